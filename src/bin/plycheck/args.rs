@@ -1,0 +1,98 @@
+//! The commands, and the flags that several of them share.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
+use plycheck::internal::Batch;
+use plycheck::{Code, Encoding, Language, Options};
+
+use crate::verify::{ReplayArgs, VerifyArgs};
+
+/// Verify, repair, record and analyse chess games in PGN.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+#[command(
+    after_help = "Exit status: 0 if all is well, 1 for an error in a game, 2 for wrong usage or a file that cannot be read or written."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// When to use colour; `auto` respects NO_COLOR
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Display"
+    )]
+    pub color: ColorChoice,
+    /// Draw boards and charts in ASCII
+    #[arg(long, global = true, help_heading = "Display")]
+    pub ascii: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check every game and report what is wrong
+    Verify(VerifyArgs),
+    /// Show a game move by move, with boards and findings
+    Replay(ReplayArgs),
+    /// Describe a finding's code, with an example
+    Explain {
+        /// A code such as illegal-move; with none, all are listed
+        #[arg(value_parser = code(), hide_possible_values = true, ignore_case = true)]
+        code: Option<Code>,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn code() -> impl TypedValueParser<Value = Code> {
+    PossibleValuesParser::new(Code::ALL.iter().map(|code| code.name()))
+        .try_map(|name| name.parse::<Code>())
+}
+
+/// How PGN is read.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Reading")]
+pub struct Reading {
+    /// The language of the piece letters: en, de, fr, es, it, nl, pt, ru, pl or cs
+    #[arg(long, value_name = "CODE", default_value = "en")]
+    language: Language,
+    /// The input's encoding, such as windows-1251, if detection gets it wrong
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+    /// How many threads work [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Reading {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.language, options.encoding) = (self.language, self.encoding);
+        options
+    }
+
+    pub fn batch(&self, paths: Vec<PathBuf>) -> Batch {
+        let batch = Batch::new(paths, self.options());
+        Batch { threads: self.threads.map_or(batch.threads, usize::from), ..batch }
+    }
+
+    /// With no path, standard input is read, unless someone would have to type into it.
+    pub fn batch_or_stdin(&self, paths: Vec<PathBuf>, command: &str) -> io::Result<Batch> {
+        if paths.is_empty() && io::stdin().is_terminal() {
+            let mut cli = Cli::command();
+            cli.build();
+            let usage = cli
+                .find_subcommand_mut(command)
+                .map(clap::Command::render_usage)
+                .unwrap_or_default();
+            let _ = io::Write::write_all(&mut io::stderr(), format!("{usage}\n").as_bytes());
+            return Err(io::Error::other("name a PGN file or a folder, or pipe games in"));
+        }
+        Ok(self.batch(if paths.is_empty() { vec!["-".into()] } else { paths }))
+    }
+}

@@ -1,0 +1,109 @@
+//! Standard output and error, and the progress bar that shares a terminal with them.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use anstream::AutoStream;
+use clap::ColorChoice;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use plycheck::internal::{Monitor, Theme, count};
+
+/// A run that is over sooner shows no bar.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+pub struct Console {
+    /// For standard output.
+    pub theme: Theme,
+    color_errors: bool,
+    bar: ProgressBar,
+    started: Instant,
+    bar_is_due: bool,
+    had_unreadable: bool,
+}
+
+/// Standard output, which lifts the bar while it writes.
+pub struct Stdout(ProgressBar);
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.suspend(|| io::stdout().write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
+impl Console {
+    pub fn new(color: ColorChoice, ascii: bool) -> Console {
+        let resolve = |automatic| match color {
+            ColorChoice::Auto => automatic != anstream::ColorChoice::Never,
+            chosen => chosen == ColorChoice::Always,
+        };
+        Console {
+            theme: Theme { color: resolve(AutoStream::choice(&io::stdout())), ascii },
+            color_errors: resolve(AutoStream::choice(&io::stderr())),
+            bar: ProgressBar::hidden(),
+            started: Instant::now(),
+            bar_is_due: io::stderr().is_terminal(),
+            had_unreadable: false,
+        }
+    }
+
+    pub fn stdout(&self) -> BufWriter<Stdout> {
+        let capacity = if io::stdout().is_terminal() { 0 } else { 64 << 10 };
+        BufWriter::with_capacity(capacity, Stdout(self.bar.clone()))
+    }
+
+    pub fn had_unreadable(&self) -> bool {
+        self.had_unreadable
+    }
+
+    pub fn error(&mut self, message: &str) {
+        let style = anstyle::AnsiColor::Red.on_default().bold();
+        let label =
+            if self.color_errors { format!("{style}error{style:#}") } else { "error".into() };
+        self.remark(&format!("{label}: {message}"));
+    }
+
+    pub fn finish(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+impl Monitor for Console {
+    fn progress(&mut self, read: u64, total: Option<u64>, games: u64) {
+        if self.bar_is_due && self.started.elapsed() > PATIENCE {
+            self.bar_is_due = false;
+            let template = match total {
+                Some(_) => "{wide_bar} {percent:>3}%  {msg}  {eta} left",
+                None => "{spinner} {decimal_bytes}  {msg}",
+            };
+            let style = ProgressStyle::with_template(template)
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
+            self.bar.set_style(if self.theme.ascii {
+                style.progress_chars("=> ").tick_chars(r"|/-\ ")
+            } else {
+                style
+            });
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        if !self.bar.is_hidden() {
+            let rate = games as f64 / self.started.elapsed().as_secs_f64();
+            let rate = if rate < 100.0 { format!("{rate:.1}") } else { count(rate as u64, "") };
+            self.bar.set_length(total.unwrap_or(u64::MAX));
+            self.bar.set_message(format!("{}, {rate} a second", count(games, "game")));
+            self.bar.set_position(read);
+        }
+    }
+
+    fn unreadable(&mut self, message: &str) {
+        self.had_unreadable = true;
+        self.error(message);
+    }
+
+    fn remark(&mut self, message: &str) {
+        // There is nowhere left to report that standard error is closed.
+        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{message}"));
+    }
+}

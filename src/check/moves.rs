@@ -1,0 +1,143 @@
+//! Watches the replay: refused moves, null moves and move numbers.
+
+use super::Options;
+use crate::chess::{Color, Outcome, Position};
+use crate::finding::{Code, Finding, Span};
+use crate::notation::{Written, move_label};
+use crate::pgn::{Event, MoveNumber, quote};
+use crate::replay::{At, Observer, Played, Start};
+
+pub(super) struct MoveChecks<'a> {
+    pub text: &'a [u8],
+    pub options: Options,
+    findings: &'a mut Vec<Finding>,
+    /// The codes that are reported once a game and have been, as bits.
+    reported: u32,
+    /// What the written numbers exceed the true ones by. Where the FEN gave no move number, the
+    /// first written one sets it.
+    number_offset: Option<u32>,
+    /// The ply of the last unreadable word, and whether it was in a side line. A line reports one.
+    pub last_unreadable: Option<(u32, bool)>,
+    pub marker: Option<(Outcome, Span)>,
+    /// An unclosed comment may have swallowed the end of the game.
+    pub lost_moves: bool,
+}
+
+impl<'a> MoveChecks<'a> {
+    pub fn new(
+        text: &'a [u8],
+        options: Options,
+        findings: &'a mut Vec<Finding>,
+        start: &Start,
+    ) -> Self {
+        let number_offset = matches!(start, Start::Playable(fen) if fen.numbered).then_some(0);
+        MoveChecks {
+            text,
+            options,
+            findings,
+            reported: 0,
+            number_offset,
+            last_unreadable: None,
+            marker: None,
+            lost_moves: false,
+        }
+    }
+
+    pub fn quote(&self, span: Span) -> String {
+        quote(span.of(self.text), self.options.encoding)
+    }
+
+    pub fn add(&mut self, finding: Finding) {
+        self.findings.push(finding);
+    }
+
+    pub fn add_at(&mut self, at: At, finding: Finding) {
+        self.add(Finding { variation: at.variation, ..finding.at_ply(at.ply) });
+    }
+
+    /// True the first time that it is asked about `code` in a game.
+    pub fn is_first(&mut self, code: Code) -> bool {
+        let before = self.reported;
+        self.reported |= 1 << code as u32;
+        before != self.reported
+    }
+
+    #[cold]
+    fn check_number(&mut self, written: MoveNumber, position: &Position, at: At) {
+        let offset =
+            *self.number_offset.get_or_insert(written.number.wrapping_sub(position.move_number()));
+        let expected = position.move_number().wrapping_add(offset);
+        let wrong_side = written.elided && position.turn() == Color::White;
+        if (written.number != expected || wrong_side) && self.is_first(Code::WrongMoveNumber) {
+            let message = format!(
+                "the number says `{}`, but this is {}'s move {expected}",
+                self.quote(at.span),
+                position.turn()
+            );
+            self.add_at(at, Finding::new(Code::WrongMoveNumber, at.span, message));
+        }
+    }
+
+    #[cold]
+    pub fn null_move(&mut self, position: &Position, at: At) {
+        if !at.variation {
+            let text = self.quote(at.span);
+            let message = format!(
+                "{} is a null move: {} passes, which the Laws do not allow",
+                move_label(position, &text),
+                position.turn()
+            );
+            self.add_at(
+                at,
+                Finding { move_text: Some(text), ..Finding::new(Code::NullMove, at.span, message) },
+            );
+        }
+    }
+}
+
+impl Observer for MoveChecks<'_> {
+    #[inline(always)]
+    fn number(&mut self, written: MoveNumber, position: Option<&Position>, at: At) {
+        let Some(position) = position else { return };
+        let wrong_side = written.elided & (position.turn() == Color::White);
+        if (written.number != position.move_number()) | wrong_side | (self.number_offset != Some(0))
+        {
+            self.check_number(written, position, at);
+        }
+    }
+
+    #[inline(always)]
+    fn played(&mut self, played: &Played<'_>, at: At) {
+        if !played.written.is_plainly(played.mv.is_capture(), played.after.is_check())
+            | played.mv.is_null()
+        {
+            self.check_spelling(played.written, played.mv, played.before, played.after, at);
+        }
+    }
+
+    fn unplayed(&mut self, written: Written, position: Option<&Position>, at: At) {
+        let Some(position) = position else { return };
+        let (error, text) = (written.refusal(position), self.quote(at.span));
+        let code = if error.reason().is_some() { Code::IllegalMove } else { Code::AmbiguousMove };
+        let finding = Finding::new(code, at.span, error.sentence(&move_label(position, &text)));
+        let finding = Finding { move_text: Some(text), reason: error.reason(), ..finding };
+        self.add_at(at, finding.showing(position, error.squares));
+    }
+
+    #[inline(always)]
+    fn event(&mut self, event: Event, at: At) {
+        match event {
+            Event::Comment | Event::Nag(_) => {}
+            Event::Open | Event::Close => {
+                self.last_unreadable = self.last_unreadable.filter(|&(_, variation)| !variation)
+            }
+            Event::Marker(outcome) => self.marker = Some((outcome, at.span)),
+            Event::Oddity(oddity) => self.oddity(oddity, at),
+            Event::Fault(fault) => self.fault(fault, at),
+        }
+    }
+
+    fn line_end(&mut self, before: &Position, after: &Position, at: At) {
+        self.check_mate_mark(before, after, at);
+    }
+}

@@ -1,0 +1,21 @@
+//! The board and the rules of movement. No text and no I/O.
+
+pub(crate) mod attacks;
+mod bitboard;
+mod castling;
+mod movegen;
+mod moves;
+mod outcome;
+mod piece;
+mod position;
+mod setup;
+mod square;
+
+pub use bitboard::Bitboard;
+pub(crate) use castling::{CastlingFault, Wing};
+pub use moves::Move;
+pub use outcome::{DrawRule, Ending, Outcome};
+pub use piece::{Color, Piece, Role};
+pub use position::{Key, Position};
+pub(crate) use setup::{Setup, SetupError};
+pub use square::{File, Rank, Square};

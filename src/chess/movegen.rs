@@ -1,0 +1,169 @@
+//! Legal moves, forwards from the pieces and backwards from a target square.
+
+use super::{Bitboard, Ending, Move, Position, Rank, Role, Square, Wing, attacks};
+
+impl Position {
+    /// Every legal move.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::with_capacity(48);
+        self.for_each_move(Bitboard::ALL, |mv| moves.push(mv));
+        moves
+    }
+
+    /// Whether the side to move is mated.
+    pub fn is_checkmate(&self) -> bool {
+        self.in_check && !self.has_legal_move()
+    }
+
+    /// Whether the side to move has no legal move and is not in check.
+    pub fn is_stalemate(&self) -> bool {
+        !self.in_check && !self.has_legal_move()
+    }
+
+    /// Checkmate or stalemate, if there is no legal move.
+    pub(crate) fn immobile_ending(&self) -> Option<Ending> {
+        let ending = if self.in_check { Ending::Checkmate } else { Ending::Stalemate };
+        (!self.has_legal_move()).then_some(ending)
+    }
+
+    pub(crate) fn has_legal_move(&self) -> bool {
+        self.find_move(Bitboard::ALL, Bitboard::ALL, |_| true).is_some()
+    }
+
+    /// Visits the legal moves whose [`Move::target`] is in `targets`.
+    #[inline]
+    pub(crate) fn for_each_move(&self, targets: Bitboard, mut visit: impl FnMut(Move)) {
+        self.find_move(Bitboard::ALL, targets, |mv| {
+            visit(mv);
+            false
+        });
+    }
+
+    /// The first legal move from `sources` to `targets` that `wanted` accepts.
+    #[inline]
+    pub(crate) fn find_move(
+        &self,
+        sources: Bitboard,
+        targets: Bitboard,
+        mut wanted: impl FnMut(Move) -> bool,
+    ) -> Option<Move> {
+        let (king, occupied) = (self.king(self.turn), self.occupied());
+        let open = targets & !self.ours;
+        let answers = open & self.check_answers(king);
+        let pinned = self.pinned(king);
+        for role in [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {
+            for from in sources & self.ours & self.all(role) {
+                let mut reach = answers & self.reach(role, from);
+                if pinned.contains(from) {
+                    let beyond = |&to: &Square| attacks::between(king, to).contains(from);
+                    reach = reach & attacks::between(king, from) | reach.filter(beyond).collect();
+                }
+                for to in reach {
+                    let mv = Move::plain(role, from, to, self.theirs.contains(to));
+                    if role == Role::Pawn && Bitboard::BACK_RANKS.contains(to) {
+                        let promotions = Role::PROMOTIONS.map(|role| mv.promoting(role));
+                        if let Some(mv) = promotions.into_iter().find(|&mv| wanted(mv)) {
+                            return Some(mv);
+                        }
+                    } else if wanted(mv) {
+                        return Some(mv);
+                    }
+                }
+            }
+        }
+        if let Some(to) = self.skipped.filter(|&to| targets.contains(to)) {
+            let captors = self.en_passant_captors(to) & sources;
+            if let Some(mv) = captors.map(|from| Move::en_passant(from, to)).find(|&mv| wanted(mv))
+            {
+                return Some(mv);
+            }
+        }
+        if !sources.contains(king) {
+            return None;
+        }
+        (attacks::unhindered(Role::King, king) & open)
+            .filter(|&to| self.attackers(to, !self.turn, occupied ^ king.bit()).is_empty())
+            .map(|to| Move::plain(Role::King, king, to, self.theirs.contains(to)))
+            .chain(
+                (self.castling & self.ours & targets)
+                    .filter_map(|rook| self.castle(Wing::of(king, rook)).ok()),
+            )
+            .find(|&mv| wanted(mv))
+    }
+
+    /// The pieces of `role` that can go to `to` if their king's safety is left aside.
+    #[inline(always)]
+    pub(crate) fn origins(&self, role: Role, to: Square) -> Bitboard {
+        let occupied = self.occupied();
+        let captures = self.theirs.contains(to) | (self.skipped == Some(to));
+        let in_sight = attacks::bishop(to, occupied)
+            | attacks::rook(to, occupied)
+            | attacks::unhindered(Role::Knight, to);
+        attacks::approaches(role, self.turn, to, captures)
+            & in_sight
+            & self.ours
+            & self.all(role)
+            & Bitboard::all_if(!self.ours.contains(to))
+    }
+
+    /// The move of one of [`Position::origins`], without any promotion.
+    #[inline(always)]
+    pub(crate) fn move_between(&self, role: Role, from: Square, to: Square) -> Move {
+        if self.skipped == Some(to) && role == Role::Pawn {
+            std::hint::cold_path();
+            return Move::en_passant(from, to);
+        }
+        Move::plain(role, from, to, self.theirs.contains(to))
+    }
+
+    /// Those of [`Position::origins`] whose move leaves their king safe.
+    #[inline(never)]
+    pub(crate) fn legal_origins(&self, role: Role, to: Square) -> Bitboard {
+        let safe =
+            |&from: &Square| self.after(self.move_between(role, from, to)).exposers().is_empty();
+        self.origins(role, to).filter(safe).collect()
+    }
+
+    /// Where a piece can step or capture, en passant aside, own pieces included.
+    #[inline(always)]
+    fn reach(&self, role: Role, from: Square) -> Bitboard {
+        let attacked = attacks::of(role, self.turn, from, self.occupied());
+        if role != Role::Pawn {
+            return attacked;
+        }
+        let step = from.bit().forward(self.turn) & !self.occupied();
+        let second = (step & Bitboard::rank(self.turn.rank(Rank::Third))).forward(self.turn);
+        attacked & self.theirs | step | second & !self.occupied()
+    }
+
+    /// The squares on which a piece other than the king deals with any check.
+    #[inline]
+    fn check_answers(&self, king: Square) -> Bitboard {
+        if !self.in_check {
+            return Bitboard::ALL;
+        }
+        let answer = |checker: Square| attacks::between(king, checker) | checker.bit();
+        self.checkers().fold(Bitboard::ALL, |answers, checker| answers & answer(checker))
+    }
+
+    #[inline]
+    fn pinned(&self, king: Square) -> Bitboard {
+        let aimed = attacks::bishop(king, self.theirs) & self.diagonal_sliders()
+            | attacks::rook(king, self.theirs) & self.straight_sliders();
+        (aimed & self.theirs)
+            .map(|slider| attacks::between(king, slider) & self.ours)
+            .filter(|shields| !shields.has_several())
+            .fold(Bitboard::EMPTY, |pinned, shield| pinned | shield)
+    }
+
+    /// The number of move sequences of length `depth`: the usual proof of a move generator.
+    pub fn perft(&self, depth: u32) -> u64 {
+        let mut count = 0;
+        match depth {
+            0 => count = 1,
+            1 => self.for_each_move(Bitboard::ALL, |_| count += 1),
+            _ => self.for_each_move(Bitboard::ALL, |mv| count += self.after(mv).perft(depth - 1)),
+        }
+        count
+    }
+}

@@ -1,0 +1,283 @@
+//! A position, and what a move does to it.
+
+use super::{Bitboard, Color, Move, Piece, Rank, Role, Square, attacks};
+
+/// A 64-bit digest of all that makes two positions the same under Article 9.2.3.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key(pub(crate) u64);
+
+/// A playable position of standard chess or Chess960, with its move counters.
+///
+/// ```
+/// use plycheck::Position;
+///
+/// let start = Position::default();
+/// let after = start.play(start.parse_move("e4")?).expect("it was parsed in this position");
+/// assert_eq!(after.fen(), "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
+/// # Ok::<(), plycheck::MoveError>(())
+/// ```
+// One cache line, so moves are made by copying and never taken back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// Bit `n` of each piece's [`Role`].
+    pub(super) planes: [Bitboard; 3],
+    pub(super) ours: Bitboard,
+    pub(super) theirs: Bitboard,
+    /// The rooks that may still castle.
+    pub(super) castling: Bitboard,
+    pub(super) halfmove_clock: u32,
+    pub(super) move_number: u32,
+    /// The square just skipped by a pawn, if an enemy pawn attacks it, pinned or not.
+    pub(super) skipped: Option<Square>,
+    pub(super) turn: Color,
+    pub(super) in_check: bool,
+    pub(super) chess960: bool,
+}
+
+impl Default for Position {
+    /// The standard starting position.
+    fn default() -> Position {
+        let rank =
+            |first: u64, second: u64| Bitboard(first | second << 8 | second << 48 | first << 56);
+        Position {
+            planes: [rank(0b0011_1100, 0xFF), rank(0b1101_1011, 0), rank(0b1010_1101, 0)],
+            ours: Bitboard(0xFFFF),
+            theirs: Bitboard(0xFFFF << 48),
+            castling: rank(0b1000_0001, 0),
+            halfmove_clock: 0,
+            move_number: 1,
+            skipped: None,
+            turn: Color::White,
+            in_check: false,
+            chess960: false,
+        }
+    }
+}
+
+impl Position {
+    /// The side to move.
+    #[inline]
+    pub fn turn(&self) -> Color {
+        self.turn
+    }
+
+    /// The number of the move about to be played, from 1.
+    #[inline]
+    pub fn move_number(&self) -> u32 {
+        self.move_number
+    }
+
+    /// Half-moves since the last capture or pawn move.
+    #[inline]
+    pub fn halfmove_clock(&self) -> u32 {
+        self.halfmove_clock
+    }
+
+    /// Whether the side to move is in check.
+    #[inline]
+    pub fn is_check(&self) -> bool {
+        self.in_check
+    }
+
+    /// Whether the position belongs to a game of Chess960.
+    pub fn is_chess960(&self) -> bool {
+        self.chess960
+    }
+
+    /// The piece on `square`.
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        let color = if self.ours.contains(square) { self.turn } else { !self.turn };
+        Some(Piece { color, role: self.role_at(square)? })
+    }
+
+    /// The square of a side's king.
+    #[inline]
+    pub fn king(&self, color: Color) -> Square {
+        self.pieces(color, Role::King).lowest()
+    }
+
+    /// The position after `mv`, or `None` if that move is not legal here.
+    pub fn play(&self, mv: Move) -> Option<Position> {
+        self.find_move(mv.from().bit(), Bitboard::ALL, |legal| legal == mv).map(|mv| self.after(mv))
+    }
+
+    #[inline]
+    pub(crate) fn role_at(&self, square: Square) -> Option<Role> {
+        let bit = |plane: usize| u8::from(self.planes[plane].contains(square)) << plane;
+        Role::from_bits(bit(0) | bit(1) | bit(2))
+    }
+
+    #[inline]
+    pub(crate) fn occupied(&self) -> Bitboard {
+        self.ours | self.theirs
+    }
+
+    #[inline]
+    pub(crate) fn ours(&self) -> Bitboard {
+        self.ours
+    }
+
+    #[inline]
+    pub(crate) fn theirs(&self) -> Bitboard {
+        self.theirs
+    }
+
+    #[inline]
+    pub(crate) fn side(&self, color: Color) -> Bitboard {
+        if color == self.turn { self.ours } else { self.theirs }
+    }
+
+    #[inline(always)]
+    pub(crate) fn all(&self, role: Role) -> Bitboard {
+        let agrees = |plane: usize| self.planes[plane] ^ !plane_mask(role, plane);
+        agrees(0) & agrees(1) & agrees(2)
+    }
+
+    #[inline]
+    pub(crate) fn pieces(&self, color: Color, role: Role) -> Bitboard {
+        self.side(color) & self.all(role)
+    }
+
+    #[inline]
+    pub(super) fn diagonal_sliders(&self) -> Bitboard {
+        self.planes[2] & self.planes[0]
+    }
+
+    #[inline]
+    pub(super) fn straight_sliders(&self) -> Bitboard {
+        self.planes[2] & self.planes[1]
+    }
+
+    #[inline]
+    pub(crate) fn castling_rooks(&self) -> Bitboard {
+        self.castling
+    }
+
+    /// The en passant square, whether or not the capture would expose the king.
+    #[inline]
+    pub(crate) fn skipped_square(&self) -> Option<Square> {
+        self.skipped
+    }
+
+    /// The en passant square, if the capture is legal.
+    #[inline]
+    pub(crate) fn en_passant(&self) -> Option<Square> {
+        self.skipped.filter(|&to| self.en_passant_captors(to).has_any())
+    }
+
+    #[inline(never)]
+    pub(super) fn en_passant_captors(&self, to: Square) -> Bitboard {
+        (attacks::pawn(!self.turn, to) & self.ours & self.all(Role::Pawn))
+            .filter(|&from| self.after(Move::en_passant(from, to)).exposers().is_empty())
+            .collect()
+    }
+
+    /// The pieces of `color` that would attack `square` if only `occupied` blocked their lines.
+    #[inline(always)]
+    pub(crate) fn attackers(&self, square: Square, color: Color, occupied: Bitboard) -> Bitboard {
+        self.side(color)
+            & (attacks::bishop(square, occupied) & self.diagonal_sliders()
+                | attacks::rook(square, occupied) & self.straight_sliders()
+                | attacks::unhindered(Role::Knight, square) & self.all(Role::Knight)
+                | attacks::unhindered(Role::King, square) & self.all(Role::King)
+                | attacks::pawn(!color, square) & self.all(Role::Pawn))
+    }
+
+    /// The pieces that give check.
+    #[inline(always)]
+    pub(crate) fn checkers(&self) -> Bitboard {
+        self.attackers(self.king(self.turn), !self.turn, self.occupied())
+    }
+
+    /// The pieces that attack the king of the side that has just moved: that move was illegal.
+    #[inline(always)]
+    pub(crate) fn exposers(&self) -> Bitboard {
+        self.attackers(self.king(!self.turn), self.turn, self.occupied())
+    }
+
+    /// The position after a move that obeys its piece's way of moving.
+    #[inline(always)]
+    pub(crate) fn after(&self, mv: Move) -> Position {
+        let mut next = *self;
+        next.skipped = None;
+        if mv.is_special() {
+            next = next.with_special(mv);
+        } else {
+            next.clear(mv.from().bit() | mv.target().bit());
+            next.put(mv.role(), mv.target());
+            let (from, to) = (mv.from().index(), mv.target().index());
+            let skipped = Square::from_index(((from + to) / 2) as u32);
+            let captors = attacks::pawn(self.turn, skipped) & self.theirs & self.all(Role::Pawn);
+            let double_step = (mv.role() == Role::Pawn) & (from ^ to == 16);
+            if (captors & Bitboard::all_if(double_step)).has_any() {
+                std::hint::cold_path();
+                next.skipped = Some(skipped);
+            }
+        }
+        next.halfmove_clock = self.halfmove_clock.saturating_add(1) * u32::from(!mv.resets_clock());
+        next.move_number = self.move_number.saturating_add(self.turn as u32);
+        (next.ours, next.theirs, next.turn) = (next.theirs, next.ours, !self.turn);
+        next.in_check = next.checkers().has_any();
+        next
+    }
+
+    #[inline(always)]
+    fn with_special(mut self, mv: Move) -> Position {
+        let (from, target) = (mv.from(), mv.target());
+        if mv.is_null() {
+            return self;
+        }
+        self.clear(from.bit() | target.bit());
+        self.put(mv.promotion().unwrap_or(mv.role()), mv.to());
+        if let Some(wing) = mv.wing() {
+            self.put(Role::Rook, Square::new(wing.rook_file(), from.rank()));
+        } else if mv.is_en_passant() {
+            self.clear(Square::new(target.file(), from.rank()).bit());
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn clear(&mut self, squares: Bitboard) {
+        for board in &mut self.planes {
+            *board &= !squares;
+        }
+        self.ours &= !squares;
+        self.theirs &= !squares;
+        self.castling &= !squares;
+    }
+
+    /// Puts a piece of the side to move on an empty square.
+    #[inline(always)]
+    fn put(&mut self, role: Role, square: Square) {
+        for (plane, board) in self.planes.iter_mut().enumerate() {
+            *board |= square.bit() & plane_mask(role, plane);
+        }
+        self.ours |= square.bit();
+        let home = Bitboard::rank(self.turn.rank(Rank::First));
+        self.castling &= !(home & Bitboard::all_if(role == Role::King));
+    }
+
+    /// Opening databases store these keys, so the function is part of their file format.
+    #[inline(always)]
+    pub(crate) fn key(&self) -> Key {
+        let fold = |a: u64, b: u64| {
+            let product = u128::from(a) * u128::from(b);
+            product as u64 ^ (product >> 64) as u64
+        };
+        // Rights lie on the back ranks and the en passant square cannot, so they share a word.
+        let rights = self.castling | self.en_passant().map_or(Bitboard::EMPTY, Square::bit);
+        let [a, b, c] = self.planes.map(|plane| plane.0);
+        // The constants are the first hexadecimal digits of pi.
+        let first = fold(a ^ 0x243F_6A88_85A3_08D3, b ^ 0x1319_8A2E_0370_7344);
+        let second = fold(c ^ 0xA409_3822_299F_31D0, self.ours.0 ^ 0x082E_FA98_EC4E_6C89);
+        let state = rights.0 ^ (self.turn as u64) << 32;
+        Key(fold(first ^ state, 0x4528_21E6_38D0_1377) ^ second)
+    }
+}
+
+/// Every square if `role` sets its bit in `plane`.
+#[inline(always)]
+pub(super) fn plane_mask(role: Role, plane: usize) -> Bitboard {
+    Bitboard::all_if(role as u8 >> plane & 1 == 1)
+}

@@ -1,0 +1,8 @@
+//! From a stream of bytes to chunks of whole games, and through the games of a chunk.
+
+mod chunker;
+mod sniff;
+mod walk;
+
+pub(crate) use chunker::{CHUNK_BYTES, Chunk, Chunker, Content};
+pub(crate) use walk::{GameText, Item, Walk};

@@ -1,0 +1,79 @@
+//! Lines and columns, counted only for what is reported.
+
+use memchr::{memchr, memchr_iter, memrchr2};
+
+use super::{Decoder, Encoding};
+use crate::finding::Finding;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub line: u64,
+    pub column: u64,
+}
+
+impl Place {
+    pub const START: Place = Place { line: 1, column: 1 };
+
+    /// The place after `bytes`, which start here and do not end inside a CR LF.
+    pub fn after(self, bytes: &[u8], encoding: Option<Encoding>) -> Place {
+        let last_break = memrchr2(b'\n', b'\r', bytes);
+        let tail = &bytes[last_break.map_or(0, |at| at + 1)..];
+        let width = if tail.is_ascii() {
+            tail.len()
+        } else {
+            Decoder::new(tail, encoding)
+                .decode(tail)
+                .chars()
+                .filter(|&letter| letter != '\u{FEFF}')
+                .count()
+        };
+        let column = if last_break.is_some() { 1 } else { self.column } + width as u64;
+        Place { line: self.line + line_breaks(bytes), column }
+    }
+}
+
+/// How many lines end in `bytes`, whether with LF, CR LF or CR.
+pub(crate) fn line_breaks(bytes: &[u8]) -> u64 {
+    let feeds = memchr_iter(b'\n', bytes).count();
+    if memchr(b'\r', bytes).is_none() {
+        return feeds as u64;
+    }
+    // Sums of under 256 fit a byte, which lets the compiler compare a vector at a time.
+    let blocks = bytes.chunks(224).zip(bytes[1..].chunks(224));
+    let lone = |(&this, &next): (&u8, &u8)| u8::from((this == b'\r') & (next != b'\n'));
+    let returns: usize =
+        blocks.map(|(these, next)| usize::from(these.iter().zip(next).map(lone).sum::<u8>())).sum();
+    (feeds + returns + usize::from(bytes.ends_with(b"\r"))) as u64
+}
+
+/// Finds the places of offsets that come in rising order, in one pass over the text.
+pub(crate) struct Locator<'a> {
+    text: &'a [u8],
+    encoding: Option<Encoding>,
+    offset: usize,
+    place: Place,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(text: &'a [u8], start: Place, encoding: Option<Encoding>) -> Locator<'a> {
+        Locator { text, encoding, offset: 0, place: start }
+    }
+
+    /// Fills in the line and column of findings that are in the order of the text.
+    pub fn locate(&mut self, findings: &mut [Finding]) {
+        for finding in findings {
+            Place { line: finding.line, column: finding.column } =
+                self.place(finding.span.start as usize);
+        }
+    }
+
+    pub fn place(&mut self, offset: usize) -> Place {
+        let offset = offset.clamp(self.offset, self.text.len());
+        let splits_break =
+            self.text[..offset].ends_with(b"\r") && self.text[offset..].starts_with(b"\n");
+        let offset = offset + usize::from(splits_break);
+        self.place = self.place.after(&self.text[self.offset..offset], self.encoding);
+        self.offset = offset;
+        self.place
+    }
+}

@@ -1,0 +1,158 @@
+//! The tokens of movetext other than moves.
+
+use memchr::{memchr2, memchr3};
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{is_a, tag};
+use nom::character::complete::{one_of, u8 as byte_number};
+use nom::combinator::{eof, not, opt, peek, value};
+use nom::multi::many1_count;
+use nom::sequence::{preceded, terminated};
+
+use crate::chess::{Color, Outcome};
+use crate::notation::typography::{
+    any_of, blank, dash, ellipsis, half, look_up, skip_spaces, word_end,
+};
+use crate::notation::{NO_MATCH, Parsed};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct MoveNumber {
+    pub number: u32,
+    /// Whether more than one dot follows, which announces Black's move.
+    pub elided: bool,
+}
+
+#[inline(always)]
+fn digits(input: &[u8]) -> Parsed<'_, u32> {
+    let (mut rest, mut number) = (input, 0u32);
+    while let [digit @ b'0'..=b'9', after @ ..] = rest {
+        number = number.saturating_mul(10).saturating_add(u32::from(digit - b'0'));
+        rest = after;
+    }
+    if rest.len() == input.len() { Err(NO_MATCH) } else { Ok((rest, number)) }
+}
+
+/// `12.` or `12...`.
+#[inline(always)]
+pub(super) fn move_number(input: &[u8]) -> Parsed<'_, MoveNumber> {
+    match digits(input)? {
+        // Not `0.5`, which opens a result.
+        (_, 0) => Err(NO_MATCH),
+        ([b'.', b'.', b'.', rest @ ..], number) => Ok((rest, MoveNumber { number, elided: true })),
+        ([b'.', rest @ ..], number) if !rest.starts_with(b".") => {
+            Ok((rest, MoveNumber { number, elided: false }))
+        }
+        _ => Err(NO_MATCH),
+    }
+}
+
+/// A number with any dots or none.
+pub(super) fn loose_move_number(input: &[u8]) -> Parsed<'_, MoveNumber> {
+    let (rest, number) = digits(input)?;
+    let (after, ()) = alt((dots, terminated(word_end, not(one_of("-/:"))))).parse(rest)?;
+    Ok((
+        after,
+        MoveNumber { number, elided: rest.len() - after.len() > 1 || ellipsis(rest).is_ok() },
+    ))
+}
+
+pub(super) fn dots(input: &[u8]) -> Parsed<'_, ()> {
+    value((), many1_count(alt((value((), tag(".")), ellipsis)))).parse(input)
+}
+
+/// The sign between the two scores of a result, with any spaces around it.
+fn score_link(input: &[u8]) -> Parsed<'_, ()> {
+    let (rest, ()) = alt((dash, value((), tag(":")))).parse(skip_spaces(input))?;
+    Ok((skip_spaces(rest), ()))
+}
+
+pub(super) fn marker(input: &[u8]) -> Parsed<'_, Outcome> {
+    let scores = alt((
+        value(Outcome::Win(Color::White), (tag("1"), score_link, tag("0"))),
+        value(Outcome::Win(Color::Black), (tag("0"), score_link, tag("1"))),
+        value(Outcome::Draw, (half, opt((score_link, half)))),
+    ));
+    // `1 -0-0` and the like are not results.
+    let closed = terminated(scores, (word_end, not(one_of("-/"))));
+    alt((value(Outcome::Unknown, tag("*")), closed)).parse(input)
+}
+
+/// The score of a game that neither side turned up for.
+pub(super) fn double_forfeit(input: &[u8]) -> Parsed<'_, ()> {
+    value((), (tag("0"), score_link, tag("0"), not(dash))).parse(input)
+}
+
+/// `$14`, or one of the six suffixes that the standard allows.
+pub(crate) fn nag(input: &[u8]) -> Parsed<'_, u8> {
+    const SUFFIXES: [(&str, u8); 6] =
+        [("!!", 3), ("??", 4), ("!?", 5), ("?!", 6), ("!", 1), ("?", 2)];
+    alt((preceded(tag("$"), byte_number), |input| look_up(&SUFFIXES, input))).parse(input)
+}
+
+/// An assessment written as its sign. Longer spellings come before their prefixes.
+pub(crate) fn symbol(input: &[u8]) -> Parsed<'_, u8> {
+    #[rustfmt::skip]
+    const SYMBOLS: [(&str, u8); 38] = [
+        ("+--", 20), ("--+", 21), ("+/-", 16), ("-/+", 17), ("+/=", 14), ("=/+", 15), ("=/∞", 44),
+        ("=∞", 44), ("+=", 14), ("=+", 15), ("=", 10), ("±", 16), ("∓", 17), ("⩲", 14), ("⩱", 15),
+        ("∞", 13), ("~", 13), ("‼", 3), ("⁇", 4), ("⁉", 5), ("⁈", 6), ("□", 7), ("⨀", 22), ("⊙", 22),
+        ("○", 26), ("⟳", 32), ("↑", 36), ("→", 40), ("⯹", 44), ("⇆", 132), ("⇄", 132), ("⨁", 138),
+        ("⊕", 138), ("∆", 140), ("Δ", 140), ("⌓", 142), ("≤", 143), ("≥", 142),
+    ];
+    alt((
+        |input| look_up(&SYMBOLS, input),
+        value(16, (tag("+/"), dash)),
+        value(17, (dash, tag("/+"))),
+        value(18, (tag("+"), dash)),
+        value(19, (dash, tag("+"))),
+        value(16, any_of(&[b"\xB1"])),
+        value(146, (any_of(&[b"N", b"TN"]), peek(alt((eof, is_a(" \t\r\n(){")))))),
+    ))
+    .parse(input)
+}
+
+/// Signs that add nothing to the moves: a comma, or a check sign set apart from its move.
+pub(super) fn filler(input: &[u8]) -> Parsed<'_, ()> {
+    any_of(&[b",", b"++", b"+", b"#"])(input)
+}
+
+/// The scoresheet's sign for a draw offer (Appendix C.12).
+pub(super) fn draw_offer(input: &[u8]) -> Parsed<'_, ()> {
+    any_of(&[b"(=)"])(input)
+}
+
+/// What follows a `{`: the comment's length, and whether a `}` closed it.
+#[inline(always)]
+pub(super) fn comment_body(input: &[u8]) -> (&[u8], (usize, bool)) {
+    let mut at = 0;
+    while let Some(found) = memchr3(b'}', b'\n', b'\r', &input[at..]) {
+        at += found + 1;
+        if input[at - 1] == b'}' {
+            return (&input[at..], (at - 1, true));
+        }
+        if opens_event(&input[at..]) {
+            return (&input[at - 1..], (input[..at].trim_ascii_end().len(), false));
+        }
+    }
+    (&[], (input.trim_ascii_end().len(), false))
+}
+
+/// Whether a line starts with the tag that ends any open comment or variation.
+pub(crate) fn opens_event(line: &[u8]) -> bool {
+    skip_spaces(line).starts_with(b"[Event \"")
+}
+
+/// Splits before the next line break.
+pub(crate) fn split_line(input: &[u8]) -> (&[u8], &[u8]) {
+    input.split_at(memchr2(b'\n', b'\r', input).unwrap_or(input.len()))
+}
+
+/// Passes a word that is no token: at least one byte, up to a blank or a delimiter.
+pub(crate) fn skip_word(input: &[u8]) -> &[u8] {
+    let ends = |&at: &usize| {
+        // Bytes above ASCII may be the middle of a character.
+        matches!(input[at], b'{' | b'(' | b')' | b';' | b'[')
+            || (input[at].is_ascii() && blank(&input[at..]).is_ok())
+    };
+    &input[(1..input.len()).find(ends).unwrap_or(input.len())..]
+}

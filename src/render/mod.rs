@@ -1,0 +1,45 @@
+//! Boards, tables and pictures, as text or bytes for the program to show.
+
+mod board;
+mod table;
+
+use std::fmt::Display;
+
+use anstyle::{AnsiColor, Style};
+
+pub(crate) use board::View;
+pub(crate) use table::Table;
+
+use crate::finding::Severity;
+
+/// What the terminal can show.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Theme {
+    /// Whether to use colour and other escape sequences.
+    pub color: bool,
+    /// Whether boards and charts keep to ASCII.
+    pub ascii: bool,
+}
+
+impl Theme {
+    fn paint(self, style: Style, text: impl Display) -> String {
+        if self.color { format!("{style}{text}{style:#}") } else { text.to_string() }
+    }
+
+    pub(crate) fn bold(self, text: impl Display) -> String {
+        self.paint(Style::new().bold(), text)
+    }
+
+    pub(crate) fn dim(self, text: impl Display) -> String {
+        self.paint(Style::new().dimmed(), text)
+    }
+
+    pub(crate) fn severity(self, severity: Severity, text: impl Display) -> String {
+        let color = match severity {
+            Severity::Error => AnsiColor::Red,
+            Severity::Warning => AnsiColor::Yellow,
+            Severity::Note => AnsiColor::Cyan,
+        };
+        self.paint(color.on_default().bold(), text)
+    }
+}

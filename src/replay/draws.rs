@@ -1,0 +1,165 @@
+//! Repetition and the move counts: where along a line a draw could be claimed or was automatic.
+//!
+//! The scan runs after the replay and only enters quiet runs, the stretches between captures and
+//! pawn moves, that are long enough to matter and in which some position recurs.
+
+use std::hint::select_unpredictable;
+
+use rustc_hash::FxHashMap;
+
+use super::Line;
+use crate::chess::{Bitboard, DrawRule, Ending, Key, Move, Position};
+use crate::pgn::Date;
+
+/// A third occurrence comes eight half-moves after the first at the soonest, and is declared one
+/// before.
+const SHORTEST_RUN: u32 = 7;
+const FIFTY_MOVES: u32 = 100;
+const SEVENTY_FIVE_MOVES: u32 = 150;
+
+/// Which of the automatic draws were in force.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Laws {
+    fivefold: bool,
+    seventy_five: bool,
+}
+
+impl Laws {
+    /// Today's, unless the date proves the game older than a rule.
+    pub fn on(date: Option<Date>) -> Laws {
+        let since = |day| date.is_none_or(|date| date.latest >= day);
+        Laws { fivefold: since(20170701), seventy_five: since(20140701) }
+    }
+}
+
+/// A position at which a draw rule has something to say.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    pub ply: u32,
+    pub position: Position,
+    /// How often the position has stood, this time included.
+    pub times: u32,
+    third_time_by: Option<Move>,
+    fiftieth_by: Option<Move>,
+}
+
+impl Moment {
+    /// Whether the player to move can claim, and with which declared move if they need one.
+    pub fn claim(&self, rule: DrawRule) -> Option<Option<Move>> {
+        match rule {
+            DrawRule::Threefold if self.times >= 3 => Some(None),
+            DrawRule::Threefold => self.third_time_by.map(Some),
+            DrawRule::FiftyMoves if self.position.halfmove_clock() >= FIFTY_MOVES => Some(None),
+            DrawRule::FiftyMoves => self.fiftieth_by.map(Some),
+        }
+    }
+
+    /// The automatic draw here. Mate takes precedence, and is the caller's to rule out.
+    pub fn ending(&self, laws: Laws) -> Option<Ending> {
+        if laws.fivefold && self.times >= 5 {
+            return Some(Ending::FivefoldRepetition);
+        }
+        (laws.seventy_five && self.position.halfmove_clock() >= SEVENTY_FIVE_MOVES)
+            .then_some(Ending::SeventyFiveMoves)
+    }
+}
+
+/// The tables of a scan, kept from game to game.
+#[derive(Default)]
+pub(crate) struct DrawScan {
+    times: FxHashMap<Key, u32>,
+    /// For positions seen twice: by the squares of the side to move, the squares of the other side.
+    /// A move can only reach one of them from a position where the waiting side stands likewise.
+    targets: FxHashMap<Bitboard, Bitboard>,
+    /// The latest position that has been replayed, and its ply.
+    reached: (u32, Position),
+}
+
+impl DrawScan {
+    /// The moment at the end of `line`, if it is one.
+    pub fn at_end(line: &Line) -> Option<Moment> {
+        let mut last = None;
+        DrawScan::default().run(line, |moment| last = Some(*moment));
+        last.filter(|moment| moment.ply == line.plies())
+    }
+
+    /// Visits, in order, every position with a claim or an automatic draw.
+    #[inline]
+    pub fn run(&mut self, line: &Line, mut visit: impl FnMut(&Moment)) {
+        self.reached = (0, line.start);
+        // The first run inherits the clock of a set-up position, so even a short one may matter.
+        let opening = line.moves().take_while(|mv| !mv.resets_clock()).count() as u32;
+        self.quiet_run(line, 0, opening, &mut visit);
+        let mut first = opening + 1;
+        for (ply, step) in (first..).zip(line.steps.iter().skip(first as usize)) {
+            let resets = step.mv.resets_clock();
+            if resets & (ply - first >= SHORTEST_RUN) {
+                self.quiet_run(line, first, ply, &mut visit);
+            }
+            first = select_unpredictable(resets, ply + 1, first);
+        }
+        if line.plies() >= first + SHORTEST_RUN {
+            self.quiet_run(line, first, line.plies(), &mut visit);
+        }
+    }
+
+    /// Scans the positions from ply `first` to ply `last`.
+    fn quiet_run(&mut self, line: &Line, first: u32, last: u32, visit: &mut dyn FnMut(&Moment)) {
+        let inherited = if first == 0 { line.start.halfmove_clock() } else { 0 };
+        let near_fifty = inherited.saturating_add(last - first) >= FIFTY_MOVES - 1;
+        if !near_fifty && (last - first < SHORTEST_RUN || !recurs(line, first, last)) {
+            return;
+        }
+        self.times.clear();
+        self.times.shrink_to(128);
+        self.targets.clear();
+        self.targets.shrink_to(32);
+        for ply in first..=last {
+            while self.reached.0 < ply {
+                let (at, position) = &self.reached;
+                self.reached = (at + 1, position.after(line.steps[*at as usize].mv));
+            }
+            let moment = self.moment(line, ply);
+            if moment.claim(DrawRule::Threefold).or(moment.claim(DrawRule::FiftyMoves)).is_some() {
+                visit(&moment);
+            }
+        }
+    }
+
+    fn moment(&mut self, line: &Line, ply: u32) -> Moment {
+        let position = self.reached.1;
+        let times = *self.times.entry(line.key(ply)).and_modify(|times| *times += 1).or_insert(1);
+        if times == 2 {
+            *self.targets.entry(position.ours()).or_default() |= position.theirs();
+        }
+        // Of several moves that would do, the one that was played says most.
+        let played = line.steps.get(ply as usize).map(|step| step.mv).filter(|mv| !mv.is_null());
+        let find = |targets: Bitboard, claims: &dyn Fn(&Position) -> bool| {
+            let does = |mv: Move| !mv.resets_clock() && claims(&position.after(mv));
+            played
+                .filter(|&mv| does(mv))
+                .or_else(|| position.find_move(Bitboard::ALL, targets, does))
+        };
+        let seen_twice =
+            |after: &Position| self.times.get(&after.key()).is_some_and(|&times| times >= 2);
+        let targets = self.targets.get(&position.theirs()).filter(|_| times < 3);
+        let third_time_by =
+            targets.and_then(|&targets| find(targets & !position.occupied(), &seen_twice));
+        let one_short = position.halfmove_clock() == FIFTY_MOVES - 1;
+        let fiftieth_by =
+            one_short.then(|| find(Bitboard::ALL, &Position::has_legal_move)).flatten();
+        Moment { ply, position, times, third_time_by, fiftieth_by }
+    }
+}
+
+/// Whether a position stands twice soon enough to leave time for a claim. Runs are under a
+/// hundred plies here, so comparing pairs is quicker than hashing.
+fn recurs(line: &Line, first: u32, last: u32) -> bool {
+    (first + 4..=last - 3).any(|later| {
+        let key = line.key(later);
+        (first..=later - 4)
+            .rev()
+            .step_by(2)
+            .fold(false, |found, earlier| found | (line.key(earlier) == key))
+    })
+}
