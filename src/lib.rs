@@ -45,6 +45,8 @@ mod game;
 
 mod input;
 
+mod repair;
+
 mod reader;
 
 #[cfg(feature = "cli")]
@@ -55,6 +57,9 @@ mod render;
 
 #[cfg(feature = "cli")]
 mod report;
+
+#[cfg(feature = "cli")]
+mod fix;
 
 pub use check::{Options, Report, Status};
 pub use chess::{
@@ -72,6 +77,7 @@ pub use reader::{Entry, Reader, Record};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::batch::{Batch, Monitor, Output};
+    pub use crate::fix::*;
     pub use crate::notation::{count, list};
     pub use crate::pgn::{Date, printable};
     pub use crate::render::Theme;

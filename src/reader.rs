@@ -96,6 +96,7 @@ impl Record {
         options: Options,
         mut report: Report,
     ) -> Record {
+        crate::repair::suggest(text, options, &mut report);
         Locator::new(text, place, options.encoding).locate(&mut report.findings);
         Record { number, place, text: text.to_vec(), options, report }
     }

@@ -69,7 +69,7 @@ fn is_missed(record: &Record<'_>, moment: &Moment, rule: DrawRule) -> bool {
         // A claim is recorded as the move that brings about the position, and then a draw.
         1 if record.complete => {
             let claimable = match rule {
-                DrawRule::Threefold => line.occurrences(line.key(plies), plies).len() >= 2,
+                DrawRule::Threefold => line.occurrences(&line.end, plies).len() >= 2,
                 DrawRule::FiftyMoves => line.end.halfmove_clock() >= 100,
             };
             !(line.end.is_checkmate() || (claimable && record.result == Outcome::Draw))
@@ -88,19 +88,17 @@ impl Missed {
             None => format!("before playing move {}", position.move_number()),
         };
         let (occurrences, ground) = if rule == DrawRule::Threefold {
-            let occurrences = record.line.occurrences(claimed.key(), ply);
+            let occurrences =
+                record.line.occurrences(&claimed, ply + u32::from(declared.is_some()));
             let ground = format!(
                 "the same position had stood {}",
-                list(record.line.describe(&occurrences), "and")
+                list(occurrences.iter().map(|&ply| record.line.when(ply)), "and")
             );
             (occurrences, ground)
         } else {
             let since = (ply + u32::from(declared.is_some())).checked_sub(claimed.halfmove_clock());
             let ground = match since.filter(|&ply| ply > 0) {
-                Some(ply) => format!(
-                    "no capture or pawn move had come {}",
-                    record.line.describe(&[ply]).concat()
-                ),
+                Some(ply) => format!("no capture or pawn move had come {}", record.line.when(ply)),
                 None => "no capture or pawn move had come since before the first move".into(),
             };
             (Vec::new(), ground)
@@ -130,7 +128,7 @@ fn play_after_end(record: &Record<'_>, ply: u32, ending: Ending) -> Finding {
     let won = record.result.winner().is_some();
     let message = format!(
         "the game was drawn {} by {}, but went on for {}{}",
-        record.line.describe(&[ply]).concat(),
+        record.line.when(ply),
         ending.describe(),
         count(record.line.plies() - ply, "half-move"),
         if won { format!(" and is scored {}", record.result) } else { String::new() },

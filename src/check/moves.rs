@@ -108,10 +108,8 @@ impl Observer for MoveChecks<'_> {
 
     #[inline(always)]
     fn played(&mut self, played: &Played<'_>, at: At) {
-        if !played.written.is_plainly(played.mv.is_capture(), played.after.is_check())
-            | played.mv.is_null()
-        {
-            self.check_spelling(played.written, played.mv, played.before, played.after, at);
+        if !played.written.is_plainly(played.mv.is_capture(), played.after.is_check()) {
+            self.check_spelling(*played.written, played.mv, played.before, played.after, at);
         }
     }
 

@@ -47,7 +47,7 @@ pub(super) fn check_board(record: &Record<'_>, findings: &mut Vec<Finding>) -> O
     if let Some(ending) = end.immobile_ending() {
         let due = ending.outcome(to_move);
         if record.complete && result != due && result != Outcome::Unknown {
-            let when = record.line.describe(&[record.line.plies()]).concat();
+            let when = record.line.when(record.line.plies());
             let state = if ending == Ending::Checkmate { "checkmated" } else { "stalemated" };
             let message = format!(
                 "the result is {result}, but {when} {to_move} is {state}, which makes it {due}"

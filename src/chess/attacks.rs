@@ -151,16 +151,45 @@ pub(crate) fn approaches(role: Role, color: Color, to: Square, captures: bool) -
     Bitboard(REACH[row][to.index()])
 }
 
-/// The squares strictly between two on a rank, file or diagonal; none if they share no line.
-#[inline]
-pub(crate) fn between(a: Square, b: Square) -> Bitboard {
-    if unhindered(Role::Rook, a).contains(b) {
-        rook(a, b.bit()) & rook(b, a.bit())
-    } else if unhindered(Role::Bishop, a).contains(b) {
-        bishop(a, b.bit()) & bishop(b, a.bit())
-    } else {
-        Bitboard::EMPTY
+/// Where a pawn would have to stand to take this move en passant.
+#[inline(always)]
+pub(super) fn double_step_captors(role: Role, from: Square, to: Square) -> Bitboard {
+    static BESIDE: [u64; 64] = from_every_square(&ALONG_RANK, !0);
+    let double_step = (role == Role::Pawn) & (from.index() ^ to.index() == 16);
+    Bitboard(std::hint::select_unpredictable(double_step, BESIDE[to.index()], 0))
+}
+
+/// For two squares on a line: the squares between them, or those beyond the second.
+const fn for_aligned_pairs(beyond: bool) -> [[u64; 64]; 64] {
+    let (mut table, mut i) = ([[0; 64]; 64], 0);
+    while i < 64 * AROUND.len() {
+        let (from, step) = (i / 8, [AROUND[i % 8]]);
+        let ray = slide(from, &step, 0);
+        let mut targets = ray;
+        while targets != 0 {
+            let to = targets.trailing_zeros() as usize;
+            let further = slide(to, &step, 0);
+            table[from][to] = if beyond { further } else { ray & !further & !(1 << to) };
+            targets &= targets - 1;
+        }
+        i += 1;
     }
+    table
+}
+
+static BETWEEN: [[u64; 64]; 64] = for_aligned_pairs(false);
+static BEYOND: [[u64; 64]; 64] = for_aligned_pairs(true);
+
+/// The squares strictly between two on a rank, file or diagonal; none if they share no line.
+#[inline(always)]
+pub(crate) fn between(a: Square, b: Square) -> Bitboard {
+    Bitboard(BETWEEN[a.index()][b.index()])
+}
+
+/// The squares that `b` hides from `a`.
+#[inline(always)]
+pub(crate) fn beyond(a: Square, b: Square) -> Bitboard {
+    Bitboard(BEYOND[a.index()][b.index()])
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ mod movegen;
 mod moves;
 mod outcome;
 mod piece;
+mod play;
 mod position;
 mod setup;
 mod square;

@@ -27,7 +27,18 @@ impl Position {
     }
 
     pub(crate) fn has_legal_move(&self) -> bool {
-        self.find_move(Bitboard::ALL, Bitboard::ALL, |_| true).is_some()
+        self.first_move().is_some()
+    }
+
+    /// Any legal move. Usually a pawn can step forward, and that is quick to see.
+    pub(crate) fn first_move(&self) -> Option<Move> {
+        let free = (!self.occupied() & !Bitboard::BACK_RANKS).forward(!self.turn);
+        (free & self.ours & self.all(Role::Pawn))
+            .map(|from| {
+                Move::plain(Role::Pawn, from, from.bit().forward(self.turn).lowest(), false)
+            })
+            .find(|&mv| !self.risks_king(mv.from()))
+            .or_else(|| self.find_move(Bitboard::ALL, Bitboard::ALL, |_| true))
     }
 
     /// Visits the legal moves whose [`Move::target`] is in `targets`.
@@ -55,8 +66,7 @@ impl Position {
             for from in sources & self.ours & self.all(role) {
                 let mut reach = answers & self.reach(role, from);
                 if pinned.contains(from) {
-                    let beyond = |&to: &Square| attacks::between(king, to).contains(from);
-                    reach = reach & attacks::between(king, from) | reach.filter(beyond).collect();
+                    reach &= attacks::between(king, from) | attacks::beyond(king, from);
                 }
                 for to in reach {
                     let mv = Move::plain(role, from, to, self.theirs.contains(to));
@@ -91,26 +101,23 @@ impl Position {
             .find(|&mv| wanted(mv))
     }
 
-    /// The pieces of `role` that can go to `to` if their king's safety is left aside.
+    /// Whether nothing stands between the squares, and no piece of the mover's on the second.
     #[inline(always)]
+    pub(crate) fn is_open(&self, from: Square, to: Square) -> bool {
+        (attacks::between(to, from) & self.occupied() | to.bit() & self.ours).is_empty()
+    }
+
+    /// The pieces of `role` that can go to `to` if their king's safety is left aside.
+    #[inline]
     pub(crate) fn origins(&self, role: Role, to: Square) -> Bitboard {
-        let occupied = self.occupied();
-        let captures = self.theirs.contains(to) | (self.skipped == Some(to));
-        let in_sight = attacks::bishop(to, occupied)
-            | attacks::rook(to, occupied)
-            | attacks::unhindered(Role::Knight, to);
-        attacks::approaches(role, self.turn, to, captures)
-            & in_sight
-            & self.ours
-            & self.all(role)
-            & Bitboard::all_if(!self.ours.contains(to))
+        let captures = self.theirs.contains(to) || self.skipped == Some(to);
+        let aimed = attacks::approaches(role, self.turn, to, captures) & self.ours & self.all(role);
+        aimed.filter(|&from| self.is_open(from, to)).collect()
     }
 
     /// The move of one of [`Position::origins`], without any promotion.
-    #[inline(always)]
     pub(crate) fn move_between(&self, role: Role, from: Square, to: Square) -> Move {
         if self.skipped == Some(to) && role == Role::Pawn {
-            std::hint::cold_path();
             return Move::en_passant(from, to);
         }
         Move::plain(role, from, to, self.theirs.contains(to))
@@ -119,8 +126,10 @@ impl Position {
     /// Those of [`Position::origins`] whose move leaves their king safe.
     #[inline(never)]
     pub(crate) fn legal_origins(&self, role: Role, to: Square) -> Bitboard {
-        let safe =
-            |&from: &Square| self.after(self.move_between(role, from, to)).exposers().is_empty();
+        let safe = |&from: &Square| {
+            let mv = self.move_between(role, from, to);
+            !(mv.is_en_passant() || self.risks_king(from)) || self.after(mv).exposers().is_empty()
+        };
         self.origins(role, to).filter(safe).collect()
     }
 
@@ -148,10 +157,10 @@ impl Position {
 
     #[inline]
     fn pinned(&self, king: Square) -> Bitboard {
-        let aimed = attacks::bishop(king, self.theirs) & self.diagonal_sliders()
-            | attacks::rook(king, self.theirs) & self.straight_sliders();
+        let aimed = attacks::unhindered(Role::Bishop, king) & self.diagonal_sliders()
+            | attacks::unhindered(Role::Rook, king) & self.straight_sliders();
         (aimed & self.theirs)
-            .map(|slider| attacks::between(king, slider) & self.ours)
+            .map(|slider| attacks::between(king, slider) & self.occupied())
             .filter(|shields| !shields.has_several())
             .fold(Bitboard::EMPTY, |pinned, shield| pinned | shield)
     }

@@ -1,6 +1,6 @@
-//! A position, and what a move does to it.
+//! A position, and what stands where in it.
 
-use super::{Bitboard, Color, Move, Piece, Rank, Role, Square, attacks};
+use super::{Bitboard, Color, File, Move, Piece, Rank, Role, Square, attacks};
 
 /// A 64-bit digest of all that makes two positions the same under Article 9.2.3.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -29,6 +29,8 @@ pub struct Position {
     pub(super) move_number: u32,
     /// The square just skipped by a pawn, if an enemy pawn attacks it, pinned or not.
     pub(super) skipped: Option<Square>,
+    pub(super) our_king: Square,
+    pub(super) their_king: Square,
     pub(super) turn: Color,
     pub(super) in_check: bool,
     pub(super) chess960: bool,
@@ -47,6 +49,8 @@ impl Default for Position {
             halfmove_clock: 0,
             move_number: 1,
             skipped: None,
+            our_king: Square::new(File::E, Rank::First),
+            their_king: Square::new(File::E, Rank::Eighth),
             turn: Color::White,
             in_check: false,
             chess960: false,
@@ -93,7 +97,7 @@ impl Position {
     /// The square of a side's king.
     #[inline]
     pub fn king(&self, color: Color) -> Square {
-        self.pieces(color, Role::King).lowest()
+        if color == self.turn { self.our_king } else { self.their_king }
     }
 
     /// The position after `mv`, or `None` if that move is not legal here.
@@ -175,7 +179,18 @@ impl Position {
     /// The pieces of `color` that would attack `square` if only `occupied` blocked their lines.
     #[inline(always)]
     pub(crate) fn attackers(&self, square: Square, color: Color, occupied: Bitboard) -> Bitboard {
-        self.side(color)
+        self.attackers_among(self.side(color), square, color, occupied)
+    }
+
+    #[inline(always)]
+    fn attackers_among(
+        &self,
+        pieces: Bitboard,
+        square: Square,
+        color: Color,
+        occupied: Bitboard,
+    ) -> Bitboard {
+        pieces
             & (attacks::bishop(square, occupied) & self.diagonal_sliders()
                 | attacks::rook(square, occupied) & self.straight_sliders()
                 | attacks::unhindered(Role::Knight, square) & self.all(Role::Knight)
@@ -184,78 +199,15 @@ impl Position {
     }
 
     /// The pieces that give check.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn checkers(&self) -> Bitboard {
-        self.attackers(self.king(self.turn), !self.turn, self.occupied())
+        self.attackers_among(self.theirs, self.our_king, !self.turn, self.occupied())
     }
 
     /// The pieces that attack the king of the side that has just moved: that move was illegal.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn exposers(&self) -> Bitboard {
-        self.attackers(self.king(!self.turn), self.turn, self.occupied())
-    }
-
-    /// The position after a move that obeys its piece's way of moving.
-    #[inline(always)]
-    pub(crate) fn after(&self, mv: Move) -> Position {
-        let mut next = *self;
-        next.skipped = None;
-        if mv.is_special() {
-            next = next.with_special(mv);
-        } else {
-            next.clear(mv.from().bit() | mv.target().bit());
-            next.put(mv.role(), mv.target());
-            let (from, to) = (mv.from().index(), mv.target().index());
-            let skipped = Square::from_index(((from + to) / 2) as u32);
-            let captors = attacks::pawn(self.turn, skipped) & self.theirs & self.all(Role::Pawn);
-            let double_step = (mv.role() == Role::Pawn) & (from ^ to == 16);
-            if (captors & Bitboard::all_if(double_step)).has_any() {
-                std::hint::cold_path();
-                next.skipped = Some(skipped);
-            }
-        }
-        next.halfmove_clock = self.halfmove_clock.saturating_add(1) * u32::from(!mv.resets_clock());
-        next.move_number = self.move_number.saturating_add(self.turn as u32);
-        (next.ours, next.theirs, next.turn) = (next.theirs, next.ours, !self.turn);
-        next.in_check = next.checkers().has_any();
-        next
-    }
-
-    #[inline(always)]
-    fn with_special(mut self, mv: Move) -> Position {
-        let (from, target) = (mv.from(), mv.target());
-        if mv.is_null() {
-            return self;
-        }
-        self.clear(from.bit() | target.bit());
-        self.put(mv.promotion().unwrap_or(mv.role()), mv.to());
-        if let Some(wing) = mv.wing() {
-            self.put(Role::Rook, Square::new(wing.rook_file(), from.rank()));
-        } else if mv.is_en_passant() {
-            self.clear(Square::new(target.file(), from.rank()).bit());
-        }
-        self
-    }
-
-    #[inline(always)]
-    fn clear(&mut self, squares: Bitboard) {
-        for board in &mut self.planes {
-            *board &= !squares;
-        }
-        self.ours &= !squares;
-        self.theirs &= !squares;
-        self.castling &= !squares;
-    }
-
-    /// Puts a piece of the side to move on an empty square.
-    #[inline(always)]
-    fn put(&mut self, role: Role, square: Square) {
-        for (plane, board) in self.planes.iter_mut().enumerate() {
-            *board |= square.bit() & plane_mask(role, plane);
-        }
-        self.ours |= square.bit();
-        let home = Bitboard::rank(self.turn.rank(Rank::First));
-        self.castling &= !(home & Bitboard::all_if(role == Role::King));
+        self.attackers_among(self.ours, self.their_king, self.turn, self.occupied())
     }
 
     /// Opening databases store these keys, so the function is part of their file format.
@@ -279,5 +231,13 @@ impl Position {
 /// Every square if `role` sets its bit in `plane`.
 #[inline(always)]
 pub(super) fn plane_mask(role: Role, plane: usize) -> Bitboard {
-    Bitboard::all_if(role as u8 >> plane & 1 == 1)
+    const MASKS: [[u64; 4]; 8] = {
+        let (mut masks, mut i) = ([[0; 4]; 8], 0);
+        while i < 8 * 4 {
+            masks[i / 4][i % 4] = ((i as u64 / 4) >> (i % 4) & 1).wrapping_neg();
+            i += 1;
+        }
+        masks
+    };
+    Bitboard(MASKS[role as usize][plane])
 }

@@ -3,6 +3,9 @@
 use super::position::plane_mask;
 use super::{Bitboard, Color, File, Piece, Position, Rank, Role, Square, attacks};
 
+/// Leaves room for more moves than could ever be played.
+const LARGEST_COUNTER: u32 = 1 << 30;
+
 /// An arrangement that has not been validated.
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {
@@ -76,9 +79,11 @@ impl Setup {
             ours: Bitboard::EMPTY,
             theirs: Bitboard::EMPTY,
             castling: self.castling,
-            halfmove_clock: self.halfmove_clock,
-            move_number: self.move_number.max(1),
+            halfmove_clock: self.halfmove_clock.min(LARGEST_COUNTER),
+            move_number: self.move_number.clamp(1, LARGEST_COUNTER),
             skipped: None,
+            our_king: self.squares_of(self.turn, Role::King).lowest(),
+            their_king: self.squares_of(!self.turn, Role::King).lowest(),
             turn: self.turn,
             in_check: false,
             chess960: self.chess960,

@@ -8,51 +8,55 @@ use crate::chess::{Bitboard, File, Move, Position, Role, Wing};
 
 impl Written {
     /// The one legal move that fits, and the position after it.
-    #[inline(always)]
-    pub(crate) fn resolve(self, position: &Position) -> Option<(Move, Position)> {
-        let mv = if self.shape == Shape::Piece {
-            self.piece_move(position)
-        } else {
-            self.other_move(position)
-        }?;
-        let next = position.after(mv);
-        next.exposers().is_empty().then_some((mv, next))
+    pub(crate) fn resolve(&self, position: &Position) -> Option<(Move, Position)> {
+        let mut next = *position;
+        self.play(position, &mut next).map(|mv| (mv, next))
     }
 
-    /// The move, before the safety of its king is tested.
-    #[inline(always)]
-    fn piece_move(self, position: &Position) -> Option<Move> {
-        let mut origins = position.origins(self.role, self.to) & self.sources();
+    /// Like [`Written::resolve`], writing to `next`, which holds nothing of use after a failure.
+    #[inline(never)]
+    pub(crate) fn play(&self, position: &Position, next: &mut Position) -> Option<Move> {
+        let (role, to) = (self.role, self.to);
+        let mut origins = self.approaches(position.turn()) & position.ours() & position.all(role);
         if origins.has_several() {
-            std::hint::cold_path();
-            origins &= position.legal_origins(self.role, self.to);
-            if origins.has_several() {
-                return None;
-            }
+            origins = origins.filter(|&from| position.is_open(from, to)).collect();
         }
-        let mv = position.move_between(self.role, origins.first()?, self.to);
-        if self.must_promote() | self.promotion.is_some() {
-            std::hint::cold_path();
-            let role = self.promotion.filter(|role| Role::PROMOTIONS.contains(role))?;
-            return self.must_promote().then(|| mv.promoting(role));
+        let (from, captures) = (origins.lowest(), position.theirs().contains(to));
+        // All but a few moves in a hundred are one piece's plain move, marked as what it is.
+        if origins != from.bit()
+            || !position.is_open(from, to)
+            || captures != self.has_capture_mark()
+        {
+            return self.play_unusual(position, next);
         }
+        let at_risk = position.risks_king(from);
+        position.write_plain(role, from, to, captures, next);
+        (!at_risk || next.exposers().is_empty()).then_some(Move::plain(role, from, to, captures))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn play_unusual(&self, position: &Position, next: &mut Position) -> Option<Move> {
+        let named = self.in_position(position);
+        let mv = match named.shape {
+            Shape::Piece => named.piece_move(position)?,
+            Shape::Castling(wing) => position.castle(wing).ok()?,
+            Shape::Null => (!position.is_check()).then_some(Move::PASS)?,
+            Shape::Squares => return None,
+        };
+        *next = position.after(mv);
         Some(mv)
     }
 
-    #[inline(never)]
-    fn other_move(self, position: &Position) -> Option<Move> {
-        let named = self.in_position(position);
-        match named.shape {
-            Shape::Piece => named.piece_move(position),
-            Shape::Castling(wing) => position.castle(wing).ok(),
-            Shape::Null => Some(Move::PASS),
-            Shape::Squares => None,
+    fn piece_move(&self, position: &Position) -> Option<Move> {
+        let origins = position.legal_origins(self.role, self.to) & self.sources();
+        let from = origins.first().filter(|_| !origins.has_several())?;
+        let mv = position.move_between(self.role, from, self.to);
+        match (self.promotion, self.must_promote()) {
+            (None, false) => Some(mv),
+            (Some(role), true) if Role::PROMOTIONS.contains(&role) => Some(mv.promoting(role)),
+            _ => None,
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn must_promote(self) -> bool {
-        (self.role == Role::Pawn) & Bitboard::BACK_RANKS.contains(self.to)
     }
 
     /// Names the piece of a move given as two squares, if the side to move has one on the first.
@@ -93,7 +97,7 @@ impl Position {
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         let bare = text.trim().trim_end_matches(['!', '?']);
         match written(Language::English, bare.as_bytes()) {
-            Ok(([], mv)) if mv.shape != Shape::Null => {
+            Ok((rest, mv)) if matches!(rest, b"" | b" e.p.") && mv.shape != Shape::Null => {
                 mv.resolve(self).map(|(mv, _)| mv).ok_or_else(|| mv.refusal(self))
             }
             _ => Err(MoveError::unreadable(text)),

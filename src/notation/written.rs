@@ -7,9 +7,9 @@ use nom::character::complete::one_of;
 use nom::combinator::{not, opt, peek, value};
 use nom::sequence::{delimited, preceded, terminated};
 
-use super::typography::{any_of, dash, skip_blanks, word_end};
+use super::typography::{any_of, dash, word_end};
 use super::{Language, NO_MATCH, Parsed};
-use crate::chess::{Bitboard, File, Rank, Role, Square, Wing};
+use crate::chess::{Bitboard, Color, File, Rank, Role, Square, Wing, attacks};
 
 /// What a written move names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +32,7 @@ pub(crate) enum CheckMark {
 
 /// A move as it was written. Only a position can say which move it is, or whether it is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(C, align(8))]
+
 pub(crate) struct Written {
     pub shape: Shape,
     pub role: Role,
@@ -43,6 +43,9 @@ pub(crate) struct Written {
     pub promotion: Option<Role>,
     pub check: CheckMark,
     style: u8,
+    /// For each colour, where the piece can come from on an empty board if this is a plain move of
+    /// a named piece; otherwise nowhere. It is worked out once here, for every later use.
+    approaches: [Bitboard; 2],
 }
 
 const CAPTURE_MARK: u8 = 1;
@@ -63,6 +66,7 @@ impl Written {
             promotion,
             check: CheckMark::None,
             style: 0,
+            approaches: [Bitboard::EMPTY; 2],
         }
     }
 
@@ -80,29 +84,27 @@ impl Written {
     /// Whether it is strict SAN, with no disambiguator, for a move that does or does not capture
     /// and give check short of mate.
     #[inline(always)]
-    pub fn is_plainly(self, captures: bool, checks: bool) -> bool {
+    pub fn is_plainly(&self, captures: bool, checks: bool) -> bool {
         (self.style == u8::from(captures)) & (self.check as u8 == u8::from(checks))
     }
 
-    /// The squares from which the text lets the piece come.
     #[inline(always)]
-    pub fn sources(self) -> Bitboard {
-        const fn lines(first: u64, step: usize) -> [u64; 9] {
-            let (mut lines, mut i) = ([!0; 9], 0);
-            while i < 8 {
-                lines[i] = first << (i * step);
-                i += 1;
-            }
-            lines
-        }
-        const FILES: [u64; 9] = lines(Bitboard::file(File::A).0, 1);
-        const RANKS: [u64; 9] = lines(Bitboard::rank(Rank::First).0, 8);
-        let file = self.from_file.map_or(8, |file| file as usize);
-        Bitboard(FILES[file] & RANKS[self.from_rank.map_or(8, |rank| rank as usize)])
+    pub fn approaches(&self, color: Color) -> Bitboard {
+        self.approaches[color as usize]
     }
 
-    /// Whether a detached `e.p.` could belong to it.
-    pub fn may_be_en_passant(self) -> bool {
+    /// The squares from which the text lets the piece come.
+    pub fn sources(&self) -> Bitboard {
+        self.from_file.map_or(Bitboard::ALL, Bitboard::file)
+            & self.from_rank.map_or(Bitboard::ALL, Bitboard::rank)
+    }
+
+    pub fn must_promote(&self) -> bool {
+        self.role == Role::Pawn && Bitboard::BACK_RANKS.contains(self.to)
+    }
+
+    /// Whether `e.p.` could belong to it.
+    fn may_be_en_passant(self) -> bool {
         self.role == Role::Pawn
             && self.from_file != Some(self.to.file())
             && matches!(self.to.rank(), Rank::Third | Rank::Sixth)
@@ -164,9 +166,14 @@ pub(crate) fn written(language: Language, input: &[u8]) -> Parsed<'_, Written> {
         None => word_end(rest)?,
     };
     mv.check = check.unwrap_or(CheckMark::None);
+    if mv.shape == Shape::Piece && mv.promotion.is_none() && !mv.must_promote() {
+        mv.approaches = Color::ALL.map(|color| {
+            attacks::approaches(mv.role, color, mv.to, mv.has_capture_mark()) & mv.sources()
+        });
+    }
     let mut strict = Vec::with_capacity(8);
     mv.push_as_san(&mut strict);
-    if strict != input[..input.len() - rest.len()] && mv.shape != Shape::Null {
+    if strict != input[..input.len() - rest.len()] || mv.shape == Shape::Null {
         mv.style |= NONSTANDARD;
     }
     Ok((rest, mv))
@@ -251,9 +258,9 @@ fn piece(language: Language, input: &[u8]) -> Parsed<'_, Role> {
     }
 }
 
-fn en_passant_suffix(input: &[u8]) -> Parsed<'_, ()> {
+pub(crate) fn en_passant_suffix(input: &[u8]) -> Parsed<'_, ()> {
     let suffix = any_of(&[b"e.p.", b"e. p.", b"e.p", b"ep.", b"ep", b"(e.p.)", b"(ep)"]);
-    terminated(suffix, word_end).parse(skip_blanks(input))
+    terminated(suffix, word_end).parse(input)
 }
 
 fn check_mark(input: &[u8]) -> Parsed<'_, CheckMark> {

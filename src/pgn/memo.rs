@@ -10,7 +10,7 @@ const SLOT_BITS: u32 = 13;
 const ONES: u64 = u64::from_ne_bytes([1; 8]);
 
 pub(super) struct Memo {
-    slots: Box<[(u64, Written)]>,
+    slots: Box<[(u64, Written); 1 << SLOT_BITS]>,
 }
 
 /// The bytes before the first blank as one number, and how many they are, if under eight.
@@ -30,27 +30,32 @@ fn slot_of(word: u64) -> usize {
 impl Memo {
     pub fn new() -> Memo {
         // No word fills all eight bytes.
-        Memo { slots: vec![(u64::MAX, Written::NULL); 1 << SLOT_BITS].into() }
+        Memo { slots: Box::new([(u64::MAX, Written::NULL); 1 << SLOT_BITS]) }
     }
 
     /// The move at the start of `input` and its length, if that word was parsed before.
     #[inline(always)]
-    pub fn recall(&self, input: &[u8]) -> Option<(Written, usize)> {
+    pub fn recall(&self, input: &[u8]) -> Option<(&Written, usize)> {
         let (word, length) = short_word(input)?;
-        let &(known, mv) = self.slots.get(slot_of(word))?;
-        (known == word).then_some((mv, length))
+        let (known, mv) = &self.slots[slot_of(word)];
+        (*known == word).then_some((mv, length))
     }
 
     pub fn parse<'a>(&mut self, language: Language, input: &'a [u8]) -> Parsed<'a, Written> {
-        let (rest, mv) = written(language, input)?;
-        // A move that a detached `e.p.` may follow does not end with its word.
-        if let Some((word, length)) = short_word(input)
-            && length == input.len() - rest.len()
-            && !mv.may_be_en_passant()
-            && !input.starts_with(b"0")
-        {
-            self.slots[slot_of(word)] = (word, mv);
+        // `0-0` is a result in some games, so the grammar must see it each time.
+        let Some((word, length)) = short_word(input).filter(|_| !input.starts_with(b"0")) else {
+            return written(language, input);
+        };
+        // A word that loses its slot waits in the next one, so two that collide are parsed once.
+        let slot = slot_of(word);
+        if self.slots[slot ^ 1].0 != word {
+            let (rest, mv) = written(language, input)?;
+            if input.len() - rest.len() != length {
+                return Ok((rest, mv));
+            }
+            self.slots[slot ^ 1] = (word, mv);
         }
-        Ok((rest, mv))
+        self.slots.swap(slot, slot ^ 1);
+        Ok((&input[length..], self.slots[slot].1))
     }
 }

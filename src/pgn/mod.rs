@@ -75,7 +75,7 @@ pub(crate) enum Fault {
 /// Receives a game's movetext in order. Spans count from the start of the game.
 pub(crate) trait Visitor {
     fn number(&mut self, _: MoveNumber, _: Span) {}
-    fn written(&mut self, _: Written, _: Span) {}
+    fn written(&mut self, _: &Written, _: Span) {}
     fn event(&mut self, _: Event, _: Span) {}
 }
 

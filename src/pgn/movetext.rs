@@ -38,6 +38,7 @@ impl Parser {
         let mut rest = &text[head.end..];
         loop {
             let at = text.len() - rest.len();
+            let parsed;
             let (mv, span, after) = match rest {
                 [b'1'..=b'9', ..] if let Ok((after, number)) = move_number(rest) => {
                     reading.visitor.number(number, Span::between(text, rest, after));
@@ -58,7 +59,10 @@ impl Parser {
                     continue;
                 }
                 _ => match self.unusual(&mut reading, rest) {
-                    Continue((after, Some(mv))) => (mv, Span::between(text, rest, after), after),
+                    Continue((after, Some(mv))) => {
+                        parsed = mv;
+                        (&parsed, Span::between(text, rest, after), after)
+                    }
                     Continue((after, None)) => {
                         rest = after;
                         continue;
@@ -101,7 +105,7 @@ impl Parser {
                     .event(Event::Oddity(Oddity::Filler), Span::between(text, rest, after));
                 (after, Token::Event(Event::Comment))
             }
-            [b'(', after @ ..] => {
+            [b'(', after @ ..] if token::filler(rest).is_err() => {
                 reading.depth += 1;
                 if reading.depth == MAX_DEPTH + 1 {
                     reading

@@ -13,6 +13,7 @@ use crate::chess::{Color, Outcome};
 use crate::notation::typography::{
     any_of, blank, dash, ellipsis, half, look_up, skip_spaces, word_end,
 };
+use crate::notation::written::en_passant_suffix;
 use crate::notation::{NO_MATCH, Parsed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,10 +27,10 @@ pub(crate) struct MoveNumber {
 fn digits(input: &[u8]) -> Parsed<'_, u32> {
     let (mut rest, mut number) = (input, 0u32);
     while let [digit @ b'0'..=b'9', after @ ..] = rest {
-        number = number.saturating_mul(10).saturating_add(u32::from(digit - b'0'));
+        number = number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0'));
         rest = after;
     }
-    if rest.len() == input.len() { Err(NO_MATCH) } else { Ok((rest, number)) }
+    if matches!(input.len() - rest.len(), 1..=9) { Ok((rest, number)) } else { Err(NO_MATCH) }
 }
 
 /// `12.` or `12...`.
@@ -111,9 +112,9 @@ pub(crate) fn symbol(input: &[u8]) -> Parsed<'_, u8> {
     .parse(input)
 }
 
-/// Signs that add nothing to the moves: a comma, or a check sign set apart from its move.
+/// Signs that add nothing to the moves: a comma, or a check sign or `e.p.` set apart from its move.
 pub(super) fn filler(input: &[u8]) -> Parsed<'_, ()> {
-    any_of(&[b",", b"++", b"+", b"#"])(input)
+    alt((any_of(&[b",", b"++", b"+", b"#"]), en_passant_suffix)).parse(input)
 }
 
 /// The scoresheet's sign for a draw offer (Appendix C.12).

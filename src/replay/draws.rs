@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use rustc_hash::FxHashMap;
 
 use super::Line;
-use crate::chess::{Bitboard, DrawRule, Ending, Key, Move, Position};
+use crate::chess::{Bitboard, DrawRule, Ending, Key, Move, Position, Square};
 use crate::pgn::Date;
 
 /// A third occurrence comes eight half-moves after the first at the soonest, and is declared one
@@ -71,8 +71,6 @@ pub(crate) struct DrawScan {
     /// For positions seen twice: by the squares of the side to move, the squares of the other side.
     /// A move can only reach one of them from a position where the waiting side stands likewise.
     targets: FxHashMap<Bitboard, Bitboard>,
-    /// The latest position that has been replayed, and its ply.
-    reached: (u32, Position),
 }
 
 impl DrawScan {
@@ -86,7 +84,6 @@ impl DrawScan {
     /// Visits, in order, every position with a claim or an automatic draw.
     #[inline]
     pub fn run(&mut self, line: &Line, mut visit: impl FnMut(&Moment)) {
-        self.reached = (0, line.start);
         // The first run inherits the clock of a set-up position, so even a short one may matter.
         let opening = line.moves().take_while(|mv| !mv.resets_clock()).count() as u32;
         self.quiet_run(line, 0, opening, &mut visit);
@@ -114,21 +111,16 @@ impl DrawScan {
         self.times.shrink_to(128);
         self.targets.clear();
         self.targets.shrink_to(32);
-        for ply in first..=last {
-            while self.reached.0 < ply {
-                let (at, position) = &self.reached;
-                self.reached = (at + 1, position.after(line.steps[*at as usize].mv));
-            }
-            let moment = self.moment(line, ply);
+        for (ply, position) in line.positions_from(first).take((last - first) as usize + 1) {
+            let moment = self.moment(line, ply, position);
             if moment.claim(DrawRule::Threefold).or(moment.claim(DrawRule::FiftyMoves)).is_some() {
                 visit(&moment);
             }
         }
     }
 
-    fn moment(&mut self, line: &Line, ply: u32) -> Moment {
-        let position = self.reached.1;
-        let times = *self.times.entry(line.key(ply)).and_modify(|times| *times += 1).or_insert(1);
+    fn moment(&mut self, line: &Line, ply: u32, position: Position) -> Moment {
+        let times = *self.times.entry(position.key()).and_modify(|times| *times += 1).or_insert(1);
         if times == 2 {
             *self.targets.entry(position.ours()).or_default() |= position.theirs();
         }
@@ -152,14 +144,20 @@ impl DrawScan {
     }
 }
 
-/// Whether a position stands twice soon enough to leave time for a claim. Runs are under a
-/// hundred plies here, so comparing pairs is quicker than hashing.
+/// Whether the pieces may stand the same way twice, soon enough to leave time for a claim. It adds
+/// up a number for each square left and entered, so it needs no positions. Runs are under a hundred
+/// plies here, and comparing pairs is quicker than hashing.
 fn recurs(line: &Line, first: u32, last: u32) -> bool {
-    (first + 4..=last - 3).any(|later| {
-        let key = line.key(later);
-        (first..=later - 4)
-            .rev()
-            .step_by(2)
-            .fold(false, |found, earlier| found | (line.key(earlier) == key))
+    let mut sums = [[0u16; FIFTY_MOVES as usize / 2 + 1]; 2];
+    let mut sum = 0u16;
+    (1..).zip(&line.steps[first as usize..last as usize - 3]).any(|(ply, step): (usize, _)| {
+        let piece = (step.mv.role() as u32 * 2 + ply as u32 % 2) * 64;
+        let number = |square: Square| {
+            ((piece + square.index() as u32).pow(3).wrapping_mul(0x9E37_79B9) >> 16) as u16
+        };
+        sum = sum.wrapping_add(number(step.mv.target())).wrapping_sub(number(step.mv.from()));
+        sums[ply % 2][ply / 2] = sum;
+        // Castling moves a rook as well, but no position from before it can recur anyway.
+        ply >= 4 && sums[ply % 2][..ply / 2].contains(&sum)
     })
 }

@@ -1,12 +1,12 @@
 //! A sequence of legal moves with its history.
 
-use crate::chess::{Key, Move, Position};
+use crate::chess::{Move, Position};
+
+const STRIDE: usize = 8;
 
 /// One half-move. It is kept small, since a game may have millions.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
-    /// Of the position after the move.
-    pub key: Key,
     pub mv: Move,
     /// Where the move is written in its game.
     pub offset: u32,
@@ -17,31 +17,38 @@ pub(crate) struct Line {
     pub start: Position,
     pub steps: Vec<Step>,
     pub end: Position,
+    /// The position after every [`STRIDE`] moves, from which the others are replayed.
+    landmarks: Vec<Position>,
 }
 
 impl Line {
     pub fn new(start: Position, moves: impl IntoIterator<Item = Move>) -> Line {
-        let mut line = Line { start, steps: Vec::new(), end: start };
+        let mut line = Line { start, end: start, ..Line::default() };
         moves.into_iter().for_each(|mv| line.push(mv));
         line
     }
 
     pub fn push(&mut self, mv: Move) {
         let after = self.end.after(mv);
-        self.record(mv, &after, 0);
+        self.record(Step { mv, offset: 0 }, &after);
         self.end = after;
+    }
+
+    /// Like [`Line::push`], but leaves `end` to the caller.
+    #[inline(always)]
+    pub(super) fn record(&mut self, step: Step, after: &Position) {
+        self.steps.push(step);
+        if self.steps.len().is_multiple_of(STRIDE) {
+            self.landmarks.push(*after);
+        }
     }
 
     pub(super) fn restart(&mut self, start: Position) {
         self.start = start;
         self.steps.clear();
+        self.landmarks.clear();
         self.steps.shrink_to(4096);
-    }
-
-    /// Like [`Line::push`], but leaves `end` to the caller.
-    #[inline(always)]
-    pub(super) fn record(&mut self, mv: Move, after: &Position, offset: u32) {
-        self.steps.push(Step { key: after.key(), mv, offset });
+        self.landmarks.shrink_to(4096 / STRIDE);
     }
 
     pub fn plies(&self) -> u32 {
@@ -52,38 +59,47 @@ impl Line {
         self.steps.iter().map(|step| step.mv)
     }
 
-    /// The key of the position after `ply` half-moves.
-    #[inline]
-    pub fn key(&self, ply: u32) -> Key {
-        ply.checked_sub(1).map_or_else(|| self.start.key(), |last| self.steps[last as usize].key)
-    }
-
-    /// Every position, from the start to the end.
-    pub fn positions(&self) -> impl Iterator<Item = Position> + '_ {
-        let mut moves = self.moves();
-        std::iter::successors(Some(self.start), move |position| Some(position.after(moves.next()?)))
-    }
-
-    /// The position after `ply` half-moves. It is replayed from the start.
+    /// The position after `ply` half-moves.
     pub fn position(&self, ply: u32) -> Position {
-        self.moves().take(ply as usize).fold(self.start, |position, mv| position.after(mv))
+        let strides = ply as usize / STRIDE;
+        let from = strides.checked_sub(1).map_or(self.start, |last| self.landmarks[last]);
+        self.steps[strides * STRIDE..ply as usize]
+            .iter()
+            .fold(from, |position, step| position.after(step.mv))
     }
 
-    /// The plies before `until` at which the position with this key stood.
-    pub fn occurrences(&self, key: Key, until: u32) -> Vec<u32> {
-        (0..until).filter(|&ply| self.key(ply) == key).collect()
+    /// Every position from `ply` to the end, with its ply.
+    pub fn positions_from(&self, ply: u32) -> impl Iterator<Item = (u32, Position)> + '_ {
+        let mut position = self.position(ply);
+        (ply..=self.plies()).map(move |at| {
+            if at > ply {
+                position = position.after(self.steps[at as usize - 1].mv);
+            }
+            (at, position)
+        })
     }
 
-    /// `at the start`, or `after 12... Kg7`, for each of some rising plies.
-    pub fn describe(&self, plies: &[u32]) -> Vec<String> {
-        let mut before = (0..).zip(self.positions().zip(self.moves()));
-        let describe = |&ply: &u32| match ply
-            .checked_sub(1)
-            .and_then(|last| before.find(|(at, _)| *at == last))
-        {
-            Some((_, (position, mv))) => format!("after {}", position.numbered(mv)),
-            None => "at the start".into(),
+    /// The plies before `ply` at which `position` stood, if it arises at `ply`.
+    pub fn occurrences(&self, position: &Position, ply: u32) -> Vec<u32> {
+        let since =
+            self.positions_from(ply.saturating_sub(position.halfmove_clock()).min(self.plies()));
+        let same = |earlier: &Position| {
+            earlier.ours() == position.ours() && earlier.key() == position.key()
         };
-        plies.iter().map(describe).collect()
+        since
+            .take_while(|&(at, _)| at < ply)
+            .filter(|(_, earlier)| same(earlier))
+            .map(|(at, _)| at)
+            .collect()
+    }
+
+    /// `at the start`, or `after 12... Kg7`.
+    pub fn when(&self, ply: u32) -> String {
+        match ply.checked_sub(1) {
+            Some(last) => {
+                format!("after {}", self.position(last).numbered(self.steps[last as usize].mv))
+            }
+            None => "at the start".into(),
+        }
     }
 }

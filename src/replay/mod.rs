@@ -5,11 +5,13 @@
 
 mod draws;
 mod line;
+mod shortcut;
 mod start;
 pub(crate) mod winnable;
 
 pub(crate) use draws::{DrawScan, Laws, Moment};
 pub(crate) use line::Line;
+use line::Step;
 pub(crate) use start::Start;
 
 use crate::chess::{Move, Position};
@@ -28,7 +30,7 @@ pub(crate) struct At {
 
 /// A move that was played.
 pub(crate) struct Played<'a> {
-    pub written: Written,
+    pub written: &'a Written,
     pub mv: Move,
     pub before: &'a Position,
     pub after: &'a Position,
@@ -219,19 +221,17 @@ impl<O: Observer> Visitor for Replay<'_, O> {
     }
 
     #[inline(always)]
-    fn written(&mut self, written: Written, span: Span) {
-        let (at, before) = (self.at(span), self.frame.position());
-        if self.frame.unplayed != 0 {
-            return self.refuse(written, span);
-        }
-        let Some((mv, after)) = written.resolve(before) else { return self.refuse(written, span) };
+    fn written(&mut self, written: &Written, span: Span) {
+        let at = self.at(span);
+        let [even, odd] = &mut self.frame.positions;
+        let (before, after) = if at.ply % 2 == 0 { (&*even, odd) } else { (&*odd, even) };
+        let played = if self.frame.unplayed == 0 { written.play(before, after) } else { None };
+        let Some(mv) = played else { return self.refuse(*written, span) };
         if !at.variation {
-            self.main.record(mv, &after, span.start);
+            self.main.record(Step { mv, offset: span.start }, after);
         }
         self.frame.ply += 1;
-        self.frame.positions[self.frame.ply as usize % 2] = after;
         self.frame.last_move = span;
-        let (before, after) = (self.frame.previous(), self.frame.position());
         self.observer.played(&Played { written, mv, before, after }, at);
     }
 

@@ -4,6 +4,7 @@ use chasolver::Winnability;
 use chasolver_board as board;
 
 use super::Line;
+use super::shortcut::solver_is_sure_to_fail;
 use crate::chess::{Bitboard, Color, File, Move, Position, Rank, Role, Square, Wing};
 
 /// What the full search found out.
@@ -68,49 +69,6 @@ fn solver_proves(position: &Position, side: Color) -> bool {
         })
 }
 
-/// A cheap test for positions in which chasolver's fast search would find no proof.
-///
-/// That search first plays out forced moves. Unless the pawns look locked, it then succeeds only
-/// if every line runs out of moves or of mating material within 4 plies, or within 15 where there
-/// is no knight, rook or queen. One line that lasts longer settles it.
-fn solver_is_sure_to_fail(position: &Position, side: Color) -> bool {
-    if pawns_may_be_locked(position, side) {
-        return false;
-    }
-    let mut choices = 0;
-    let mut next = position.find_move(Bitboard::ALL, Bitboard::ALL, |_| {
-        choices += 1;
-        choices == 2
-    });
-    let officers =
-        position.all(Role::Knight) | position.all(Role::Rook) | position.all(Role::Queen);
-    let mut position = *position;
-    for _ in 0..if officers.has_any() { 4 } else { 15 } {
-        let Some(mv) = next else { return false };
-        position = position.after(mv);
-        next = position.find_move(Bitboard::ALL, Bitboard::ALL, |_| true);
-    }
-    let enough = position.all(Role::Pawn) | position.all(Role::Rook) | position.all(Role::Queen);
-    next.is_some() && (enough & position.side(side)).has_any()
-}
-
-/// Whether chasolver might try its analysis of blocked positions: enough pawns stand head to head,
-/// and both sides have pawns on the same files.
-fn pawns_may_be_locked(position: &Position, side: Color) -> bool {
-    let pawns = |color| position.pieces(color, Role::Pawn);
-    let files = |color: Color| {
-        let mut bits = (pawns(color) & !Bitboard::rank(color.rank(Rank::Seventh))).0;
-        for shift in [32, 16, 8] {
-            bits |= bits >> shift;
-        }
-        bits as u8
-    };
-    files(Color::White) == files(Color::Black) && {
-        let blocked = pawns(side).forward(side) & (pawns(!side) | position.king(!side).bit());
-        blocked.len() >= (position.all(Role::Pawn).len() / 2).saturating_sub(2).max(1)
-    }
-}
-
 fn color(side: Color) -> board::Color {
     side.pick(board::Color::White, board::Color::Black)
 }
@@ -159,6 +117,10 @@ mod tests {
             "2b1k3/8/p1p1p1p1/8/8/P1P1P1P1/8/2B1K3 w - - 0 1",
             "4k3/8/1p2p2p/pPp1PpP1/P1P2P1P/8/8/4K3 w - - 0 1",
             "7k/5K2/6P1/8/8/8/q7/6R1 w - - 0 1",
+            "rn2k1b1/8/p1p1p1p1/P1P1P1P1/8/8/8/R1B1K1N1 w - - 0 1",
+            "2b1k3/2p5/1pPp1p1p/1P1P1P1P/8/8/8/2B1K2B b - - 0 1",
+            "4k3/8/8/p2p2p1/P2P2P1/8/8/4K3 w - - 0 1",
+            "1k6/p1p5/P1P4p/7P/8/8/8/4KB2 w - - 0 1",
         ] {
             for _ in 0..40 {
                 let mut position: Position = fen.parse().unwrap();

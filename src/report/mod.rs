@@ -177,6 +177,7 @@ impl Verify {
             );
             return checked.exhibits.push(Exhibit::Game(Box::new(record)));
         }
+        crate::repair::suggest(game.text, walk.verifier.options, &mut walk.verifier.report);
         let place = walk.locate(game);
         let report = &walk.verifier.report;
         if self.format == Format::Json {

@@ -8,6 +8,7 @@ use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
 use plycheck::internal::Batch;
 use plycheck::{Code, Encoding, Language, Options};
 
+use crate::fix::FixArgs;
 use crate::verify::{ReplayArgs, VerifyArgs};
 
 /// Verify, repair, record and analyse chess games in PGN.
@@ -39,6 +40,8 @@ pub enum Command {
     Verify(VerifyArgs),
     /// Show a game move by move, with boards and findings
     Replay(ReplayArgs),
+    /// Repair broken games, and copy the others as they are
+    Fix(FixArgs),
     /// Describe a finding's code, with an example
     Explain {
         /// A code such as illegal-move; with none, all are listed

@@ -2,6 +2,7 @@
 
 mod args;
 mod console;
+mod fix;
 mod verify;
 
 use std::io::{self, Write};
@@ -35,6 +36,7 @@ fn run(cli: Cli, console: &mut Console) -> io::Result<bool> {
     let passed = match cli.command {
         Command::Verify(args) => args.run(&mut out, console)?,
         Command::Replay(args) => args.run(&mut out, console)?,
+        Command::Fix(args) => args.run(&mut out, console)?,
         Command::Explain { code } => {
             write!(out, "{}", plycheck::internal::explain(code, console.theme))?;
             true

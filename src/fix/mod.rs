@@ -1,0 +1,1 @@
+//! `fix`: copies a collection, mending what can be mended for certain.
