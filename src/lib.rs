@@ -56,10 +56,19 @@ mod batch;
 mod render;
 
 #[cfg(feature = "cli")]
+mod openings;
+
+#[cfg(feature = "cli")]
 mod report;
 
 #[cfg(feature = "cli")]
 mod fix;
+
+#[cfg(feature = "cli")]
+mod picture;
+
+#[cfg(feature = "cli")]
+mod web;
 
 pub use check::{Options, Report, Status};
 pub use chess::{
@@ -82,4 +91,5 @@ pub mod internal {
     pub use crate::pgn::{Date, printable};
     pub use crate::render::Theme;
     pub use crate::report::{Format, Playback, Verify, explain};
+    pub use crate::web::*;
 }

@@ -2,6 +2,7 @@
 //!
 //! The nodes live in one vector, so neither walking nor dropping a deep tree recurses.
 
+pub(crate) mod commands;
 mod edit;
 mod read;
 mod tags;

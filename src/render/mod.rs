@@ -43,3 +43,8 @@ impl Theme {
         self.paint(color.on_default().bold(), text)
     }
 }
+
+/// `text` for comparing: in lower case and without accents.
+pub(crate) fn fold(text: &str) -> String {
+    deunicode::deunicode(text).to_ascii_lowercase()
+}

@@ -144,20 +144,31 @@ pub(super) fn describe(record: &Record) -> String {
 
 fn diagnostic(file: &str, finding: &Finding, record: Option<&Record>, theme: Theme) -> String {
     let level = if finding.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-    let origin = Origin::path(printable(file))
-        .line(finding.line as usize)
-        .char_column(finding.column as usize);
-    let mut group =
-        Group::with_title(level.primary_title(printable(&finding.message)).id(finding.code.name()))
-            .element(origin);
+    let message = printable(&finding.message);
+    // A long message goes on under the excerpt.
+    let (title, detail) =
+        message.split_once(": ").filter(|_| message.len() > 90).unwrap_or((&message, ""));
+    let mut group = Group::with_title(level.primary_title(title).id(finding.code.name()));
+    let mut excerpt_column = finding.column as usize;
     if let Some(record) = record {
         let (source, span) = excerpt(record, finding);
+        excerpt_column = source[..span.start].chars().count() + 1;
         let label = finding.reason.map(|reason| reason.name().replace('-', " "));
-        let snippet = Snippet::source(source).line_start(finding.line as usize);
+        let snippet =
+            Snippet::source(source).path(printable(file)).line_start(finding.line as usize);
         group = group.element(snippet.annotation(AnnotationKind::Primary.span(span).label(label)));
-        let side_line = if finding.variation { ", in a side line" } else { "" };
-        group = group.element(Level::NOTE.no_name().message(describe(record) + side_line));
+    } else {
+        group = group.element(
+            Origin::path(printable(file)).line(finding.line as usize).char_column(excerpt_column),
+        );
     }
+    let side_line = if finding.variation { ", in a side line" } else { "" };
+    let notes = [
+        Some(detail.to_owned()).filter(|detail| !detail.is_empty()),
+        record.map(|record| describe(record) + side_line),
+    ];
+    group =
+        group.elements(notes.into_iter().flatten().map(|note| Level::NOTE.no_name().message(note)));
     if let Some(scene) = &finding.scene {
         let board = View { marked: scene.marked, ..View::after(&scene.position, None) }.text(theme);
         let caption = format!("{} to move: {}", scene.position.turn(), scene.position.fen());
@@ -172,7 +183,13 @@ fn diagnostic(file: &str, finding: &Finding, record: Option<&Record>, theme: The
             .map(|suggestion| Level::HELP.message(&suggestion.message)),
     );
     let renderer = if theme.color { Renderer::styled() } else { Renderer::plain() };
-    renderer.decor_style(DecorStyle::Ascii).render(&[group])
+    // The renderer counts the column in the excerpt, which may be only the end of its line.
+    let place = |column| format!(":{}:{column}\n", finding.line);
+    renderer.decor_style(DecorStyle::Ascii).render(&[group]).replacen(
+        &place(excerpt_column as u64),
+        &place(finding.column),
+        1,
+    )
 }
 
 /// The finding's line, cut to a readable length, and the finding's place in it. The three parts are

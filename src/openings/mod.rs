@@ -1,0 +1,3 @@
+//! Opening names, the position database, and what is built on it.
+
+pub(crate) mod names;

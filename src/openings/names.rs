@@ -1,0 +1,147 @@
+//! ECO codes and names by position, so that transpositions are recognised.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::chess::{Key, Move, Position};
+use crate::finding::Span;
+use crate::game::{Game, NodeId};
+use crate::notation::{Language, Written};
+use crate::pgn::{Parser, Visitor};
+use crate::render::fold;
+
+const VOLUMES: [&str; 5] = [
+    include_str!("../../data/openings/a.tsv"),
+    include_str!("../../data/openings/b.tsv"),
+    include_str!("../../data/openings/c.tsv"),
+    include_str!("../../data/openings/d.tsv"),
+    include_str!("../../data/openings/e.tsv"),
+];
+
+/// No line in the table is longer.
+const LONGEST_LINE: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub(crate) struct Opening {
+    pub eco: &'static str,
+    pub name: &'static str,
+    /// One way to reach the position, as movetext.
+    #[serde(skip)]
+    pub line: &'static str,
+}
+
+impl fmt::Display for Opening {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.eco, self.name)
+    }
+}
+
+fn all() -> impl Iterator<Item = Opening> {
+    VOLUMES.iter().flat_map(|volume| volume.lines().skip(1)).filter_map(|row| {
+        let (eco, rest) = row.split_once('\t')?;
+        let (name, line) = rest.split_once('\t')?;
+        Some(Opening { eco, name, line })
+    })
+}
+
+/// Plays the moves of a line, and remembers them so that the next line can share their start.
+struct Follower {
+    /// Each move, the position after it, and where its text ends.
+    steps: Vec<(Move, Position, usize)>,
+    skipped: usize,
+}
+
+impl Follower {
+    fn position(&self) -> Position {
+        self.steps.last().map_or_else(Position::default, |&(_, position, _)| position)
+    }
+
+    fn follow(&mut self, parser: &mut Parser, previous: &str, line: &str) {
+        let shared = previous.bytes().zip(line.bytes()).take_while(|(a, b)| a == b).count();
+        let kept = self.steps.partition_point(|&(.., end)| end < shared);
+        self.steps.truncate(kept);
+        self.skipped = self.steps.last().map_or(0, |&(.., end)| end);
+        // The padding lets the grammar take its quick way with the last move too.
+        parser.game(&[&line.as_bytes()[self.skipped..], b" *       "].concat(), self);
+    }
+}
+
+impl Visitor for Follower {
+    fn written(&mut self, written: &Written, span: Span) {
+        if let Some((mv, after)) = written.resolve(&self.position()) {
+            self.steps.push((mv, after, self.skipped + span.end as usize));
+        }
+    }
+}
+
+fn table() -> &'static FxHashMap<Key, Opening> {
+    static TABLE: OnceLock<FxHashMap<Key, Opening>> = OnceLock::new();
+    TABLE.get_or_init(|| {
+        let (mut parser, mut previous) = (Parser::new(Language::English), "");
+        let mut follower = Follower { steps: Vec::new(), skipped: 0 };
+        let mut table = FxHashMap::with_capacity_and_hasher(4096, Default::default());
+        for opening in all() {
+            follower.follow(&mut parser, previous, opening.line);
+            previous = opening.line;
+            table.entry(follower.position().key()).or_insert(opening);
+        }
+        table
+    })
+}
+
+/// The name of exactly this position.
+pub(crate) fn of(position: &Position) -> Option<Opening> {
+    table().get(&position.key()).copied().filter(|_| !position.is_chess960())
+}
+
+/// The last name among a game's positions.
+pub(crate) fn latest(positions: impl Iterator<Item = Position>) -> Option<Opening> {
+    positions.take(LONGEST_LINE + 1).filter_map(|position| of(&position)).last()
+}
+
+/// The last name on the way to `node`.
+pub(crate) fn at(game: &Game, node: NodeId) -> Option<Opening> {
+    let nodes = std::iter::once(Game::START).chain(game.path(node));
+    latest(nodes.map(|node| *game.position(node)))
+}
+
+/// The lines whose code or name holds every word of `query`, shortest first.
+pub(crate) fn search(query: &str) -> Vec<Opening> {
+    let plain = |text: &str| fold(text).replace('\'', "").replace("defence", "defense");
+    let query = plain(query);
+    let matches = |opening: &Opening| {
+        let text = plain(&opening.to_string());
+        query.split([' ', ',', ':']).all(|word| text.contains(word))
+    };
+    let mut found: Vec<Opening> = all().filter(matches).collect();
+    found.sort_by_key(|opening| opening.line.matches(' ').count());
+    found
+}
+
+impl Opening {
+    pub fn moves(&self) -> Vec<Move> {
+        let mut follower = Follower { steps: Vec::new(), skipped: 0 };
+        follower.follow(&mut Parser::new(Language::English), "", self.line);
+        follower.steps.into_iter().map(|(mv, ..)| mv).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_replays_to_its_own_name() {
+        assert!(all().count() > 3000);
+        for opening in all() {
+            let moves = opening.moves();
+            let written = opening.line.split(' ').filter(|word| !word.ends_with('.')).count();
+            assert!(moves.len() == written && written <= LONGEST_LINE, "{opening}");
+            let end =
+                moves.into_iter().fold(Position::default(), |position, mv| position.after(mv));
+            assert_eq!(of(&end), Some(opening));
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! A live board in the browser, as a second front end to a session.
