@@ -1,25 +1,33 @@
 //! Boards to look at: diagrams, animations and a page to share.
+//!
+//! All of them draw a [`frame::Frame`] with the pieces in `assets/pieces.svg`. The pages get their
+//! positions ready-made, so their scripts know no rules.
 
-use std::io;
+mod animation;
+mod diagram;
+mod frame;
+mod lettering;
+pub(crate) mod page;
+mod report;
+pub(crate) mod score;
 
-use crate::chess::Color;
-use crate::game::{Game, NodeId};
-use crate::reader::Record;
+pub(crate) use animation::gif;
+pub(crate) use diagram::svg;
+pub(crate) use report::{MOST_GAMES, html};
 
-/// The most games that one page holds.
-pub(crate) const MOST_GAMES: usize = 500;
+const PIECES: &str = include_str!("../../assets/pieces.svg");
 
-/// The position at `node`, with `side` at the bottom.
-pub(crate) fn svg(_game: &Game, _node: NodeId, _side: Color) -> String {
-    String::new()
-}
-
-/// The main line as an animation.
-pub(crate) fn gif(_game: &Game, _side: Color) -> io::Result<Vec<u8>> {
-    Err(io::Error::other("animations are not available yet"))
-}
-
-/// One self-contained page that shows these games and their findings.
-pub(crate) fn html(_title: &str, _records: &[Record], _side: Color) -> io::Result<String> {
-    Err(io::Error::other("pages are not available yet"))
+/// `text` as the content of an HTML or XML element, less the characters that XML forbids.
+fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            ..' ' | '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
+            _ => escaped.push(letter),
+        }
+    }
+    escaped
 }
