@@ -68,6 +68,9 @@ mod fix;
 mod picture;
 
 #[cfg(feature = "cli")]
+mod session;
+
+#[cfg(feature = "cli")]
 mod web;
 
 pub use check::{Options, Report, Status};
@@ -89,7 +92,10 @@ pub mod internal {
     pub use crate::fix::*;
     pub use crate::notation::{count, list};
     pub use crate::pgn::{Date, printable};
-    pub use crate::render::Theme;
+    pub use crate::render::{Theme, decode};
     pub use crate::report::{Format, Playback, Verify, explain};
+    pub use crate::session::{
+        Completer, Orphan, Recovery, Refusal, Reply, Request, Risk, Session, Settings, Statements,
+    };
     pub use crate::web::*;
 }

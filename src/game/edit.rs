@@ -48,7 +48,7 @@ impl Game {
         }
     }
 
-    fn set_children(&mut self, parent: NodeId, children: &[NodeId]) {
+    pub(crate) fn set_children(&mut self, parent: NodeId, children: &[NodeId]) {
         let node = self.node_mut(parent);
         (node.first_child, node.last_child) = (Game::START, Game::START);
         for &child in children {
@@ -70,6 +70,16 @@ impl Game {
         let mut children: Vec<NodeId> = self.children(parent).collect();
         children.sort_by_key(|&child| child != node);
         self.set_children(parent, &children);
+    }
+
+    /// Exchanges the trees of two games that start from the same position.
+    pub(crate) fn swap_moves(&mut self, other: &mut Game) {
+        std::mem::swap(&mut self.nodes, &mut other.nodes);
+    }
+
+    /// Has `text` written for the move at `node`. The tree is only good for writing after that.
+    pub(crate) fn respell(&mut self, node: NodeId, text: String) {
+        self.node_mut(node).content = Content::Unplayed(text.into());
     }
 
     pub(crate) fn strip_variations(&mut self) {

@@ -195,6 +195,41 @@ impl Game {
         path
     }
 
+    /// Which continuation is taken at each step to `node`. Unlike an id, this outlasts saving.
+    pub(crate) fn route(&self, node: NodeId) -> Vec<usize> {
+        let choice =
+            |&node: &NodeId| self.children(self.node(node).parent).position(|child| child == node);
+        self.path(node).iter().filter_map(choice).collect()
+    }
+
+    /// The last playable node along a [`Game::route`].
+    pub(crate) fn follow_route(&self, route: &[usize]) -> NodeId {
+        let step = |node: &mut NodeId, &choice: &usize| {
+            *node = self.children(*node).nth(choice).filter(|&child| self.is_playable(child))?;
+            Some(*node)
+        };
+        route.iter().scan(Game::START, step).last().unwrap_or(Game::START)
+    }
+
+    /// `node`, or the nearest before it whose position is known.
+    pub(crate) fn last_playable(&self, node: NodeId) -> NodeId {
+        let mut back = std::iter::successors(Some(node), |&node| self.parent(node));
+        back.find(|&node| self.is_playable(node)).unwrap_or(Game::START)
+    }
+
+    /// The move's glyphs as people write them, to follow its SAN: `!? +=`.
+    pub(crate) fn glyphs(&self, node: NodeId) -> String {
+        let sign = |&nag: &u8| match nag {
+            1..=6 => ["!", "?", "!!", "??", "!?", "?!"][usize::from(nag) - 1].to_owned(),
+            10 => " =".to_owned(),
+            13..=19 => {
+                format!(" {}", ["~", "+=", "=+", "+/-", "-/+", "+-", "-+"][usize::from(nag) - 13])
+            }
+            _ => format!(" ${nag}"),
+        };
+        self.nags(node).iter().map(sign).collect()
+    }
+
     /// The moves that lead to `node`, with their own history of repetitions.
     pub(crate) fn line_to(&self, node: NodeId) -> Line {
         Line::new(

@@ -24,6 +24,19 @@ impl FromStr for Encoding {
     }
 }
 
+impl Encoding {
+    pub(crate) const UTF_8: Encoding = Encoding(encoding_rs::UTF_8);
+
+    /// The bytes of `text` in this encoding. encoding_rs, like a browser, never writes UTF-16.
+    pub(crate) fn encode(self, text: &str) -> Vec<u8> {
+        match self.0.name() {
+            "UTF-16LE" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            "UTF-16BE" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => self.0.encode(text).0.into_owned(),
+        }
+    }
+}
+
 /// Decodes the parts of one game alike. Joined files change encoding from game to game.
 pub(crate) struct Decoder<'a> {
     pub text: &'a [u8],

@@ -48,3 +48,8 @@ impl Theme {
 pub(crate) fn fold(text: &str) -> String {
     deunicode::deunicode(text).to_ascii_lowercase()
 }
+
+/// A line of a script, in whatever encoding it was saved.
+pub fn decode(line: &[u8]) -> String {
+    crate::pgn::Decoder::new(line, None).decode(line).into_owned()
+}

@@ -9,6 +9,7 @@ use plycheck::internal::Batch;
 use plycheck::{Code, Encoding, Language, Options};
 
 use crate::fix::FixArgs;
+use crate::repl::ReplArgs;
 use crate::verify::{ReplayArgs, VerifyArgs};
 
 /// Verify, repair, record and analyse chess games in PGN.
@@ -19,7 +20,7 @@ use crate::verify::{ReplayArgs, VerifyArgs};
 )]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Option<Command>,
     /// When to use colour; `auto` respects NO_COLOR
     #[arg(
         long,
@@ -40,6 +41,8 @@ pub enum Command {
     Verify(VerifyArgs),
     /// Show a game move by move, with boards and findings
     Replay(ReplayArgs),
+    /// Play, take back, annotate, explore and save; also plain `plycheck`
+    Repl(ReplArgs),
     /// Repair broken games, and copy the others as they are
     Fix(FixArgs),
     /// Describe a finding's code, with an example

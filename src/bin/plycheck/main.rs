@@ -2,7 +2,9 @@
 
 mod args;
 mod console;
+mod editor;
 mod fix;
+mod repl;
 mod verify;
 
 use std::io::{self, Write};
@@ -33,7 +35,8 @@ fn main() -> ExitCode {
 /// Runs the command, and says whether it found nothing wrong.
 fn run(cli: Cli, console: &mut Console) -> io::Result<bool> {
     let mut out = console.stdout();
-    let passed = match cli.command {
+    let passed = match cli.command.unwrap_or_else(|| Command::Repl(repl::ReplArgs::default())) {
+        Command::Repl(args) => args.run(None, console)?,
         Command::Verify(args) => args.run(&mut out, console)?,
         Command::Replay(args) => args.run(&mut out, console)?,
         Command::Fix(args) => args.run(&mut out, console)?,

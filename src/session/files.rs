@@ -1,0 +1,234 @@
+//! Loading and saving.
+
+use std::path::{Path, PathBuf};
+
+use super::collection::Collection;
+use super::commands::{Command, command};
+use super::{Answer, Block, Refusal, Reply, Risk, Session, number};
+use crate::game::Game;
+use crate::notation::count;
+use crate::pgn::{TagName, printable};
+use crate::reader::Record;
+use crate::render::{Table, fold};
+
+pub(super) const COMMANDS: &[Command] = &[
+    command(
+        "load FILE",
+        "Open a PGN file, plain or packed, at its first game",
+        "load round3.pgn",
+        |session, text| session.load(&path(text)),
+    ),
+    command(
+        "games [TEXT]",
+        "List the file's games, or those whose tags hold every word",
+        "games carlsen 2019",
+        games,
+    ),
+    command("game N", "Open a game of the file", "game 3", game),
+    command(
+        "save [FILE]",
+        "Write the game as PGN; in the file it came from, the other games stay as they are",
+        "save game.pgn",
+        save,
+    ),
+    command(
+        "append FILE",
+        "Add the game to the end of a file",
+        "append season.pgn",
+        |session, text| session.store(&path(text), Store::Append),
+    ),
+];
+
+/// Where the game on the board is stored.
+pub(super) struct Home {
+    pub path: PathBuf,
+    index: usize,
+    /// The game as it stands there, by which it is found again if the file has changed.
+    text: Vec<u8>,
+}
+
+enum Store {
+    Append,
+    Update,
+    Replace,
+}
+
+/// A path as it is typed: perhaps quoted, perhaps under `~`.
+pub(super) fn path(text: &str) -> PathBuf {
+    let quoted =
+        ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote));
+    // Tab completion writes a space as `\ `.
+    let text = quoted.map_or_else(|| text.replace("\\ ", " "), str::to_owned);
+    match (text.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => text.into(),
+    }
+}
+
+fn is_same(a: &Path, b: &Path) -> bool {
+    same_file::is_same_file(a, b).unwrap_or(false)
+}
+
+impl Session {
+    /// Opens a file at its first game.
+    pub fn load(&mut self, path: &Path) -> Result<Reply, Refusal> {
+        let collection = Collection::load(path, self.settings.options)?;
+        let first = collection.record(0);
+        if collection.len() == 0 || (collection.len() == 1 && first.is_err()) {
+            return Err(first.err().unwrap_or_else(|| "the file holds no game".into()));
+        }
+        self.confirm_leaving()?;
+        let (total, faults) = (collection.len(), collection.faults.join("\n"));
+        self.collection = Some(collection);
+        let mut reply = first.map(|record| self.open(&record)).unwrap_or_default();
+        if total > 1 {
+            reply = reply.hint(format!(
+                "{} in the file: `games` lists them, and `game N` opens one.",
+                count(total, "game")
+            ));
+        }
+        Ok(if faults.is_empty() { reply } else { reply.notice(faults) })
+    }
+
+    /// Puts a game of the collection on the board.
+    fn open(&mut self, record: &Record) -> Reply {
+        self.start(record.game());
+        let (index, text) = (record.number as usize - 1, record.text.clone());
+        self.home = self.collection.as_ref().map(|collection| Home {
+            path: collection.path.clone(),
+            index,
+            text,
+        });
+        self.cursor = self.game.end_of(Game::START);
+        let heading = format!("Game {}: {}", record.number, self.heading());
+        self.arrive()
+            .and(Block::Text(heading))
+            .then(self.errors(record))
+            .hint("`first`, `prev` and `next` step through it.")
+    }
+
+    pub(super) fn confirm_replacing(&self, path: &Path) -> Result<(), Refusal> {
+        match path.metadata() {
+            Ok(metadata) if metadata.is_file() && metadata.len() > 0 => self.confirm(
+                Risk::NeedsForce,
+                format!("{} exists. Replace all that is in it?", path.display()),
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    fn store(&mut self, path: &Path, how: Store) -> Answer {
+        // The file is read again, so that what others have written to it since is kept.
+        let mut collection = match how {
+            Store::Append | Store::Update if path.is_file() => {
+                Collection::load(path, self.settings.options)?
+            }
+            _ => Collection::empty(path),
+        };
+        let index = self.home.as_ref().filter(|_| matches!(how, Store::Update)).and_then(|home| {
+            std::iter::once(home.index)
+                .chain(0..collection.len())
+                .find(|&index| collection.text(index) == Some(&home.text))
+        });
+        if let Some(index) = index.filter(|_| !self.is_unsaved()) {
+            return Ok(Reply::text(format!(
+                "Game {} of {} has not changed.",
+                index + 1,
+                path.display()
+            )));
+        }
+        let lost_track = matches!(how, Store::Update) && index.is_none() && collection.len() > 0;
+        let pgn = self.game.to_string();
+        let index = collection.store(index, &pgn)?;
+        let mut reply = Reply::text(match collection.len() {
+            1 => format!("Saved {}.", path.display()),
+            total => format!(
+                "Saved as game {} of {} in {}.",
+                count(index + 1, ""),
+                count(total, ""),
+                path.display()
+            ),
+        });
+        if lost_track {
+            reply = reply
+                .notice("The file no longer held this game as it was, so it was added at the end.");
+        }
+        self.saved = pgn;
+        self.home = Some(Home {
+            path: path.to_owned(),
+            index,
+            text: collection.text(index).unwrap_or_default().to_vec(),
+        });
+        if self.collection.as_ref().is_none_or(|open| is_same(&open.path, path)) {
+            self.collection = Some(collection);
+        }
+        Ok(reply)
+    }
+}
+
+fn save(session: &mut Session, text: &str) -> Answer {
+    let home = session.home.as_ref().map(|home| home.path.clone());
+    let target = if text.is_empty() {
+        home.clone().ok_or("name a file: `save game.pgn`")?
+    } else {
+        path(text)
+    };
+    let how = if home.is_some_and(|home| is_same(&home, &target)) {
+        Store::Update
+    } else if session
+        .collection
+        .as_ref()
+        .is_some_and(|open| open.len() > 1 && is_same(&open.path, &target))
+    {
+        Store::Append
+    } else {
+        session.confirm_replacing(&target)?;
+        Store::Replace
+    };
+    session.store(&target, how)
+}
+
+fn games(session: &mut Session, text: &str) -> Answer {
+    const SHOWN: usize = 30;
+    let collection = session.collection.as_ref().ok_or("no file is open; `load FILE` opens one")?;
+    let query = fold(text);
+    let columns = [
+        TagName::White,
+        TagName::Black,
+        TagName::Result,
+        TagName::Date,
+        TagName::Event,
+        TagName::Round,
+        TagName::Site,
+    ];
+    let matches = |values: &[String]| {
+        query.is_empty() || {
+            let all = fold(&values.join(" "));
+            query.split([' ', ',']).all(|word| all.contains(word))
+        }
+    };
+    let mut found = (1usize..).zip(collection.tags(columns)).filter(|(_, values)| matches(values));
+    let mut table = Table::new(&[">Game", "White", "Black", "Result", "Date", "Event"]);
+    let mut listed = 0;
+    for (number, values) in found.by_ref().take(SHOWN) {
+        let cell =
+            |value: &String| printable(&value.chars().take(24).collect::<String>()).into_owned();
+        table.row(std::iter::once(number.to_string()).chain(values[..5].iter().map(cell)));
+        listed += 1;
+    }
+    let reply = Reply::default().and(Block::Table(table));
+    Ok(match if query.is_empty() { collection.len() - listed } else { found.count() } {
+        _ if listed == 0 => Reply::text("No game matches."),
+        0 => reply,
+        more => {
+            reply.hint(format!("… and {} more; add words to narrow the list.", count(more, "")))
+        }
+    })
+}
+
+fn game(session: &mut Session, text: &str) -> Answer {
+    let collection = session.collection.as_ref().ok_or("no file is open; `load FILE` opens one")?;
+    let record = collection.record(number(text, None)? - 1)?;
+    session.confirm_leaving()?;
+    Ok(session.open(&record))
+}

@@ -1,0 +1,123 @@
+//! What a session answers.
+
+use crate::finding::Finding;
+use crate::pgn::printable;
+use crate::render::{Table, Theme, View};
+use crate::report::brief;
+
+/// One part of a reply. Text may hold anything that a user or a file supplied.
+pub(crate) enum Block {
+    Text(String),
+    /// Something that has just happened in the game.
+    Notice(String),
+    /// A hint on what to type.
+    Hint(String),
+    Board(View),
+    /// The board after a change, which a script has not asked for.
+    Redraw(View),
+    Table(Table),
+    Finding(Box<Finding>),
+}
+
+/// Something that only the front end can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request {
+    /// End the program.
+    Quit,
+    /// Serve the session to a browser.
+    Serve,
+}
+
+/// The answer to a line that was carried out.
+#[derive(Default)]
+pub struct Reply {
+    pub(crate) blocks: Vec<Block>,
+    /// What the front end is asked to do next.
+    pub request: Option<Request>,
+}
+
+/// What a line would put at stake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Risk {
+    /// The game on the board is not saved. A script goes ahead.
+    Unsaved,
+    /// A file would be replaced, or a finished game go on. A script needs `--force`.
+    NeedsForce,
+}
+
+/// Why a line was not carried out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    /// The cause, or with a risk, the question to ask. It may have several lines.
+    pub message: String,
+    /// Set if the line can be run again once the user agrees.
+    pub risk: Option<Risk>,
+}
+
+impl From<String> for Refusal {
+    fn from(message: String) -> Refusal {
+        Refusal { message, risk: None }
+    }
+}
+
+impl From<&str> for Refusal {
+    fn from(message: &str) -> Refusal {
+        message.to_owned().into()
+    }
+}
+
+impl From<std::io::Error> for Refusal {
+    fn from(error: std::io::Error) -> Refusal {
+        error.to_string().into()
+    }
+}
+
+fn printable_lines(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+impl Refusal {
+    /// The message, safe for a terminal.
+    pub fn render(&self) -> String {
+        printable_lines(&self.message)
+    }
+}
+
+impl Reply {
+    pub(crate) fn text(text: impl Into<String>) -> Reply {
+        Reply::default().and(Block::Text(text.into()))
+    }
+
+    pub(crate) fn and(mut self, block: Block) -> Reply {
+        self.blocks.push(block);
+        self
+    }
+
+    pub(crate) fn hint(self, text: impl Into<String>) -> Reply {
+        self.and(Block::Hint(text.into()))
+    }
+
+    pub(crate) fn notice(self, text: impl Into<String>) -> Reply {
+        self.and(Block::Notice(text.into()))
+    }
+
+    pub(crate) fn then(mut self, later: Reply) -> Reply {
+        self.blocks.extend(later.blocks);
+        self
+    }
+
+    /// The reply as lines for a terminal. Only the last redraw is shown, and none in a script.
+    pub fn render(&self, theme: Theme, interactive: bool) -> String {
+        let last_redraw = self.blocks.iter().rposition(|block| matches!(block, Block::Redraw(_)));
+        let render = |(index, block): (usize, &Block)| match block {
+            Block::Text(text) => printable_lines(text) + "\n",
+            Block::Notice(text) => theme.bold(printable_lines(text)) + "\n",
+            Block::Hint(text) => theme.dim(printable_lines(text)) + "\n",
+            Block::Redraw(_) if !interactive || Some(index) != last_redraw => String::new(),
+            Block::Board(view) | Block::Redraw(view) => view.text(theme),
+            Block::Table(table) => table.render(theme),
+            Block::Finding(finding) => brief(finding, theme) + "\n",
+        };
+        self.blocks.iter().enumerate().map(render).collect()
+    }
+}
