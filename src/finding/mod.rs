@@ -65,7 +65,8 @@ pub struct Suggestion {
     pub action: Action,
     /// The move to put in, in full SAN; for a deletion, the move to take out.
     pub san: String,
-    /// A second edit that belongs to the same repair: the other half of a swap.
+    /// The next edit of the same repair, such as the other half of a swap or a second slip. Its ply
+    /// counts in the line as the edits before it leave it, and it has no message of its own.
     pub then: Option<Box<Suggestion>>,
     /// The repair as a question, with its evidence.
     pub message: String,
