@@ -53,7 +53,9 @@ class Board {
       square.dataset.rank = index % 8 === 0 ? rank : "";
       square.dataset.file = index >= 56 ? file : "";
     });
+    const focused = squares.find((square) => square === document.activeElement);
     fill(this.grid, squares);
+    focused?.focus();
   }
 
   show({ fen = EMPTY_BOARD, last = [], check, shapes = [] }, { slide = true } = {}) {

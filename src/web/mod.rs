@@ -1,1 +1,13 @@
-//! A live board in the browser, as a second front end to a session.
+//! The live board: a session, served to a browser on this machine.
+//!
+//! A request passes the [`guard`], is routed by [`site`], and can change the session only through
+//! an [`action`]. The page asks for the [`state`] a few times a second, and so sees the terminal's
+//! moves too.
+
+mod action;
+mod guard;
+mod server;
+mod site;
+mod state;
+
+pub use server::Server;
