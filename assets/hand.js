@@ -22,6 +22,8 @@ class Hand {
     listen("pointermove", this.pull);
     listen("pointerup", this.release);
     listen("pointercancel", this.letGo);
+    // A tap's late click would land on the promotion picker that the tap has just opened.
+    listen("touchend", (event) => event.cancelable && event.preventDefault());
     listen("keydown", this.key);
     // A screen reader clicks without a pointer.
     listen("click", (event) => event.detail === 0 && this.choose(event.target.dataset.square));

@@ -165,7 +165,6 @@ const commands = {
 };
 
 for (const dialog of document.querySelectorAll("dialog")) {
-  // Not on a click: the tap that opens the promotion picker ends in one, on its backdrop.
   dialog.addEventListener("pointerdown", (event) => event.target === dialog && dialog.close());
   for (const closer of dialog.querySelectorAll(".closes")) closer.addEventListener("click", () => dialog.close());
 }

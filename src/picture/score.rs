@@ -135,7 +135,7 @@ impl Step {
         let (notes, frame) = (game.notes(node), Frame::at(game, node));
         let prose = |comments: &[String]| without_commands(&comments.join(" "), |_| true);
         let mut step = Step {
-            glyphs: notes.nags.iter().map(|&nag| glyph(nag)).collect(),
+            glyphs: game.glyphs(node),
             shapes: frame.shapes,
             preface: prose(&notes.before),
             comment: prose(&notes.after),
@@ -162,32 +162,4 @@ impl Step {
         }
         step
     }
-}
-
-/// The sign that books print for a numeric annotation glyph.
-fn glyph(nag: u8) -> String {
-    let sign = match nag {
-        1 => "!",
-        2 => "?",
-        3 => "!!",
-        4 => "??",
-        5 => "!?",
-        6 => "?!",
-        7 => " □",
-        10 => " =",
-        13 => " ∞",
-        14 => " +=",
-        15 => " =+",
-        16 => " ±",
-        17 => " ∓",
-        18 => " +−",
-        19 => " −+",
-        22 | 23 => " ⊙",
-        36 | 37 => " ↑",
-        40 | 41 => " →",
-        132 | 133 => " ⇆",
-        146 => " N",
-        _ => return format!(" ${nag}"),
-    };
-    sign.to_owned()
 }
