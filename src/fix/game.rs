@@ -9,6 +9,8 @@ use crate::repair::{self, Alteration, Break, Splice, renumbering, spliced};
 
 /// How many broken lines of one game are repaired. Each takes a search of its own.
 const MOST_LINES: usize = 32;
+/// The game is checked again after each, so a huge one gets fewer.
+const MOST_BYTES_RECHECKED: usize = 2 << 20;
 
 /// What became of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +86,7 @@ impl Mender<'_> {
         let was_broken = self.verifier.report.status == Status::Invalid;
         let mut work = Work { text: original.to_vec(), changes: Vec::new() };
         let (mut open, mut was_asked, mut shifted) = (None, false, false);
-        for _ in 0..MOST_LINES {
+        for _ in 0..MOST_LINES.min(MOST_BYTES_RECHECKED / original.len().max(1)) {
             let is_stopped = self.verifier.report.findings.iter().any(repair::stops_line);
             let next = || repair::breaks(&work.text, self.verifier.options).next();
             let Some(found) = is_stopped.then(next).flatten() else { break };

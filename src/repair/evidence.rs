@@ -37,9 +37,11 @@ pub(super) struct Candidate {
     pub moves: Vec<Move>,
     /// The index of the word at which it stops, if it does.
     pub stop: Option<usize>,
+    /// Whether its last move mates or stalemates.
+    pub ends_play: bool,
     /// How often the text speaks against it.
     pub conflicts: u32,
-    /// How often it does so from the first edit on.
+    /// How often it does so from the first edit on, beyond what the slips account for.
     pub late_conflicts: u32,
     pub cost: Cost,
 }
@@ -56,6 +58,7 @@ struct Tally {
     conflicts: u32,
     cost: Cost,
     number_lead: i64,
+    number_jumps: u32,
     /// The word whose number was last accounted for.
     numbered: Option<usize>,
 }
@@ -77,6 +80,7 @@ impl Tally {
         // An inserted move may take the number of the word after it, or leave it.
         if slot.action() != Some(Action::Insert) || lead == self.number_lead {
             self.conflict_if(lead != self.number_lead, NUMBER_JUMP);
+            self.number_jumps += u32::from(lead != self.number_lead);
             (self.number_lead, self.numbered) = (lead, Some(slot.word));
         }
     }
@@ -136,13 +140,17 @@ impl Stretch<'_> {
             end = *after;
         });
         let (stop, result) = (draft.slots.get(stop).map(|slot| slot.word), self.script.result);
+        let due = end.immobile_ending().map(|ending| ending.outcome(end.turn()));
         if self.is_main && stop.is_none() && result != Outcome::Unknown {
-            let due = end.immobile_ending().map(|ending| ending.outcome(end.turn()));
             tally.conflict_if(due.is_some_and(|due| due != result), WRONG_RESULT);
         }
-        let Tally { conflicts, cost, .. } = tally;
-        let (late_conflicts, cost) = (conflicts - early_conflicts, cost + draft.cost());
-        Candidate { draft, moves, stop, conflicts, late_conflicts, cost }
+        let Tally { conflicts, cost, number_jumps, .. } = tally;
+        // Whoever numbered the moves after one was lost or doubled made the numbers jump once.
+        let shifts = draft.slips.iter().any(|slip| matches!(slip, Slip::Missing | Slip::Doubled));
+        let excused = u32::from(shifts && number_jumps == 1);
+        let late_conflicts = (conflicts - early_conflicts).saturating_sub(excused);
+        let cost = cost + draft.cost();
+        Candidate { draft, moves, stop, ends_play: due.is_some(), conflicts, late_conflicts, cost }
     }
 
     /// Whether the first alternative to a word, if it has one, can be played from `position`.

@@ -131,3 +131,22 @@ fn is_beyond_slips(script: &Script<'_>, line: &WrittenLine) -> bool {
         || unreadable().any(|word| word.contains(&b'}'))
         || unreadable().filter(is_foreign).count() > 1
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_suggestion_is_applied_to_the_line_that_it_is_for() {
+        let (text, options) =
+            (b"1. e4 (1. d4 d5 2. Nf9) e5 2. Nf3 3. Nc3 Nf6 *", Options::default());
+        let mut verifier = Verifier::new(options);
+        verifier.game(text, &mut ());
+        suggest(text, options, &mut verifier.report);
+        let in_side_line = verifier.report.findings.iter().find(|finding| finding.variation);
+        assert_eq!(
+            apply(text, options, &in_side_line.unwrap().suggestions[0]),
+            b"1. e4 (1. d4 d5 2. Nf3 {plycheck: was Nf9}) e5 2. Nf3 3. Nc3 Nf6 *"
+        );
+    }
+}

@@ -25,6 +25,10 @@ const PROGRESS: Cost = 1.0;
 const LEAST_PROGRESS: usize = 6;
 /// By how much a small repair must beat every large one to be certain.
 const CLEAR_LEAD: Cost = 3.0;
+/// A certain repair may leave one wrong mark or number, and another for so many half-moves.
+const HALF_MOVES_A_CONFLICT: usize = 20;
+/// Sometimes an illegal move was really played, and then no earlier move is to blame.
+const BLAMING_EARLIER: Cost = 0.7;
 
 /// The repairs of one line, best first.
 pub(super) struct Ranking {
@@ -70,10 +74,14 @@ pub(super) fn search(stretch: &Stretch<'_>, failure: usize, budget: &mut Budget)
         }
 
         let mut next = weigh(&mut stopped.iter().filter(is_small).take(MOST_WEIGHED.0));
+        // A further slip is only worth supposing if it can explain more of the text.
+        let small = whole.iter().filter(|candidate| candidate.draft.is_small());
+        let to_beat = small.map(|candidate| candidate.conflicts).min();
+        next.retain(|candidate| to_beat.is_none_or(|conflicts| candidate.conflicts < conflicts));
         let promise =
             |candidate: &Candidate| candidate.cost - PROGRESS * candidate.stop.unwrap_or(0) as Cost;
         next.sort_by(|a, b| promise(a).total_cmp(&promise(b)));
-        // With no slip left to find, a draft that was dropped may have been as good as any kept.
+        // A draft that is dropped while as good as the best may hide a rival repair.
         exhaustive &= next.get(BEAM).is_none_or(|dropped| {
             !whole.is_empty()
                 || dropped.stop < next[0].stop
@@ -89,8 +97,10 @@ pub(super) fn search(stretch: &Stretch<'_>, failure: usize, budget: &mut Budget)
     }
     let mut candidates = if whole.is_empty() { partial } else { whole };
     keep_distinct(&mut candidates);
-    let fitting = only_fit(&candidates).filter(|_| exhaustive).map(|only| only.moves.clone());
-    rank(stretch, &mut candidates, budget);
+    let later = stretch.line.words.len() - failure - 1;
+    let fitting = only_fit(&candidates).filter(|only| exhaustive && is_confirmed(only, later));
+    let fitting = fitting.map(|only| only.moves.clone());
+    rank(stretch, failure, &mut candidates, budget);
     let is_certain = match &candidates[..] {
         [best, others @ ..] if Some(&best.moves) == fitting.as_ref() => {
             others.iter().all(|other| other.cost - best.cost >= CLEAR_LEAD)
@@ -113,16 +123,28 @@ fn only_fit(candidates: &[Candidate]) -> Option<&Candidate> {
     let small = || candidates.iter().filter(|one| one.stop.is_none() && one.draft.is_small());
     let best = small().min_by_key(|candidate| candidate.conflicts)?;
     // A sloppy text disagrees with every repair, and then cannot choose between them either.
-    let slips = best.draft.slips.len();
     let rivals = small().filter(|other| {
-        other.conflicts == best.conflicts
-            || (best.late_conflicts > 0 && other.draft.slips.len() <= slips)
+        other.draft.slips.len() <= best.draft.slips.len()
+            && (other.conflicts == best.conflicts || best.late_conflicts > 0)
     });
-    (rivals.count() == 1 && best.late_conflicts <= 1).then_some(best)
+    (rivals.count() == 1).then_some(best)
+}
+
+/// Whether there is more to say for a repair than that no other was found. `later` is how many
+/// half-moves are written after the one that failed.
+fn is_confirmed(candidate: &Candidate, later: usize) -> bool {
+    let is_borne_out = (later > 0 || candidate.ends_play)
+        && candidate.late_conflicts as usize <= 1 + later / HALF_MOVES_A_CONFLICT;
+    is_borne_out || candidate.draft.slips.iter().all(|slip| slip.is_evident())
 }
 
 /// Adds to each cost how odd the moves would be, and sorts by the sum.
-fn rank(stretch: &Stretch<'_>, candidates: &mut Vec<Candidate>, budget: &mut Budget) {
+fn rank(
+    stretch: &Stretch<'_>,
+    failure: usize,
+    candidates: &mut Vec<Candidate>,
+    budget: &mut Budget,
+) {
     let drop_hopeless = |candidates: &mut Vec<Candidate>| {
         let least = candidates.first().map_or(0.0, |best| best.cost);
         candidates.retain(|candidate| candidate.cost <= least + HOPELESS);
@@ -139,6 +161,9 @@ fn rank(stretch: &Stretch<'_>, candidates: &mut Vec<Candidate>, budget: &mut Bud
     let words = edited().min().unwrap_or(0)..edited().max().unwrap_or(0) + HORIZON;
     let mut judge = Judge::default();
     for Candidate { draft, cost, .. } in candidates.iter_mut() {
+        if draft.slots.iter().any(|slot| slot.edit.is_some() && slot.word < failure) {
+            *cost += BLAMING_EARLIER;
+        }
         let (mut last, mut room) = (None, 8 * HORIZON);
         draft.play(0, stretch.start, |index, before, mv, _| {
             if words.contains(&draft.slots[index].word) && room > 0 {

@@ -1,6 +1,6 @@
 //! The ways in which a scoresheet goes wrong, and how likely each is.
 
-use crate::chess::{File, Move, Position, Rank, Role, Square};
+use crate::chess::{File, Move, Outcome, Position, Rank, Role, Square};
 use crate::notation::{Shape, Written};
 
 /// How unlikely something is: minus the natural logarithm of its probability. Costs add up.
@@ -48,7 +48,7 @@ impl Slip {
             Slip::NearSquare => 7.2,
             Slip::Square => 7.7,
             Slip::Swapped | Slip::MissingPair | Slip::Remark => 8.0,
-            Slip::PawnOrPiece => 9.5,
+            Slip::PawnOrPiece => 8.2,
             Slip::Garbled => 14.0,
             Slip::Unrelated => 17.0,
         }
@@ -57,6 +57,14 @@ impl Slip {
     /// Whether it is one of the small slips. The others explain almost anything.
     pub fn is_small(self) -> bool {
         !matches!(self, Slip::Garbled | Slip::Unrelated)
+    }
+
+    /// Whether the text shows it by itself, with no later move to bear it out.
+    pub fn is_evident(self) -> bool {
+        matches!(
+            self,
+            Slip::Unfinished | Slip::Typo | Slip::Doubled | Slip::KingsCentred | Slip::Remark
+        )
     }
 
     /// The slip by which `mv` would have been written as `written`.
@@ -142,11 +150,15 @@ fn is_one_keystroke(a: &[u8], b: &[u8]) -> bool {
     }
 }
 
-/// Whether it puts a king on one of the four squares that signal a result.
-pub(super) fn centres_king(written: Written) -> bool {
+/// Whether it puts a king where it signals `result`: on a light centre square if White won, on a
+/// dark one if Black did.
+pub(super) fn centres_king(written: Written, result: Outcome) -> bool {
     let central = |square: Square| {
         matches!(square.file(), File::D | File::E)
             && matches!(square.rank(), Rank::Fourth | Rank::Fifth)
     };
-    written.shape == Shape::Piece && written.role == Role::King && central(written.to)
+    written.shape == Shape::Piece
+        && written.role == Role::King
+        && central(written.to)
+        && result.winner().is_none_or(|winner| written.to.is_light() == winner.pick(true, false))
 }

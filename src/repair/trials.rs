@@ -124,7 +124,10 @@ impl Bench<'_> {
     fn deletions(&mut self, at: usize, position: &Position) {
         let slots = &self.draft.slots;
         let rest = slots.len() - at;
-        let centres = |slot: usize| matches!(slots[slot].reading, Reading::Written(king) if centres_king(king));
+        let centres = |slot: usize| match slots[slot].reading {
+            Reading::Written(written) => centres_king(written, self.stretch.script.result),
+            _ => false,
+        };
         if self.stretch.is_main && rest <= MOST_KING_PLACINGS && (at..slots.len()).all(centres) {
             return self.attempt(
                 at,
