@@ -27,8 +27,8 @@ const LEAST_PROGRESS: usize = 6;
 const CLEAR_LEAD: Cost = 3.0;
 /// A certain repair may leave one wrong mark or number, and another for so many half-moves.
 const HALF_MOVES_A_CONFLICT: usize = 20;
-/// Sometimes an illegal move was really played, and then no earlier move is to blame.
-const BLAMING_EARLIER: Cost = 0.7;
+/// An illegal move that ends a record may really have been played, with no earlier one to blame.
+const BLAMING_EARLIER: Cost = 3.0;
 
 /// The repairs of one line, best first.
 pub(super) struct Ranking {
@@ -159,9 +159,11 @@ fn rank(
         slots.filter(|slot| slot.edit.is_some()).map(|slot| slot.word)
     };
     let words = edited().min().unwrap_or(0)..edited().max().unwrap_or(0) + HORIZON;
+    let ends_record = failure + 1 == stretch.line.words.len();
     let mut judge = Judge::default();
     for Candidate { draft, cost, .. } in candidates.iter_mut() {
-        if draft.slots.iter().any(|slot| slot.edit.is_some() && slot.word < failure) {
+        if ends_record && draft.slots.iter().any(|slot| slot.edit.is_some() && slot.word < failure)
+        {
             *cost += BLAMING_EARLIER;
         }
         let (mut last, mut room) = (None, 8 * HORIZON);
