@@ -68,7 +68,6 @@ pub(crate) fn suggest(text: &[u8], options: Options, report: &mut Report) {
 
 /// The game `text` with one of its suggestions applied, marked with a comment and renumbered. Any
 /// other suggestion leaves it as it is.
-#[allow(dead_code, reason = "only the REPL applies a suggestion on its own")]
 pub(crate) fn apply(text: &[u8], options: Options, suggestion: &Suggestion) -> Vec<u8> {
     // A suggestion does not say which line it is for, but the search gives the same every time.
     let mut repairs = breaks(text, options).flat_map(|found| found.repairs);
