@@ -68,6 +68,12 @@ mod fix;
 mod picture;
 
 #[cfg(feature = "cli")]
+mod select;
+
+#[cfg(feature = "cli")]
+mod export;
+
+#[cfg(feature = "cli")]
 mod session;
 
 #[cfg(feature = "cli")]
@@ -89,6 +95,7 @@ pub use reader::{Entry, Reader, Record};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::batch::{Batch, Monitor, Output};
+    pub use crate::export::{Export, Target};
     pub use crate::fix::*;
     pub use crate::notation::{count, list};
     pub use crate::pgn::{Date, printable};

@@ -14,6 +14,7 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+pub(crate) use output::Finished;
 pub use output::Output;
 pub(crate) use paths::Packing;
 

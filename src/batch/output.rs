@@ -112,6 +112,11 @@ impl Output {
 
     /// Puts the finished file in place. Without this, the target stays as it was.
     pub fn commit(self) -> io::Result<()> {
+        self.finish()?.commit()
+    }
+
+    /// Closes the file, but leaves it under its temporary name.
+    pub(crate) fn finish(self) -> io::Result<Finished> {
         let finish = || {
             let file = match self.packer {
                 Packer::Plain(writer) => writer.into_inner()?,
@@ -119,11 +124,23 @@ impl Output {
                 Packer::Gzip(encoder) => encoder.finish()?,
                 Packer::Bzip2(encoder) => encoder.finish()?,
             };
-            let Some((temporary, target)) = self.replacing else { return Ok(()) };
-            file.sync_all()?;
-            temporary.persist(target).map_err(|failure| failure.error)
+            if self.replacing.is_some() { file.sync_all() } else { Ok(()) }
         };
-        finish().map_err(|error| cannot_write(&self.name, &error))
+        finish().map_err(|error| cannot_write(&self.name, &error))?;
+        Ok(Finished { name: self.name, replacing: self.replacing })
+    }
+}
+
+/// A file that is whole, and not yet in place.
+pub(crate) struct Finished {
+    name: PathBuf,
+    replacing: Option<(TempPath, PathBuf)>,
+}
+
+impl Finished {
+    pub fn commit(self) -> io::Result<()> {
+        let Some((temporary, target)) = self.replacing else { return Ok(()) };
+        temporary.persist(target).map_err(|failure| cannot_write(&self.name, &failure.error))
     }
 }
 

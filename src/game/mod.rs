@@ -187,6 +187,12 @@ impl Game {
         self.continuation(node).take_while(|&node| self.is_playable(node)).last().unwrap_or(node)
     }
 
+    /// The positions of the main line, from the start, as far as they are known.
+    pub(crate) fn positions(&self) -> impl Iterator<Item = Position> + '_ {
+        let nodes = std::iter::once(Game::START).chain(self.main_line());
+        nodes.take_while(|&node| self.is_playable(node)).map(|node| *self.position(node))
+    }
+
     /// The nodes from the first move to `node`.
     pub(crate) fn path(&self, node: NodeId) -> Vec<NodeId> {
         let back = std::iter::successors(Some(node), |&node| self.parent(node));
@@ -310,5 +316,14 @@ impl Node {
             next_sibling: none,
             notes: None,
         }
+    }
+}
+
+impl Move {
+    /// The squares and any promotion in 15 bits, which name the move in its position. Opening
+    /// databases store this, so it is part of their file format.
+    pub(crate) fn code(self) -> u16 {
+        let promotion = self.promotion().map_or(0, |role| role as u16);
+        self.from().index() as u16 | (self.target().index() as u16) << 6 | promotion << 12
     }
 }

@@ -84,6 +84,13 @@ impl Game {
         crate::pgn::title(|name| self.tag(name.spelling()?).map(Into::into))
     }
 
+    /// The Date tag, or the UTCDate tag that Lichess gives in its place.
+    pub(crate) fn date(&self) -> Option<Date> {
+        ["Date", "UTCDate"]
+            .into_iter()
+            .find_map(|name| Date::parse(self.known_tag(name)?.as_bytes()))
+    }
+
     pub(crate) fn laws(&self) -> Laws {
         Laws::on(self.tag("Date").and_then(|date| Date::parse(date.as_bytes())))
     }

@@ -109,18 +109,19 @@ pub(crate) fn at(game: &Game, node: NodeId) -> Option<Opening> {
 
 /// The lines whose code or name holds every word of `query`, shortest first.
 pub(crate) fn search(query: &str) -> Vec<Opening> {
-    let plain = |text: &str| fold(text).replace('\'', "").replace("defence", "defense");
-    let query = plain(query);
-    let matches = |opening: &Opening| {
-        let text = plain(&opening.to_string());
-        query.split([' ', ',', ':']).all(|word| text.contains(word))
-    };
-    let mut found: Vec<Opening> = all().filter(matches).collect();
+    let mut found: Vec<Opening> = all().filter(|opening| opening.matches(query)).collect();
     found.sort_by_key(|opening| opening.line.matches(' ').count());
     found
 }
 
 impl Opening {
+    /// Whether the code or the name holds every word of `query`.
+    pub fn matches(&self, query: &str) -> bool {
+        let plain = |text: &str| fold(text).replace('\'', "").replace("defence", "defense");
+        let text = plain(&self.to_string());
+        plain(query).split([' ', ',', ':']).all(|word| text.contains(word))
+    }
+
     pub fn moves(&self) -> Vec<Move> {
         let mut follower = Follower { steps: Vec::new(), skipped: 0 };
         follower.follow(&mut Parser::new(Language::English), "", self.line);

@@ -27,6 +27,11 @@ impl FromStr for Encoding {
 impl Encoding {
     pub(crate) const UTF_8: Encoding = Encoding(encoding_rs::UTF_8);
 
+    /// What a file in this encoding must start with.
+    pub(crate) fn byte_order_mark(self) -> Vec<u8> {
+        self.encode(if self.0.name().starts_with("UTF-16") { "\u{FEFF}" } else { "" })
+    }
+
     /// The bytes of `text` in this encoding. encoding_rs, like a browser, never writes UTF-16.
     pub(crate) fn encode(self, text: &str) -> Vec<u8> {
         match self.0.name() {

@@ -164,13 +164,14 @@ impl Collection {
 
     fn write(&self) -> io::Result<()> {
         match self.transcoded_from {
-            Some(encoding) => {
-                let mark = if encoding.0.name().starts_with("UTF-16") { "\u{FEFF}" } else { "" };
-                Output::replace(
-                    &self.path,
-                    &encoding.encode(&format!("{mark}{}", String::from_utf8_lossy(&self.bytes))),
-                )
-            }
+            Some(encoding) => Output::replace(
+                &self.path,
+                &[
+                    encoding.byte_order_mark(),
+                    encoding.encode(&String::from_utf8_lossy(&self.bytes)),
+                ]
+                .concat(),
+            ),
             None => Output::replace(&self.path, &self.bytes),
         }
     }

@@ -2,9 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
+
 use super::collection::Collection;
 use super::commands::{Command, command};
-use super::{Answer, Block, Refusal, Reply, Risk, Session, number};
+use super::{Answer, Block, Refusal, Reply, Risk, Session, number, split_word};
+use crate::batch::Output;
+use crate::export::Target;
 use crate::game::Game;
 use crate::notation::count;
 use crate::pgn::{TagName, printable};
@@ -36,6 +40,12 @@ pub(super) const COMMANDS: &[Command] = &[
         "Add the game to the end of a file",
         "append season.pgn",
         |session, text| session.store(&path(text), Store::Append),
+    ),
+    command(
+        "export [FORMAT] [FILE]",
+        "Write the game as pgn, json, csv, uci, fen, epd, html, svg or gif, by name or by extension",
+        "export game.html",
+        export,
     ),
 ];
 
@@ -231,4 +241,33 @@ fn game(session: &mut Session, text: &str) -> Answer {
     let record = collection.record(number(text, None)? - 1)?;
     session.confirm_leaving()?;
     Ok(session.open(&record))
+}
+
+fn export(session: &mut Session, text: &str) -> Answer {
+    let (word, rest) = split_word(text.strip_prefix("--to ").unwrap_or(text));
+    let named = Target::from_str(word, true).ok();
+    let file =
+        Some(if named.is_some() { rest } else { text }).filter(|text| !text.is_empty()).map(path);
+    let target = named.or(file.as_deref().and_then(Target::of_path)).unwrap_or(Target::Pgn);
+    let bytes = target.render(&session.record(), &session.game, session.cursor, session.side)?;
+    let Some(file) = file else {
+        return if target.is_picture() {
+            Err("name a file to write it to".into())
+        } else {
+            Ok(Reply::text(String::from_utf8_lossy(&bytes)))
+        };
+    };
+    let open = session
+        .collection
+        .iter()
+        .map(|open| &open.path)
+        .chain(session.home.iter().map(|home| &home.path));
+    if open.into_iter().any(|open| is_same(open, &file)) {
+        return Err(
+            format!("{} is the file that is open; `save` updates it", file.display()).into()
+        );
+    }
+    session.confirm_replacing(&file)?;
+    Output::replace(&file, &bytes)?;
+    Ok(Reply::text(format!("Wrote {}.", file.display())))
 }

@@ -8,6 +8,7 @@ use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
 use plycheck::internal::Batch;
 use plycheck::{Code, Encoding, Language, Options};
 
+use crate::export::ExportArgs;
 use crate::fix::FixArgs;
 use crate::repl::ReplArgs;
 use crate::verify::{ReplayArgs, VerifyArgs};
@@ -43,6 +44,8 @@ pub enum Command {
     Replay(ReplayArgs),
     /// Play, take back, annotate, explore and save; also plain `plycheck`
     Repl(ReplArgs),
+    /// Select, clean, deduplicate and convert games
+    Export(Box<ExportArgs>),
     /// Repair broken games, and copy the others as they are
     Fix(FixArgs),
     /// Describe a finding's code, with an example

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anstream::AutoStream;
 use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use plycheck::internal::{Monitor, Theme, count};
+use plycheck::internal::{Monitor, Theme, count, printable};
 
 /// A run that is over sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -31,6 +31,33 @@ impl Write for Stdout {
 
     fn flush(&mut self) -> io::Result<()> {
         io::stdout().flush()
+    }
+}
+
+/// Passes whole games on. On a terminal, it writes their control characters as escapes.
+pub struct Escaping<'a> {
+    out: &'a mut dyn Write,
+    to_terminal: bool,
+}
+
+impl<'a> Escaping<'a> {
+    pub fn new(out: &'a mut dyn Write) -> Escaping<'a> {
+        Escaping { out, to_terminal: io::stdout().is_terminal() }
+    }
+}
+
+impl Write for Escaping<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.to_terminal {
+            return self.out.write(bytes);
+        }
+        let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
+        let lines: Vec<_> = text.split('\n').map(printable).collect();
+        self.out.write_all(lines.join("\n").as_bytes()).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 

@@ -3,6 +3,7 @@
 mod args;
 mod console;
 mod editor;
+mod export;
 mod fix;
 mod repl;
 mod verify;
@@ -39,6 +40,7 @@ fn run(cli: Cli, console: &mut Console) -> io::Result<bool> {
         Command::Repl(args) => args.run(None, console)?,
         Command::Verify(args) => args.run(&mut out, console)?,
         Command::Replay(args) => args.run(&mut out, console)?,
+        Command::Export(args) => args.run(&mut out, console)?,
         Command::Fix(args) => args.run(&mut out, console)?,
         Command::Explain { code } => {
             write!(out, "{}", plycheck::internal::explain(code, console.theme))?;
