@@ -90,6 +90,7 @@ pub(crate) struct Verifier {
     /// The main line of the last game.
     pub line: Line,
     scan: DrawScan,
+    last_date: tags::LastDate,
 }
 
 impl Verifier {
@@ -101,6 +102,7 @@ impl Verifier {
             report: Report::default(),
             line: Line::default(),
             scan: DrawScan::default(),
+            last_date: tags::LastDate::default(),
         }
     }
 
@@ -113,7 +115,7 @@ impl Verifier {
         let head = self.parser.head(text, &mut report.tags);
         let start = Start::of(text, &report.tags);
         let mut checks = moves::MoveChecks::new(text, self.options, &mut report.findings, &start);
-        let facts = tags::check(&report.tags, &start, &mut checks);
+        let facts = tags::check(&report.tags, &start, &mut self.last_date, &mut checks);
         let mut replay = Replay::new(start.position(), &mut self.line, (&mut checks, observer));
         let length = self.parser.movetext(text, head, &mut replay);
         report.complete = replay.finish() && !checks.lost_moves;

@@ -62,8 +62,18 @@ impl<'a> MoveChecks<'a> {
         before != self.reported
     }
 
+    /// It takes an [`At`] in parts, which spares the hot loop from storing one.
     #[cold]
-    fn check_number(&mut self, written: MoveNumber, position: &Position, at: At) {
+    #[inline(never)]
+    fn check_number(
+        &mut self,
+        written: MoveNumber,
+        position: &Position,
+        span: Span,
+        ply: u32,
+        variation: bool,
+    ) {
+        let at = At { span, ply, variation };
         let offset =
             *self.number_offset.get_or_insert(written.number.wrapping_sub(position.move_number()));
         let expected = position.move_number().wrapping_add(offset);
@@ -102,14 +112,14 @@ impl Observer for MoveChecks<'_> {
         let wrong_side = written.elided & (position.turn() == Color::White);
         if (written.number != position.move_number()) | wrong_side | (self.number_offset != Some(0))
         {
-            self.check_number(written, position, at);
+            self.check_number(written, position, at.span, at.ply, at.variation);
         }
     }
 
     #[inline(always)]
     fn played(&mut self, played: &Played<'_>, at: At) {
         if !played.written.is_plainly(played.mv.is_capture(), played.after.is_check()) {
-            self.check_spelling(*played.written, played.mv, played.before, played.after, at);
+            self.check_spelling(played.written, played.mv, played.before, played.after, at);
         }
     }
 

@@ -9,10 +9,11 @@ use crate::replay::At;
 
 impl MoveChecks<'_> {
     /// Looks closer at a move that is not the plainest SAN for what it did.
+    #[cold]
     #[inline(never)]
     pub(super) fn check_spelling(
         &mut self,
-        written: Written,
+        written: &Written,
         mv: Move,
         before: &Position,
         after: &Position,
@@ -21,7 +22,7 @@ impl MoveChecks<'_> {
         if mv.is_null() {
             return self.null_move(before, at);
         }
-        if let Some(fault) = mark_fault(written, mv, after)
+        if let Some(fault) = mark_fault(*written, mv, after)
             && self.is_first(Code::WrongMark)
         {
             self.respell(Code::WrongMark, fault, before, &before.san(mv), at);

@@ -12,8 +12,27 @@ pub(super) struct Facts {
     pub laws: Laws,
 }
 
+/// The last date in the standard's form, which the next game or tag is likely to repeat.
+#[derive(Default)]
+pub(super) struct LastDate([u8; 10], Option<Date>);
+
+impl LastDate {
+    fn parse(&mut self, value: &[u8]) -> Option<Date> {
+        let Ok(text) = <[u8; 10]>::try_from(value) else { return Date::parse(value) };
+        if text != self.0 {
+            *self = LastDate(text, Date::parse(value));
+        }
+        self.1
+    }
+}
+
 #[inline]
-pub(super) fn check(tags: &[Tag], start: &Start, checks: &mut MoveChecks<'_>) -> Facts {
+pub(super) fn check(
+    tags: &[Tag],
+    start: &Start,
+    last_date: &mut LastDate,
+    checks: &mut MoveChecks<'_>,
+) -> Facts {
     let (mut result, mut date, mut present) = (None, None, 0u32);
     for tag in tags {
         present |= 1 << tag.known as u32;
@@ -27,7 +46,7 @@ pub(super) fn check(tags: &[Tag], start: &Start, checks: &mut MoveChecks<'_>) ->
         let value = tag.value.of(checks.text);
         match tag.known {
             TagName::Date | TagName::EventDate | TagName::UtcDate if !is_placeholder(value) => {
-                let parsed = Date::parse(value);
+                let parsed = last_date.parse(value);
                 if tag.known == TagName::Date {
                     date = parsed;
                 }

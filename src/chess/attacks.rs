@@ -130,6 +130,25 @@ pub(crate) fn pawn(color: Color, square: Square) -> Bitboard {
     Bitboard(REACH[PAWN_CAPTURES + !color as usize][square.index()])
 }
 
+/// What any piece attacks on an empty board, found without a branch on its role.
+#[inline(always)]
+pub(crate) fn threats(role: Role, color: Color, square: Square) -> Bitboard {
+    static THREATS: [[[u64; 2]; 64]; 8] = {
+        let (mut table, mut i) = ([[[0; 2]; 64]; 8], 0);
+        while i < 8 * 64 {
+            let (role, square) = (i / 64, i % 64);
+            table[role][square] = if role == Role::Pawn as usize {
+                [REACH[PAWN_CAPTURES + 1][square], REACH[PAWN_CAPTURES][square]]
+            } else {
+                [REACH[role][square]; 2]
+            };
+            i += 1;
+        }
+        table
+    };
+    Bitboard(THREATS[role as usize][square.index()][color as usize])
+}
+
 /// What any piece attacks.
 #[inline(always)]
 pub(crate) fn of(role: Role, color: Color, square: Square, occupied: Bitboard) -> Bitboard {
@@ -151,39 +170,48 @@ pub(crate) fn approaches(role: Role, color: Color, to: Square, captures: bool) -
     Bitboard(REACH[row][to.index()])
 }
 
-/// Where a pawn would have to stand to take this move en passant.
+/// Where a pawn would have to stand to take a double step to `to` en passant.
 #[inline(always)]
-pub(super) fn double_step_captors(role: Role, from: Square, to: Square) -> Bitboard {
+pub(super) fn double_step_captors(to: Square) -> Bitboard {
+    const MIDDLE_RANKS: u64 = 0xFFFF << 24;
     static BESIDE: [u64; 64] = from_every_square(&ALONG_RANK, !0);
-    let double_step = (role == Role::Pawn) & (from.index() ^ to.index() == 16);
-    Bitboard(std::hint::select_unpredictable(double_step, BESIDE[to.index()], 0))
+    Bitboard(BESIDE[to.index()] & MIDDLE_RANKS)
 }
 
-/// For two squares on a line: the squares between them, or those beyond the second.
-const fn for_aligned_pairs(beyond: bool) -> [[u64; 64]; 64] {
-    let (mut table, mut i) = ([[0; 64]; 64], 0);
+/// For each pair of squares: 0 if they share no line, and otherwise a number for the direction and
+/// distance from the first to the second. Whole sets of squares would not fit the first-level cache.
+static OFFSETS: [[u8; 64]; 64] = LINES.0;
+/// For each such number, the squares in between, rotated as if the first square were a1.
+static PATHS: [u64; 256] = LINES.1;
+/// Only the rows of the two kings are in use at a time.
+static BEYOND: [[u64; 64]; 64] = LINES.2;
+
+#[expect(clippy::type_complexity, reason = "it is taken apart at once")]
+const LINES: ([[u8; 64]; 64], [u64; 256], [[u64; 64]; 64]) = {
+    let (mut offsets, mut paths, mut beyond) = ([[0; 64]; 64], [0; 256], [[0; 64]; 64]);
+    let mut i = 0;
     while i < 64 * AROUND.len() {
         let (from, step) = (i / 8, [AROUND[i % 8]]);
         let ray = slide(from, &step, 0);
         let mut targets = ray;
         while targets != 0 {
             let to = targets.trailing_zeros() as usize;
-            let further = slide(to, &step, 0);
-            table[from][to] = if beyond { further } else { ray & !further & !(1 << to) };
+            beyond[from][to] = slide(to, &step, 0);
+            let path = ray & !beyond[from][to] & !(1 << to);
+            let offset = i % 8 * 8 + path.count_ones() as usize + 1;
+            offsets[from][to] = offset as u8;
+            paths[offset] = path.rotate_right(from as u32);
             targets &= targets - 1;
         }
         i += 1;
     }
-    table
-}
-
-static BETWEEN: [[u64; 64]; 64] = for_aligned_pairs(false);
-static BEYOND: [[u64; 64]; 64] = for_aligned_pairs(true);
+    (offsets, paths, beyond)
+};
 
 /// The squares strictly between two on a rank, file or diagonal; none if they share no line.
 #[inline(always)]
 pub(crate) fn between(a: Square, b: Square) -> Bitboard {
-    Bitboard(BETWEEN[a.index()][b.index()])
+    Bitboard(PATHS[usize::from(OFFSETS[a.index()][b.index()])].rotate_left(a.index() as u32))
 }
 
 /// The squares that `b` hides from `a`.

@@ -9,6 +9,7 @@ mod outcome;
 mod piece;
 mod play;
 mod position;
+mod processor;
 mod setup;
 mod square;
 
@@ -17,6 +18,8 @@ pub(crate) use castling::{CastlingFault, Wing};
 pub use moves::Move;
 pub use outcome::{DrawRule, Ending, Outcome};
 pub use piece::{Color, Piece, Role};
+pub(crate) use play::Landing;
 pub use position::{Key, Position};
+pub(crate) use processor::with_best_instructions;
 pub(crate) use setup::{Setup, SetupError};
 pub use square::{File, Rank, Square};

@@ -30,15 +30,39 @@ impl Position {
         self.first_move().is_some()
     }
 
-    /// Any legal move. Usually a pawn can step forward, and that is quick to see.
+    /// Any legal move. Usually some piece can take a single step, and that is quick to see.
     pub(crate) fn first_move(&self) -> Option<Move> {
-        let free = (!self.occupied() & !Bitboard::BACK_RANKS).forward(!self.turn);
-        (free & self.ours & self.all(Role::Pawn))
-            .map(|from| {
-                Move::plain(Role::Pawn, from, from.bit().forward(self.turn).lowest(), false)
-            })
-            .find(|&mv| !self.risks_king(mv.from()))
-            .or_else(|| self.find_move(Bitboard::ALL, Bitboard::ALL, |_| true))
+        let (king, empty) = (self.our_king, !self.occupied());
+        if !self.in_check {
+            let behind_free = (empty & !Bitboard::BACK_RANKS).forward(!self.turn);
+            let mut pawns = behind_free & self.ours & self.all(Role::Pawn);
+            if let Some(from) = pawns.find(|&from| !self.risks_king(from)) {
+                let to = from.bit().forward(self.turn).lowest();
+                return Some(Move::plain(Role::Pawn, from, to, false));
+            }
+            for from in self.ours & self.planes[2] {
+                let role = self.role_at(from)?;
+                let steps = attacks::unhindered(role, from) & attacks::unhindered(Role::King, from);
+                if let Some(to) = (steps & empty).first().filter(|_| !self.risks_king(from)) {
+                    return Some(Move::plain(role, from, to, false));
+                }
+            }
+        }
+        if let Some(mv) = self.king_steps(!self.ours).next() {
+            return Some(mv);
+        }
+        // In Chess960, a king with no step may still castle.
+        let sources = if self.castling.has_any() { Bitboard::ALL } else { !king.bit() };
+        self.find_move(sources, Bitboard::ALL, |_| true)
+    }
+
+    /// The king's legal moves to `open` squares, castling aside.
+    #[inline(always)]
+    fn king_steps(&self, open: Bitboard) -> impl Iterator<Item = Move> {
+        let (king, others) = (self.our_king, self.occupied() ^ self.our_king.bit());
+        (attacks::unhindered(Role::King, king) & open)
+            .filter(move |&to| self.attackers(to, !self.turn, others).is_empty())
+            .map(move |to| Move::plain(Role::King, king, to, self.theirs.contains(to)))
     }
 
     /// Visits the legal moves whose [`Move::target`] is in `targets`.
@@ -58,7 +82,7 @@ impl Position {
         targets: Bitboard,
         mut wanted: impl FnMut(Move) -> bool,
     ) -> Option<Move> {
-        let (king, occupied) = (self.king(self.turn), self.occupied());
+        let king = self.our_king;
         let open = targets & !self.ours;
         let answers = open & self.check_answers(king);
         let pinned = self.pinned(king);
@@ -91,14 +115,18 @@ impl Position {
         if !sources.contains(king) {
             return None;
         }
-        (attacks::unhindered(Role::King, king) & open)
-            .filter(|&to| self.attackers(to, !self.turn, occupied ^ king.bit()).is_empty())
-            .map(|to| Move::plain(Role::King, king, to, self.theirs.contains(to)))
+        self.king_steps(open)
             .chain(
                 (self.castling & self.ours & targets)
                     .filter_map(|rook| self.castle(Wing::of(king, rook)).ok()),
             )
             .find(|&mv| wanted(mv))
+    }
+
+    /// Whether nothing stands between the squares.
+    #[inline(always)]
+    pub(crate) fn is_clear(&self, a: Square, b: Square) -> bool {
+        (attacks::between(a, b) & self.occupied()).is_empty()
     }
 
     /// Whether nothing stands between the squares, and no piece of the mover's on the second.
@@ -126,11 +154,14 @@ impl Position {
     /// Those of [`Position::origins`] whose move leaves their king safe.
     #[inline(never)]
     pub(crate) fn legal_origins(&self, role: Role, to: Square) -> Bitboard {
-        let safe = |&from: &Square| {
-            let mv = self.move_between(role, from, to);
-            !(mv.is_en_passant() || self.risks_king(from)) || self.after(mv).exposers().is_empty()
-        };
-        self.origins(role, to).filter(safe).collect()
+        self.origins(role, to).filter(|&from| self.keeps_king_safe(role, from, to)).collect()
+    }
+
+    /// Whether the move of one of [`Position::origins`] is legal.
+    #[inline]
+    pub(crate) fn keeps_king_safe(&self, role: Role, from: Square, to: Square) -> bool {
+        let mv = self.move_between(role, from, to);
+        !(mv.is_en_passant() || self.risks_king(from)) || self.after(mv).exposers().is_empty()
     }
 
     /// Where a piece can step or capture, en passant aside, own pieces included.
@@ -157,9 +188,7 @@ impl Position {
 
     #[inline]
     fn pinned(&self, king: Square) -> Bitboard {
-        let aimed = attacks::unhindered(Role::Bishop, king) & self.diagonal_sliders()
-            | attacks::unhindered(Role::Rook, king) & self.straight_sliders();
-        (aimed & self.theirs)
+        (self.sliders_aimed_at(king) & self.theirs)
             .map(|slider| attacks::between(king, slider) & self.occupied())
             .filter(|shields| !shields.has_several())
             .fold(Bitboard::EMPTY, |pinned, shield| pinned | shield)

@@ -3,87 +3,153 @@
 use std::hint::{cold_path, select_unpredictable};
 
 use super::position::plane_mask;
-use super::{Bitboard, Move, Position, Role, Square, attacks};
+use super::{Bitboard, Color, Move, Position, Role, Square, attacks};
+
+/// All that follows from a plain move's piece and target alone, whatever the position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Landing {
+    /// The move, but from a1.
+    mv: Move,
+    pub role: Role,
+    pub to: Square,
+    pub captures: bool,
+    /// The bits of the half-move clock that survive: all or none.
+    clock_mask: i8,
+    /// For each colour, what the piece attacks from there on an empty board.
+    threats: [Bitboard; 2],
+    /// Where a pawn could take it en passant, if it came by a double step.
+    captors: Bitboard,
+}
+
+impl Landing {
+    /// Stands in where a move is not plain.
+    pub const NONE: Landing = Landing {
+        mv: Move::PASS,
+        role: Role::King,
+        to: Square::from_index(0),
+        captures: false,
+        clock_mask: 0,
+        threats: [Bitboard::EMPTY; 2],
+        captors: Bitboard::EMPTY,
+    };
+
+    #[inline(always)]
+    pub fn new(role: Role, to: Square, captures: bool) -> Landing {
+        let mv = Move::plain(role, Square::from_index(0), to, captures);
+        let steps = (role == Role::Pawn) & !captures;
+        Landing {
+            mv,
+            role,
+            to,
+            captures,
+            clock_mask: -i8::from((role != Role::Pawn) & !captures),
+            threats: Color::ALL.map(|color| attacks::threats(role, color, to)),
+            captors: attacks::double_step_captors(to) & Bitboard::all_if(steps),
+        }
+    }
+
+    #[inline(always)]
+    pub fn coming_from(&self, from: Square) -> Move {
+        self.mv.leaving(from)
+    }
+}
 
 impl Position {
     /// The position after a move that obeys its piece's way of moving.
     #[inline]
     pub(crate) fn after(&self, mv: Move) -> Position {
         let mut next = *self;
-        if mv.is_special() {
-            self.write_special(mv, &mut next);
-        } else {
-            self.write_plain(mv.role(), mv.from(), mv.target(), mv.is_capture(), &mut next);
-        }
+        next.advance(mv);
         next
     }
 
-    /// Writes the position after one piece has gone from one square to another. Writing in place
-    /// spares the replay a copy that would stall on the stores just made.
-    #[inline(always)]
-    pub(crate) fn write_plain(
-        &self,
-        role: Role,
-        from: Square,
-        to: Square,
-        captures: bool,
-        next: &mut Position,
-    ) {
-        let mut moved = *self;
-        moved.clear(from.bit() | to.bit());
-        moved.put(role, to);
-        *next = moved.handed_over((role == Role::Pawn) | captures);
+    /// Like [`Position::after`], in place.
+    pub(crate) fn advance(&mut self, mv: Move) {
+        if mv.is_special() {
+            self.advance_specially(mv);
+        } else {
+            self.land(mv.from(), &Landing::new(mv.role(), mv.target(), mv.is_capture()));
+        }
+    }
 
-        let aims = attacks::approaches(role, self.turn, self.their_king, true) & to.bit();
-        let in_the_way = attacks::between(self.their_king, to) & moved.occupied();
-        next.in_check = aims.has_any() & in_the_way.is_empty();
-        if self.may_shield(from, self.their_king, self.ours) {
-            cold_path();
-            next.in_check = next.checkers().has_any();
+    /// Takes one piece from one square to another.
+    #[inline(always)]
+    pub(crate) fn land(&mut self, from: Square, landing: &Landing) {
+        let (role, to, mover) = (landing.role, landing.to, self.turn);
+        let touched = from.bit() | to.bit();
+        for (plane, board) in self.planes.iter_mut().enumerate() {
+            *board = *board & !touched | to.bit() & plane_mask(role, plane);
         }
-        if (attacks::double_step_captors(role, from, to) & self.theirs).has_any() {
+        self.castling &= !touched;
+        (self.ours, self.theirs) = (self.theirs & !touched, self.ours ^ touched);
+        self.halfmove_clock = (self.halfmove_clock + 1) & landing.clock_mask as u32;
+        self.move_number += mover as u32;
+        (self.our_king, self.their_king) = (self.their_king, self.our_king);
+        (self.turn, self.skipped) = (!mover, None);
+
+        let aims = landing.threats[mover as usize].contains(self.our_king);
+        self.in_check = aims & self.is_clear(self.our_king, to);
+        if role == Role::King {
             cold_path();
-            next.note_double_step(from, to);
+            self.their_king = to;
+            self.castling &= self.ours;
         }
+        if self.shields(from, self.our_king, self.theirs) {
+            self.in_check = self.checkers().has_any();
+        }
+        // Pawns are the only pieces besides bishops that are not in the middle plane.
+        if (landing.captors & self.ours & !self.planes[1]).has_any() {
+            cold_path();
+            self.note_double_step(from, to);
+        }
+    }
+
+    /// Whether the plain move just made from `from` has left the mover in check.
+    #[inline(always)]
+    pub(crate) fn mover_is_exposed(&self, from: Square, was_at_risk: bool) -> bool {
+        (was_at_risk || self.shields(from, self.their_king, self.ours)) && self.exposers().has_any()
     }
 
     #[inline(never)]
     fn note_double_step(&mut self, from: Square, to: Square) {
-        let captors =
-            attacks::double_step_captors(Role::Pawn, from, to) & self.ours & self.all(Role::Pawn);
+        let captors = attacks::double_step_captors(to) & self.ours & self.all(Role::Pawn);
         self.skipped = attacks::between(from, to).first().filter(|_| captors.has_any());
     }
 
     #[inline(never)]
-    fn write_special(&self, mv: Move, next: &mut Position) {
-        let (from, target, mut moved) = (mv.from(), mv.target(), *self);
+    fn advance_specially(&mut self, mv: Move) {
+        let (from, target) = (mv.from(), mv.target());
         if !mv.is_null() {
-            moved.clear(from.bit() | target.bit());
-            moved.put(mv.promotion().unwrap_or(mv.role()), mv.to());
+            self.clear(from.bit() | target.bit());
+            self.put(mv.promotion().unwrap_or(mv.role()), mv.to());
         }
         if let Some(wing) = mv.wing() {
-            moved.put(Role::Rook, Square::new(wing.rook_file(), from.rank()));
+            self.put(Role::Rook, Square::new(wing.rook_file(), from.rank()));
         } else if mv.is_en_passant() {
-            moved.clear(Square::new(target.file(), from.rank()).bit());
+            self.clear(Square::new(target.file(), from.rank()).bit());
         }
-        *next = moved.handed_over(mv.resets_clock());
-        next.in_check = next.checkers().has_any();
+        *self = self.handed_over(mv.resets_clock());
+        self.in_check = self.checkers().has_any();
     }
 
     /// Whether a plain move from `from` might leave the mover in check. Most cannot: the king was
     /// safe, stays put, and is not uncovered.
     #[inline(always)]
     pub(crate) fn risks_king(&self, from: Square) -> bool {
-        self.in_check | (from == self.our_king) | self.may_shield(from, self.our_king, self.theirs)
+        (self.in_check | (from == self.our_king)) || self.shields(from, self.our_king, self.theirs)
     }
 
-    /// Whether the piece on `square` is the first on a line from `king` that holds a slider of
-    /// `attackers` further on.
+    /// Whether the piece on `square` is the first on a line from `king` along which a slider of
+    /// `attackers` aims from further on.
     #[inline(always)]
-    fn may_shield(&self, square: Square, king: Square, attackers: Bitboard) -> bool {
+    fn shields(&self, square: Square, king: Square, attackers: Bitboard) -> bool {
         let behind = attacks::beyond(king, square) & attackers & self.planes[2];
+        if behind.is_empty() {
+            return false;
+        }
+        cold_path();
         let before = attacks::between(king, square) & self.occupied();
-        (behind & Bitboard::all_if(before.is_empty())).has_any()
+        (behind & self.sliders_aimed_at(king) & Bitboard::all_if(before.is_empty())).has_any()
     }
 
     /// Passes the turn, once the pieces have moved.

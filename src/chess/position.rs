@@ -152,6 +152,13 @@ impl Position {
         self.planes[2] & self.planes[1]
     }
 
+    /// The sliders of both sides that would attack `square` on an empty board.
+    #[inline(always)]
+    pub(crate) fn sliders_aimed_at(&self, square: Square) -> Bitboard {
+        attacks::unhindered(Role::Bishop, square) & self.diagonal_sliders()
+            | attacks::unhindered(Role::Rook, square) & self.straight_sliders()
+    }
+
     #[inline]
     pub(crate) fn castling_rooks(&self) -> Bitboard {
         self.castling

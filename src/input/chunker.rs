@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
 use encoding_rs::UTF_8;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-use memchr::{memchr2_iter, memmem, memrchr};
+use memchr::{memchr2_iter, memrchr, memrchr_iter};
 
 use super::sniff;
 use crate::check::Options;
@@ -211,8 +211,12 @@ impl<R: Read> Chunker<R> {
             });
         }
         // The second last Event tag is in another game than the last, so reading from it finds a start.
-        let events = memmem::rfind_iter(bytes, "[Event \"")
-            .filter(|&at| at > 0 && matches!(bytes[at - 1], b'\n' | b'\r'));
+        let events = memrchr_iter(b'v', bytes)
+            .filter_map(|at| at.checked_sub(3))
+            .filter(|&at| {
+                matches!(bytes[at], b'\n' | b'\r') && bytes[at + 1..].starts_with(b"[Event \"")
+            })
+            .map(|at| at + 1);
         let near_end = events.skip(1).take(1).find_map(|from| last_game_start(bytes, from, parser));
         if let Some(length) = near_end.or_else(|| last_game_start(bytes, 0, parser)) {
             self.seen_game = true;

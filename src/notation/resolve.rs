@@ -2,9 +2,11 @@
 //!
 //! The search runs backwards from the target square, so no move list is made.
 
+use std::hint::{cold_path, select_unpredictable};
+
 use super::written::written;
 use super::{Language, MoveError, Shape, Written};
-use crate::chess::{Bitboard, File, Move, Position, Role, Wing};
+use crate::chess::{Bitboard, File, Landing, Move, Position, Role, Wing};
 
 impl Written {
     /// The one legal move that fits, and the position after it.
@@ -14,37 +16,47 @@ impl Written {
     }
 
     /// Like [`Written::resolve`], writing to `next`, which holds nothing of use after a failure.
-    #[inline(never)]
     pub(crate) fn play(&self, position: &Position, next: &mut Position) -> Option<Move> {
-        let (role, to) = (self.role, self.to);
-        let mut origins = self.approaches(position.turn()) & position.ours() & position.all(role);
+        *next = *position;
+        self.play_on_copy(position, next)
+    }
+
+    /// Plays the move on `board`, which starts as a copy of `before`.
+    #[inline(always)]
+    pub(crate) fn play_on_copy(&self, before: &Position, board: &mut Position) -> Option<Move> {
+        let (landing, Landing { role, to, captures, .. }) = (self.landing(), *self.landing());
+        let mut origins = self.approaches(board.turn()) & board.ours() & board.all(role);
         if origins.has_several() {
-            origins = origins.filter(|&from| position.is_open(from, to)).collect();
+            cold_path();
+            for from in origins {
+                origins ^= from.bit() & Bitboard::all_if(!board.is_clear(to, from));
+            }
+            origins &= Bitboard::all_if(!origins.has_several());
         }
-        let (from, captures) = (origins.lowest(), position.theirs().contains(to));
         // All but a few moves in a hundred are one piece's plain move, marked as what it is.
-        if origins != from.bit()
-            || !position.is_open(from, to)
-            || captures != self.has_capture_mark()
-        {
-            return self.play_unusual(position, next);
+        let targets = select_unpredictable(captures, board.theirs(), !board.occupied());
+        let from = origins.lowest();
+        if origins.is_empty() || !targets.contains(to) || !board.is_clear(to, from) {
+            return self.play_unusual(board);
         }
-        let at_risk = position.risks_king(from);
-        position.write_plain(role, from, to, captures, next);
-        (!at_risk || next.exposers().is_empty()).then_some(Move::plain(role, from, to, captures))
+        board.land(from, landing);
+        let was_at_risk = before.is_check() | (role == Role::King);
+        (!board.mover_is_exposed(from, was_at_risk)).then(|| landing.coming_from(from))
     }
 
     #[cold]
     #[inline(never)]
-    fn play_unusual(&self, position: &Position, next: &mut Position) -> Option<Move> {
-        let named = self.in_position(position);
-        let mv = match named.shape {
-            Shape::Piece => named.piece_move(position)?,
-            Shape::Castling(wing) => position.castle(wing).ok()?,
-            Shape::Null => (!position.is_check()).then_some(Move::PASS)?,
-            Shape::Squares => return None,
+    fn play_unusual(&self, board: &mut Position) -> Option<Move> {
+        let mv = match self.shape {
+            Shape::Piece => self.piece_move(board)?,
+            Shape::Castling(wing) => board.castle(wing).ok()?,
+            Shape::Null => (!board.is_check()).then_some(Move::PASS)?,
+            Shape::Squares => {
+                let named = Some(self.in_position(board)).filter(|mv| mv.shape != Shape::Squares);
+                return named?.play_unusual(board);
+            }
         };
-        *next = position.after(mv);
+        board.advance(mv);
         Some(mv)
     }
 

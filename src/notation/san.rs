@@ -1,7 +1,7 @@
 //! Writing moves in SAN and UCI.
 
 use super::{CheckMark, move_label};
-use crate::chess::{Bitboard, File, Move, Position, Rank, Role, Square};
+use crate::chess::{Bitboard, File, Move, Position, Rank, Role, Square, attacks};
 
 fn push_square(out: &mut String, square: Square) {
     out.push(square.file().letter());
@@ -92,10 +92,10 @@ impl Position {
         if role == Role::Pawn {
             return (mv.is_capture().then(|| from.file()), None);
         }
-        if !self.origins(role, to).has_several() {
-            return (None, None);
-        }
-        let rivals = self.legal_origins(role, to) & !from.bit();
+        let alike = attacks::unhindered(role, to) & self.ours() & self.all(role) & !from.bit();
+        let rivals: Bitboard = alike
+            .filter(|&rival| self.is_open(rival, to) && self.keeps_king_safe(role, rival, to))
+            .collect();
         let shares_file = (rivals & Bitboard::file(from.file())).has_any();
         let shares_rank = (rivals & Bitboard::rank(from.rank())).has_any();
         let needs_file = rivals.has_any() && (!shares_file || shares_rank);

@@ -9,7 +9,7 @@ use nom::sequence::{delimited, preceded, terminated};
 
 use super::typography::{any_of, dash, word_end};
 use super::{Language, NO_MATCH, Parsed};
-use crate::chess::{Bitboard, Color, File, Rank, Role, Square, Wing, attacks};
+use crate::chess::{Bitboard, Color, File, Landing, Rank, Role, Square, Wing, attacks};
 
 /// What a written move names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +32,6 @@ pub(crate) enum CheckMark {
 
 /// A move as it was written. Only a position can say which move it is, or whether it is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-
 pub(crate) struct Written {
     pub shape: Shape,
     pub role: Role,
@@ -46,6 +45,8 @@ pub(crate) struct Written {
     /// For each colour, where the piece can come from on an empty board if this is a plain move of
     /// a named piece; otherwise nowhere. It is worked out once here, for every later use.
     approaches: [Bitboard; 2],
+    /// What such a plain move does.
+    landing: Landing,
 }
 
 const CAPTURE_MARK: u8 = 1;
@@ -67,6 +68,7 @@ impl Written {
             check: CheckMark::None,
             style: 0,
             approaches: [Bitboard::EMPTY; 2],
+            landing: Landing::NONE,
         }
     }
 
@@ -91,6 +93,11 @@ impl Written {
     #[inline(always)]
     pub fn approaches(&self, color: Color) -> Bitboard {
         self.approaches[color as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn landing(&self) -> &Landing {
+        &self.landing
     }
 
     /// The squares from which the text lets the piece come.
@@ -170,6 +177,7 @@ pub(crate) fn written(language: Language, input: &[u8]) -> Parsed<'_, Written> {
         mv.approaches = Color::ALL.map(|color| {
             attacks::approaches(mv.role, color, mv.to, mv.has_capture_mark()) & mv.sources()
         });
+        mv.landing = Landing::new(mv.role, mv.to, mv.has_capture_mark());
     }
     let mut strict = Vec::with_capacity(8);
     mv.push_as_san(&mut strict);

@@ -1,9 +1,10 @@
 //! The tag section of a game.
 
 use super::gap::holds_moves;
-use super::tag::{starts_tag, tag_pair};
+use super::tag::{plain_tag_pair, starts_tag, tag_pair};
 use super::token::{comment_body, double_forfeit, split_line};
 use super::{Event, Fault, MAX_TAGS, Parser, Quoting, Tag, TagName};
+use crate::chess::with_best_instructions;
 use crate::finding::Span;
 use crate::notation::typography::skip_blanks;
 
@@ -15,16 +16,26 @@ pub(crate) struct Head {
     pub(super) forfeited: bool,
 }
 
+#[inline(always)]
+fn skip_break(input: &[u8]) -> &[u8] {
+    match input {
+        [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => rest,
+        _ => input,
+    }
+}
+
 impl Parser {
     /// Reads the tags of the game at the start of `text` into `tags`.
-    #[inline]
     pub fn head(&mut self, text: &[u8], tags: &mut Vec<Tag>) -> Head {
         tags.clear();
         self.early_events.clear();
         self.names.clear();
-        self.names.shrink_to(64);
-        let (mut read, mut forfeited, mut too_many) = (text, false, false);
+        let (mut read, mut too_many) = (text, false);
         loop {
+            read = with_best_instructions(
+                #[inline(always)]
+                || self.plain_tags(text, read, tags),
+            );
             let rest = skip_blanks(read);
             if let Ok((after, (tag, digest))) = tag_pair(text, rest) {
                 if tags.len() < MAX_TAGS {
@@ -32,13 +43,11 @@ impl Parser {
                         break;
                     }
                     tags.push(tag);
-                } else if self.names.contains(&digest) {
+                } else if self.names.contains(digest) {
                     break;
                 } else if !std::mem::replace(&mut too_many, true) {
                     self.early_events.push((Event::Fault(Fault::TooManyTags), tag.name));
                 }
-                forfeited |=
-                    tag.known == TagName::Result && double_forfeit(tag.value.of(text)).is_ok();
                 if tag.quoting == Quoting::Unclosed && after.is_empty() && !text.ends_with(b"]") {
                     self.early_events
                         .push((Event::Fault(Fault::CutTag), Span::between(text, rest, after)));
@@ -52,7 +61,22 @@ impl Parser {
                 break;
             }
         }
+        let forfeited = Tag::find(tags, TagName::Result)
+            .is_some_and(|tag| double_forfeit(tag.value.of(text)).is_ok());
         Head { end: text.len() - read.len(), forfeited }
+    }
+
+    /// Reads on for as long as each line is a new tag in the export format.
+    #[inline(always)]
+    fn plain_tags<'a>(&mut self, text: &[u8], mut read: &'a [u8], tags: &mut Vec<Tag>) -> &'a [u8] {
+        while let Ok((after, (tag, digest))) = plain_tag_pair(text, skip_break(read))
+            && tags.len() < MAX_TAGS
+            && self.names.insert(digest)
+        {
+            tags.push(tag);
+            read = after;
+        }
+        read
     }
 
     /// Passes a comment or an unreadable line if more of this game's tags follow it.
@@ -85,7 +109,7 @@ impl Parser {
             rest = skip_blanks(after);
         }
         let (_, (_, digest)) = tag_pair(text, rest).ok()?;
-        (!self.names.contains(&digest)).then(|| {
+        (!self.names.contains(digest)).then(|| {
             self.early_events.append(&mut found);
             rest
         })

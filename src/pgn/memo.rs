@@ -6,20 +6,37 @@
 use crate::notation::written::written;
 use crate::notation::{Language, Parsed, Written};
 
-const SLOT_BITS: u32 = 13;
+const SLOT_BITS: u32 = 14;
+const SLOTS: usize = 1 << SLOT_BITS;
 const ONES: u64 = u64::from_ne_bytes([1; 8]);
 
+/// One cache line.
+#[repr(align(64))]
+struct Entry {
+    word: u64,
+    mv: Written,
+}
+
+/// Names an entry, until the next word is parsed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Recalled(u16);
+
+/// A hash table with linear probing. The common words come early, so they get their own slots and
+/// their entries lie close together.
 pub(super) struct Memo {
-    slots: Box<[(u64, Written); 1 << SLOT_BITS]>,
+    /// Indices of entries; a free slot has one that is out of range.
+    slots: Box<[u16; SLOTS]>,
+    entries: Vec<Entry>,
 }
 
 /// The bytes before the first blank as one number, and how many they are, if under eight.
 #[inline(always)]
-fn short_word(input: &[u8]) -> Option<(u64, usize)> {
-    let bytes = u64::from_le_bytes(*input.first_chunk()?);
+pub(super) fn short_word(input: &[u8; 8]) -> Option<(u64, usize)> {
+    let bytes = u64::from_le_bytes(*input);
     let blanks = bytes.wrapping_sub(ONES * 0x21) & !bytes & (ONES * 0x80);
-    let below_first_blank = blanks.wrapping_sub(1) & !blanks;
-    (blanks != 0).then(|| (bytes & (below_first_blank >> 7), blanks.trailing_zeros() as usize / 8))
+    let through_first_blank = blanks.wrapping_sub(1) ^ blanks;
+    (blanks != 0)
+        .then(|| (bytes & (through_first_blank >> 8), blanks.trailing_zeros() as usize / 8))
 }
 
 #[inline(always)]
@@ -29,33 +46,51 @@ fn slot_of(word: u64) -> usize {
 
 impl Memo {
     pub fn new() -> Memo {
-        // No word fills all eight bytes.
-        Memo { slots: Box::new([(u64::MAX, Written::NULL); 1 << SLOT_BITS]) }
+        Memo { slots: Box::new([u16::MAX; SLOTS]), entries: Vec::new() }
     }
 
-    /// The move at the start of `input` and its length, if that word was parsed before.
+    /// The move that a [`short_word`] is, if it was parsed before.
     #[inline(always)]
-    pub fn recall(&self, input: &[u8]) -> Option<(&Written, usize)> {
-        let (word, length) = short_word(input)?;
-        let (known, mv) = &self.slots[slot_of(word)];
-        (*known == word).then_some((mv, length))
+    pub fn recall(&self, word: u64) -> Option<Recalled> {
+        let mut slot = slot_of(word);
+        loop {
+            let index = self.slots[slot];
+            if self.entries.get(usize::from(index))?.word == word {
+                return Some(Recalled(index));
+            }
+            std::hint::cold_path();
+            slot = (slot + 1) % SLOTS;
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, recalled: Recalled) -> &Written {
+        &self.entries[usize::from(recalled.0)].mv
     }
 
     pub fn parse<'a>(&mut self, language: Language, input: &'a [u8]) -> Parsed<'a, Written> {
         // `0-0` is a result in some games, so the grammar must see it each time.
-        let Some((word, length)) = short_word(input).filter(|_| !input.starts_with(b"0")) else {
-            return written(language, input);
-        };
-        // A word that loses its slot waits in the next one, so two that collide are parsed once.
-        let slot = slot_of(word);
-        if self.slots[slot ^ 1].0 != word {
-            let (rest, mv) = written(language, input)?;
-            if input.len() - rest.len() != length {
-                return Ok((rest, mv));
-            }
-            self.slots[slot ^ 1] = (word, mv);
+        let short = input.first_chunk().filter(|_| input[0] != b'0').and_then(short_word);
+        let Some((word, length)) = short else { return written(language, input) };
+        if let Some(recalled) = self.recall(word) {
+            return Ok((&input[length..], *self.get(recalled)));
         }
-        self.slots.swap(slot, slot ^ 1);
-        Ok((&input[length..], self.slots[slot].1))
+        let (rest, mv) = written(language, input)?;
+        if length == input.len() - rest.len() {
+            self.remember(word, mv);
+        }
+        Ok((rest, mv))
+    }
+
+    fn remember(&mut self, word: u64, mv: Written) {
+        if self.entries.len() == SLOTS * 3 / 4 {
+            *self = Memo::new();
+        }
+        let mut slot = slot_of(word);
+        while self.slots[slot] != u16::MAX {
+            slot = (slot + 1) % SLOTS;
+        }
+        self.slots[slot] = self.entries.len() as u16;
+        self.entries.push(Entry { word, mv });
     }
 }

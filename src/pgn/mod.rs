@@ -4,18 +4,22 @@
 //! and [`Parser::movetext`] hands the rest to a [`Visitor`]. Nothing is decoded or allocated on the
 //! way, and nothing is passed over: text that is no token becomes a [`Fault`].
 //!
-//! Each loop tests for the usual token first. Every odd form sits in a cold branch of the same loop.
+//! Each loop takes the usual tokens first, and leaves every other form to its cold branches.
 
+mod block;
 mod gap;
 mod head;
 mod memo;
 mod movetext;
+mod names;
 mod place;
 mod tag;
 mod text;
 pub(crate) mod token;
+mod usual;
 mod value;
 
+pub(crate) use block::find_byte;
 pub(crate) use gap::LOOKAHEAD;
 pub(crate) use head::Head;
 pub(crate) use place::{Locator, Place, line_breaks};
@@ -25,8 +29,6 @@ pub use text::{Encoding, printable};
 pub(crate) use token::MoveNumber;
 pub use value::Date;
 pub(crate) use value::{is_placeholder, outcome_value, rating_value, strict_date, title};
-
-use rustc_hash::FxHashSet;
 
 use crate::chess::Outcome;
 use crate::finding::Span;
@@ -85,7 +87,8 @@ impl Visitor for () {}
 pub(crate) struct Parser {
     language: Language,
     memo: memo::Memo,
-    names: FxHashSet<u64>,
+    stretch: usual::Stretch,
+    names: names::Names,
     /// Comments and faults among the tags, held until there is a visitor.
     early_events: Vec<(Event, Span)>,
 }
@@ -95,7 +98,8 @@ impl Parser {
         Parser {
             language,
             memo: memo::Memo::new(),
-            names: FxHashSet::default(),
+            stretch: usual::Stretch::new(),
+            names: names::Names::default(),
             early_events: Vec::new(),
         }
     }

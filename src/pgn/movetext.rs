@@ -37,60 +37,38 @@ impl Parser {
         let mut reading = Reading { text, head, depth: 0, visitor };
         let mut rest = &text[head.end..];
         loop {
-            let at = text.len() - rest.len();
-            let parsed;
-            let (mv, span, after) = match rest {
-                [b'1'..=b'9', ..] if let Ok((after, number)) = move_number(rest) => {
-                    reading.visitor.number(number, Span::between(text, rest, after));
-                    rest = skip_space(after);
-                    continue;
-                }
-                [b'{', body @ ..] => {
-                    rest = skip_space(reading.comment(body));
-                    continue;
-                }
-                _ if let Some((mv, length)) = self.memo.recall(rest)
-                    && let [b' ' | b'\n' | b'\r', after @ ..] = &rest[length..] =>
-                {
-                    (mv, Span::new(at, at + length), after)
-                }
-                [b' ' | b'\n' | b'\r', after @ ..] => {
-                    rest = after;
-                    continue;
-                }
-                _ => match self.unusual(&mut reading, rest) {
-                    Continue((after, Some(mv))) => {
-                        parsed = mv;
-                        (&parsed, Span::between(text, rest, after), after)
-                    }
-                    Continue((after, None)) => {
-                        rest = after;
-                        continue;
-                    }
-                    Break(end) => return end,
-                },
-            };
-            reading.visitor.written(mv, span);
-            rest = after;
+            let start = text.len() - rest.len();
+            rest = &text[self.stretch.read(text, start, &self.memo, reading.visitor)..];
+            match self.any_token(&mut reading, rest) {
+                Continue(after) => rest = after,
+                Break(end) => return end,
+            }
         }
     }
 
-    /// Reads any token. It hands a move back, visits the others, and breaks with the game's length.
+    /// Visits one token, or breaks with the game's length.
     #[inline(never)]
-    fn unusual<'a, V: Visitor>(
+    fn any_token<'a, V: Visitor>(
         &mut self,
         reading: &mut Reading<'a, '_, V>,
         rest: &'a [u8],
-    ) -> ControlFlow<usize, (&'a [u8], Option<Written>)> {
+    ) -> ControlFlow<usize, &'a [u8]> {
         let text = reading.text;
         let read = &text[..text.len() - rest.len()];
         if rest.is_empty() || starts_tag(rest) {
             return Break(read.trim_ascii_end().len().max(reading.head.end));
         }
-        if let Some((after, outcome)) = reading.marker(rest) {
-            return reading.close(outcome, rest, after).map_continue(|after| (after, None));
-        }
         let (after, token) = match rest {
+            [b' ' | b'\n' | b'\r', after @ ..] => (after, Token::Nothing),
+            [b'{', body @ ..] => (reading.comment(body), Token::Nothing),
+            [b'1'..=b'9', ..] if let Ok((after, number)) = move_number(rest) => {
+                (after, Token::Number(number))
+            }
+            [b'*' | b'0' | b'1' | 0x80.., ..]
+                if let Some((after, outcome)) = reading.marker(rest) =>
+            {
+                return reading.close(outcome, rest, after);
+            }
             [b';', body @ ..] => {
                 let (_, after) = split_line(body);
                 reading.visitor.event(Event::Comment, Span::between(text, body, after));
@@ -151,23 +129,17 @@ impl Parser {
         };
         let span = Span::between(text, rest, after);
         match token {
-            Token::Written(mv) => return Continue((after, Some(mv))),
+            Token::Written(mv) => reading.visitor.written(&mv, span),
             Token::Number(number) => reading.visitor.number(number, span),
             Token::Event(event) => reading.visitor.event(event, span),
             Token::Nothing => {}
         }
-        Continue((after, None))
+        Continue(after)
     }
-}
-
-#[inline(always)]
-fn skip_space(input: &[u8]) -> &[u8] {
-    input.strip_prefix(b" ").unwrap_or(input)
 }
 
 impl<'a, V: Visitor> Reading<'a, '_, V> {
     /// Visits the comment whose `{` came just before `body`.
-    #[inline(always)]
     fn comment(&mut self, body: &'a [u8]) -> &'a [u8] {
         let (after, (length, closed)) = comment_body(body);
         let start = self.text.len() - body.len();

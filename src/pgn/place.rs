@@ -1,8 +1,9 @@
 //! Lines and columns, counted only for what is reported.
 
-use memchr::{memchr, memchr_iter, memrchr2};
+use memchr::{memchr, memrchr2};
 
 use super::{Decoder, Encoding};
+use crate::chess::with_best_instructions;
 use crate::finding::Finding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,8 +35,11 @@ impl Place {
 
 /// How many lines end in `bytes`, whether with LF, CR LF or CR.
 pub(crate) fn line_breaks(bytes: &[u8]) -> u64 {
-    let feeds = memchr_iter(b'\n', bytes).count();
-    if memchr(b'\r', bytes).is_none() {
+    let (feeds, has_returns) = with_best_instructions(
+        #[inline(always)]
+        || count_feeds(bytes),
+    );
+    if !has_returns {
         return feeds as u64;
     }
     // Sums of under 256 fit a byte, which lets the compiler compare a vector at a time.
@@ -44,6 +48,27 @@ pub(crate) fn line_breaks(bytes: &[u8]) -> u64 {
     let returns: usize =
         blocks.map(|(these, next)| usize::from(these.iter().zip(next).map(lone).sum::<u8>())).sum();
     (feeds + returns + usize::from(bytes.ends_with(b"\r"))) as u64
+}
+
+/// How many LFs there are, and whether there is a CR. Each lane counts in a byte of its own, which
+/// lets the compiler use one vector for all.
+#[inline(always)]
+fn count_feeds(bytes: &[u8]) -> (usize, bool) {
+    const LANES: usize = 32;
+    let (rows, tail) = bytes.as_chunks::<LANES>();
+    let mut feeds = tail.iter().filter(|&&byte| byte == b'\n').count();
+    let mut returns = [0u8; LANES];
+    for rows in rows.chunks(255) {
+        let mut counts = [0u8; LANES];
+        for row in rows {
+            for lane in 0..LANES {
+                counts[lane] += u8::from(row[lane] == b'\n');
+                returns[lane] |= 0xFF * u8::from(row[lane] == b'\r');
+            }
+        }
+        feeds += usize::from(counts.iter().map(|&count| u16::from(count)).sum::<u16>());
+    }
+    (feeds, returns != [0; LANES] || memchr(b'\r', tail).is_some())
 }
 
 /// Finds the places of offsets that come in rising order, in one pass over the text.

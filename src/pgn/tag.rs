@@ -8,6 +8,7 @@ use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while1};
 use nom::combinator::value;
 
+use super::block::{Block, WIDTH, find_byte};
 use super::token::split_line;
 use crate::finding::Span;
 use crate::notation::typography::{curly_quote, skip_blanks, skip_spaces};
@@ -50,29 +51,50 @@ const NAMES: [(&str, TagName); 14] = [
     ("UTCDate", TagName::UtcDate),
 ];
 
-/// Stands for a name whatever its letter case. It is exact up to nine characters.
-#[inline(always)]
-const fn add_to_digest(digest: u64, byte: u8) -> u64 {
-    digest.wrapping_mul(131).wrapping_add((byte | 0x20) as u64)
-}
-
+/// Stands for a name whatever its letter case. It takes in a block's worth of bytes at a time.
 const fn digest_of(name: &[u8]) -> u64 {
-    let (mut digest, mut i) = (0, 0);
+    let (mut digest, mut part, mut i) = (0, 0, 0);
     while i < name.len() {
-        digest = add_to_digest(digest, name[i]);
+        part |= ((name[i] | 0x20) as u128) << (8 * (i % WIDTH));
         i += 1;
+        if i % WIDTH == 0 || i == name.len() {
+            (digest, part) = (add_to_digest(digest, part), 0);
+        }
     }
     digest
 }
 
-const NAME_SLOTS: u64 = 128;
+#[inline(always)]
+const fn add_to_digest(digest: u64, part: u128) -> u64 {
+    let high = (digest ^ (part >> 64) as u64) as u128 * 0x243F_6A88_85A3_08D3;
+    (part as u64 ^ high as u64 ^ (high >> 64) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
 
-static BY_DIGEST: [(u64, TagName); NAME_SLOTS as usize] = {
-    let (mut table, mut i) = ([(0, TagName::Other); NAME_SLOTS as usize], 0);
+/// [`digest_of`] the first `length` bytes of a block.
+#[inline(always)]
+fn digest_of_prefix(block: &[u8; WIDTH], length: usize) -> u64 {
+    static PREFIXES: [u128; WIDTH] = {
+        let (mut masks, mut length) = ([0; WIDTH], 0);
+        while length < WIDTH {
+            masks[length] = (1 << (8 * length)) - 1;
+            length += 1;
+        }
+        masks
+    };
+    let lowered = u128::from_le_bytes(*block) | u128::from_le_bytes([0x20; WIDTH]);
+    add_to_digest(0, lowered & PREFIXES[length])
+}
+
+const fn slot_of(digest: u64) -> usize {
+    (digest >> 51) as usize % 64
+}
+
+static BY_DIGEST: [(u64, TagName); 64] = {
+    let (mut table, mut i) = ([(0, TagName::Other); 64], 0);
     while i < NAMES.len() {
         let digest = digest_of(NAMES[i].0.as_bytes());
-        assert!(table[(digest % NAME_SLOTS) as usize].0 == 0, "two names share a slot");
-        table[(digest % NAME_SLOTS) as usize] = (digest, NAMES[i].1);
+        assert!(table[slot_of(digest)].0 == 0, "two names share a slot");
+        table[slot_of(digest)] = (digest, NAMES[i].1);
         i += 1;
     }
     table
@@ -91,8 +113,23 @@ impl TagName {
 
     #[inline(always)]
     fn from_digest(digest: u64) -> TagName {
-        let (known, name) = BY_DIGEST[(digest % NAME_SLOTS) as usize];
-        if known == digest { name } else { TagName::Other }
+        let (known, name) = BY_DIGEST[slot_of(digest)];
+        std::hint::select_unpredictable(known == digest, name, TagName::Other)
+    }
+
+    /// [`TagName::spelling`], filled up with zeros to a size that is quick to copy.
+    #[inline]
+    pub fn padded_spelling(self) -> Option<&'static [u8; WIDTH]> {
+        static PADDED: [[u8; WIDTH]; NAMES.len()] = {
+            let (mut table, mut i) = ([[0; WIDTH]; NAMES.len()], 0);
+            while i < NAMES.len() {
+                let name = NAMES[i].0.as_bytes();
+                table[i].split_at_mut(name.len()).0.copy_from_slice(name);
+                i += 1;
+            }
+            table
+        };
+        PADDED.get(self as usize)
     }
 
     /// The standard's spelling.
@@ -146,8 +183,39 @@ static NAME_BYTES: [bool; 256] = {
     table
 };
 
-/// The tag at the start of `input`, which is the tail of `text`, and the digest of its name.
+/// `[Name "`, with a short name of letters only: what follows, and the name's length and digest.
 #[inline(always)]
+fn plain_opening(input: &[u8]) -> Parsed<'_, (usize, u64)> {
+    let Some([b'[', window @ ..]) = input.first_chunk::<{ WIDTH + 2 }>() else {
+        return Err(NO_MATCH);
+    };
+    let [block @ .., _] = window;
+    let length = Block(block).letters().trailing_ones() as usize;
+    if !(1..WIDTH).contains(&length) || window[length..length + 2] != *b" \"" {
+        return Err(NO_MATCH);
+    }
+    Ok((&input[length + 3..], (length, digest_of_prefix(block, length))))
+}
+
+/// Like [`tag_pair`], for the usual tag only: a plain opening, and a value without escapes.
+#[inline(always)]
+pub(super) fn plain_tag_pair<'a>(text: &[u8], input: &'a [u8]) -> Parsed<'a, (Tag, u64)> {
+    let (body, (name_length, digest)) = plain_opening(input)?;
+    let length = find_byte(body, |byte| (byte == b'"') | (byte <= b'\r')).ok_or(NO_MATCH)?;
+    let start = text.len() - input.len() + 1;
+    let name = Span::new(start, start + name_length);
+    let value = Span::new(start + name_length + 2, start + name_length + 2 + length);
+    match &input[name_length + 2 + length..] {
+        [last, b'"', b']', rest @ ..] if *last != b'\\' => {
+            let known = TagName::from_digest(digest);
+            Ok((rest, (Tag { known, quoting: Quoting::Sound, name, value }, digest)))
+        }
+        _ => Err(NO_MATCH),
+    }
+}
+
+/// The tag at the start of `input`, which is the tail of `text`, and the digest of its name.
+#[inline]
 pub(super) fn tag_pair<'a>(text: &[u8], input: &'a [u8]) -> Parsed<'a, (Tag, u64)> {
     let (after_name, (name, digest)) = opening(input)?;
     let known = TagName::from_digest(digest);
@@ -168,8 +236,10 @@ pub(super) fn tag_pair<'a>(text: &[u8], input: &'a [u8]) -> Parsed<'a, (Tag, u64
 
 /// Whether a tag starts here. It looks no further than the opening quote.
 pub(super) fn starts_tag(input: &[u8]) -> bool {
-    opening(input)
-        .is_ok_and(|(rest, (_, digest))| opening_quote(TagName::from_digest(digest), rest).is_ok())
+    plain_opening(input).is_ok()
+        || opening(input).is_ok_and(|(rest, (_, digest))| {
+            opening_quote(TagName::from_digest(digest), rest).is_ok()
+        })
 }
 
 /// Passes the opening quote and says whether it is the plain one. Only a well-known name makes a

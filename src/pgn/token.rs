@@ -34,15 +34,33 @@ fn digits(input: &[u8]) -> Parsed<'_, u32> {
 }
 
 /// `12.` or `12...`.
-#[inline(always)]
 pub(super) fn move_number(input: &[u8]) -> Parsed<'_, MoveNumber> {
     match digits(input)? {
         // Not `0.5`, which opens a result.
         (_, 0) => Err(NO_MATCH),
-        ([b'.', b'.', b'.', rest @ ..], number) => Ok((rest, MoveNumber { number, elided: true })),
-        ([b'.', rest @ ..], number) if !rest.starts_with(b".") => {
-            Ok((rest, MoveNumber { number, elided: false }))
-        }
+        (rest, number) => number_dots(number, rest),
+    }
+}
+
+/// [`move_number`] without a loop, for up to three digits, where the first is known to be 1 to 9.
+#[inline(always)]
+pub(super) fn short_move_number(input: &[u8; 8]) -> Parsed<'_, MoveNumber> {
+    let digit = |at: usize| u32::from(input[at]).wrapping_sub(u32::from(b'0'));
+    if digit(1) > 9 {
+        number_dots(digit(0), &input[1..])
+    } else if digit(2) > 9 {
+        number_dots(digit(0) * 10 + digit(1), &input[2..])
+    } else {
+        number_dots(digit(0) * 100 + digit(1) * 10 + digit(2), &input[3..])
+    }
+}
+
+#[inline(always)]
+fn number_dots(number: u32, input: &[u8]) -> Parsed<'_, MoveNumber> {
+    match input {
+        [b'.', b'.', b'.', rest @ ..] => Ok((rest, MoveNumber { number, elided: true })),
+        [b'.', b'.', ..] => Err(NO_MATCH),
+        [b'.', rest @ ..] => Ok((rest, MoveNumber { number, elided: false })),
         _ => Err(NO_MATCH),
     }
 }
@@ -67,7 +85,19 @@ fn score_link(input: &[u8]) -> Parsed<'_, ()> {
     Ok((skip_spaces(rest), ()))
 }
 
+#[inline]
 pub(super) fn marker(input: &[u8]) -> Parsed<'_, Outcome> {
+    let (rest, outcome) = match input {
+        [b'1', b'-', b'0', rest @ ..] => (rest, Outcome::Win(Color::White)),
+        [b'0', b'-', b'1', rest @ ..] => (rest, Outcome::Win(Color::Black)),
+        _ if let Some(rest) = input.strip_prefix(b"1/2-1/2") => (rest, Outcome::Draw),
+        _ => return loose_marker(input),
+    };
+    if matches!(rest, [] | [b'\n' | b'\r', ..]) { Ok((rest, outcome)) } else { loose_marker(input) }
+}
+
+#[inline(never)]
+fn loose_marker(input: &[u8]) -> Parsed<'_, Outcome> {
     let scores = alt((
         value(Outcome::Win(Color::White), (tag("1"), score_link, tag("0"))),
         value(Outcome::Win(Color::Black), (tag("0"), score_link, tag("1"))),
@@ -123,7 +153,6 @@ pub(super) fn draw_offer(input: &[u8]) -> Parsed<'_, ()> {
 }
 
 /// What follows a `{`: the comment's length, and whether a `}` closed it.
-#[inline(always)]
 pub(super) fn comment_body(input: &[u8]) -> (&[u8], (usize, bool)) {
     let mut at = 0;
     while let Some(found) = memchr3(b'}', b'\n', b'\r', &input[at..]) {

@@ -3,17 +3,13 @@
 //! The scan runs after the replay and only enters quiet runs, the stretches between captures and
 //! pawn moves, that are long enough to matter and in which some position recurs.
 
-use std::hint::select_unpredictable;
-
 use rustc_hash::FxHashMap;
 
 use super::Line;
-use crate::chess::{Bitboard, DrawRule, Ending, Key, Move, Position, Square};
+use super::line::{SHORTEST_RUN, Step};
+use crate::chess::{Bitboard, DrawRule, Ending, Key, Move, Position};
 use crate::pgn::Date;
 
-/// A third occurrence comes eight half-moves after the first at the soonest, and is declared one
-/// before.
-const SHORTEST_RUN: u32 = 7;
 const FIFTY_MOVES: u32 = 100;
 const SEVENTY_FIVE_MOVES: u32 = 150;
 
@@ -85,18 +81,13 @@ impl DrawScan {
     #[inline]
     pub fn run(&mut self, line: &Line, mut visit: impl FnMut(&Moment)) {
         // The first run inherits the clock of a set-up position, so even a short one may matter.
-        let opening = line.moves().take_while(|mv| !mv.resets_clock()).count() as u32;
-        self.quiet_run(line, 0, opening, &mut visit);
-        let mut first = opening + 1;
-        for (ply, step) in (first..).zip(line.steps.iter().skip(first as usize)) {
-            let resets = step.mv.resets_clock();
-            if resets & (ply - first >= SHORTEST_RUN) {
-                self.quiet_run(line, first, ply, &mut visit);
-            }
-            first = select_unpredictable(resets, ply + 1, first);
-        }
-        if line.plies() >= first + SHORTEST_RUN {
-            self.quiet_run(line, first, line.plies(), &mut visit);
+        let end_of_run = |from: u32| {
+            let steps = line.steps[from as usize..].iter();
+            from + steps.take_while(|step| !step.mv.resets_clock()).count() as u32
+        };
+        self.quiet_run(line, 0, end_of_run(0), &mut visit);
+        for &ply in line.long_runs.iter().filter(|&&ply| ply > SHORTEST_RUN) {
+            self.quiet_run(line, ply - SHORTEST_RUN, end_of_run(ply), &mut visit);
         }
     }
 
@@ -104,9 +95,14 @@ impl DrawScan {
     fn quiet_run(&mut self, line: &Line, first: u32, last: u32, visit: &mut dyn FnMut(&Moment)) {
         let inherited = if first == 0 { line.start.halfmove_clock() } else { 0 };
         let near_fifty = inherited.saturating_add(last - first) >= FIFTY_MOVES - 1;
-        if !near_fifty && (last - first < SHORTEST_RUN || !recurs(line, first, last)) {
-            return;
+        let steps = &line.steps[first as usize..last as usize];
+        if near_fifty || (last - first >= SHORTEST_RUN && may_near_third_time(steps)) {
+            self.replay_run(line, first, last, visit);
         }
+    }
+
+    #[inline(never)]
+    fn replay_run(&mut self, line: &Line, first: u32, last: u32, visit: &mut dyn FnMut(&Moment)) {
         self.times.clear();
         self.times.shrink_to(128);
         self.targets.clear();
@@ -144,20 +140,37 @@ impl DrawScan {
     }
 }
 
-/// Whether the pieces may stand the same way twice, soon enough to leave time for a claim. It adds
-/// up a number for each square left and entered, so it needs no positions. Runs are under a hundred
-/// plies here, and comparing pairs is quicker than hashing.
-fn recurs(line: &Line, first: u32, last: u32) -> bool {
-    let mut sums = [[0u16; FIFTY_MOVES as usize / 2 + 1]; 2];
-    let mut sum = 0u16;
-    (1..).zip(&line.steps[first as usize..last as usize - 3]).any(|(ply, step): (usize, _)| {
-        let piece = (step.mv.role() as u32 * 2 + ply as u32 % 2) * 64;
-        let number = |square: Square| {
-            ((piece + square.index() as u32).pow(3).wrapping_mul(0x9E37_79B9) >> 16) as u16
-        };
-        sum = sum.wrapping_add(number(step.mv.target())).wrapping_sub(number(step.mv.from()));
-        sums[ply % 2][ply / 2] = sum;
-        // Castling moves a rook as well, but no position from before it can recur anyway.
-        ply >= 4 && sums[ply % 2][..ply / 2].contains(&sum)
+/// The squares that a move vacates or fills. That is wrong for castling, but no position from
+/// before castling can recur anyway.
+#[inline(always)]
+fn touched(step: &Step) -> Bitboard {
+    step.mv.from().bit() ^ step.mv.target().bit()
+}
+
+/// Whether in a quiet run the pieces may stand the same way twice, and later one move away from
+/// that. It only follows which squares are left and entered, so it needs no positions.
+fn may_near_third_time(steps: &[Step]) -> bool {
+    // One bit is set for each arrangement so far, at first for the one with no change.
+    let (mut seen, mut changed) = ([0u64; 16], Bitboard::EMPTY);
+    seen[0] = 1;
+    (1..).zip(&steps[..steps.len() - 3]).any(|(ply, step)| {
+        changed ^= touched(step);
+        let hash = changed.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 54;
+        let (word, bit) = (&mut seen[hash as usize / 64], 1 << (hash % 64));
+        std::mem::replace(word, *word | bit) & bit != 0 && recurs_and_nears(steps.split_at(ply))
     })
+}
+
+/// [`may_near_third_time`] for the arrangement between two stretches of moves.
+#[cold]
+fn recurs_and_nears((earlier, later): (&[Step], &[Step])) -> bool {
+    let add = |changed: &mut [Bitboard; 2], pair: &[Step]| {
+        *changed = [changed[0] ^ touched(&pair[0]), changed[1] ^ touched(&pair[1])];
+        Some(*changed)
+    };
+    let none = [Bitboard::EMPTY; 2];
+    // The side that moves first must be back in place, and the other all but one piece.
+    let nears = |[second, first]: [Bitboard; 2]| first.is_empty() && second.len() <= 2;
+    earlier.rchunks_exact(2).scan(none, add).any(|changed| changed == none)
+        && later[1..].chunks_exact(2).scan([Bitboard::EMPTY, touched(&later[0])], add).any(nears)
 }

@@ -1,8 +1,14 @@
 //! A sequence of legal moves with its history.
 
+use std::hint::cold_path;
+
 use crate::chess::{Move, Position};
 
-const STRIDE: usize = 8;
+const STRIDE: usize = 16;
+
+/// A third occurrence comes eight half-moves after the first at the soonest, and is declared one
+/// before.
+pub(super) const SHORTEST_RUN: u32 = 7;
 
 /// One half-move. It is kept small, since a game may have millions.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +25,8 @@ pub(crate) struct Line {
     pub end: Position,
     /// The position after every [`STRIDE`] moves, from which the others are replayed.
     landmarks: Vec<Position>,
+    /// The plies at which the half-move clock reaches [`SHORTEST_RUN`].
+    pub(super) long_runs: Vec<u32>,
 }
 
 impl Line {
@@ -39,7 +47,12 @@ impl Line {
     pub(super) fn record(&mut self, step: Step, after: &Position) {
         self.steps.push(step);
         if self.steps.len().is_multiple_of(STRIDE) {
+            cold_path();
             self.landmarks.push(*after);
+        }
+        if after.halfmove_clock() == SHORTEST_RUN {
+            cold_path();
+            self.long_runs.push(self.plies());
         }
     }
 
@@ -47,6 +60,7 @@ impl Line {
         self.start = start;
         self.steps.clear();
         self.landmarks.clear();
+        self.long_runs.clear();
         self.steps.shrink_to(4096);
         self.landmarks.shrink_to(4096 / STRIDE);
     }
@@ -62,10 +76,11 @@ impl Line {
     /// The position after `ply` half-moves.
     pub fn position(&self, ply: u32) -> Position {
         let strides = ply as usize / STRIDE;
-        let from = strides.checked_sub(1).map_or(self.start, |last| self.landmarks[last]);
-        self.steps[strides * STRIDE..ply as usize]
-            .iter()
-            .fold(from, |position, step| position.after(step.mv))
+        let mut position = strides.checked_sub(1).map_or(self.start, |last| self.landmarks[last]);
+        for step in &self.steps[strides * STRIDE..ply as usize] {
+            position.advance(step.mv);
+        }
+        position
     }
 
     /// Every position from `ply` to the end, with its ply.
@@ -73,7 +88,7 @@ impl Line {
         let mut position = self.position(ply);
         (ply..=self.plies()).map(move |at| {
             if at > ply {
-                position = position.after(self.steps[at as usize - 1].mv);
+                position.advance(self.steps[at as usize - 1].mv);
             }
             (at, position)
         })

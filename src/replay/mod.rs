@@ -83,25 +83,15 @@ impl<A: Observer, B: Observer> Observer for (&mut A, &mut B) {
 /// The line being read.
 #[derive(Clone)]
 struct Frame {
-    /// The current position is in the slot of the ply's parity, and the one before in the other.
-    positions: [Position; 2],
+    position: Position,
+    /// Before the last move.
+    previous: Position,
     ply: u32,
     first_ply: u32,
     /// How many moves could not be played. The first stops the line.
     unplayed: u32,
     last_move: Span,
     opened: Span,
-}
-
-impl Frame {
-    #[inline(always)]
-    fn position(&self) -> &Position {
-        &self.positions[self.ply as usize % 2]
-    }
-
-    fn previous(&self) -> &Position {
-        &self.positions[(self.ply as usize + 1) % 2]
-    }
 }
 
 /// Plays one game.
@@ -121,7 +111,8 @@ impl<'a, O: Observer> Replay<'a, O> {
         let position = start.copied().unwrap_or_default();
         main.restart(position);
         let frame = Frame {
-            positions: [position; 2],
+            position,
+            previous: position,
             ply: 0,
             first_ply: 0,
             unplayed: if start.is_some() { 0 } else { 2 },
@@ -144,7 +135,7 @@ impl<'a, O: Observer> Replay<'a, O> {
             self.frame = main;
         }
         self.end_line();
-        self.main.end = *self.frame.position();
+        self.main.end = self.frame.position;
         closed && self.frame.unplayed == 0
     }
 
@@ -157,17 +148,18 @@ impl<'a, O: Observer> Replay<'a, O> {
         let frame = &self.frame;
         if frame.unplayed == 0 && frame.ply > frame.first_ply {
             let at = At { ply: frame.ply - 1, ..self.at(frame.last_move) };
-            self.observer.line_end(frame.previous(), frame.position(), at);
+            self.observer.line_end(&frame.previous, &frame.position, at);
         }
     }
 
     #[cold]
-    fn refuse(&mut self, written: Written, span: Span) {
+    #[inline(never)]
+    fn refuse(&mut self, written: &Written, span: Span) {
         if !self.abandoned {
             let at = self.at(span);
             self.observer.unplayed(
-                written,
-                (self.frame.unplayed == 0).then(|| self.frame.position()),
+                *written,
+                (self.frame.unplayed == 0).then_some(&self.frame.position),
                 at,
             );
             self.frame.unplayed += 1;
@@ -178,7 +170,9 @@ impl<'a, O: Observer> Replay<'a, O> {
     fn open(&mut self, span: Span) {
         let mut side = Frame { opened: span, unplayed: 0, ..self.frame.clone() };
         match self.frame.unplayed {
-            0 if side.ply > side.first_ply => side.ply -= 1,
+            0 if side.ply > side.first_ply => {
+                (side.ply, side.position) = (side.ply - 1, side.previous)
+            }
             0 => {
                 self.observer.event(Event::Fault(Fault::VariationWithoutMove), self.at(span));
                 // Which position the moves after it start from is as doubtful.
@@ -217,22 +211,32 @@ impl<O: Observer> Visitor for Replay<'_, O> {
     #[inline(always)]
     fn number(&mut self, number: MoveNumber, span: Span) {
         let at = self.at(span);
-        self.observer.number(number, (self.frame.unplayed == 0).then(|| self.frame.position()), at);
+        self.observer.number(
+            number,
+            (self.frame.unplayed == 0).then_some(&self.frame.position),
+            at,
+        );
     }
 
     #[inline(always)]
     fn written(&mut self, written: &Written, span: Span) {
-        let at = self.at(span);
-        let [even, odd] = &mut self.frame.positions;
-        let (before, after) = if at.ply % 2 == 0 { (&*even, odd) } else { (&*odd, even) };
-        let played = if self.frame.unplayed == 0 { written.play(before, after) } else { None };
-        let Some(mv) = played else { return self.refuse(*written, span) };
-        if !at.variation {
-            self.main.record(Step { mv, offset: span.start }, after);
+        if self.frame.unplayed > 0 {
+            return self.refuse(written, span);
         }
-        self.frame.ply += 1;
-        self.frame.last_move = span;
-        self.observer.played(&Played { written, mv, before, after }, at);
+        let frame = &mut self.frame;
+        frame.previous = frame.position;
+        frame.last_move = span;
+        let Some(mv) = written.play_on_copy(&frame.previous, &mut frame.position) else {
+            frame.position = frame.previous;
+            return self.refuse(written, self.frame.last_move);
+        };
+        if self.outer.is_empty() {
+            self.main.record(Step { mv, offset: frame.last_move.start }, &frame.position);
+        }
+        let at = At { span: frame.last_move, ply: frame.ply, variation: !self.outer.is_empty() };
+        let played = Played { written, mv, before: &frame.previous, after: &frame.position };
+        self.observer.played(&played, at);
+        frame.ply += 1;
     }
 
     #[inline(always)]

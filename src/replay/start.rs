@@ -80,6 +80,9 @@ fn is_chess960(label: &[u8]) -> Option<bool> {
         "freestyle",
         "freestylechess",
     ];
+    if label == b"Standard" {
+        return Some(false);
+    }
     let letters =
         || label.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase);
     let among = |names: &[&str]| names.iter().any(|name| letters().eq(name.bytes()));

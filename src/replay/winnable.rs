@@ -106,12 +106,34 @@ fn to_board(position: &Position) -> Option<(board::Board, bool)> {
 
 #[cfg(test)]
 mod tests {
+    use fastrand::Rng;
+
     use super::*;
+    use crate::chess::{Piece, Setup};
+
+    /// Holds the cheap test against the solver along a random game, and counts skips and proofs.
+    fn compare_along_game(
+        mut position: Position,
+        plies: u32,
+        random: &mut Rng,
+        tally: &mut [u32; 2],
+    ) {
+        for _ in 0..plies {
+            for side in Color::ALL {
+                let skip = solver_is_sure_to_fail(&position, side);
+                // A sample of the rest shows that the positions are of the kind that has proofs.
+                let proof = (skip || random.u8(..8) == 0) && solver_proves(&position, side);
+                assert!(!(skip && proof), "{side} in {}", position.fen());
+                *tally = [tally[0] + u32::from(skip), tally[1] + u32::from(proof)];
+            }
+            let Some(mv) = random.choice(position.legal_moves()) else { break };
+            position = position.after(mv);
+        }
+    }
 
     #[test]
     fn the_cheap_test_changes_no_answer() {
-        let mut random = fastrand::Rng::with_seed(7);
-        let (mut skipped, mut proved) = (0, 0);
+        let (mut random, mut tally) = (Rng::with_seed(7), [0; 2]);
         for fen in [
             "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
             "2b1k3/8/p1p1p1p1/8/8/P1P1P1P1/8/2B1K3 w - - 0 1",
@@ -121,24 +143,51 @@ mod tests {
             "2b1k3/2p5/1pPp1p1p/1P1P1P1P/8/8/8/2B1K2B b - - 0 1",
             "4k3/8/8/p2p2p1/P2P2P1/8/8/4K3 w - - 0 1",
             "1k6/p1p5/P1P4p/7P/8/8/8/4KB2 w - - 0 1",
+            "8/8/8/2p1kp1p/1pP2P1P/pP2K3/P7/8 b - - 0 57",
         ] {
             for _ in 0..40 {
-                let mut position: Position = fen.parse().unwrap();
-                for _ in 0..300 {
-                    for side in Color::ALL {
-                        let (skip, proof) = (
-                            solver_is_sure_to_fail(&position, side),
-                            solver_proves(&position, side),
-                        );
-                        assert!(!(skip && proof), "{side} in {}", position.fen());
-                        skipped += u32::from(skip);
-                        proved += u32::from(proof);
-                    }
-                    let Some(mv) = random.choice(position.legal_moves()) else { break };
-                    position = position.after(mv);
-                }
+                compare_along_game(fen.parse().unwrap(), 300, &mut random, &mut tally);
             }
         }
-        assert!(skipped > 10_000 && proved > 1_000, "{skipped} skipped, {proved} proved");
+        assert!(tally[0] > 10_000 && tally[1] > 200, "{tally:?} skipped and proved");
+    }
+
+    /// Pawns head to head in a chain across the board, with the kings and a few pieces anywhere.
+    fn walled_position(random: &mut Rng) -> Option<Position> {
+        let mut setup = Setup { turn: Color::ALL[random.usize(..2)], ..Setup::empty() };
+        let mut rank = random.usize(1..6);
+        for file in 0..8 {
+            if random.u8(..4) > 0 {
+                let gap = usize::from(rank < 5 && random.u8(..8) == 0);
+                setup.board[rank * 8 + file] =
+                    Some(Piece { color: Color::White, role: Role::Pawn });
+                setup.board[(rank + 1 + gap) * 8 + file] =
+                    Some(Piece { color: Color::Black, role: Role::Pawn });
+            }
+            rank = (rank + random.usize(..3) - 1).clamp(1, 5);
+        }
+        for color in Color::ALL {
+            let roles = [Role::Bishop, Role::Bishop, Role::Bishop, Role::Knight, Role::Rook];
+            let extras = random.usize(..5).saturating_sub(2);
+            for nth in 0..=extras {
+                let role = if nth == extras { Role::King } else { random.choice(roles)? };
+                let own_half = color.pick(0..32, 32..64);
+                let squares = if random.u8(..4) > 0 { own_half } else { 0..64 };
+                setup.board[random.usize(squares)].get_or_insert(Piece { color, role });
+            }
+        }
+        setup.validate().ok()
+    }
+
+    #[test]
+    fn the_cheap_test_changes_no_answer_behind_walls() {
+        let (mut random, mut tally) = (Rng::with_seed(8), [0; 2]);
+        let rounds = std::env::var("PLYCHECK_WALLS").map_or(1500, |rounds| rounds.parse().unwrap());
+        for _ in 0..rounds {
+            if let Some(position) = walled_position(&mut random) {
+                compare_along_game(position, 4, &mut random, &mut tally);
+            }
+        }
+        assert!(tally[0] > 1_000 && tally[1] > 10, "{tally:?} skipped and proved");
     }
 }

@@ -1,14 +1,14 @@
 //! The JSON Lines format.
 
+use std::cell::LazyCell;
 use std::io::{self, Write};
 
 use serde::Serialize;
-use serde::ser::Serializer;
 
 use super::Summary;
 use crate::check::{Report, Status};
-use crate::finding::{Finding, Suggestion};
-use crate::pgn::{Decoder, Tag};
+use crate::finding::{Finding, Span, Suggestion};
+use crate::pgn::{Decoder, Encoding, Tag, find_byte};
 
 #[derive(Serialize)]
 pub(crate) struct FindingJson<'a> {
@@ -86,23 +86,48 @@ fn push(text: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
     let _ = serde_json::to_writer(text, value);
 }
 
+#[inline(always)]
+fn needs_escape(byte: u8) -> bool {
+    (byte < b' ') | (byte == b'"') | (byte == b'\\')
+}
+
+fn push_str(text: &mut Vec<u8>, value: &str) {
+    if value.bytes().fold(false, |any, byte| any | needs_escape(byte)) {
+        return push(text, value);
+    }
+    text.push(b'"');
+    text.extend_from_slice(value.as_bytes());
+    text.push(b'"');
+}
+
 /// Appends a game's record, and returns the offset at which its number is to go.
 pub(super) fn push_game(
     text: &mut Vec<u8>,
     file: &str,
     line: u64,
-    decoder: &Decoder<'_>,
+    game: &[u8],
+    encoding: Option<Encoding>,
     report: &Report,
 ) -> usize {
     text.extend_from_slice(br#"{"type":"game","file":"#);
-    push(text, file);
+    push_str(text, file);
     text.extend_from_slice(br#","game":"#);
     let number_at = text.len();
     text.extend_from_slice(br#","line":"#);
     push(text, &line);
     text.extend_from_slice(br#","tags":{"#);
+    let decoder = LazyCell::new(|| {
+        // Detection is slow, and says UTF-8 for all that is valid as such.
+        let utf8 = || str::from_utf8(game).ok().map(|_| Encoding(encoding_rs::UTF_8));
+        Decoder::new(game, encoding.or_else(utf8))
+    });
     for tag in &report.tags {
-        push_tag(text, decoder, tag);
+        if push_plain_tag(text, game, tag).is_none() {
+            push_str(text, &decoder.name(tag));
+            text.push(b':');
+            push_str(text, &decoder.value(tag));
+            text.push(b',');
+        }
     }
     text.pop_if(|last| *last == b',');
     text.extend_from_slice(br#"},"status":""#);
@@ -112,33 +137,45 @@ pub(super) fn push_game(
     text.extend_from_slice(br#"","plies":"#);
     push(text, &report.plies);
     text.extend_from_slice(br#","final_fen":"#);
-    push(text, &report.final_position.map(|position| position.fen()));
+    match report.final_position {
+        Some(position) => push_str(text, &position.fen()),
+        None => text.extend_from_slice(b"null"),
+    }
     text.extend_from_slice(br#","ending":"#);
     push(text, &report.ending.map(|ending| ending.name()));
-    text.extend_from_slice(br#","findings":"#);
-    let _ = serde_json::Serializer::new(&mut *text)
-        .collect_seq(report.findings.iter().map(FindingJson::from));
-    text.extend_from_slice(b"}\n");
+    text.extend_from_slice(br#","findings":["#);
+    for finding in &report.findings {
+        push(text, &FindingJson::from(finding));
+        text.push(b',');
+    }
+    text.pop_if(|last| *last == b',');
+    text.extend_from_slice(b"]}\n");
     number_at
 }
 
-/// Tags are most of a record, and nearly all are plain ASCII that can be copied as it stands.
+/// Tags are most of a record, and nearly all are short, plain ASCII. Copying fixed sizes and
+/// cutting back is several times as quick as copying what is needed.
 #[inline]
-fn push_tag(text: &mut Vec<u8>, decoder: &Decoder<'_>, tag: &Tag) {
-    let value = tag.value.of(decoder.text);
-    text.push(b'"');
-    text.extend_from_slice(tag.known.spelling().map_or(tag.name.of(decoder.text), str::as_bytes));
-    if value.iter().fold(true, |plain, byte| {
-        plain & matches!(byte, b' '..=b'~') & !matches!(byte, b'"' | b'\\')
-    }) {
-        text.extend_from_slice(b"\":\"");
-        text.extend_from_slice(value);
-        text.extend_from_slice(b"\",");
-    } else {
-        text.extend_from_slice(b"\":");
-        push(text, &decoder.value(tag));
-        text.push(b',');
+fn push_plain_tag(text: &mut Vec<u8>, game: &[u8], tag: &Tag) -> Option<()> {
+    const NAME: usize = 16;
+    const VALUE: usize = 64;
+    let from = |span: Span| game.get(span.start as usize..);
+    let (name_length, length) = (tag.name.range().len(), tag.value.range().len());
+    let name = tag.known.padded_spelling().or(from(tag.name)?.first_chunk::<NAME>())?;
+    let value = from(tag.value)?.first_chunk::<VALUE>()?;
+    let plain_length = find_byte(value, |byte| needs_escape(byte) | !byte.is_ascii())?;
+    if name_length > NAME || length > plain_length {
+        return None;
     }
+    let start = text.len();
+    text.extend_from_slice(&[b'"'; NAME + VALUE + 6]);
+    let room = &mut text[start..];
+    room[1..][..NAME].copy_from_slice(name);
+    room[1 + name_length..][..3].copy_from_slice(b"\":\"");
+    room[4 + name_length..][..VALUE].copy_from_slice(value);
+    room[4 + name_length + length..][..2].copy_from_slice(b"\",");
+    text.truncate(start + name_length + length + 6);
+    Some(())
 }
 
 pub(super) fn push_file(text: &mut Vec<u8>, file: &str, finding: &Finding) {

@@ -114,6 +114,9 @@ impl Verify {
 
     fn check(&self, walk: &mut Walk<'_>, full: u32) -> Checked {
         let mut checked = Checked::default();
+        if self.format == Format::Json && !self.quiet {
+            checked.text.reserve(walk.chunk.bytes().len() / 4);
+        }
         let mut room: Vec<u64> = Code::ALL
             .iter()
             .map(|&code| if full >> code as u32 & 1 == 1 { 0 } else { self.most_per_code })
@@ -185,7 +188,8 @@ impl Verify {
                 &mut checked.text,
                 walk.file,
                 place.line,
-                &walk.decoder(game),
+                game.text,
+                walk.chunk.encoding,
                 report,
             );
             checked.numbers.push((number_at, game.index));
