@@ -94,8 +94,9 @@ impl Score {
             }
             branches = visit == Visit::Open;
         }
+        let named = ["White", "Black", "Event"].iter().any(|tag| game.known_tag(tag).is_some());
         Score {
-            title: game.title(),
+            title: if named { game.title() } else { "Untitled game".into() },
             white: Player::of(game, Color::White),
             black: Player::of(game, Color::Black),
             result: game.result().as_str(),
