@@ -74,6 +74,12 @@ mod select;
 mod export;
 
 #[cfg(feature = "cli")]
+mod engine;
+
+#[cfg(feature = "cli")]
+mod analysis;
+
+#[cfg(feature = "cli")]
 mod session;
 
 #[cfg(feature = "cli")]
@@ -94,15 +100,20 @@ pub use reader::{Entry, Reader, Record};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::analysis::{Annotate, Mine};
     pub use crate::batch::{Batch, Monitor, Output};
+    pub use crate::engine::{Level, Limit, read_engine_line, self_play};
     pub use crate::export::{Export, Target};
     pub use crate::fix::*;
     pub use crate::notation::{count, list};
-    pub use crate::pgn::{Date, printable};
+    pub use crate::openings::{Explorer, Lookup, Repertoire, Review, Scope, index, list_openings};
+    pub use crate::pgn::printable;
     pub use crate::render::{Theme, decode};
     pub use crate::report::{Format, Playback, Verify, explain};
+    pub use crate::select::{Player, Range};
     pub use crate::session::{
-        Completer, Orphan, Recovery, Refusal, Reply, Request, Risk, Session, Settings, Statements,
+        Completer, LESSON, Orphan, Recovery, Refusal, Reply, Request, Risk, Session, Settings,
+        Statements,
     };
     pub use crate::web::*;
 }

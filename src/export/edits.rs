@@ -123,7 +123,8 @@ fn strip(game: &mut Game, part: Part) {
     let commands: &[&str] = match part {
         Part::Variations => return game.strip_variations(),
         Part::Tags => {
-            return game.retain_tags(|name| TagName::ROSTER.contains(&TagName::of(name.as_bytes())));
+            return game
+                .retain_tags(|name| TagName::ROSTER.contains(&TagName::of(name.as_bytes())));
         }
         Part::Nags => return game.all_notes_mut().for_each(|notes| notes.nags.clear()),
         Part::Clocks => &["clk", "emt", "egt", "mct"],

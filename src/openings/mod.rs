@@ -1,3 +1,19 @@
 //! Opening names, the position database, and what is built on it.
 
+mod database;
+mod explorer;
+mod index;
 pub(crate) mod names;
+mod prepare;
+mod records;
+mod repertoire;
+mod review;
+mod summary;
+mod tables;
+
+pub(crate) use explorer::{Continuation, Exploration};
+pub use explorer::{Explorer, Scope};
+pub use index::index;
+pub use repertoire::Repertoire;
+pub use review::Review;
+pub use tables::{Lookup, list_openings};

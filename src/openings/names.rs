@@ -76,19 +76,53 @@ impl Visitor for Follower {
     }
 }
 
+/// Visits every line with its moves played.
+fn each_line(mut visit: impl FnMut(Opening, &Follower)) {
+    let (mut parser, mut previous) = (Parser::new(Language::English), "");
+    let mut follower = Follower { steps: Vec::new(), skipped: 0 };
+    for opening in all() {
+        follower.follow(&mut parser, std::mem::replace(&mut previous, opening.line), opening.line);
+        visit(opening, &follower);
+    }
+}
+
 fn table() -> &'static FxHashMap<Key, Opening> {
     static TABLE: OnceLock<FxHashMap<Key, Opening>> = OnceLock::new();
     TABLE.get_or_init(|| {
-        let (mut parser, mut previous) = (Parser::new(Language::English), "");
-        let mut follower = Follower { steps: Vec::new(), skipped: 0 };
         let mut table = FxHashMap::with_capacity_and_hasher(4096, Default::default());
-        for opening in all() {
-            follower.follow(&mut parser, previous, opening.line);
-            previous = opening.line;
-            table.entry(follower.position().key()).or_insert(opening);
-        }
+        each_line(|opening, line| {
+            table.entry(line.position().key()).or_insert(opening);
+        });
         table
     })
+}
+
+/// The moves that lead from `position` to a name, each with the nearest; those with most lines first.
+pub(crate) fn continuations(position: &Position) -> Vec<(Move, Opening)> {
+    // For each move: how many lines take it, and the distance to the nearest name.
+    let mut found: Vec<(Move, usize, usize, Opening)> = Vec::new();
+    for mv in position.legal_moves() {
+        found.extend(of(&position.after(mv)).map(|opening| (mv, 0, 0, opening)));
+    }
+    each_line(|opening, line| {
+        let before =
+            std::iter::once(Position::default()).chain(line.steps.iter().map(|step| step.1));
+        let is_here = |(before, _): &(Position, _)| {
+            before.ours() == position.ours() && before.key() == position.key()
+        };
+        let Some((_, (index, &(mv, ..)))) = before.zip(line.steps.iter().enumerate()).find(is_here)
+        else {
+            return;
+        };
+        let distance = line.steps.len() - index;
+        match found.iter_mut().find(|known| known.0 == mv) {
+            Some(known) if distance < known.2 => *known = (mv, known.1 + 1, distance, opening),
+            Some(known) => known.1 += 1,
+            None => found.push((mv, 1, distance, opening)),
+        }
+    });
+    found.sort_by_key(|&(_, lines, ..)| std::cmp::Reverse(lines));
+    found.into_iter().map(|(mv, .., opening)| (mv, opening)).collect()
 }
 
 /// The name of exactly this position.

@@ -5,7 +5,7 @@ mod table;
 
 use std::fmt::Display;
 
-use anstyle::{AnsiColor, Style};
+use anstyle::{Ansi256Color, AnsiColor, Style};
 
 pub(crate) use board::View;
 pub(crate) use table::Table;
@@ -32,6 +32,24 @@ impl Theme {
 
     pub(crate) fn dim(self, text: impl Display) -> String {
         self.paint(Style::new().dimmed(), text)
+    }
+
+    /// A bar of white, grey and black cells. In colour they are the same on any background.
+    pub(crate) fn shades(self, cells: [usize; 3]) -> String {
+        let signs = if self.ascii {
+            ["w", "=", "b"]
+        } else if self.color {
+            ["█"; 3]
+        } else {
+            ["░", "▒", "█"]
+        };
+        let shade = |index: usize| {
+            self.paint(
+                Ansi256Color([253, 245, 238][index]).on_default(),
+                signs[index].repeat(cells[index]),
+            )
+        };
+        (0..3).map(shade).collect()
     }
 
     pub(crate) fn severity(self, severity: Severity, text: impl Display) -> String {

@@ -10,6 +10,7 @@ use crate::chess::Color;
 use crate::finding::Finding;
 use crate::game::{Game, NodeId};
 use crate::notation::count;
+use crate::openings::names;
 use crate::pgn::printable;
 use crate::reader::Record;
 use crate::render::{Theme, View};
@@ -119,7 +120,13 @@ impl Playback {
     fn write_position(&self, game: &Game, node: NodeId, out: &mut dyn Write) -> io::Result<()> {
         let position = game.position(node);
         let heading = if node == Game::START { "Start".to_owned() } else { game.label(node) };
-        writeln!(out, "\n{}", self.theme.bold(heading))?;
+        let opening = if self.ply.is_some() { names::at(game, node) } else { names::of(position) };
+        writeln!(
+            out,
+            "\n{}{}",
+            self.theme.bold(heading),
+            opening.map(|opening| format!("   {opening}")).unwrap_or_default()
+        )?;
         write!(
             out,
             "{}",

@@ -64,14 +64,29 @@ fn level(word: &str) -> String {
 impl Player {
     pub(crate) fn matches(&self, name: &str) -> bool {
         let theirs = words(name);
+        if !self
+            .words
+            .iter()
+            .any(|word| theirs.contains(word) && (word.len() > 1 || theirs.len() == 1))
+        {
+            return false;
+        }
         let given = parts(name).1;
         let abbreviates = |word: &String| {
             given.iter().any(|other| {
                 other.starts_with(word) || (other.len() <= 2 && word.starts_with(other))
             })
         };
-        self.words.iter().any(|word| theirs.contains(word) && (word.len() > 1 || theirs.len() == 1))
-            && self.words.iter().all(|word| theirs.contains(word) || abbreviates(word))
+        self.words.iter().all(|word| theirs.contains(word) || abbreviates(word))
+    }
+
+    /// Whether `name` is near enough to be offered for a search that found nobody.
+    pub(crate) fn resembles(&self, name: &str) -> bool {
+        let theirs = surname(name);
+        self.words.iter().map(|word| level(word)).any(|word| {
+            word.len() > 3
+                && (theirs.starts_with(&word) || strsim::damerau_levenshtein(&word, &theirs) <= 1)
+        })
     }
 
     /// Whether two spellings can be the same person.

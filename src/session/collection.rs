@@ -36,6 +36,18 @@ impl Collection {
         }
     }
 
+    /// Games that are built into the program.
+    pub fn of_text(text: &str) -> Collection {
+        let (bytes, mut parser) = (text.as_bytes(), Parser::new(Language::English));
+        let mut next = |after: usize| {
+            let start = after + parser.gap(&bytes[after..]).end;
+            (start < bytes.len()).then(|| start..start + parser.game(&bytes[start..], &mut ()))
+        };
+
+        let games = std::iter::successors(next(0), |game| next(game.end)).collect();
+        Collection { bytes: bytes.to_vec(), games, ..Collection::empty(Path::new("")) }
+    }
+
     pub fn load(path: &Path, options: Options) -> Result<Collection, Refusal> {
         if path.as_os_str() == "-" {
             return Err("standard input is where the commands come from; name a file".into());

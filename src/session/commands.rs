@@ -1,6 +1,9 @@
 //! The table of commands, and `help`.
 
-use super::{Answer, Block, Reply, Request, Session, files, history, look, navigate, players};
+use super::{
+    Answer, Block, Reply, Request, Session, analyse, explore, files, history, look, navigate,
+    players, training,
+};
 use crate::render::Table;
 
 pub(super) struct Command {
@@ -39,6 +42,9 @@ const GROUPS: &[(&str, &[Command])] = &[
     ("Move about", navigate::COMMANDS),
     ("Two players", players::COMMANDS),
     ("Look and annotate", look::COMMANDS),
+    ("Openings", explore::COMMANDS),
+    ("Engine", analyse::COMMANDS),
+    ("Training", training::COMMANDS),
     ("Files", files::COMMANDS),
     ("General", GENERAL),
 ];

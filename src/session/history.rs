@@ -130,12 +130,14 @@ impl Session {
 
 fn undo(session: &mut Session, argument: &str) -> Answer {
     let (wanted, mut undone) = (number(argument, Some(1))?, Vec::new());
-    while undone.len() < wanted {
+    // Against the computer, its move and one's own go together.
+    while undone.len() < wanted || session.is_opponents_turn() {
         let Some(change) = session.take_back() else {
             let possible = undone.len();
             restore(session, undone);
             return Err(match possible {
                 0 => "there is nothing to take back".into(),
+                _ if possible >= wanted => "you have made no move to take back".into(),
                 _ => format!("only {possible} can be taken back").into(),
             });
         };

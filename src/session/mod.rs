@@ -1,9 +1,13 @@
 //! Commands on a game. A [`Session`] takes lines and returns values; the terminal and the browser
 //! are both front ends to it.
 
+mod analyse;
 mod collection;
 mod commands;
 mod complete;
+mod drill;
+mod exercise;
+mod explore;
 mod files;
 mod history;
 mod look;
@@ -14,6 +18,7 @@ mod recovery;
 mod reply;
 mod rulings;
 mod statements;
+mod training;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,6 +28,7 @@ pub use recovery::{Orphan, Recovery};
 pub(crate) use reply::Block;
 pub use reply::{Refusal, Reply, Request, Risk};
 pub use statements::Statements;
+pub use training::LESSON;
 
 use crate::check::Options;
 use crate::chess::{Color, Position};
@@ -38,6 +44,8 @@ pub struct Settings {
     pub options: Options,
     /// Colour and piece symbols.
     pub theme: Theme,
+    /// The UCI program to analyse with, or `builtin`.
+    pub engine: Option<std::path::PathBuf>,
     /// Set by the front end to stop a long command.
     pub interrupt: Arc<AtomicBool>,
 }
@@ -60,6 +68,9 @@ pub struct Session {
     collection: Option<collection::Collection>,
     /// Where this game is stored.
     home: Option<files::Home>,
+    exploring: explore::Exploring,
+    analysing: analyse::Analysing,
+    activity: Option<training::Activity>,
     /// Whether the user has agreed to the risk of the command being run.
     confirmed: bool,
     revision: u64,
@@ -81,6 +92,9 @@ impl Session {
             history: history::History::default(),
             collection: None,
             home: None,
+            exploring: explore::Exploring::default(),
+            analysing: analyse::Analysing::default(),
+            activity: None,
             confirmed: false,
             revision: 0,
             random: fastrand::Rng::new(),
@@ -109,13 +123,24 @@ impl Session {
             None => without_force(line),
         };
         self.confirmed = confirmed || forced;
-        let reply = match command {
+        let before = *self.position();
+        let mut reply = match command {
             Some(command) => command.call(self, text),
             None if line.is_empty() => Ok(Reply::default()),
             None => self.enter_text(text),
         }?;
+        if *self.position() != before {
+            reply.blocks.extend(self.following_table());
+        }
         self.revision += 1;
         Ok(reply)
+    }
+
+    /// The board, and where to begin.
+    pub fn greeting(&self) -> Reply {
+        Reply::default()
+            .and(Block::Board(self.view()))
+            .hint("Type a move such as e4, or `help`. New to chess? Type `learn`.")
     }
 
     /// `12. White> `, or the result once the game is over.
@@ -191,7 +216,8 @@ impl Session {
         self.saved = game.to_string();
         self.game = game;
         (self.cursor, self.verdict, self.offer, self.home) = (Game::START, None, None, None);
-        self.history = history::History::default();
+        (self.history, self.activity, self.analysing.hinted) =
+            (history::History::default(), None, None);
     }
 }
 

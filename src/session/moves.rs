@@ -146,6 +146,9 @@ impl Session {
             return Ok(Reply::default());
         }
         self.require_position()?;
+        if self.is_in_exercise() {
+            return self.attempt(text);
+        }
         let (tokens, line) = self.read(self.position(), text)?;
         self.require_open_game(&line)?;
         let (branch, mut outer) = (self.game.branch_of(self.cursor), Vec::new());
@@ -162,7 +165,7 @@ impl Session {
                 Token::Result(result) => self.record_result(result),
             }
         }
-        let reply = self.arrive();
+        let reply = self.arrive().then(self.let_opponent_answer());
         Ok(match self.game.branch_of(self.cursor) {
             Some(new) if Some(new) != branch => reply
                 .hint("This is a variation: `promote` makes it the main line, `back` leaves it."),

@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::commands::{Command, command};
 use super::history::Tree;
 use super::{Answer, Block, Refusal, Reply, Session, split_word};
-use crate::chess::{Color, Outcome, Position};
+use crate::chess::{Color, Move, Outcome, Position};
+use crate::engine::Level;
 use crate::game::Game;
 use crate::replay::winnable::{self, Prospect};
 
@@ -143,6 +144,16 @@ fn offer(session: &mut Session, _: &str) -> Answer {
     {
         return Err("a draw can be agreed only once both players have moved (Article 5.2.3)".into());
     }
+    if session.opponent().is_some() && !session.is_opponents_turn() {
+        return match Level::accepts_draw(&session.game.line_to(session.cursor)) {
+            true => session.end_game(
+                "the agreed draw",
+                Outcome::Draw,
+                "The computer accepts: drawn by agreement".into(),
+            ),
+            false => Ok(Reply::text("The computer declines, and wants to play on.")),
+        };
+    }
     session.offer = Some(!session.position().turn());
     Ok(Reply::default().notice(session.status()))
 }
@@ -158,13 +169,19 @@ fn decline(session: &mut Session, _: &str) -> Answer {
     Ok(Reply::text(format!("{} declines the draw.", !offerer)))
 }
 
-pub(super) fn claim(session: &mut Session, text: &str) -> Answer {
+fn claim(session: &mut Session, text: &str) -> Answer {
     session.require_position()?;
     if session.is_over() {
         return Err(format!("the game is over: {}", session.status()).into());
     }
+    let declared =
+        (!text.is_empty()).then(|| session.one_move(session.position(), text)).transpose()?;
+    Ok(rule_on_claim(session, declared).then(session.let_opponent_answer()))
+}
+
+/// Plays the declared move, if there is one, and rules on the position.
+pub(super) fn rule_on_claim(session: &mut Session, declared: Option<Move>) -> Reply {
     let (claimant, position) = (session.position().turn(), *session.position());
-    let declared = (!text.is_empty()).then(|| session.one_move(&position, text)).transpose()?;
     let rule_on = |session: &mut Session| {
         declared.into_iter().for_each(|mv| session.advance(mv));
         session.settle_result();
@@ -188,9 +205,9 @@ pub(super) fn claim(session: &mut Session, text: &str) -> Answer {
         }
         false => rule_on(session),
     };
-    let Some(reasons) = reasons else { return Ok(session.arrive()) };
+    let Some(reasons) = reasons else { return session.arrive() };
     let reply = Reply::text(reasons.join("\n"));
-    Ok(match upheld {
+    match upheld {
         Some(_) if session.is_at_end() => reply.then(session.arrive()),
         Some(verdict) => reply.then(session.arrive()).notice(format!(
             "{verdict} here, but the game's main line goes on, so its result stays."
@@ -198,7 +215,7 @@ pub(super) fn claim(session: &mut Session, text: &str) -> Answer {
         None => reply
             .notice(format!("{claimant}'s claim is rejected, and the game goes on."))
             .then(session.arrive()),
-    })
+    }
 }
 
 fn winnable(session: &mut Session, _: &str) -> Answer {

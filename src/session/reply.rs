@@ -8,6 +8,8 @@ use crate::report::brief;
 /// One part of a reply. Text may hold anything that a user or a file supplied.
 pub(crate) enum Block {
     Text(String),
+    /// A paragraph, to be broken into lines.
+    Prose(String),
     /// Something that has just happened in the game.
     Notice(String),
     /// A hint on what to type.
@@ -16,6 +18,8 @@ pub(crate) enum Block {
     /// The board after a change, which a script has not asked for.
     Redraw(View),
     Table(Table),
+    /// Lines that are already safe and styled for the terminal.
+    Rendered(String),
     Finding(Box<Finding>),
 }
 
@@ -76,6 +80,18 @@ fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 
+fn wrapped(text: &str) -> String {
+    const WIDTH: usize = 78;
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < WIDTH) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines.iter().flat_map(|line| [line, "\n"]).collect()
+}
+
 impl Refusal {
     /// The message, safe for a terminal.
     pub fn render(&self) -> String {
@@ -111,10 +127,12 @@ impl Reply {
         let last_redraw = self.blocks.iter().rposition(|block| matches!(block, Block::Redraw(_)));
         let render = |(index, block): (usize, &Block)| match block {
             Block::Text(text) => printable_lines(text) + "\n",
+            Block::Prose(text) => wrapped(&printable(text)),
             Block::Notice(text) => theme.bold(printable_lines(text)) + "\n",
             Block::Hint(text) => theme.dim(printable_lines(text)) + "\n",
             Block::Redraw(_) if !interactive || Some(index) != last_redraw => String::new(),
             Block::Board(view) | Block::Redraw(view) => view.text(theme),
+            Block::Rendered(text) => text.clone(),
             Block::Table(table) => table.render(theme),
             Block::Finding(finding) => brief(finding, theme) + "\n",
         };

@@ -151,7 +151,7 @@ impl Session {
         }
         let prose = game.prose(node);
         let others = game.children(node).count().saturating_sub(1);
-        reply.blocks.extend((!prose.is_empty()).then_some(Block::Text(prose)));
+        reply.blocks.extend((!prose.is_empty()).then_some(Block::Prose(prose)));
         reply.blocks.extend((others > 0).then(|| {
             Block::Hint(format!("{} here; `variations` lists them.", count(others, "variation")))
         }));

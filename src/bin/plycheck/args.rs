@@ -8,8 +8,10 @@ use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
 use plycheck::internal::Batch;
 use plycheck::{Code, Encoding, Language, Options};
 
+use crate::analysis::{AnnotateArgs, PuzzlesArgs};
 use crate::export::ExportArgs;
 use crate::fix::FixArgs;
+use crate::openings::OpeningCommand;
 use crate::repl::ReplArgs;
 use crate::verify::{ReplayArgs, VerifyArgs};
 
@@ -48,6 +50,24 @@ pub enum Command {
     Export(Box<ExportArgs>),
     /// Repair broken games, and copy the others as they are
     Fix(FixArgs),
+    #[command(flatten)]
+    Opening(OpeningCommand),
+    /// Review games with an engine, and write its verdicts into the PGN
+    Annotate(AnnotateArgs),
+    /// Find the forced mates in games, and write them as puzzles
+    Puzzles(PuzzlesArgs),
+    /// Solve mates: the built-in ones, or the set-up positions of a PGN file
+    Puzzle(ReplArgs),
+    /// Learn the rules in ten minutes, or follow a lesson file
+    Learn {
+        /// Print the built-in lesson as PGN, to copy and change
+        #[arg(long)]
+        print: bool,
+        #[command(flatten)]
+        repl: ReplArgs,
+    },
+    /// Play and explore on a board in the browser
+    Web(ReplArgs),
     /// Describe a finding's code, with an example
     Explain {
         /// A code such as illegal-move; with none, all are listed
@@ -55,7 +75,15 @@ pub enum Command {
         code: Option<Code>,
     },
     /// Print a completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Write the man pages
+    Man {
+        /// A folder for a page on each command [default: the main page, on standard output]
+        folder: Option<PathBuf>,
+    },
 }
 
 pub fn code() -> impl TypedValueParser<Value = Code> {
@@ -63,8 +91,15 @@ pub fn code() -> impl TypedValueParser<Value = Code> {
         .try_map(|name| name.parse::<Code>())
 }
 
+#[derive(Args)]
+pub struct EngineChoice {
+    /// A UCI engine, or `builtin` [default: Stockfish if it is installed, else builtin]
+    #[arg(long, value_name = "PATH", env = "PLYCHECK_ENGINE")]
+    pub engine: Option<PathBuf>,
+}
+
 /// How PGN is read.
-#[derive(Args, Clone, Default)]
+#[derive(Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Reading {
     /// The language of the piece letters: en, de, fr, es, it, nl, pt, ru, pl or cs

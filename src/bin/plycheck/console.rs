@@ -1,6 +1,8 @@
 //! Standard output and error, and the progress bar that shares a terminal with them.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anstream::AutoStream;
@@ -32,6 +34,15 @@ impl Write for Stdout {
     fn flush(&mut self) -> io::Result<()> {
         io::stdout().flush()
     }
+}
+
+/// Makes Ctrl-C set a flag instead of ending the program.
+pub fn catch_interrupt() -> io::Result<Arc<AtomicBool>> {
+    let flag = Arc::new(AtomicBool::new(false));
+    let handler_flag = flag.clone();
+    ctrlc::set_handler(move || handler_flag.store(true, Ordering::Relaxed))
+        .map_err(io::Error::other)?;
+    Ok(flag)
 }
 
 /// Passes whole games on. On a terminal, it writes their control characters as escapes.
@@ -80,6 +91,11 @@ impl Console {
     pub fn stdout(&self) -> BufWriter<Stdout> {
         let capacity = if io::stdout().is_terminal() { 0 } else { 64 << 10 };
         BufWriter::with_capacity(capacity, Stdout(self.bar.clone()))
+    }
+
+    /// For standard error.
+    pub fn error_theme(&self) -> Theme {
+        Theme { color: self.color_errors, ..self.theme }
     }
 
     pub fn had_unreadable(&self) -> bool {

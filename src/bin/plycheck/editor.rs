@@ -7,7 +7,7 @@ use plycheck::internal::Completer;
 use rustyline::completion::{FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
-use rustyline::{CompletionType, Config, Context};
+use rustyline::{CompletionType, Config, Context, ExternalPrinter};
 
 pub struct Editor {
     lines: rustyline::Editor<Helper, FileHistory>,
@@ -77,6 +77,11 @@ impl Editor {
             let _ = self.lines.append_history(path);
         }
         Ok(line)
+    }
+
+    /// Prints above the line being typed, from another thread.
+    pub fn printer(&mut self) -> Option<Box<dyn ExternalPrinter + Send>> {
+        Some(Box::new(self.lines.create_external_printer().ok()?))
     }
 
     /// Asks until the answer is yes or no. If the input ends instead, nothing has been agreed to.

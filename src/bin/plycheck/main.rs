@@ -1,10 +1,12 @@
 //! The `plycheck` program: arguments in, text and an exit status out.
 
+mod analysis;
 mod args;
 mod console;
 mod editor;
 mod export;
 mod fix;
+mod openings;
 mod repl;
 mod verify;
 
@@ -12,10 +14,11 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use plycheck::internal::printable;
+use plycheck::internal::{LESSON, printable};
 
 use args::{Cli, Command};
 use console::Console;
+use repl::{Opening, ReplArgs};
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -36,11 +39,31 @@ fn main() -> ExitCode {
 /// Runs the command, and says whether it found nothing wrong.
 fn run(cli: Cli, console: &mut Console) -> io::Result<bool> {
     let mut out = console.stdout();
-    let passed = match cli.command.unwrap_or_else(|| Command::Repl(repl::ReplArgs::default())) {
-        Command::Repl(args) => args.run(None, console)?,
+    let passed = match cli
+        .command
+        .unwrap_or_else(|| Command::Repl(ReplArgs::parse_from(["plycheck"])))
+    {
+        Command::Repl(args) => args.run(Opening::Board, console)?,
+        Command::Web(args) => args.run(Opening::Browser, console)?,
+        Command::Puzzle(args) => args.run(Opening::Exercise("puzzle"), console)?,
+        Command::Learn { print: false, repl } => repl.run(Opening::Exercise("learn"), console)?,
+        Command::Learn { print: true, .. } => out.write_all(LESSON.as_bytes()).map(|()| true)?,
+        Command::Annotate(args) => args.run(&mut out, console)?,
+        Command::Puzzles(args) => args.run(&mut out, console)?,
+        Command::Man { folder: None } => {
+            clap_mangen::Man::new(Cli::command()).render(&mut out).map(|()| true)?
+        }
+        Command::Man { folder: Some(folder) } => {
+            let written = std::fs::create_dir_all(&folder)
+                .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
+            written.map(|()| true).map_err(|error| {
+                io::Error::other(format!("cannot write to {}: {error}", folder.display()))
+            })?
+        }
         Command::Verify(args) => args.run(&mut out, console)?,
         Command::Replay(args) => args.run(&mut out, console)?,
         Command::Export(args) => args.run(&mut out, console)?,
+        Command::Opening(command) => command.run(&mut out, console)?,
         Command::Fix(args) => args.run(&mut out, console)?,
         Command::Explain { code } => {
             write!(out, "{}", plycheck::internal::explain(code, console.theme))?;

@@ -2,33 +2,54 @@
 
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
+
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use clap::Args;
+use clap::Parser;
 use plycheck::internal::{
-    Monitor, Recovery, Refusal, Reply, Request, Risk, Session, Settings, Statements,
+    Monitor, Recovery, Refusal, Reply, Request, Risk, Server, Session, Settings, Statements,
 };
 use rustyline::error::ReadlineError;
 
-use crate::args::Reading;
-use crate::console::Console;
+use crate::args::{EngineChoice, Reading};
+use crate::console::{Console, catch_interrupt};
 use crate::editor::{Editor, state_folder};
 
-#[derive(Args, Default)]
+const NO_RECOVERY: &str = "this game will not be recovered after a crash";
+
+#[derive(Parser)]
 pub struct ReplArgs {
     /// A PGN file to open
-    pub path: Option<PathBuf>,
+    path: Option<PathBuf>,
+    /// A database from `plycheck index`, or a PGN file, for the explorer
+    #[arg(long, value_name = "FILE", env = "PLYCHECK_DB")]
+    db: Option<PathBuf>,
+    /// The port on this machine for the browser's board [default: any free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
     #[command(flatten)]
-    pub reading: Reading,
+    engine: EngineChoice,
+    #[command(flatten)]
+    reading: Reading,
 }
 
-pub struct Repl<'a> {
+/// What a REPL starts with.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Opening {
+    Board,
+    Browser,
+    /// The command that starts the exercise, to which the path is given.
+    Exercise(&'static str),
+}
+
+struct Repl<'a> {
     session: Arc<Mutex<Session>>,
     console: &'a mut Console,
     /// `None` for a script, which has no prompt and no questions.
     editor: Option<Editor>,
     recovery: Arc<Mutex<Option<Recovery>>>,
+    port: u16,
+    server: Option<Server>,
     refused_any: bool,
 }
 
@@ -45,41 +66,53 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl ReplArgs {
-    /// Runs until the input ends or the user quits. `opening` is a command to begin with.
-    pub fn run(self, opening: Option<String>, console: &mut Console) -> io::Result<bool> {
+    /// Runs until the input ends or the user quits.
+    pub fn run(self, opening: Opening, console: &mut Console) -> io::Result<bool> {
+        let editor = io::stdin().is_terminal().then(Editor::new).transpose()?;
+        let interrupt = if editor.is_some() { catch_interrupt()? } else { Arc::default() };
         let settings = Settings {
             options: self.reading.options(),
             theme: console.theme,
-            ..Settings::default()
+            engine: self.engine.engine,
+            interrupt,
         };
-        let editor = io::stdin().is_terminal().then(Editor::new).transpose()?;
-        if editor.is_some() {
-            let interrupt = settings.interrupt.clone();
-            ctrlc::set_handler(move || interrupt.store(true, Ordering::Relaxed))
-                .map_err(io::Error::other)?;
+        let mut session = Session::new(settings);
+        let fatal = |refusal: Refusal| io::Error::other(refusal.message.replace('\n', "; "));
+        self.db.map(|db| session.use_database(&db)).transpose().map_err(fatal)?;
+        let first = match (opening, &self.path) {
+            (Opening::Exercise(command), None) => session.run(command),
+            (Opening::Exercise(command), Some(path)) => {
+                session.run(&format!("{command} \"{}\"", path.display()))
+            }
+            (_, Some(path)) => session.load(path),
+            (_, None) if editor.is_some() => Ok(session.greeting()),
+            (_, None) => Ok(Reply::default()),
+        };
+        let (session, port) = (Arc::new(Mutex::new(session)), self.port.unwrap_or(0));
+        let mut repl = Repl {
+            session,
+            console,
+            editor,
+            recovery: Arc::default(),
+            port,
+            server: None,
+            refused_any: false,
+        };
+        let first = first.map_err(fatal)?;
+        if !repl.offer_recovery(!matches!(opening, Opening::Exercise(_)))? {
+            repl.show(&first)?;
         }
-        let session = Arc::new(Mutex::new(Session::new(settings)));
-        let mut repl =
-            Repl { session, console, editor, recovery: Arc::default(), refused_any: false };
-        let restored = repl.editor.is_some() && repl.offer_recovery(opening.is_none())?;
-        if let Some(path) = self.path.filter(|_| !restored) {
-            let reply = locked(&repl.session)
-                .load(&path)
-                .map_err(|refusal| io::Error::other(refusal.message))?;
-            repl.show(&reply)?;
-        } else if repl.editor.is_some() && opening.is_none() && !restored {
-            repl.statement("board")?;
-            writeln!(
-                io::stdout(),
-                "Type a move such as e4, or `help`. New to chess? Try `learn`."
-            )?;
+        if opening == Opening::Browser {
+            repl.serve()?;
         }
-        if let Some(command) = opening
-            && repl.statement(&command)? == Flow::Refused
-        {
-            return Err(io::Error::other("nothing to do"));
+        if repl.editor.is_some() {
+            return repl.converse();
         }
-        if repl.editor.is_some() { repl.converse() } else { repl.follow_script() }
+        // Started in the background, it has no input, and serves until it is killed.
+        while repl.follow_script()? != Flow::Quit && opening == Opening::Browser {
+            std::thread::park();
+        }
+        Ok(!repl.refused_any)
     }
 }
 
@@ -88,7 +121,32 @@ impl Repl<'_> {
         io::stdout().write_all(reply.render(self.console.theme, self.editor.is_some()).as_bytes())
     }
 
-    fn follow_script(&mut self) -> io::Result<bool> {
+    /// Starts the browser's board, unless it is running, and prints its address.
+    fn serve(&mut self) -> io::Result<()> {
+        if self.server.is_none() {
+            let (session, recovery, theme) =
+                (self.session.clone(), self.recovery.clone(), self.console.theme);
+            let printer = Mutex::new(self.editor.as_mut().and_then(Editor::printer));
+            let on_reply = move |reply: &Reply| {
+                let failure = keep(&recovery, &session)
+                    .err()
+                    .map(|error| format!("{error}; {NO_RECOVERY}\n"));
+                // The browser does not depend on the terminal, so a failure to print is passed over.
+                match locked(&printer).as_mut() {
+                    Some(printer) => drop(
+                        printer.print(reply.render(theme, true) + &failure.unwrap_or_default()),
+                    ),
+                    None => drop(io::stdout().write_all(reply.render(theme, false).as_bytes())),
+                }
+            };
+            self.server = Some(Server::start(self.session.clone(), self.port, Box::new(on_reply))?);
+        }
+        self.server
+            .iter()
+            .try_for_each(|server| writeln!(io::stdout(), "The board is at {}", server.url()))
+    }
+
+    fn follow_script(&mut self) -> io::Result<Flow> {
         let mut statements = Statements::default();
         let mut lines = io::stdin().lock().split(b'\n');
         loop {
@@ -99,11 +157,11 @@ impl Repl<'_> {
             };
             for statement in ready {
                 if self.statement(&statement)? == Flow::Quit {
-                    return Ok(!self.refused_any);
+                    return Ok(Flow::Quit);
                 }
             }
             if line.is_none() {
-                return Ok(!self.refused_any);
+                return Ok(Flow::Go);
             }
         }
     }
@@ -168,7 +226,7 @@ impl Repl<'_> {
             }
         };
         if let Err(error) = keep(&self.recovery, &self.session) {
-            self.console.error(&format!("{error}; this game will not be recovered after a crash"));
+            self.console.error(&format!("{error}; {NO_RECOVERY}"));
         }
         self.show(&reply)?;
         match reply.request {
@@ -176,7 +234,10 @@ impl Repl<'_> {
                 locked(&self.recovery).iter_mut().for_each(Recovery::discard);
                 return Ok(Flow::Quit);
             }
-            Some(Request::Serve) | None => {}
+            Some(Request::Serve) => {
+                self.serve().unwrap_or_else(|error| self.console.error(&error.to_string()))
+            }
+            None => {}
         }
         Ok(Flow::Go)
     }
