@@ -55,7 +55,7 @@ async function act(action, confirmed = false) {
 
 // The session's words, less its advice on what to type: here there are buttons for that.
 function lines(text) {
-  const plain = text.replace(/: `[^`]*`( or `[^`]*`)?\.?/g, ".").replace(/; `.*/g, "");
+  const plain = text.replace(/: `[^`]*`( or `[^`]*`)?\.?/g, ".").replace(/[;.] `.*/g, ".");
   return plain.split("\n").filter((line) => line && !line.startsWith("`")).map(capitalized);
 }
 
@@ -121,18 +121,22 @@ function show(next) {
   showExplorer(state.explorer);
 }
 
+// Statistics where there is a database, and otherwise the names of the known lines.
 function showExplorer(rows) {
-  byId("explorer").hidden = !rows;
-  if (!rows) return;
-  const row = ({ san, uci, games, white, draws, black, average_elo }) => {
-    const legal = state.moves.find((move) => move.uci === uci);
+  const counted = rows.some((row) => row.games);
+  const headings = counted ? ["Move", "Games", "White, draw, Black", "Elo"] : ["Move", "Opening"];
+  const cells = ({ san, opening, games, white, draws, black, rating }) => {
+    const legal = state.moves.find((move) => move.san === san);
     const pick = button("move", () => play(legal), san);
     pick.disabled = !legal;
-    const cells = [pick, games.toLocaleString("en"), shares({ white, draws, black }), String(average_elo ?? "")];
-    return element("tr", "", cells.map((cell) => element("td", "", cell)));
+    pick.title = opening ?? "";
+    if (!counted) return [pick, opening];
+    return [pick, games.toLocaleString("en"), shares({ white, draws, black }), String(rating ?? "")];
   };
-  fill(byId("explored"), rows.map(row));
-  byId("unexplored").hidden = rows.length > 0;
+  const line = (kind, contents) => element("tr", "", contents.map((cell) => element(kind, "", cell)));
+  fill(byId("explored"), line("th", headings), rows.map((row) => line("td", cells(row))));
+  byId("explored").className = counted ? "counted" : "named";
+  byId("explorer").hidden = rows.length === 0;
 }
 
 function shares(counts) {
@@ -160,8 +164,10 @@ const commands = {
   claim: () => act({ claim: state.claim?.declare ?? null }),
   resign: () => ask(`Does ${capitalized(state.turn)} resign?`, "Resign", () => act("resign")),
   new: () => byId("setup").showModal(),
-  standard: () => act("new"),
-  chess960: () => act("new-chess960"),
+  begin() {
+    const [level, side, start] = ["level", "side", "start"].map((id) => byId(id).value);
+    act({ new: { chess960: start === "chess960", bot: level ? { level, side } : null } });
+  },
 };
 
 for (const dialog of document.querySelectorAll("dialog")) {
@@ -177,6 +183,7 @@ onKeys({
   u: commands.undo,
   f: commands.flip,
 });
+byId("level").addEventListener("change", (event) => (byId("side").disabled = !event.target.value));
 byId("download").href = address("game.pgn");
 board.turn("white");
 poll();

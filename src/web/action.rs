@@ -28,10 +28,41 @@ enum Action {
     Draw,
     Accept,
     Decline,
-    New,
-    NewChess960,
+    New {
+        chess960: bool,
+        bot: Option<Bot>,
+    },
     /// A step of the game's score.
     Go(usize),
+}
+
+#[derive(Deserialize)]
+struct Bot {
+    level: Level,
+    /// The person's side.
+    side: Side,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Level {
+    Easy,
+    Medium,
+    Hard,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Side {
+    White,
+    Black,
+}
+
+impl Bot {
+    fn line(&self) -> String {
+        let level = ["easy", "medium", "hard"][self.level as usize];
+        format!("play {level} {}", ["white", "black"][self.side as usize])
+    }
 }
 
 /// Two squares and perhaps a promotion, as in `e7e8q`. The move need not be legal.
@@ -71,11 +102,15 @@ impl Order {
             Action::Draw => "draw",
             Action::Accept => "accept",
             Action::Decline => "decline",
-            Action::New => "new",
-            Action::NewChess960 => "new 960",
+            Action::New { chess960: false, .. } => "new",
+            Action::New { chess960: true, .. } => "new 960",
             Action::Go(step) => return go(session, *step),
         };
-        if self.confirmed { session.run_confirmed(line) } else { session.run(line) }
+        let reply = if self.confirmed { session.run_confirmed(line) } else { session.run(line) }?;
+        match &self.action {
+            Action::New { bot: Some(bot), .. } => Ok(reply.then(session.run(&bot.line())?)),
+            _ => Ok(reply),
+        }
     }
 }
 

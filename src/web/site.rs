@@ -67,11 +67,11 @@ impl Site {
     }
 
     fn state(&self, since: Option<&str>) -> Response {
-        let session = self.session();
+        let mut session = self.session();
         if since.and_then(|revision| revision.parse().ok()) == Some(session.revision()) {
             return refuse(StatusCode::NO_CONTENT, "");
         }
-        json(&State::of(&session))
+        json(&State::of(&mut session))
     }
 
     fn download(&self) -> Response {
@@ -86,7 +86,7 @@ impl Site {
         let mut session = self.session();
         let answer = order.carry_out(&mut session);
         let outcome = Outcome {
-            state: State::of(&session),
+            state: State::of(&mut session),
             remarks: answer.iter().flat_map(|reply| remarks(reply, &session)).collect(),
             refusal: answer.as_ref().err().map(|refusal| refusal.message.clone()),
             asks: answer.as_ref().is_err_and(|refusal| refusal.risk.is_some()),

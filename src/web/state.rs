@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::chess::{Color, Move, Position, Role, Square};
+use crate::openings::Continuation;
 use crate::picture::score::Score;
 use crate::session::{Block, Reply, Session};
 
@@ -21,6 +22,19 @@ pub(super) struct State {
     offer: Option<&'static str>,
     claim: Option<Claim>,
     moves: Vec<Legal>,
+    explorer: Vec<Explored>,
+}
+
+/// A row of the explorer. Without a database it has a name and no games.
+#[derive(Serialize)]
+struct Explored {
+    san: String,
+    opening: Option<&'static str>,
+    games: u64,
+    white: u64,
+    draws: u64,
+    black: u64,
+    rating: Option<u64>,
 }
 
 /// A draw that the player to move can claim.
@@ -43,7 +57,8 @@ struct Legal {
 }
 
 impl State {
-    pub fn of(session: &Session) -> State {
+    pub fn of(session: &mut Session) -> State {
+        let explored = session.explorer_rows();
         let (game, position, over) = (session.game(), session.position(), session.is_over());
         let open = !over && game.is_playable(session.cursor());
         let legal = if open { position.legal_moves() } else { Vec::new() };
@@ -60,6 +75,21 @@ impl State {
             offer: session.offer().map(Color::name),
             claim: declared.map(|mv| Claim { declare: mv.map(|mv| position.uci(mv)) }),
             moves: legal.iter().map(|&mv| Legal::new(position, mv, &legal)).collect(),
+            explorer: explored.iter().map(|row| Explored::new(position, row)).collect(),
+        }
+    }
+}
+
+impl Explored {
+    fn new(position: &Position, Continuation { mv, opening, tally }: &Continuation) -> Explored {
+        Explored {
+            san: position.san(*mv),
+            opening: opening.map(|opening| opening.name),
+            games: tally.games,
+            white: tally.white,
+            draws: tally.draws,
+            black: tally.black,
+            rating: tally.average_rating(),
         }
     }
 }
@@ -86,7 +116,7 @@ impl Legal {
 pub(super) fn remarks(reply: &Reply, session: &Session) -> Vec<String> {
     let (status, prose) = (session.status(), session.game().prose(session.cursor()));
     let texts = reply.blocks.iter().filter_map(|block| match block {
-        Block::Text(text) | Block::Notice(text) => Some(text),
+        Block::Text(text) | Block::Prose(text) | Block::Notice(text) => Some(text),
         _ => None,
     });
     let is_move = |text: &str| text.starts_with(|first: char| first.is_ascii_digit());

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use super::http;
 
 // WebDriver's codes for keys.
+pub const TAB: &str = "\u{e004}";
 pub const ENTER: &str = "\u{e007}";
 pub const END: &str = "\u{e010}";
 pub const HOME: &str = "\u{e011}";

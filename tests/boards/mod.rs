@@ -20,7 +20,7 @@ fn plycheck(home: &TempDir, arguments: &[&str]) -> Child {
     for variable in ["HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"] {
         command.env(variable, home.path());
     }
-    command.current_dir(home.path()).args(arguments);
+    command.env_remove("PLYCHECK_DB").current_dir(home.path()).args(arguments);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
