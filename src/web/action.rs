@@ -75,9 +75,8 @@ impl TryFrom<String> for Coordinates {
 
     fn try_from(text: String) -> Result<Coordinates, Self::Error> {
         match text.as_bytes() {
-            [b'a'..=b'h', b'1'..=b'8', b'a'..=b'h', b'1'..=b'8', promotion @ ..]
-                if matches!(promotion, [] | [b'q' | b'r' | b'b' | b'n']) =>
-            {
+            [b'a'..=b'h', b'1'..=b'8', b'a'..=b'h', b'1'..=b'8']
+            | [b'a'..=b'h', b'1'..=b'8', b'a'..=b'h', b'1'..=b'8', b'q' | b'r' | b'b' | b'n'] => {
                 Ok(Coordinates(text))
             }
             _ => Err("a move is two squares, as in e2e4 or e7e8q"),

@@ -15,7 +15,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::sync::Semaphore;
 
 use super::guard::Guard;
-use super::site::{OnReply, Response, Site, refuse};
+use super::site::{OnReply, Response, Site, plain};
 use crate::session::Session;
 
 /// Browsers send every local server the cookies of all the others, so there is room for those.
@@ -85,18 +85,18 @@ async fn accept(listener: tokio::net::TcpListener, guard: Arc<Guard>, site: Arc<
 async fn answer(request: Request<Incoming>, guard: &Guard, site: Arc<Site>) -> Response {
     let (head, body) = request.into_parts();
     if let Err(reason) = guard.admit(&head) {
-        return refuse(StatusCode::FORBIDDEN, reason);
+        return plain(StatusCode::FORBIDDEN, reason);
     }
     let body = Limited::new(body, MOST_BODY_BYTES).collect();
     let body = match tokio::time::timeout(PATIENCE, body).await {
         Ok(Ok(body)) => body.to_bytes(),
         Ok(Err(error)) if error.is::<LengthLimitError>() => {
-            return refuse(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large.");
+            return plain(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large.");
         }
-        Ok(Err(_)) => return refuse(StatusCode::BAD_REQUEST, "The request is incomplete."),
-        Err(_) => return refuse(StatusCode::REQUEST_TIMEOUT, "The request took too long."),
+        Ok(Err(_)) => return plain(StatusCode::BAD_REQUEST, "The request is incomplete."),
+        Err(_) => return plain(StatusCode::REQUEST_TIMEOUT, "The request took too long."),
     };
     // The session may be busy with a long command from the terminal.
     let response = tokio::task::spawn_blocking(move || site.respond(&head, &body)).await;
-    response.unwrap_or_else(|_| refuse(StatusCode::INTERNAL_SERVER_ERROR, "The request failed."))
+    response.unwrap_or_else(|_| plain(StatusCode::INTERNAL_SERVER_ERROR, "The request failed."))
 }

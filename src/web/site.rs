@@ -56,9 +56,9 @@ impl Site {
             ("GET", "/game.pgn") => self.download(),
             ("POST", "/action") => match serde_json::from_slice(body) {
                 Ok(order) => self.act(&order),
-                Err(error) => refuse(StatusCode::BAD_REQUEST, &format!("No such action: {error}")),
+                Err(error) => plain(StatusCode::BAD_REQUEST, &format!("No such action: {error}")),
             },
-            _ => refuse(StatusCode::NOT_FOUND, "There is nothing here."),
+            _ => plain(StatusCode::NOT_FOUND, "There is nothing here."),
         }
     }
 
@@ -69,7 +69,7 @@ impl Site {
     fn state(&self, since: Option<&str>) -> Response {
         let mut session = self.session();
         if since.and_then(|revision| revision.parse().ok()) == Some(session.revision()) {
-            return refuse(StatusCode::NO_CONTENT, "");
+            return plain(StatusCode::NO_CONTENT, "");
         }
         json(&State::of(&mut session))
     }
@@ -117,12 +117,12 @@ fn response(content_type: &'static str, body: impl Into<Bytes>) -> Response {
 fn json(value: &impl Serialize) -> Response {
     match serde_json::to_vec(value) {
         Ok(json) => response("application/json", json),
-        Err(error) => refuse(StatusCode::INTERNAL_SERVER_ERROR, &error.to_string()),
+        Err(error) => plain(StatusCode::INTERNAL_SERVER_ERROR, &error.to_string()),
     }
 }
 
-pub(super) fn refuse(status: StatusCode, reason: &str) -> Response {
-    let mut response = response(TEXT, reason.to_owned());
+pub(super) fn plain(status: StatusCode, text: &str) -> Response {
+    let mut response = response(TEXT, text.to_owned());
     *response.status_mut() = status;
     response
 }
