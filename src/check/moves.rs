@@ -16,6 +16,8 @@ pub(super) struct MoveChecks<'a> {
     /// What the written numbers exceed the true ones by. Where the FEN gave no move number, the
     /// first written one sets it.
     number_offset: Option<u32>,
+    /// Whether that is known to be nothing.
+    numbers_are_absolute: bool,
     /// The ply of the last unreadable word, and whether it was in a side line. A line reports one.
     pub last_unreadable: Option<(u32, bool)>,
     pub marker: Option<(Outcome, Span)>,
@@ -37,6 +39,7 @@ impl<'a> MoveChecks<'a> {
             findings,
             reported: 0,
             number_offset,
+            numbers_are_absolute: number_offset.is_some(),
             last_unreadable: None,
             marker: None,
             lost_moves: false,
@@ -76,6 +79,7 @@ impl<'a> MoveChecks<'a> {
         let at = At { span, ply, variation };
         let offset =
             *self.number_offset.get_or_insert(written.number.wrapping_sub(position.move_number()));
+        self.numbers_are_absolute = offset == 0;
         let expected = position.move_number().wrapping_add(offset);
         let wrong_side = written.elided && position.turn() == Color::White;
         if (written.number != expected || wrong_side) && self.is_first(Code::WrongMoveNumber) {
@@ -109,9 +113,10 @@ impl Observer for MoveChecks<'_> {
     #[inline(always)]
     fn number(&mut self, written: MoveNumber, position: Option<&Position>, at: At) {
         let Some(position) = position else { return };
-        let wrong_side = written.elided & (position.turn() == Color::White);
-        if (written.number != position.move_number()) | wrong_side | (self.number_offset != Some(0))
-        {
+        // Three dots may only come before Black's move.
+        let claimed = u64::from(written.number) * 2 + u64::from(written.elided);
+        let excess = claimed.wrapping_sub(u64::from(position.move_number()) * 2);
+        if excess > position.turn() as u64 || !self.numbers_are_absolute {
             self.check_number(written, position, at.span, at.ply, at.variation);
         }
     }
@@ -119,7 +124,14 @@ impl Observer for MoveChecks<'_> {
     #[inline(always)]
     fn played(&mut self, played: &Played<'_>, at: At) {
         if !played.written.is_plainly(played.mv.is_capture(), played.after.is_check()) {
-            self.check_spelling(played.written, played.mv, played.before, played.after, at);
+            self.check_spelling(
+                played.written,
+                played.mv,
+                [played.before, played.after],
+                at.span,
+                at.ply,
+                at.variation,
+            );
         }
     }
 

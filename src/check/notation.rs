@@ -2,7 +2,7 @@
 
 use super::moves::MoveChecks;
 use crate::chess::{Move, Position, Role};
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, Span};
 use crate::notation::{CheckMark, Language, Shape, Written, move_label};
 use crate::pgn::Oddity;
 use crate::replay::At;
@@ -15,10 +15,12 @@ impl MoveChecks<'_> {
         &mut self,
         written: &Written,
         mv: Move,
-        before: &Position,
-        after: &Position,
-        at: At,
+        [before, after]: [&Position; 2],
+        span: Span,
+        ply: u32,
+        variation: bool,
     ) {
+        let at = At { span, ply, variation };
         if mv.is_null() {
             return self.null_move(before, at);
         }

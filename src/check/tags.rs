@@ -6,6 +6,15 @@ use crate::finding::{Code, Finding, Span};
 use crate::pgn::{Date, Quoting, Tag, TagName, is_placeholder, outcome_value, rating_value};
 use crate::replay::{Laws, Start};
 
+/// The tags whose values are checked, as bits.
+const WITH_SYNTAX: u32 = 1 << TagName::Date as u32
+    | 1 << TagName::EventDate as u32
+    | 1 << TagName::UtcDate as u32
+    | 1 << TagName::WhiteElo as u32
+    | 1 << TagName::BlackElo as u32
+    | 1 << TagName::Result as u32
+    | 1 << TagName::SetUp as u32;
+
 /// What the other checks need from the tags.
 pub(super) struct Facts {
     pub result: Option<(Outcome, Span)>,
@@ -43,6 +52,9 @@ pub(super) fn check(
             };
             checks.bad_tag(tag, fault);
         }
+        if WITH_SYNTAX >> tag.known as u32 & 1 == 0 {
+            continue;
+        }
         let value = tag.value.of(checks.text);
         match tag.known {
             TagName::Date | TagName::EventDate | TagName::UtcDate if !is_placeholder(value) => {
@@ -58,7 +70,9 @@ pub(super) fn check(
                 }
             }
             TagName::WhiteElo | TagName::BlackElo
-                if rating_value(value).is_none() && !is_placeholder(value) =>
+                if !matches!(value, [b'1'..=b'3', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9'])
+                    && rating_value(value).is_none()
+                    && !is_placeholder(value) =>
             {
                 checks.bad_tag(tag, "is not a rating");
             }

@@ -183,12 +183,12 @@ pub(super) fn double_step_captors(to: Square) -> Bitboard {
 static OFFSETS: [[u8; 64]; 64] = LINES.0;
 /// For each such number, the squares in between, rotated as if the first square were a1.
 static PATHS: [u64; 256] = LINES.1;
-/// Only the rows of the two kings are in use at a time.
-static BEYOND: [[u64; 64]; 64] = LINES.2;
+/// The squares between and beyond, in full. Only the rows of the two kings are in use at a time.
+static SIGHTS: [[[u64; 2]; 64]; 64] = LINES.2;
 
 #[expect(clippy::type_complexity, reason = "it is taken apart at once")]
-const LINES: ([[u8; 64]; 64], [u64; 256], [[u64; 64]; 64]) = {
-    let (mut offsets, mut paths, mut beyond) = ([[0; 64]; 64], [0; 256], [[0; 64]; 64]);
+const LINES: ([[u8; 64]; 64], [u64; 256], [[[u64; 2]; 64]; 64]) = {
+    let (mut offsets, mut paths, mut sights) = ([[0; 64]; 64], [0; 256], [[[0; 2]; 64]; 64]);
     let mut i = 0;
     while i < 64 * AROUND.len() {
         let (from, step) = (i / 8, [AROUND[i % 8]]);
@@ -196,8 +196,9 @@ const LINES: ([[u8; 64]; 64], [u64; 256], [[u64; 64]; 64]) = {
         let mut targets = ray;
         while targets != 0 {
             let to = targets.trailing_zeros() as usize;
-            beyond[from][to] = slide(to, &step, 0);
-            let path = ray & !beyond[from][to] & !(1 << to);
+            let beyond = slide(to, &step, 0);
+            let path = ray & !beyond & !(1 << to);
+            sights[from][to] = [path, beyond];
             let offset = i % 8 * 8 + path.count_ones() as usize + 1;
             offsets[from][to] = offset as u8;
             paths[offset] = path.rotate_right(from as u32);
@@ -205,7 +206,7 @@ const LINES: ([[u8; 64]; 64], [u64; 256], [[u64; 64]; 64]) = {
         }
         i += 1;
     }
-    (offsets, paths, beyond)
+    (offsets, paths, sights)
 };
 
 /// The squares strictly between two on a rank, file or diagonal; none if they share no line.
@@ -214,10 +215,16 @@ pub(crate) fn between(a: Square, b: Square) -> Bitboard {
     Bitboard(PATHS[usize::from(OFFSETS[a.index()][b.index()])].rotate_left(a.index() as u32))
 }
 
+/// [`between`] in fewer steps, where the first square seldom changes.
+#[inline(always)]
+pub(super) fn between_king_and(king: Square, square: Square) -> Bitboard {
+    Bitboard(SIGHTS[king.index()][square.index()][0])
+}
+
 /// The squares that `b` hides from `a`.
 #[inline(always)]
 pub(crate) fn beyond(a: Square, b: Square) -> Bitboard {
-    Bitboard(BEYOND[a.index()][b.index()])
+    Bitboard(SIGHTS[a.index()][b.index()][1])
 }
 
 #[cfg(test)]

@@ -68,46 +68,43 @@ impl Position {
         if mv.is_special() {
             self.advance_specially(mv);
         } else {
-            self.land(mv.from(), &Landing::new(mv.role(), mv.target(), mv.is_capture()));
+            let (before, landing) = (*self, Landing::new(mv.role(), mv.target(), mv.is_capture()));
+            before.land(mv.from(), &landing, self);
         }
     }
 
-    /// Takes one piece from one square to another.
+    /// Writes the position after one piece has gone from one square to another. Writing each field
+    /// spares the replay a copy, which would stall on the stores of the move before.
     #[inline(always)]
-    pub(crate) fn land(&mut self, from: Square, landing: &Landing) {
+    pub(crate) fn land(&self, from: Square, landing: &Landing, next: &mut Position) {
         let (role, to, mover) = (landing.role, landing.to, self.turn);
         let touched = from.bit() | to.bit();
-        for (plane, board) in self.planes.iter_mut().enumerate() {
-            *board = *board & !touched | to.bit() & plane_mask(role, plane);
+        for (plane, board) in next.planes.iter_mut().enumerate() {
+            *board = self.planes[plane] & !touched | to.bit() & plane_mask(role, plane);
         }
-        self.castling &= !touched;
-        (self.ours, self.theirs) = (self.theirs & !touched, self.ours ^ touched);
-        self.halfmove_clock = (self.halfmove_clock + 1) & landing.clock_mask as u32;
-        self.move_number += mover as u32;
-        (self.our_king, self.their_king) = (self.their_king, self.our_king);
-        (self.turn, self.skipped) = (!mover, None);
+        next.castling = self.castling & !touched;
+        (next.ours, next.theirs) = (self.theirs & !touched, self.ours ^ touched);
+        next.halfmove_clock = (self.halfmove_clock + 1) & landing.clock_mask as u32;
+        next.move_number = self.move_number + mover as u32;
+        (next.our_king, next.their_king) = (self.their_king, self.our_king);
+        (next.turn, next.skipped, next.chess960) = (!mover, None, self.chess960);
 
-        let aims = landing.threats[mover as usize].contains(self.our_king);
-        self.in_check = aims & self.is_clear(self.our_king, to);
+        let aims = landing.threats[mover as usize].contains(next.our_king);
+        let in_the_way = attacks::between_king_and(next.our_king, to) & next.occupied();
+        next.in_check = aims & in_the_way.is_empty();
         if role == Role::King {
             cold_path();
-            self.their_king = to;
-            self.castling &= self.ours;
+            next.their_king = to;
+            next.castling &= next.ours;
         }
-        if self.shields(from, self.our_king, self.theirs) {
-            self.in_check = self.checkers().has_any();
+        if next.shields(from, next.our_king, next.theirs) {
+            next.in_check = next.checkers().has_any();
         }
-        // Pawns are the only pieces besides bishops that are not in the middle plane.
-        if (landing.captors & self.ours & !self.planes[1]).has_any() {
+        // Only pawns and bishops are missing from the middle plane.
+        if (landing.captors & next.ours & !next.planes[1]).has_any() {
             cold_path();
-            self.note_double_step(from, to);
+            next.note_double_step(from, to);
         }
-    }
-
-    /// Whether the plain move just made from `from` has left the mover in check.
-    #[inline(always)]
-    pub(crate) fn mover_is_exposed(&self, from: Square, was_at_risk: bool) -> bool {
-        (was_at_risk || self.shields(from, self.their_king, self.ours)) && self.exposers().has_any()
     }
 
     #[inline(never)]
@@ -139,6 +136,12 @@ impl Position {
         (self.in_check | (from == self.our_king)) || self.shields(from, self.our_king, self.theirs)
     }
 
+    /// Whether the plain move just made from `from` has left the mover in check.
+    #[inline(always)]
+    pub(crate) fn mover_is_exposed(&self, from: Square, was_at_risk: bool) -> bool {
+        (was_at_risk || self.shields(from, self.their_king, self.ours)) && self.exposers().has_any()
+    }
+
     /// Whether the piece on `square` is the first on a line from `king` along which a slider of
     /// `attackers` aims from further on.
     #[inline(always)]
@@ -148,7 +151,7 @@ impl Position {
             return false;
         }
         cold_path();
-        let before = attacks::between(king, square) & self.occupied();
+        let before = attacks::between_king_and(king, square) & self.occupied();
         (behind & self.sliders_aimed_at(king) & Bitboard::all_if(before.is_empty())).has_any()
     }
 

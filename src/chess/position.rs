@@ -21,10 +21,10 @@ pub struct Key(pub(crate) u64);
 pub struct Position {
     /// Bit `n` of each piece's [`Role`].
     pub(super) planes: [Bitboard; 3],
-    pub(super) ours: Bitboard,
-    pub(super) theirs: Bitboard,
     /// The rooks that may still castle.
     pub(super) castling: Bitboard,
+    pub(super) ours: Bitboard,
+    pub(super) theirs: Bitboard,
     pub(super) halfmove_clock: u32,
     pub(super) move_number: u32,
     /// The square just skipped by a pawn, if an enemy pawn attacks it, pinned or not.
@@ -197,12 +197,17 @@ impl Position {
         color: Color,
         occupied: Bitboard,
     ) -> Bitboard {
-        pieces
-            & (attacks::bishop(square, occupied) & self.diagonal_sliders()
-                | attacks::rook(square, occupied) & self.straight_sliders()
-                | attacks::unhindered(Role::Knight, square) & self.all(Role::Knight)
-                | attacks::unhindered(Role::King, square) & self.all(Role::King)
-                | attacks::pawn(!color, square) & self.all(Role::Pawn))
+        let [low, middle, sliders] = self.planes;
+        let leapers = attacks::unhindered(Role::Knight, square) & !low
+            | attacks::unhindered(Role::King, square) & low & middle
+            | attacks::pawn(!color, square) & !middle;
+        let mut found = leapers & pieces & !sliders;
+        // Mostly there is none, so this beats working out what the square sees.
+        for slider in self.sliders_aimed_at(square) & pieces {
+            let in_the_way = attacks::between(square, slider) & occupied;
+            found |= slider.bit() & Bitboard::all_if(in_the_way.is_empty());
+        }
+        found
     }
 
     /// The pieces that give check.
@@ -238,13 +243,13 @@ impl Position {
 /// Every square if `role` sets its bit in `plane`.
 #[inline(always)]
 pub(super) fn plane_mask(role: Role, plane: usize) -> Bitboard {
-    const MASKS: [[u64; 4]; 8] = {
-        let (mut masks, mut i) = ([[0; 4]; 8], 0);
-        while i < 8 * 4 {
-            masks[i / 4][i % 4] = ((i as u64 / 4) >> (i % 4) & 1).wrapping_neg();
+    const MASKS: [[u64; 8]; 3] = {
+        let (mut masks, mut i) = ([[0; 8]; 3], 0);
+        while i < 3 * 8 {
+            masks[i / 8][i % 8] = ((i as u64 % 8) >> (i / 8) & 1).wrapping_neg();
             i += 1;
         }
         masks
     };
-    Bitboard(MASKS[role as usize][plane])
+    Bitboard(MASKS[plane][role as usize])
 }

@@ -178,24 +178,37 @@ impl Position {
         text
     }
 
+    /// The first field and a space. Where the gaps are is hard to predict, so nothing branches on it.
+    fn push_placement(&self, text: &mut String) {
+        let mut letters = [0; 64];
+        for role in Role::ALL {
+            for square in self.all(role) {
+                let lower_case = 0x20 * u8::from(self.side(Color::Black).contains(square));
+                letters[square.index()] = role.letter() as u8 | lower_case;
+            }
+        }
+        let (mut field, mut length) = ([0; 128], 0);
+        for rank in Rank::ALL.into_iter().rev() {
+            let mut next_file = 0;
+            for square in self.occupied() & Bitboard::rank(rank) {
+                let gap = square.file() as u8 - next_file;
+                field[length] = b'0' + gap;
+                length += usize::from(gap > 0);
+                field[length] = letters[square.index()];
+                (length, next_file) = (length + 1, square.file() as u8 + 1);
+            }
+            field[length] = b'8' - next_file;
+            length += usize::from(next_file < 8);
+            field[length] = if rank == Rank::First { b' ' } else { b'/' };
+            length += 1;
+        }
+        text.push_str(str::from_utf8(&field[..length]).unwrap_or_default());
+    }
+
     /// The first four fields of the FEN.
     pub(crate) fn epd(&self) -> String {
         let mut text = String::with_capacity(90);
-        for rank in Rank::ALL.into_iter().rev() {
-            let mut next_file = 0;
-            let mut gap_to = |file: u8, text: &mut String| {
-                if file > next_file {
-                    text.push(char::from(b'0' + file - next_file));
-                }
-                next_file = file + 1;
-            };
-            for square in self.occupied() & Bitboard::rank(rank) {
-                gap_to(square.file() as u8, &mut text);
-                text.extend(self.piece_at(square).map(Piece::letter));
-            }
-            gap_to(8, &mut text);
-            text.push(if rank == Rank::First { ' ' } else { '/' });
-        }
+        self.push_placement(&mut text);
         text.push_str(self.turn().pick("w ", "b "));
         if self.castling_rooks().is_empty() {
             text.push('-');

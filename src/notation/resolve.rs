@@ -2,7 +2,7 @@
 //!
 //! The search runs backwards from the target square, so no move list is made.
 
-use std::hint::{cold_path, select_unpredictable};
+use std::hint::{black_box, cold_path, select_unpredictable};
 
 use super::written::written;
 use super::{Language, MoveError, Shape, Written};
@@ -16,14 +16,8 @@ impl Written {
     }
 
     /// Like [`Written::resolve`], writing to `next`, which holds nothing of use after a failure.
-    pub(crate) fn play(&self, position: &Position, next: &mut Position) -> Option<Move> {
-        *next = *position;
-        self.play_on_copy(position, next)
-    }
-
-    /// Plays the move on `board`, which starts as a copy of `before`.
     #[inline(always)]
-    pub(crate) fn play_on_copy(&self, before: &Position, board: &mut Position) -> Option<Move> {
+    pub(crate) fn play(&self, board: &Position, next: &mut Position) -> Option<Move> {
         let (landing, Landing { role, to, captures, .. }) = (self.landing(), *self.landing());
         let mut origins = self.approaches(board.turn()) & board.ours() & board.all(role);
         if origins.has_several() {
@@ -37,26 +31,30 @@ impl Written {
         let targets = select_unpredictable(captures, board.theirs(), !board.occupied());
         let from = origins.lowest();
         if origins.is_empty() || !targets.contains(to) || !board.is_clear(to, from) {
-            return self.play_unusual(board);
+            return self.play_unusual(board, next);
         }
-        board.land(from, landing);
-        let was_at_risk = before.is_check() | (role == Role::King);
-        (!board.mover_is_exposed(from, was_at_risk)).then(|| landing.coming_from(from))
+        // This makes the compiler read board and landing afresh. Otherwise it keeps too much in registers,
+        // and spills.
+        let landing = black_box(landing);
+        board.land(from, landing, next);
+        let was_at_risk = landing.role == Role::King || board.is_check();
+        (!next.mover_is_exposed(from, was_at_risk)).then(|| landing.coming_from(from))
     }
 
     #[cold]
     #[inline(never)]
-    fn play_unusual(&self, board: &mut Position) -> Option<Move> {
+    fn play_unusual(&self, board: &Position, next: &mut Position) -> Option<Move> {
         let mv = match self.shape {
             Shape::Piece => self.piece_move(board)?,
             Shape::Castling(wing) => board.castle(wing).ok()?,
             Shape::Null => (!board.is_check()).then_some(Move::PASS)?,
             Shape::Squares => {
                 let named = Some(self.in_position(board)).filter(|mv| mv.shape != Shape::Squares);
-                return named?.play_unusual(board);
+                return named?.play_unusual(board, next);
             }
         };
-        board.advance(mv);
+        *next = *board;
+        next.advance(mv);
         Some(mv)
     }
 

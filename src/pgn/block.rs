@@ -47,16 +47,40 @@ fn gather_portably(flags: [u8; WIDTH]) -> u32 {
     eight(flags as u64) | eight((flags >> 64) as u64) << 8
 }
 
+#[inline(always)]
+fn marks_of_pair(pair: &[u8], test: impl Fn(u8) -> bool + Copy) -> Option<u32> {
+    Some(Block(pair.first_chunk()?).marks(test) | Block(pair.last_chunk()?).marks(test) << WIDTH)
+}
+
+/// [`find_byte`] in two blocks.
+#[inline(always)]
+pub(super) fn find_in_pair(
+    pair: &[u8; 2 * WIDTH],
+    test: impl Fn(u8) -> bool + Copy,
+) -> Option<usize> {
+    let marks = marks_of_pair(pair, test)?;
+    (marks != 0).then(|| marks.trailing_zeros() as usize)
+}
+
+/// [`find_byte`] in four blocks, with no branch between them.
+#[inline(always)]
+pub(super) fn find_in_four(
+    four: &[u8; 4 * WIDTH],
+    test: impl Fn(u8) -> bool + Copy,
+) -> Option<usize> {
+    let (first, second) = four.split_at(2 * WIDTH);
+    let marks =
+        u64::from(marks_of_pair(first, test)?) | u64::from(marks_of_pair(second, test)?) << 32;
+    (marks != 0).then(|| marks.trailing_zeros() as usize)
+}
+
 /// The offset of the first byte that passes `test`, which should not branch.
 #[inline(always)]
 pub(crate) fn find_byte(input: &[u8], test: impl Fn(u8) -> bool + Copy) -> Option<usize> {
     let mut rest = input;
-    while let Some((first, after)) = rest.split_first_chunk()
-        && let Some((second, after)) = after.split_first_chunk()
-    {
-        let stops = Block(first).marks(test) | Block(second).marks(test) << WIDTH;
-        if stops != 0 {
-            return Some(input.len() - rest.len() + stops.trailing_zeros() as usize);
+    while let Some((pair, after)) = rest.split_first_chunk() {
+        if let Some(found) = find_in_pair(pair, test) {
+            return Some(input.len() - rest.len() + found);
         }
         rest = after;
     }

@@ -29,14 +29,19 @@ pub(super) struct Memo {
     entries: Vec<Entry>,
 }
 
-/// The bytes before the first blank as one number, and how many they are, if under eight.
+/// The bytes through the first blank as one number, and how many come before it. Without a blank
+/// that is all eight.
 #[inline(always)]
-pub(super) fn short_word(input: &[u8; 8]) -> Option<(u64, usize)> {
+pub(super) fn short_word(input: &[u8; 8]) -> (u64, usize) {
     let bytes = u64::from_le_bytes(*input);
     let blanks = bytes.wrapping_sub(ONES * 0x21) & !bytes & (ONES * 0x80);
-    let through_first_blank = blanks.wrapping_sub(1) ^ blanks;
-    (blanks != 0)
-        .then(|| (bytes & (through_first_blank >> 8), blanks.trailing_zeros() as usize / 8))
+    (bytes & (blanks.wrapping_sub(1) ^ blanks), blanks.trailing_zeros() as usize / 8)
+}
+
+/// Only words that end in one of these are remembered.
+#[inline(always)]
+pub(super) fn is_separator(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\n' | b'\r')
 }
 
 #[inline(always)]
@@ -70,13 +75,13 @@ impl Memo {
 
     pub fn parse<'a>(&mut self, language: Language, input: &'a [u8]) -> Parsed<'a, Written> {
         // `0-0` is a result in some games, so the grammar must see it each time.
-        let short = input.first_chunk().filter(|_| input[0] != b'0').and_then(short_word);
+        let short = input.first_chunk().filter(|_| input[0] != b'0').map(short_word);
         let Some((word, length)) = short else { return written(language, input) };
         if let Some(recalled) = self.recall(word) {
             return Ok((&input[length..], *self.get(recalled)));
         }
         let (rest, mv) = written(language, input)?;
-        if length == input.len() - rest.len() {
+        if length == input.len() - rest.len() && length < 8 && is_separator(input[length]) {
             self.remember(word, mv);
         }
         Ok((rest, mv))

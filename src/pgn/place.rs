@@ -1,6 +1,6 @@
 //! Lines and columns, counted only for what is reported.
 
-use memchr::{memchr, memrchr2};
+use memchr::{memchr, memchr_iter, memrchr2};
 
 use super::{Decoder, Encoding};
 use crate::chess::with_best_instructions;
@@ -51,12 +51,12 @@ pub(crate) fn line_breaks(bytes: &[u8]) -> u64 {
 }
 
 /// How many LFs there are, and whether there is a CR. Each lane counts in a byte of its own, which
-/// lets the compiler use one vector for all.
+/// lets the compiler use vectors.
 #[inline(always)]
 fn count_feeds(bytes: &[u8]) -> (usize, bool) {
-    const LANES: usize = 32;
+    const LANES: usize = 128;
     let (rows, tail) = bytes.as_chunks::<LANES>();
-    let mut feeds = tail.iter().filter(|&&byte| byte == b'\n').count();
+    let mut feeds = memchr_iter(b'\n', tail).count();
     let mut returns = [0u8; LANES];
     for rows in rows.chunks(255) {
         let mut counts = [0u8; LANES];
@@ -94,6 +94,9 @@ impl<'a> Locator<'a> {
 
     pub fn place(&mut self, offset: usize) -> Place {
         let offset = offset.clamp(self.offset, self.text.len());
+        if offset == self.offset {
+            return self.place;
+        }
         let splits_break =
             self.text[..offset].ends_with(b"\r") && self.text[offset..].starts_with(b"\n");
         let offset = offset + usize::from(splits_break);

@@ -8,7 +8,7 @@ use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while1};
 use nom::combinator::value;
 
-use super::block::{Block, WIDTH, find_byte};
+use super::block::{Block, WIDTH, find_byte, find_in_pair};
 use super::token::split_line;
 use crate::finding::Span;
 use crate::notation::typography::{curly_quote, skip_blanks, skip_spaces};
@@ -200,18 +200,23 @@ fn plain_opening(input: &[u8]) -> Parsed<'_, (usize, u64)> {
 /// Like [`tag_pair`], for the usual tag only: a plain opening, and a value without escapes.
 #[inline(always)]
 pub(super) fn plain_tag_pair<'a>(text: &[u8], input: &'a [u8]) -> Parsed<'a, (Tag, u64)> {
-    let (body, (name_length, digest)) = plain_opening(input)?;
-    let length = find_byte(body, |byte| (byte == b'"') | (byte <= b'\r')).ok_or(NO_MATCH)?;
-    let start = text.len() - input.len() + 1;
-    let name = Span::new(start, start + name_length);
-    let value = Span::new(start + name_length + 2, start + name_length + 2 + length);
-    match &input[name_length + 2 + length..] {
-        [last, b'"', b']', rest @ ..] if *last != b'\\' => {
-            let known = TagName::from_digest(digest);
-            Ok((rest, (Tag { known, quoting: Quoting::Sound, name, value }, digest)))
-        }
-        _ => Err(NO_MATCH),
-    }
+    // Within a window of fixed size, nothing needs a check of bounds.
+    let window = input.first_chunk::<{ 4 * WIDTH }>().ok_or(NO_MATCH)?;
+    let (body, (name_length, digest)) = plain_opening(window)?;
+    let stops = |byte| (byte == b'"') | (byte <= b'\r');
+    let closes = |end: &[u8]| matches!(end, [last, b'"', b']', ..] if *last != b'\\');
+    let opening = name_length + 3;
+    let length = match body.first_chunk().and_then(|pair| find_in_pair(pair, stops)) {
+        Some(length) => Some(length).filter(|length| closes(&window[opening + length - 1..])),
+        None => find_byte(&input[opening..], stops)
+            .filter(|length| closes(&input[opening + length - 1..])),
+    };
+    let end = opening + length.ok_or(NO_MATCH)?;
+    let start = text.len() - input.len();
+    let name = Span::new(start + 1, start + 1 + name_length);
+    let value = Span::new(start + opening, start + end);
+    let tag = Tag { known: TagName::from_digest(digest), quoting: Quoting::Sound, name, value };
+    Ok((&input[end + 2..], (tag, digest)))
 }
 
 /// The tag at the start of `input`, which is the tail of `text`, and the digest of its name.

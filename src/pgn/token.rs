@@ -38,31 +38,22 @@ pub(super) fn move_number(input: &[u8]) -> Parsed<'_, MoveNumber> {
     match digits(input)? {
         // Not `0.5`, which opens a result.
         (_, 0) => Err(NO_MATCH),
-        (rest, number) => number_dots(number, rest),
-    }
-}
-
-/// [`move_number`] without a loop, for up to three digits, where the first is known to be 1 to 9.
-#[inline(always)]
-pub(super) fn short_move_number(input: &[u8; 8]) -> Parsed<'_, MoveNumber> {
-    let digit = |at: usize| u32::from(input[at]).wrapping_sub(u32::from(b'0'));
-    if digit(1) > 9 {
-        number_dots(digit(0), &input[1..])
-    } else if digit(2) > 9 {
-        number_dots(digit(0) * 10 + digit(1), &input[2..])
-    } else {
-        number_dots(digit(0) * 100 + digit(1) * 10 + digit(2), &input[3..])
-    }
-}
-
-#[inline(always)]
-fn number_dots(number: u32, input: &[u8]) -> Parsed<'_, MoveNumber> {
-    match input {
-        [b'.', b'.', b'.', rest @ ..] => Ok((rest, MoveNumber { number, elided: true })),
-        [b'.', b'.', ..] => Err(NO_MATCH),
-        [b'.', rest @ ..] => Ok((rest, MoveNumber { number, elided: false })),
+        ([b'.', b'.', b'.', rest @ ..], number) => Ok((rest, MoveNumber { number, elided: true })),
+        ([b'.', rest @ ..], number) if !rest.starts_with(b".") => {
+            Ok((rest, MoveNumber { number, elided: false }))
+        }
         _ => Err(NO_MATCH),
     }
+}
+
+/// The value of the first bytes of `input`, if they are the digits of a move number.
+#[inline(always)]
+pub(super) fn fixed_digits<const DIGITS: usize>(input: &[u8; 4]) -> Option<u32> {
+    let values = (u32::from_le_bytes(*input) ^ 0x3030_3030) & (!0 >> (32 - 8 * DIGITS));
+    let above_nine = (values.wrapping_add(0x7676_7676) | values) & 0x8080_8080;
+    let number =
+        values.to_le_bytes()[..DIGITS].iter().fold(0, |sum, &digit| sum * 10 + u32::from(digit));
+    (above_nine == 0 && number > 0).then_some(number)
 }
 
 /// A number with any dots or none.

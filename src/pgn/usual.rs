@@ -5,15 +5,18 @@
 
 use std::hint::cold_path;
 
-use super::block::find_byte;
-use super::memo::{Memo, Recalled, short_word};
-use super::token::short_move_number;
+use super::block::{find_byte, find_in_four};
+use super::memo::{Memo, Recalled, is_separator, short_word};
+use super::token::fixed_digits;
 use super::{Event, MoveNumber, Visitor};
 use crate::chess::with_best_instructions;
 use crate::finding::Span;
 
 /// Few enough that their entries in the memo stay in the first-level cache.
 const MOST_PHRASES: usize = 160;
+
+/// Holds a number, a word and a short comment, so that reading them needs no checks of bounds.
+const WINDOW: usize = 66;
 
 /// A word that may be a move, with what stands around it.
 #[derive(Clone, Copy, Default)]
@@ -81,52 +84,87 @@ impl Stretch {
 /// Fills `phrases` from offset `at` on, and returns how many there are and the offset after them.
 #[inline(always)]
 fn split(text: &[u8], mut at: usize, phrases: &mut [Phrase]) -> (usize, usize) {
-    let mut count = 0;
-    while let Some(slot) = phrases.get_mut(count)
-        && let Some(window) = text.get(at..).and_then(<[u8]>::first_chunk)
+    let Some(last_window) = text.len().checked_sub(WINDOW) else { return (0, at) };
+    let (room, mut slots) = (phrases.len(), phrases);
+    while at <= last_window
+        && let Some(window) = text[at..].first_chunk()
+        && let Some(slot) = slots.first_mut()
     {
         if let Some(end) = phrase(text, at, window, slot) {
-            (at, count) = (end, count + 1);
+            (at, slots) = (end, &mut slots[1..]);
         } else if is_separator(window[0]) {
+            cold_path();
             at += 1;
         } else {
             break;
         }
     }
-    (count, at)
+    (room - slots.len(), at)
 }
 
 /// Reads the phrase at offset `start`, where `window` lies, and returns the offset after it.
 #[inline(always)]
-fn phrase(text: &[u8], start: usize, window: &[u8; 16], phrase: &mut Phrase) -> Option<usize> {
-    let mut skipped = 0;
-    (phrase.number, phrase.number_span.start) = (0, start as u32);
-    if let b'1'..=b'9' = window[0] {
-        let (after, number) = short_move_number(window.first_chunk()?).ok()?;
-        skipped = 8 - after.len();
-        (phrase.number, phrase.elided) = (number.number as u16, number.elided);
-        phrase.number_span.end = (start + skipped) as u32;
-        if is_separator(window[skipped]) {
-            // The hint makes this a branch, which a file's habit predicts and nothing waits for.
-            cold_path();
-            skipped += 1;
-        }
-    }
-    let bytes @ [b'A'..=b'z', ..] = window[skipped..].first_chunk::<8>()? else { return None };
-    let (word, length) = short_word(bytes).filter(|&(_, length)| is_separator(bytes[length]))?;
+fn phrase(text: &[u8], start: usize, window: &[u8; WINDOW], phrase: &mut Phrase) -> Option<usize> {
+    phrase.number_span.start = start as u32;
+    let skipped = if let b'A'..=b'z' = window[0] {
+        phrase.number = 0;
+        0
+    } else if window[1] == b'.' {
+        number::<1>(start, window, phrase)?
+    } else if window[2] == b'.' {
+        number::<2>(start, window, phrase)?
+    } else if window[3] == b'.' {
+        number::<3>(start, window, phrase)?
+    } else {
+        return None;
+    };
+    let (word, length) = short_word(window[skipped..].first_chunk()?);
     let end = start + skipped + length;
     (phrase.word, phrase.move_span) = (word, Span::new(start + skipped, end));
+    let brace = skipped + length + 1;
     phrase.comment_end = 0;
-    if window[skipped + length + 1] == b'{'
-        && let body = &text[end + 2..]
-        && let Some(length) = find_byte(body, |byte| (byte == b'}') | (byte <= b'\r'))
-        && let Some(&[b'}', next]) = body.get(length..length + 2)
-        && is_separator(next)
-    {
-        phrase.comment_end = (end + 2 + length) as u32;
-        return Some(end + length + 4);
+    if window[brace] != b'{' {
+        return Some(end + 1);
     }
-    Some(end + 1)
+    // A search from the start of the window need not wait for the length of the word.
+    let stops = |byte| (byte == b'}') | (byte <= b'\r');
+    let (stop, closing) = match find_in_four(window.first_chunk()?, stops) {
+        Some(stop) if stop > brace => (start + stop, window[stop..].first_chunk()),
+        _ => {
+            cold_path();
+            let stop = end + 1 + find_byte(&text[end + 1..], stops).unwrap_or(0);
+            (stop, text[stop..].first_chunk())
+        }
+    };
+    if closing != Some(b"} ") && !matches!(closing, Some([b'}', b'\n' | b'\r'])) {
+        cold_path();
+        return Some(end + 1);
+    }
+    phrase.comment_end = stop as u32;
+    Some(stop + 2)
+}
+
+/// Reads a number whose digits a dot follows, and returns how far into `window` its move starts.
+#[inline(always)]
+fn number<const DIGITS: usize>(
+    start: usize,
+    window: &[u8; WINDOW],
+    phrase: &mut Phrase,
+) -> Option<usize> {
+    phrase.number = fixed_digits::<DIGITS>(window.first_chunk()?)? as u16;
+    let mut ends = |dots: usize, blanks: usize| {
+        (phrase.elided, phrase.number_span.end) = (dots > 1, (start + DIGITS + dots) as u32);
+        Some(DIGITS + dots + blanks)
+    };
+    match window[DIGITS..].first_chunk::<4>()? {
+        [_, b' ', ..] => ends(1, 1),
+        [_, b'A'..=b'z', ..] => ends(1, 0),
+        dots if dots == b"... " => ends(3, 1),
+        [_, b'\n' | b'\r', ..] => ends(1, 1),
+        [_, b'.', b'.', b'\n' | b'\r'] => ends(3, 1),
+        [_, b'.', b'.', b'A'..=b'z'] => ends(3, 0),
+        _ => None,
+    }
 }
 
 /// Finds the moves of the phrases up to the first unknown word, and returns how many those are.
@@ -149,15 +187,4 @@ fn visit(phrases: &[Phrase], memo: &Memo, visitor: &mut impl Visitor) {
             visitor.event(Event::Comment, span);
         }
     }
-}
-
-/// A table, because a branch on which of them follows a move would often be mispredicted.
-#[inline(always)]
-fn is_separator(byte: u8) -> bool {
-    static SEPARATORS: [bool; 256] = {
-        let mut table = [false; 256];
-        (table[b' ' as usize], table[b'\n' as usize], table[b'\r' as usize]) = (true, true, true);
-        table
-    };
-    SEPARATORS[usize::from(byte)]
 }

@@ -83,15 +83,26 @@ impl<A: Observer, B: Observer> Observer for (&mut A, &mut B) {
 /// The line being read.
 #[derive(Clone)]
 struct Frame {
-    position: Position,
-    /// Before the last move.
-    previous: Position,
+    /// The current position is in the slot of the ply's parity, and the one before in the other.
+    positions: [Position; 2],
     ply: u32,
     first_ply: u32,
     /// How many moves could not be played. The first stops the line.
     unplayed: u32,
     last_move: Span,
     opened: Span,
+}
+
+impl Frame {
+    #[inline(always)]
+    fn position(&self) -> &Position {
+        &self.positions[self.ply as usize % 2]
+    }
+
+    #[inline(always)]
+    fn previous(&self) -> &Position {
+        &self.positions[(self.ply as usize + 1) % 2]
+    }
 }
 
 /// Plays one game.
@@ -111,8 +122,7 @@ impl<'a, O: Observer> Replay<'a, O> {
         let position = start.copied().unwrap_or_default();
         main.restart(position);
         let frame = Frame {
-            position,
-            previous: position,
+            positions: [position; 2],
             ply: 0,
             first_ply: 0,
             unplayed: if start.is_some() { 0 } else { 2 },
@@ -135,7 +145,7 @@ impl<'a, O: Observer> Replay<'a, O> {
             self.frame = main;
         }
         self.end_line();
-        self.main.end = self.frame.position;
+        self.main.end = *self.frame.position();
         closed && self.frame.unplayed == 0
     }
 
@@ -148,7 +158,7 @@ impl<'a, O: Observer> Replay<'a, O> {
         let frame = &self.frame;
         if frame.unplayed == 0 && frame.ply > frame.first_ply {
             let at = At { ply: frame.ply - 1, ..self.at(frame.last_move) };
-            self.observer.line_end(&frame.previous, &frame.position, at);
+            self.observer.line_end(frame.previous(), frame.position(), at);
         }
     }
 
@@ -159,7 +169,7 @@ impl<'a, O: Observer> Replay<'a, O> {
             let at = self.at(span);
             self.observer.unplayed(
                 *written,
-                (self.frame.unplayed == 0).then_some(&self.frame.position),
+                (self.frame.unplayed == 0).then(|| self.frame.position()),
                 at,
             );
             self.frame.unplayed += 1;
@@ -170,9 +180,7 @@ impl<'a, O: Observer> Replay<'a, O> {
     fn open(&mut self, span: Span) {
         let mut side = Frame { opened: span, unplayed: 0, ..self.frame.clone() };
         match self.frame.unplayed {
-            0 if side.ply > side.first_ply => {
-                (side.ply, side.position) = (side.ply - 1, side.previous)
-            }
+            0 if side.ply > side.first_ply => side.ply -= 1,
             0 => {
                 self.observer.event(Event::Fault(Fault::VariationWithoutMove), self.at(span));
                 // Which position the moves after it start from is as doubtful.
@@ -211,11 +219,7 @@ impl<O: Observer> Visitor for Replay<'_, O> {
     #[inline(always)]
     fn number(&mut self, number: MoveNumber, span: Span) {
         let at = self.at(span);
-        self.observer.number(
-            number,
-            (self.frame.unplayed == 0).then_some(&self.frame.position),
-            at,
-        );
+        self.observer.number(number, (self.frame.unplayed == 0).then(|| self.frame.position()), at);
     }
 
     #[inline(always)]
@@ -224,18 +228,18 @@ impl<O: Observer> Visitor for Replay<'_, O> {
             return self.refuse(written, span);
         }
         let frame = &mut self.frame;
-        frame.previous = frame.position;
         frame.last_move = span;
-        let Some(mv) = written.play_on_copy(&frame.previous, &mut frame.position) else {
-            frame.position = frame.previous;
+        let [even, odd] = &mut frame.positions;
+        let (before, after) =
+            if frame.ply.is_multiple_of(2) { (&*even, odd) } else { (&*odd, even) };
+        let Some(mv) = written.play(before, after) else {
             return self.refuse(written, self.frame.last_move);
         };
         if self.outer.is_empty() {
-            self.main.record(Step { mv, offset: frame.last_move.start }, &frame.position);
+            self.main.record(Step { mv, offset: frame.last_move.start }, after);
         }
         let at = At { span: frame.last_move, ply: frame.ply, variation: !self.outer.is_empty() };
-        let played = Played { written, mv, before: &frame.previous, after: &frame.position };
-        self.observer.played(&played, at);
+        self.observer.played(&Played { written, mv, before, after }, at);
         frame.ply += 1;
     }
 

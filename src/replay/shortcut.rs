@@ -12,7 +12,12 @@ pub(super) fn solver_is_sure_to_fail(position: &Position, side: Color) -> bool {
     };
     let may_be_locked =
         |position| pawns_share_files(position) && enough_pawns_are_blocked(position, side);
-    if officers(position).has_any() && pawns_last_four_plies(position) && !may_be_locked(position) {
+    let depth = |position: &Position| match officers(position).has_any() {
+        true => 4,
+        false if enough_pawns_are_blocked(position, side) => 15,
+        false => 7,
+    };
+    if pawn_steps_last(position, depth(position)) && !may_be_locked(position) {
         return true;
     }
     let Some((position, first)) = &after_forced_moves(position) else { return false };
@@ -29,12 +34,7 @@ pub(super) fn solver_is_sure_to_fail(position: &Position, side: Color) -> bool {
             return false;
         }
     }
-    let depth = match has_officers {
-        true => 4,
-        false if enough_pawns_are_blocked(position, side) => 15,
-        false => 7,
-    };
-    has_lasting_line(position, *first, side, depth)
+    has_lasting_line(position, *first, side, depth(position))
 }
 
 /// Where the solver starts: the first position with a choice of moves, and one of them.
@@ -65,9 +65,12 @@ fn has_lasting_line(position: &Position, first: Move, side: Color, depth: u32) -
     next.is_some() && (enough & position.side(side)).has_any()
 }
 
-/// A lasting line that need not be played out: each side has enough pawn steps that are legal in
-/// any order, since none gives check, opens a line to a king or takes the other side's square.
-fn pawns_last_four_plies(position: &Position) -> bool {
+/// A lasting line that need not be played out: each side has enough pawn steps that do not give
+/// check, open a line to a king or take the other side's squares.
+fn pawn_steps_last(position: &Position, depth: u32) -> bool {
+    if position.is_check() {
+        return false;
+    }
     let mut shields = Bitboard::EMPTY;
     for color in Color::ALL {
         let king = position.king(color);
@@ -75,14 +78,20 @@ fn pawns_last_four_plies(position: &Position) -> bool {
             shields |= attacks::between(king, slider);
         }
     }
-    let steps = |color: Color| {
+    let steps = |color: Color, taken: Bitboard| {
         let checking = attacks::pawn(!color, position.king(!color));
-        (position.pieces(color, Role::Pawn) & !shields).forward(color)
-            & !(position.occupied() | Bitboard::BACK_RANKS | checking)
+        let open = !(position.occupied() | Bitboard::BACK_RANKS | checking | taken);
+        let first = (position.pieces(color, Role::Pawn) & !shields).forward(color) & open;
+        let second = first.forward(color) & open;
+        [first, second, second.forward(color) & open]
     };
-    let (ours, theirs) = (steps(position.turn()), steps(!position.turn()));
-    let beyond_the_first = Bitboard(ours.0 & ours.0.wrapping_sub(1));
-    !position.is_check() && beyond_the_first.has_several() && (theirs & !ours).has_several()
+    // The other side goes first in claiming squares, or a race up one file would leave it none.
+    let (us, them) = (position.turn(), !position.turn());
+    let [first, second, third] = steps(us, steps(them, Bitboard::EMPTY)[0]);
+    let ours = first | second | third;
+    let theirs = steps(them, ours).into_iter().fold(Bitboard::EMPTY, |all, some| all | some);
+    // The solver only starts here if there is a choice, and it looks for one move past its depth.
+    first.has_several() && ours.len() > depth / 2 && theirs.len() >= depth.div_ceil(2)
 }
 
 /// The solver searches deeper only where enough pawns stand head to head.

@@ -13,15 +13,19 @@ pub(crate) enum Start {
 impl Start {
     #[inline]
     pub fn of(text: &[u8], tags: &[Tag]) -> Start {
-        let given = |name| Tag::find(tags, name).filter(|tag| !is_placeholder(tag.value.of(text)));
-        let chess960 = match given(TagName::Variant) {
+        let (mut variant, mut fen) = (None, None);
+        for tag in tags.iter().filter(|tag| matches!(tag.known, TagName::Variant | TagName::Fen)) {
+            let given = Some(tag).filter(|tag| !is_placeholder(tag.value.of(text)));
+            *if tag.known == TagName::Fen { &mut fen } else { &mut variant } = given;
+        }
+        let chess960 = match variant {
             None => false,
             Some(tag) => match is_chess960(tag.value.of(text)) {
                 Some(chess960) => chess960,
                 None => return Start::OtherVariant(*tag),
             },
         };
-        match given(TagName::Fen) {
+        match fen {
             Some(tag) => Fen::parse(tag.value.of(text), chess960)
                 .map_or_else(|error| Start::InvalidFen(*tag, error), Start::Playable),
             None => {

@@ -5,7 +5,7 @@ use chasolver_board as board;
 
 use super::Line;
 use super::shortcut::solver_is_sure_to_fail;
-use crate::chess::{Bitboard, Color, File, Move, Position, Rank, Role, Square, Wing};
+use crate::chess::{Color, File, Move, Position, Rank, Role, Square, Wing};
 
 /// What the full search found out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +30,11 @@ pub(crate) fn is_dead(position: &Position) -> bool {
 pub(crate) fn dead_since(line: &Line) -> u32 {
     let dead = |ply| is_dead(&line.position(ply));
     let (mut known, mut leap) = (line.plies(), 1);
+    // Most positions die with a capture or a pawn move.
+    let since = known.saturating_sub(line.end.halfmove_clock());
+    if since + 1 < known && dead(since) {
+        known = since;
+    }
     while leap <= known && dead(known - leap) {
         known -= leap;
         leap *= 2;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Summary;
 use crate::check::{Report, Status};
-use crate::finding::{Finding, Span, Suggestion};
+use crate::finding::{Code, Finding, Span, Suggestion};
 use crate::pgn::{Decoder, Encoding, Tag, find_byte};
 
 #[derive(Serialize)]
@@ -145,12 +145,28 @@ pub(super) fn push_game(
     push(text, &report.ending.map(|ending| ending.name()));
     text.extend_from_slice(br#","findings":["#);
     for finding in &report.findings {
-        push(text, &FindingJson::from(finding));
+        push_finding(text, finding);
         text.push(b',');
     }
     text.pop_if(|last| *last == b',');
     text.extend_from_slice(b"]}\n");
     number_at
+}
+
+/// Whole archives have the same bare note on every game, so that kind is written directly.
+fn push_finding(text: &mut Vec<u8>, finding: &Finding) {
+    if finding.code != Code::MissingTag {
+        return push(text, &FindingJson::from(finding));
+    }
+    text.extend_from_slice(br#"{"code":"missing-tag","severity":""#);
+    text.extend_from_slice(finding.severity.name().as_bytes());
+    text.extend_from_slice(br#"","message":"#);
+    push_str(text, &finding.message);
+    text.extend_from_slice(br#","line":"#);
+    push(text, &finding.line);
+    text.extend_from_slice(br#","column":"#);
+    push(text, &finding.column);
+    text.push(b'}');
 }
 
 /// Tags are most of a record, and nearly all are short, plain ASCII. Copying fixed sizes and
@@ -164,12 +180,12 @@ fn push_plain_tag(text: &mut Vec<u8>, game: &[u8], tag: &Tag) -> Option<()> {
     let name = tag.known.padded_spelling().or(from(tag.name)?.first_chunk::<NAME>())?;
     let value = from(tag.value)?.first_chunk::<VALUE>()?;
     let plain_length = find_byte(value, |byte| needs_escape(byte) | !byte.is_ascii())?;
-    if name_length > NAME || length > plain_length {
+    if name_length > NAME || length > plain_length || length > VALUE {
         return None;
     }
     let start = text.len();
     text.extend_from_slice(&[b'"'; NAME + VALUE + 6]);
-    let room = &mut text[start..];
+    let room = text.last_chunk_mut::<{ NAME + VALUE + 6 }>()?;
     room[1..][..NAME].copy_from_slice(name);
     room[1 + name_length..][..3].copy_from_slice(b"\":\"");
     room[4 + name_length..][..VALUE].copy_from_slice(value);

@@ -92,7 +92,7 @@ impl Verify {
             let mut written = 0;
             for &(at, index) in &*numbers {
                 out.write_all(&text[std::mem::replace(&mut written, at)..at])?;
-                write!(out, "{}", done.games_before + index + 1)?;
+                serde_json::to_writer(&mut *out, &(done.games_before + index + 1))?;
             }
             out.write_all(&text[written..])?;
             for exhibit in exhibits.drain(..) {
