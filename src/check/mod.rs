@@ -1,12 +1,16 @@
 //! The checks: each file turns what the replay saw into findings of one kind.
 
 mod claims;
+#[cfg(feature = "cross-check")]
+mod cross;
 mod moves;
 mod notation;
 mod result;
 mod syntax;
 mod tags;
 
+#[cfg(feature = "cross-check")]
+pub(crate) use cross::cross_check;
 pub(crate) use syntax::likely_cause;
 
 use crate::chess::{Ending, Outcome, Position};
