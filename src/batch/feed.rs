@@ -18,6 +18,7 @@ use crate::pgn::Parser;
 /// A chunk with the name of its file, or a complaint.
 pub(super) type Piece = Result<(Arc<str>, Chunk), String>;
 
+#[expect(clippy::large_enum_variant, reason = "each worker holds one at a time")]
 pub(super) enum Task {
     Piece(Piece),
     /// Small files, which the worker opens itself so that the others need not wait for that.

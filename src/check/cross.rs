@@ -11,6 +11,7 @@ use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _, PositionError}
 use super::{Report, Status};
 use crate::finding::{Code, Finding, Span};
 use crate::notation::count;
+use crate::pgn::Quoting;
 
 /// How far a main line replays, and to where.
 #[derive(Debug, PartialEq, Eq)]
@@ -34,6 +35,9 @@ pub(crate) fn cross_check(text: &[u8], report: &mut Report) {
         [Code::Syntax, Code::LimitExceeded, Code::NonstandardNotation, Code::NullMove];
     let Some(position) = report.final_position else { return };
     if report.status == Status::Skipped || beyond_them.into_iter().any(|code| report.has(code)) {
+        return;
+    }
+    if report.tags.iter().any(|tag| tag.quoting != Quoting::Sound) {
         return;
     }
     let Some(theirs) = second_opinion(text, position.is_chess960()) else { return };
@@ -131,6 +135,7 @@ mod tests {
             "[FEN \"4k3/8/8/8/8/8/8/1R2K1R1 w GB - 0 1\"]\n1. O-O-O Ke7 *",
             "1. e4 e5 2. Nxf3 *",
             "1. e2-e4 e7-e5 *",
+            "[Event \"The \"Spring\" Cup\"]\n[Site \"?\"]\n\n1. e4 *",
         ] {
             assert!(!differ(game, game), "{game}");
         }

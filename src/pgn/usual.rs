@@ -159,7 +159,7 @@ fn number<const DIGITS: usize>(
     match window[DIGITS..].first_chunk::<4>()? {
         [_, b' ', ..] => ends(1, 1),
         [_, b'A'..=b'z', ..] => ends(1, 0),
-        dots if dots == b"... " => ends(3, 1),
+        b"... " => ends(3, 1),
         [_, b'\n' | b'\r', ..] => ends(1, 1),
         [_, b'.', b'.', b'\n' | b'\r'] => ends(3, 1),
         [_, b'.', b'.', b'A'..=b'z'] => ends(3, 0),
