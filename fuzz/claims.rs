@@ -8,13 +8,24 @@ use plycheck::internal::{Batch, Export, Format, Session, Settings, Statements, T
 use plycheck::{Code, Entry, Options, Position, Reader, Report, Severity, Status};
 
 fn reports(bytes: &[u8]) -> Vec<Report> {
-    let report = |entry| if let Entry::Game(record) = entry { Some(record.report().clone()) } else { None };
+    let report =
+        |entry| if let Entry::Game(record) = entry { Some(record.report().clone()) } else { None };
     Reader::new(bytes).map(Result::unwrap).filter_map(report).collect()
 }
 
 fn verify(path: &Path, format: Format, threads: usize, chunk_bytes: usize) -> String {
     let (level, theme, most_per_code) = (Severity::Note, Theme::default(), 20);
-    let verify = Verify { format, level, ignore: vec![], strict: false, quiet: false, all_games: true, most_per_code, cross_check: false, theme };
+    let verify = Verify {
+        format,
+        level,
+        ignore: vec![],
+        strict: false,
+        quiet: false,
+        all_games: true,
+        most_per_code,
+        cross_check: false,
+        theme,
+    };
     let batch = Batch { threads, chunk_bytes, ..Batch::new(vec![path.into()], Options::default()) };
     let mut out = Vec::new();
     verify.run(&batch, &mut out, &mut Vec::new()).unwrap();
@@ -28,7 +39,10 @@ fn export(path: &Path) -> Vec<u8> {
         export: Export,
     }
     let mut out = Vec::new();
-    Flags::parse_from(["export"]).export.run(&Batch::new(vec![path.into()], Options::default()), &mut out, &mut Vec::new()).unwrap();
+    Flags::parse_from(["export"])
+        .export
+        .run(&Batch::new(vec![path.into()], Options::default()), &mut out, &mut Vec::new())
+        .unwrap();
     out
 }
 
@@ -37,18 +51,45 @@ pub fn pgn(bytes: &[u8]) {
     let file = tempfile::NamedTempFile::new().unwrap();
     let shown = || String::from_utf8_lossy(bytes);
     std::fs::write(&file, bytes).unwrap();
-    assert_eq!(verify(file.path(), Format::Json, 1, 1 << 20), verify(file.path(), Format::Json, 2, 64), "{:?}", shown());
-    assert!(!verify(file.path(), Format::Human, 1, 1 << 20).contains(|letter: char| letter.is_control() && letter != '\n'));
+    assert_eq!(
+        verify(file.path(), Format::Json, 1, 1 << 20),
+        verify(file.path(), Format::Json, 2, 64),
+        "{:?}",
+        shown()
+    );
+    assert!(
+        !verify(file.path(), Format::Human, 1, 1 << 20)
+            .contains(|letter: char| letter.is_control() && letter != '\n')
+    );
 
+    // Random bytes have no right decoding, and another one can be another token.
+    let text = shown();
+    let bytes = text.as_bytes();
+    std::fs::write(&file, bytes).unwrap();
     let once = export(file.path());
-    let gist = |report: &Report| (report.status, report.plies, report.final_position.map(|position| position.fen()), report.result);
+    let gist = |report: &Report| {
+        (
+            report.status,
+            report.plies,
+            report.final_position.map(|position| position.fen()),
+            report.result,
+        )
+    };
     let (before, after) = (reports(bytes), reports(&once));
-    let binary = Reader::new(&once[..]).any(|entry| matches!(entry, Ok(Entry::Finding(finding)) if finding.code == Code::NotPgn));
+    let binary = Reader::new(&once[..])
+        .any(|entry| matches!(entry, Ok(Entry::Finding(finding)) if finding.code == Code::NotPgn));
     // A broken game is copied as written, control bytes and all, and so may open the new file.
     if binary && before.iter().any(|report| report.status != Status::Valid) {
         return;
     }
-    assert!(before.iter().map(gist).eq(after.iter().map(gist)), "{:?}\nbecame\n{:?}", shown(), String::from_utf8_lossy(&once));
+    let gists = |reports: &[Report]| reports.iter().map(gist).collect::<Vec<_>>();
+    assert_eq!(
+        gists(&before),
+        gists(&after),
+        "{:?}\nbecame\n{:?}",
+        shown(),
+        String::from_utf8_lossy(&once)
+    );
     std::fs::write(&file, &once).unwrap();
     assert_eq!(String::from_utf8(export(file.path())), String::from_utf8(once), "{:?}", shown());
 }
@@ -57,16 +98,22 @@ pub fn pgn(bytes: &[u8]) {
 pub fn fen(bytes: &[u8]) {
     let Ok(position) = String::from_utf8_lossy(bytes).parse::<Position>() else { return };
     let again: Position = position.fen().parse().unwrap();
-    assert!(position.is_chess960() || (again.fen(), again.perft(2)) == (position.fen(), position.perft(2)));
+    assert!(
+        position.is_chess960()
+            || (again.fen(), again.perft(2)) == (position.fen(), position.perft(2))
+    );
     for mv in position.legal_moves() {
         assert_eq!(position.parse_move(&position.san(mv)), Ok(mv));
-        assert!(position.play(mv).unwrap().fen().parse::<Position>().is_ok());
+        assert!(position.play(mv).unwrap().fen().parse::<Position>().is_ok(), "{}", position.fen());
     }
 }
 
 /// A move that is read is legal, and a refusal has a cause.
 pub fn san(bytes: &[u8]) {
-    for fen in ["r3k2r/p1ppqpb1/bn2pnp1/3PN3/Pp2P3/2N2Q1p/1PPBBPPP/R3K2R b KQkq a3 0 1", "n1n4k/1P6/8/8/Q2Q4/8/8/Q3K2R w K - 0 1"] {
+    for fen in [
+        "r3k2r/p1ppqpb1/bn2pnp1/3PN3/Pp2P3/2N2Q1p/1PPBBPPP/R3K2R b KQkq a3 0 1",
+        "n1n3k1/1P6/8/8/Q2Q4/8/8/Q3K2R w K - 0 1",
+    ] {
         let position: Position = fen.parse().unwrap();
         match position.parse_move(&String::from_utf8_lossy(bytes)) {
             Ok(mv) => assert!(position.legal_moves().contains(&mv)),
@@ -85,17 +132,27 @@ pub fn engine_reply(bytes: &[u8]) {
 /// A refused line changes nothing, `redo` reverses `undo`, and the game is always one game of PGN.
 pub fn commands(bytes: &[u8]) {
     /// These would touch files, start programs, or think for seconds.
-    const LEFT_OUT: [&str; 15] =
-        ["load", "open", "save", "append", "export", "db", "drill", "learn", "puzzle", "eval", "hint", "play", "winnable", "web", "tree"];
+    const LEFT_OUT: [&str; 15] = [
+        "load", "open", "save", "append", "export", "db", "drill", "learn", "puzzle", "eval",
+        "hint", "play", "winnable", "web", "tree",
+    ];
     let (mut session, mut statements) = (Session::new(Settings::default()), Statements::default());
-    let state = |session: &mut Session| (session.prompt(), session.run("pgn").unwrap().render(Theme::default(), false));
+    let state = |session: &mut Session| {
+        (session.prompt(), session.run("pgn").unwrap().render(Theme::default(), false))
+    };
     let script = String::from_utf8_lossy(bytes);
-    let lines = script.lines().filter(|line| !LEFT_OUT.iter().any(|name| line.to_lowercase().contains(name)));
+    let lines = script
+        .lines()
+        .filter(|line| !LEFT_OUT.iter().any(|name| line.to_lowercase().contains(name)));
     for statement in lines.flat_map(|line| statements.push(line)) {
         let before = state(&mut session);
         match session.run_confirmed(&statement) {
             Err(_) => assert_eq!(state(&mut session), before, "{statement:?} in {script:?}"),
-            Ok(reply) => assert!(!reply.render(Theme::default(), true).contains(|letter: char| letter.is_control() && letter != '\n')),
+            Ok(reply) => assert!(
+                !reply
+                    .render(Theme::default(), true)
+                    .contains(|letter: char| letter.is_control() && letter != '\n')
+            ),
         }
         let after = state(&mut session);
         if session.run("undo").is_ok() {

@@ -21,7 +21,9 @@ fn an_input_is_never_overwritten_under_any_name() {
     std::fs::hard_link(sandbox.path("games/in.pgn"), sandbox.path("hard.pgn")).unwrap();
     for writer in WRITERS {
         for output in ["games/../games/in.pgn", "link.pgn", "hard.pgn"] {
-            sandbox.run(&[writer, &["games/in.pgn", "-o", output]].concat()).says(2, &["also an input"]);
+            sandbox
+                .run(&[writer, &["games/in.pgn", "-o", output]].concat())
+                .says(2, &["also an input"]);
         }
     }
     sandbox.run(&["export", "games", "--rejects", "link.pgn"]).says(2, &["also an input"]);
@@ -36,17 +38,25 @@ fn a_link_is_written_through_and_the_mode_is_kept() {
     symlink("real.pgn", sandbox.path("link.pgn")).unwrap();
     for writer in WRITERS {
         sandbox.write("real.pgn", "old");
-        std::fs::set_permissions(sandbox.path("real.pgn"), PermissionsExt::from_mode(0o640)).unwrap();
+        std::fs::set_permissions(sandbox.path("real.pgn"), PermissionsExt::from_mode(0o640))
+            .unwrap();
         sandbox.run(&[writer, &["in.pgn", "-o", "link.pgn"]].concat()).says(0, &[]);
         assert!(sandbox.path("link.pgn").is_symlink() && sandbox.read("real.pgn").contains("Qh4#"));
-        assert_eq!(sandbox.path("real.pgn").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+        assert_eq!(
+            sandbox.path("real.pgn").metadata().unwrap().permissions().mode() & 0o777,
+            0o640
+        );
     }
 }
 
 #[test]
 fn a_failed_run_leaves_the_earlier_output() {
     let sandbox = Sandbox::new();
-    sandbox.write("in.pgn", GAME).write("out.pgn", "old").write("locked.pgn", "old").write("junk.pgn", "hello");
+    sandbox
+        .write("in.pgn", GAME)
+        .write("out.pgn", "old")
+        .write("locked.pgn", "old")
+        .write("junk.pgn", "hello");
     std::fs::set_permissions(sandbox.path("locked.pgn"), PermissionsExt::from_mode(0o444)).unwrap();
     for writer in WRITERS {
         let run = |input, output| sandbox.run(&[writer, &[input, "-o", output]].concat());
@@ -64,9 +74,24 @@ fn a_failed_run_leaves_the_earlier_output() {
 #[test]
 fn a_kill_in_mid_run_leaves_the_earlier_output() {
     let (sandbox, games) = (Sandbox::new(), random_file(2, 2000));
-    sandbox.write("in.pgn", GAME).write("out.pgn", "old").run(&["index", "in.pgn", "--db", "a.db"]).says(0, &[]);
-    for args in [["export", "-", "-o", "out.pgn"], ["fix", "-", "-o", "out.pgn"], ["index", "-", "--db", "a.db"]] {
-        let mut child = sandbox.command(BINARY).args(args).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    sandbox
+        .write("in.pgn", GAME)
+        .write("out.pgn", "old")
+        .run(&["index", "in.pgn", "--db", "a.db"])
+        .says(0, &[]);
+    for args in [
+        ["export", "-", "-o", "out.pgn"],
+        ["fix", "-", "-o", "out.pgn"],
+        ["index", "-", "--db", "a.db"],
+    ] {
+        let mut child = sandbox
+            .command(BINARY)
+            .args(args)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         // The pipe holds little, so once this returns most of it has been read; and it stays open.
         child.stdin.as_mut().unwrap().write_all(games.repeat(4).as_bytes()).unwrap();
         child.kill().unwrap();
@@ -80,8 +105,18 @@ fn a_kill_in_mid_run_leaves_the_earlier_output() {
 fn a_closed_pipe_ends_the_run_quietly() {
     let sandbox = Sandbox::new();
     sandbox.write("in.pgn", random_file(3, 2000));
-    for args in [&["export", "in.pgn"][..], &["verify", "--all-games", "--format", "json", "in.pgn"], &["opening", "e"]] {
-        let mut child = sandbox.command(BINARY).args(args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    for args in [
+        &["export", "in.pgn"][..],
+        &["verify", "--all-games", "--format", "json", "in.pgn"],
+        &["opening", "e"],
+    ] {
+        let mut child = sandbox
+            .command(BINARY)
+            .args(args)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]), "{args:?}");

@@ -1,15 +1,43 @@
 //! What must hold for any input at all, tried on seeded mutations. The fuzzers check the same.
 #![cfg(feature = "cli")]
 
-mod common;
 #[path = "../fuzz/claims.rs"]
 mod claims;
+mod common;
 
 use common::games::random_file;
 
 const SPLINTERS: [&str; 30] = [
-    "{", "}", "(", ")", "[", "]", "\"", "\\", "\n", "\r", "\n\n", ";", "%", "\0", "1-0", "*", "0-0", "--", "$", "\u{FEFF}", "½", "e.p.",
-    "\n[Event \"", "[FEN \"8/8/8/8/8/2k5/8/K7 b\"]", "[Variant \"x\"]", "[Result \"0-0\"]", "1.", "+", "\u{1b}", "Round 2",
+    "{",
+    "}",
+    "(",
+    ")",
+    "[",
+    "]",
+    "\"",
+    "\\",
+    "\n",
+    "\r",
+    "\n\n",
+    ";",
+    "%",
+    "\0",
+    "1-0",
+    "*",
+    "0-0",
+    "--",
+    "$",
+    "\u{FEFF}",
+    "½",
+    "e.p.",
+    "\n[Event \"",
+    "[FEN \"8/8/8/8/8/2k5/8/K7 b\"]",
+    "[Variant \"x\"]",
+    "[Result \"0-0\"]",
+    "1.",
+    "+",
+    "\u{1b}",
+    "Round 2",
 ];
 
 fn mutate(text: &str, random: &mut fastrand::Rng) -> Vec<u8> {
@@ -18,7 +46,11 @@ fn mutate(text: &str, random: &mut fastrand::Rng) -> Vec<u8> {
         let at = random.usize(..=bytes.len());
         let end = bytes.len().min(at + [0, 0, 1, 5, 60][random.usize(..5)]);
         let noise = [random.u8(..)];
-        let insert = if random.u8(..8) == 0 { &noise[..] } else { SPLINTERS[random.usize(..SPLINTERS.len())].as_bytes() };
+        let insert = if random.u8(..8) == 0 {
+            &noise[..]
+        } else {
+            SPLINTERS[random.usize(..SPLINTERS.len())].as_bytes()
+        };
         bytes.splice(at..end, insert.iter().copied());
     }
     bytes
@@ -36,18 +68,57 @@ fn damaged_files_lose_no_game_and_export_stably() {
 fn damaged_moves_positions_and_engine_replies_are_survived() {
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..3000 {
-        claims::fen(&mutate("r3k2r/p1ppqpb1/bn2pnp1/3PN3/Pp2P3/2N2Q1p/1PPBBPPP/R3K2R b KQkq a3 0 1", &mut random));
+        claims::fen(&mutate(
+            "r3k2r/p1ppqpb1/bn2pnp1/3PN3/Pp2P3/2N2Q1p/1PPBBPPP/R3K2R b KQkq a3 0 1",
+            &mut random,
+        ));
         claims::san(&mutate(["Nxe4", "b4a3", "O-O-O", "hxg2"][random.usize(..4)], &mut random));
-        claims::engine_reply(&mutate("info depth 3 multipv 1 score cp 12 lowerbound pv e2e4 e7e5", &mut random));
+        claims::engine_reply(&mutate(
+            "info depth 3 multipv 1 score cp 12 lowerbound pv e2e4 e7e5",
+            &mut random,
+        ));
     }
 }
 
 #[test]
 fn any_series_of_commands_keeps_the_game_sound() {
     const LINES: [&str; 36] = [
-        "e4", "e5", "Nf3", "Nf6", "Ng1", "Ng8", "d4 d5 (Nf6)", "f3", "g4", "Qh4", "Ke2", "--", "1-0", "undo", "undo 2", "redo", "redo 2",
-        "prev", "next", "first", "last", "back", "enter 2", "promote", "delete", "delete 1", "replace d4", "resign", "draw", "accept",
-        "claim", "claim Ng8", "comment } x", "nag !", "fix 1", "[FEN \"bad\"] 1. e4 *",
+        "e4",
+        "e5",
+        "Nf3",
+        "Nf6",
+        "Ng1",
+        "Ng8",
+        "d4 d5 (Nf6)",
+        "f3",
+        "g4",
+        "Qh4",
+        "Ke2",
+        "--",
+        "1-0",
+        "undo",
+        "undo 2",
+        "redo",
+        "redo 2",
+        "prev",
+        "next",
+        "first",
+        "last",
+        "back",
+        "enter 2",
+        "promote",
+        "delete",
+        "delete 1",
+        "replace d4",
+        "resign",
+        "draw",
+        "accept",
+        "claim",
+        "claim Ng8",
+        "comment } x",
+        "nag !",
+        "fix 1",
+        "[FEN \"bad\"] 1. e4 *",
     ];
     let mut random = fastrand::Rng::with_seed(8);
     for _ in 0..150 {

@@ -48,14 +48,24 @@ fn tab_completes_and_ctrl_c_clears_or_stops() {
     std::thread::sleep(std::time::Duration::from_millis(500));
     terminal.types("\x03").sees("By the built-in engine");
     terminal.at("Black> ").types("load rou\t\r").at("Discard them?").types("y\r").sees("1. c4");
-    terminal.at("Black> ").types("\x1b[200~[White \"Pasted\"]\r\r1. b3 e5\r2. Bb2\x1b[201~\r").sees("Pasted").at("2... Black> ");
+    terminal
+        .at("Black> ")
+        .types("\x1b[200~[White \"Pasted\"]\r\r1. b3 e5\r2. Bb2\x1b[201~\r")
+        .sees("Pasted")
+        .at("2... Black> ");
 }
 
 #[test]
 fn unsaved_work_is_asked_about_and_history_persists() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::open(&sandbox, &["repl"]);
-    terminal.at("White> ").types("e4 c5\r").at("2. White> ").types("\x04").at("unsaved changes").types("n\r");
+    terminal
+        .at("White> ")
+        .types("e4 c5\r")
+        .at("2. White> ")
+        .types("\x04")
+        .at("unsaved changes")
+        .types("n\r");
     terminal.at("2. White> ").types("\x04").at("unsaved changes").types("y\r").0.exp_eof().unwrap();
     Terminal::open(&sandbox, &[]).at("1. White> ").types("\x1b[A\r").sees("Sicilian");
 }
@@ -66,25 +76,56 @@ fn a_killed_game_comes_back_and_two_repls_keep_their_own() {
     let mut first = Terminal::open(&sandbox, &[]);
     first.at("White> ").types("e4 e5 Nf3\r").at("2... Black> ");
     let mut second = Terminal::open(&sandbox, &[]);
-    second.at("1. White> ").types("d4\r").at("Black> ").types("quit\r").at("Discard").types("y\r").0.exp_eof().unwrap();
+    second
+        .at("1. White> ")
+        .types("d4\r")
+        .at("Black> ")
+        .types("quit\r")
+        .at("Discard")
+        .types("y\r")
+        .0
+        .exp_eof()
+        .unwrap();
     first.kill();
     let mut third = Terminal::open(&sandbox, &[]);
-    third.at("3 half-moves). Restore it?").types("\r").at("2... Black> ").types("save a.pgn\r").at("Black> ").types("\x04").0.exp_eof().unwrap();
+    third
+        .at("3 half-moves). Restore it?")
+        .types("\r")
+        .at("2... Black> ")
+        .types("save a.pgn\r")
+        .at("Black> ")
+        .types("\x04")
+        .0
+        .exp_eof()
+        .unwrap();
     assert!(sandbox.read("a.pgn").ends_with("1. e4 e5 2. Nf3 *\n"));
     Terminal::open(&sandbox, &[]).at("1. White> ");
 }
 
 #[test]
 fn a_recovery_file_of_format_1_opens_whole_and_a_newer_is_left() {
-    let (sandbox, sample) = (Sandbox::new(), std::fs::read_to_string(fixture("formats/recovery-1.pgn")).unwrap());
+    let (sandbox, sample) =
+        (Sandbox::new(), std::fs::read_to_string(fixture("formats/recovery-1.pgn")).unwrap());
     sandbox.write("state/plycheck/recovery/a.pgn", sample.replace("recovery 1", "recovery 2"));
     Terminal::open(&sandbox, &[]).sees("from a newer plycheck").at("1. White> ");
     sandbox.write("state/plycheck/recovery/b.pgn", &sample);
-    Terminal::open(&sandbox, &[]).at("Restore it?").types("y\r").at("2. White (variation)> ").types("save a.pgn\r").sees("Saved");
-    assert!(sample.ends_with(&sandbox.read("a.pgn")) && sandbox.path("state/plycheck/recovery/a.pgn").exists());
+    Terminal::open(&sandbox, &[])
+        .at("Restore it?")
+        .types("y\r")
+        .at("2. White (variation)> ")
+        .types("save a.pgn\r")
+        .sees("Saved");
+    assert!(
+        sample.ends_with(&sandbox.read("a.pgn"))
+            && sandbox.path("state/plycheck/recovery/a.pgn").exists()
+    );
 }
 
 #[test]
 fn verify_with_no_path_prints_its_usage() {
-    Terminal::open(&Sandbox::new(), &["verify"]).sees("Usage: plycheck verify").0.exp_eof().unwrap();
+    Terminal::open(&Sandbox::new(), &["verify"])
+        .sees("Usage: plycheck verify")
+        .0
+        .exp_eof()
+        .unwrap();
 }

@@ -270,6 +270,12 @@ impl Drop for Uci {
         // Its output closes when it has quit. It is reaped last, so that its number cannot be reused.
         let deadline = Instant::now() + 10 * POLL;
         while self.lines.recv_deadline(deadline).is_ok() && Instant::now() < deadline {}
+        // An engine may be a script that has started others.
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.child),
+            rustix::process::Signal::KILL,
+        );
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

@@ -153,10 +153,9 @@ impl<'a> Sink<'a> {
     fn draw(&self) -> io::Result<Vec<u8>> {
         let export = self.files.export;
         let side = if export.flip { Color::Black } else { Color::White };
-        let record = self
-            .records
-            .first()
-            .ok_or_else(|| io::Error::other("no game is selected, so there is nothing to draw"))?;
+        let record = self.records.first().ok_or_else(|| {
+            io::Error::other("there is nothing to draw: no selected game has a position")
+        })?;
         if export.target() == Target::Html && self.records.len() > 1 {
             let title = self
                 .files

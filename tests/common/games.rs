@@ -4,24 +4,46 @@ use plycheck::{Game, NodeId, Outcome, Position};
 
 /// Words that a careless writer or reader would trip over.
 const WORDS: [&str; 16] = [
-    "good", "Müller", "[%clk 0:04:58]", "[%eval -0.3]", "1-0", "(so)", "{", ";", "%", "[Event", "\"x\"]", "e4", "\\", "½",
-    "$3", "antidisestablishmentarianism",
+    "good",
+    "Müller",
+    "[%clk 0:04:58]",
+    "[%eval -0.3]",
+    "1-0",
+    "(so)",
+    "{",
+    ";",
+    "%",
+    "[Event",
+    "\"x\"]",
+    "e4",
+    "\\",
+    "½",
+    "$3",
+    "antidisestablishmentarianism",
 ];
 
 fn words(random: &mut fastrand::Rng) -> String {
-    (0..random.usize(1..14)).map(|_| WORDS[random.usize(..WORDS.len())]).collect::<Vec<_>>().join(" ")
+    (0..random.usize(1..14))
+        .map(|_| WORDS[random.usize(..WORDS.len())])
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// A tree with variations, comments and awkward tags.
 pub fn random_game(random: &mut fastrand::Rng) -> Game {
-    let start = if random.u8(..5) == 0 { Position::chess960(random.u16(..960)).unwrap() } else { Position::default() };
+    let start = if random.u8(..5) == 0 {
+        Position::chess960(random.u16(..960)).unwrap()
+    } else {
+        Position::default()
+    };
     let mut game = Game::new(start);
     game.set_tag("White", &words(random));
     game.set_tag("Annotator", &words(random));
     game.set_result([Outcome::Unknown, Outcome::Draw][random.usize(..2)]);
     let mut nodes: Vec<NodeId> = vec![Game::START];
     for _ in 0..random.usize(..90) {
-        let at = nodes[if random.u8(..8) == 0 { random.usize(..nodes.len()) } else { nodes.len() - 1 }];
+        let at =
+            nodes[if random.u8(..8) == 0 { random.usize(..nodes.len()) } else { nodes.len() - 1 }];
         let Some(mv) = random.choice(game.position(at).legal_moves()) else { continue };
         let node = game.play(at, mv).unwrap();
         if random.u8(..6) == 0 {
@@ -42,7 +64,8 @@ pub fn random_file(seed: u64, games: usize) -> String {
 
 /// The games of a file, through the library.
 pub fn read(bytes: impl AsRef<[u8]>) -> Vec<plycheck::Record> {
-    let record = |entry| if let plycheck::Entry::Game(record) = entry { Some(*record) } else { None };
+    let record =
+        |entry| if let plycheck::Entry::Game(record) = entry { Some(*record) } else { None };
     plycheck::Reader::new(bytes.as_ref()).map(Result::unwrap).filter_map(record).collect()
 }
 
@@ -52,7 +75,8 @@ pub fn outline(game: &Game) -> Vec<String> {
     while let Some((node, path)) = stack.pop() {
         let comments: Vec<&str> = game.comments(node).flat_map(str::split_whitespace).collect();
         lines.push(format!("{path} {:?} {comments:?}", game.nags(node)));
-        let label = |child| game.move_at(child).map_or("?".into(), |mv| game.position(node).uci(mv));
+        let label =
+            |child| game.move_at(child).map_or("?".into(), |mv| game.position(node).uci(mv));
         stack.extend(game.children(node).map(|child| (child, format!("{path} {}", label(child)))));
     }
     lines

@@ -38,8 +38,15 @@ impl Run {
     /// Checks the exit status, and that each text is in the output or the complaints.
     #[track_caller]
     pub fn says(self, status: i32, texts: &[&str]) -> Run {
-        let missing = texts.iter().find(|text| !self.out.contains(*text) && !self.err.contains(*text));
-        assert!(self.status == status && missing.is_none(), "status {}, missing {missing:?}\n{}\n{}", self.status, self.out, self.err);
+        let missing =
+            texts.iter().find(|text| !self.out.contains(*text) && !self.err.contains(*text));
+        assert!(
+            self.status == status && missing.is_none(),
+            "status {}, missing {missing:?}\n{}\n{}",
+            self.status,
+            self.out,
+            self.err
+        );
         self
     }
 }
@@ -82,12 +89,22 @@ impl Sandbox {
 
     pub fn feed(&self, args: &[&str], input: impl AsRef<[u8]>) -> Run {
         let mut command = self.command(BINARY);
-        let mut child = command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .args(args)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
         std::thread::spawn(move || stdin.write_all(&input));
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code().expect("it crashed"), out: text(output.stdout), err: text(output.stderr) }
+        Run {
+            status: output.status.code().expect("it crashed"),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     pub fn run(&self, args: &[&str]) -> Run {
