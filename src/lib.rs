@@ -28,60 +28,42 @@
 // Without the program, some of the core's helpers have no caller.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// Each module imports only from those above it.
-mod chess;
-
-mod notation;
-
-mod finding;
-
-mod pgn;
-
-mod replay;
-
+// `docs/architecture.md` gives the order in which these build on each other.
 mod check;
-
+mod chess;
+mod finding;
 mod game;
-
 mod input;
-
-mod repair;
-
+mod notation;
+mod pgn;
 mod reader;
-
-#[cfg(feature = "cli")]
-mod batch;
-
-#[cfg(feature = "cli")]
-mod render;
-
-#[cfg(feature = "cli")]
-mod openings;
-
-#[cfg(feature = "cli")]
-mod report;
-
-#[cfg(feature = "cli")]
-mod fix;
-
-#[cfg(feature = "cli")]
-mod picture;
-
-#[cfg(feature = "cli")]
-mod select;
-
-#[cfg(feature = "cli")]
-mod export;
-
-#[cfg(feature = "cli")]
-mod engine;
+mod repair;
+mod replay;
 
 #[cfg(feature = "cli")]
 mod analysis;
-
+#[cfg(feature = "cli")]
+mod batch;
+#[cfg(feature = "cli")]
+mod engine;
+#[cfg(feature = "cli")]
+mod export;
+#[cfg(feature = "cli")]
+mod fix;
+#[cfg(feature = "cli")]
+mod matching;
+#[cfg(feature = "cli")]
+mod openings;
+#[cfg(feature = "cli")]
+mod picture;
+#[cfg(feature = "cli")]
+mod render;
+#[cfg(feature = "cli")]
+mod report;
+#[cfg(feature = "cli")]
+mod select;
 #[cfg(feature = "cli")]
 mod session;
-
 #[cfg(feature = "cli")]
 mod web;
 
@@ -105,12 +87,12 @@ pub mod internal {
     pub use crate::engine::{Level, Limit, read_engine_line, self_play};
     pub use crate::export::{Export, Target};
     pub use crate::fix::*;
+    pub use crate::matching::{Player, Range};
     pub use crate::notation::{count, list};
     pub use crate::openings::{Explorer, Lookup, Repertoire, Review, Scope, index, list_openings};
     pub use crate::pgn::printable;
     pub use crate::render::{Theme, decode};
     pub use crate::report::{Format, Playback, Verify, explain};
-    pub use crate::select::{Player, Range};
     pub use crate::session::{
         Completer, LESSON, Orphan, Recovery, Refusal, Reply, Request, Risk, Session, Settings,
         Statements,

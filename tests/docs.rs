@@ -132,3 +132,35 @@ fn every_code_is_explained_with_an_example_that_earns_it() {
         }
     }
 }
+
+#[test]
+fn modules_import_only_from_those_above_them() {
+    let rows = include_str!("../docs/architecture.md")
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split_once('`'));
+    let order: Vec<&str> = rows.map(|(module, _)| module).collect();
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for file in walkdir::WalkDir::new(&source)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file())
+    {
+        let module = file
+            .path()
+            .strip_prefix(&source)
+            .unwrap()
+            .iter()
+            .next()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .trim_end_matches(".rs");
+        if module != "bin" && module != "lib" {
+            let rank = order.iter().position(|&name| name == module).expect(module);
+            let text = std::fs::read_to_string(file.path()).unwrap();
+            let upward =
+                order[rank + 1..].iter().find(|later| text.contains(&format!("crate::{later}::")));
+            assert_eq!(upward, None, "{}", file.path().display());
+        }
+    }
+}

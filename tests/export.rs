@@ -178,3 +178,21 @@ fn dedupe_keeps_the_fullest_copy_and_tells_short_games_apart() {
     let kept: Vec<_> = run.records().iter().map(|game| game["tags"]["Id"].clone()).collect();
     assert_eq!(kept, ["fullest", "another year", "short", "other player", "other day"]);
 }
+
+#[test]
+#[ignore = "needs pgn-extract"]
+fn pgn_extract_reads_what_is_written() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("in.pgn", common::games::random_file(9, 300))
+        .run(&["export", "in.pgn", &fixture("sample.pgn"), "-o", "out.pgn"])
+        .says(0, &[]);
+    let program = Some("/usr/games/pgn-extract")
+        .filter(|path| std::path::Path::new(path).exists())
+        .unwrap_or("pgn-extract");
+    let theirs =
+        sandbox.command(program).args(["-s", "out.pgn", "-o", "again.pgn"]).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&theirs.stderr), "");
+    let moves = |name| sandbox.run(&["export", name, "--to", "uci"]).out;
+    assert_eq!(moves("again.pgn"), moves("out.pgn"));
+}

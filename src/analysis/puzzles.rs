@@ -10,8 +10,8 @@ use crate::engine::mate;
 use crate::finding::Severity;
 use crate::game::{Builder, Game};
 use crate::input::{Item, Walk};
+use crate::matching::{Player, Range};
 use crate::notation::count;
-use crate::select::{Player, Range};
 
 const LONGEST_MATE: u8 = 3;
 

@@ -12,8 +12,8 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::spool::Spool;
 use crate::check::{Report, Status};
 use crate::game::Game;
-use crate::render::fold;
-use crate::select::{Player, surname};
+use crate::matching::fold;
+use crate::matching::{Player, surname};
 
 /// Many different games share fewer half-moves than this, so the tags must prove that two are one.
 const SHORT: usize = 30;

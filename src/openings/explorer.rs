@@ -14,8 +14,8 @@ use crate::batch::{Batch, Monitor};
 use crate::check::{Options, Verifier};
 use crate::chess::{Color, Move, Outcome, Position};
 use crate::game::Game;
+use crate::matching::{Player, Range};
 use crate::notation::{count, list};
-use crate::select::{Player, Range};
 
 /// Which of a database's games count.
 #[derive(Clone, Debug, Default, clap::Args)]

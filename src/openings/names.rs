@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use crate::chess::{Key, Move, Position};
 use crate::finding::Span;
 use crate::game::{Game, NodeId};
+use crate::matching::fold;
 use crate::notation::{Language, Written};
 use crate::pgn::{Parser, Visitor};
-use crate::render::fold;
 
 const VOLUMES: [&str; 5] = [
     include_str!("../../data/openings/a.tsv"),

@@ -9,10 +9,10 @@ use super::explorer::Explorer;
 use super::repertoire::Repertoire;
 use super::tables::percent;
 use crate::batch::{Batch, Monitor};
+use crate::matching::Player;
 use crate::notation::{count, list};
 use crate::pgn::printable;
 use crate::render::{Table, Theme};
-use crate::select::Player;
 
 /// What was found out about a repertoire.
 #[derive(Serialize)]

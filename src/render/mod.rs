@@ -62,11 +62,6 @@ impl Theme {
     }
 }
 
-/// `text` for comparing: in lower case and without accents.
-pub(crate) fn fold(text: &str) -> String {
-    deunicode::deunicode(text).to_ascii_lowercase()
-}
-
 /// A line of a script, in whatever encoding it was saved.
 pub fn decode(line: &[u8]) -> String {
     crate::pgn::Decoder::new(line, None).decode(line).into_owned()

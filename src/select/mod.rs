@@ -1,23 +1,18 @@
 //! Choosing games by their tags, their moves and their findings.
 
 mod material;
-mod player;
-mod range;
+
 mod time_control;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-
-pub use player::Player;
-pub(crate) use player::surname;
-pub use range::Range;
 
 use crate::check::Report;
 use crate::chess::{Ending, Outcome, Position};
 use crate::finding::Code;
 use crate::game::Game;
+use crate::matching::{Player, Range, fold};
 use crate::openings::names;
 use crate::pgn::{Date, outcome_value, rating_value};
-use crate::render::fold;
 use material::Material;
 use time_control::TimeControl;
 

@@ -8,8 +8,8 @@ use super::commands::{Command, command};
 use super::{Answer, Block, Refusal, Reply, Session, files, number};
 use crate::batch::Batch;
 use crate::game::Game;
+use crate::matching::Player;
 use crate::openings::{Continuation, Exploration, Explorer, Scope, list_openings, names};
-use crate::select::Player;
 
 pub(super) const COMMANDS: &[Command] = &[
     command(

@@ -10,10 +10,11 @@ use super::{Answer, Block, Refusal, Reply, Risk, Session, number, split_word};
 use crate::batch::Output;
 use crate::export::Target;
 use crate::game::Game;
+use crate::matching::fold;
 use crate::notation::count;
 use crate::pgn::{TagName, printable};
 use crate::reader::Record;
-use crate::render::{Table, fold};
+use crate::render::Table;
 
 pub(super) const COMMANDS: &[Command] = &[
     command(

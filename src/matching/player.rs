@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::render::fold;
+use super::fold;
 
 /// A name to look for. Its words may come in any order, and given names may be initials.
 #[derive(Clone, Debug, PartialEq, Eq)]
