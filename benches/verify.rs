@@ -2,33 +2,20 @@
 //! `cargo bench --bench verify [-- FILE.pgn]`. Without a file it makes up games from a fixed seed.
 
 mod common;
+#[path = "common/games.rs"]
+mod games;
 
 use std::error::Error;
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::ops::ControlFlow::{self, Break, Continue};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use common::Times;
-use pgn_reader::{RawTag, Reader, SanPlus, Visitor};
+use games::{Input, baseline};
 use plycheck::internal::{Batch, Format, Theme, Verify};
-use plycheck::{Color, Options, Position, Severity};
-use shakmaty::fen::Fen;
-use shakmaty::{CastlingMode, Chess, Position as _};
-
-const GENERATED_GAMES: u32 = 40_000;
+use plycheck::{Options, Severity};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let scratch = tempfile::NamedTempFile::new()?;
-    // Cargo passes `--bench`.
-    let given = std::env::args_os().skip(1).find(|arg| !arg.as_encoded_bytes().starts_with(b"-"));
-    let path = &match given {
-        Some(path) => PathBuf::from(path),
-        None => {
-            generate(&mut BufWriter::new(scratch.as_file()))?;
-            scratch.path().to_owned()
-        }
-    };
+    let input = Input::from_arguments()?;
+    let path = &input.path;
     let metadata = path.metadata().map_err(|error| format!("{}: {error}", path.display()))?;
     let (games, megabytes) = (verify(path, 1)?, metadata.len() as f64 / 1e6);
     let cores = std::thread::available_parallelism()?.get();
@@ -68,69 +55,4 @@ fn verify(path: &Path, threads: usize) -> Result<u64, Box<dyn Error>> {
     }
     let summary: serde_json::Value = serde_json::from_slice(&summary)?;
     Ok(summary["games"].as_u64().ok_or("the summary counts no games")?)
-}
-
-fn baseline(path: &Path) -> io::Result<()> {
-    let mut reader = Reader::new(File::open(path)?);
-    while let Some(legal) = reader.read_game(&mut Legality)? {
-        std::hint::black_box(legal);
-    }
-    Ok(())
-}
-
-/// Says whether the main line is legal.
-struct Legality;
-
-impl Visitor for Legality {
-    type Tags = Chess;
-    type Movetext = Chess;
-    type Output = bool;
-
-    fn begin_tags(&mut self) -> ControlFlow<bool, Chess> {
-        Continue(Chess::default())
-    }
-
-    fn tag(&mut self, start: &mut Chess, name: &[u8], value: RawTag<'_>) -> ControlFlow<bool> {
-        if name == b"FEN" {
-            let fen = Fen::from_ascii(value.as_bytes()).ok();
-            let position = fen.and_then(|fen| fen.into_position(CastlingMode::Chess960).ok());
-            *start = position.map_or(Break(false), Continue)?;
-        }
-        Continue(())
-    }
-
-    fn begin_movetext(&mut self, start: Chess) -> ControlFlow<bool, Chess> {
-        Continue(start)
-    }
-
-    fn san(&mut self, position: &mut Chess, san: SanPlus) -> ControlFlow<bool> {
-        let Ok(mv) = san.san.to_move(position) else { return Break(false) };
-        position.play_unchecked(mv);
-        Continue(())
-    }
-
-    fn end_game(&mut self, _: Chess) -> bool {
-        true
-    }
-}
-
-/// Writes games of random legal moves, about as long as real ones.
-fn generate(out: &mut impl Write) -> io::Result<()> {
-    let mut random = fastrand::Rng::with_seed(1);
-    for round in 1..=GENERATED_GAMES {
-        writeln!(out, "[Event \"Benchmark\"]\n[Site \"?\"]\n[Date \"2024.03.09\"]")?;
-        writeln!(out, "[Round \"{round}\"]\n[White \"White, A.\"]\n[Black \"Black, B.\"]")?;
-        writeln!(out, "[Result \"*\"]\n")?;
-        let mut position = Position::default();
-        for ply in 1..=random.u32(40..130) {
-            let Some(mv) = random.choice(position.legal_moves()) else { break };
-            if position.turn() == Color::White {
-                write!(out, "{}. ", position.move_number())?;
-            }
-            write!(out, "{}{}", position.san(mv), if ply % 12 == 0 { '\n' } else { ' ' })?;
-            position = position.play(mv).expect("the move is legal");
-        }
-        writeln!(out, "*\n")?;
-    }
-    out.flush()
 }

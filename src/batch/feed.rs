@@ -18,11 +18,18 @@ use crate::pgn::Parser;
 /// A chunk with the name of its file, or a complaint.
 pub(super) type Piece = Result<(Arc<str>, Chunk), String>;
 
-#[expect(clippy::large_enum_variant, reason = "each worker holds one at a time")]
+#[expect(clippy::large_enum_variant, reason = "a task is moved once, for thousands of games")]
 pub(super) enum Task {
     Piece(Piece),
     /// Small files, which the worker opens itself so that the others need not wait for that.
     Files(Box<Feed>),
+}
+
+impl Task {
+    /// How much memory it holds already.
+    pub fn bytes(&self) -> usize {
+        if let Task::Piece(Ok((_, chunk))) = self { chunk.buffer.len() } else { 0 }
+    }
 }
 
 pub(super) struct Feed {

@@ -2,7 +2,7 @@
 //!
 //! Each worker takes its turn at the input, reads and unpacks one chunk, and checks that chunk while
 //! it is still in the core's cache. So unpacking overlaps with checking and nothing is copied
-//! between threads. The calling thread receives the results in input order.
+//! between threads. The calling thread is one of the workers, and takes the results in input order.
 
 mod archive;
 mod feed;
@@ -64,8 +64,7 @@ pub(crate) struct Done<'a, T> {
     pub chunk: &'a Chunk,
     /// How many games of the same file came in earlier chunks.
     pub games_before: u64,
-    /// How many games of the whole run did.
-    pub run_games_before: u64,
+
     pub output: T,
 }
 

@@ -164,12 +164,6 @@ impl Position {
         self.castling
     }
 
-    /// The en passant square, whether or not the capture would expose the king.
-    #[inline]
-    pub(crate) fn skipped_square(&self) -> Option<Square> {
-        self.skipped
-    }
-
     /// The en passant square, if the capture is legal.
     #[inline]
     pub(crate) fn en_passant(&self) -> Option<Square> {

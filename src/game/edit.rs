@@ -13,7 +13,10 @@ impl Game {
 
     /// Adds a comment after the move at `node`, or before the first move at the start.
     pub fn add_comment(&mut self, node: NodeId, text: &str) {
-        self.notes_mut(node).after.push(text.trim().to_owned());
+        let comments = &mut self.notes_mut(node).after;
+        // Nearly always there is one, and a first push would make room for four.
+        comments.reserve_exact(usize::from(comments.is_empty()));
+        comments.push(text.trim().to_owned());
     }
 
     /// Like [`Game::play`], for a move that is known to be legal.

@@ -65,6 +65,15 @@ impl<'a> Lines<'a> {
             return self.end_line();
         }
         self.open('{');
+        // A lone clock is most of the comments that there are, and is never broken.
+        if let [b'[', b'%', inside @ .., b']'] = text.as_bytes()
+            && inside.len() < 32
+            && !inside.iter().zip(&inside[inside.len().min(1)..]).any(|pair| pair == (&b' ', &b' '))
+            && inside.iter().all(|&byte| byte >= b' ' && byte != b']')
+        {
+            self.word().push_str(text);
+            return self.close('}');
+        }
         let mut in_command = false;
         for word in words {
             // At the start of a line, these would be an escape and a new game.
@@ -74,7 +83,7 @@ impl<'a> Lines<'a> {
                 self.glued = true;
             }
             self.word().push_str(word);
-            in_command = (in_command || word.contains("[%"))
+            in_command = (in_command || word.as_bytes().windows(2).any(|pair| pair == b"[%"))
                 && !word.ends_with(']')
                 && self.out.len() - self.gap.unwrap_or(self.line_start) < 4 * WIDTH;
         }

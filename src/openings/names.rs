@@ -38,12 +38,25 @@ impl fmt::Display for Opening {
     }
 }
 
-fn all() -> impl Iterator<Item = Opening> {
-    VOLUMES.iter().flat_map(|volume| volume.lines().skip(1)).filter_map(|row| {
-        let (eco, rest) = row.split_once('\t')?;
-        let (name, line) = rest.split_once('\t')?;
-        Some(Opening { eco, name, line })
+/// The key of each row's position, in hexadecimal.
+const KEYS: &str = include_str!("../../data/openings/keys.txt");
+
+fn rows() -> impl Iterator<Item = &'static str> {
+    VOLUMES.iter().flat_map(|volume| {
+        let mut start = 0;
+        let ends = memchr::memchr_iter(b'\n', volume.as_bytes());
+        ends.map(move |end| &volume[std::mem::replace(&mut start, end + 1)..end]).skip(1)
     })
+}
+
+fn parse(row: &'static str) -> Option<Opening> {
+    let (eco, rest) = row.split_once('\t')?;
+    let (name, line) = rest.split_once('\t')?;
+    Some(Opening { eco, name, line })
+}
+
+fn all() -> impl Iterator<Item = Opening> {
+    rows().filter_map(parse)
 }
 
 /// Plays the moves of a line, and remembers them so that the next line can share their start.
@@ -86,13 +99,12 @@ fn each_line(mut visit: impl FnMut(Opening, &Follower)) {
     }
 }
 
-fn table() -> &'static FxHashMap<Key, Opening> {
-    static TABLE: OnceLock<FxHashMap<Key, Opening>> = OnceLock::new();
+fn table() -> &'static FxHashMap<Key, &'static str> {
+    static TABLE: OnceLock<FxHashMap<Key, &'static str>> = OnceLock::new();
     TABLE.get_or_init(|| {
-        let mut table = FxHashMap::with_capacity_and_hasher(4096, Default::default());
-        each_line(|opening, line| {
-            table.entry(line.position().key()).or_insert(opening);
-        });
+        let keys = KEYS.split_ascii_whitespace().map_while(|key| u64::from_str_radix(key, 16).ok());
+        let mut table = FxHashMap::with_capacity_and_hasher(KEYS.len() / 16, Default::default());
+        table.extend(keys.map(Key).zip(rows()));
         table
     })
 }
@@ -127,7 +139,7 @@ pub(crate) fn continuations(position: &Position) -> Vec<(Move, Opening)> {
 
 /// The name of exactly this position.
 pub(crate) fn of(position: &Position) -> Option<Opening> {
-    table().get(&position.key()).copied().filter(|_| !position.is_chess960())
+    parse(table().get(&position.key())?).filter(|_| !position.is_chess960())
 }
 
 /// The last name among a game's positions.
@@ -170,6 +182,15 @@ mod tests {
     #[test]
     fn every_line_replays_to_its_own_name() {
         assert!(all().count() > 3000);
+        if std::env::var_os("PLYCHECK_REWRITE_KEYS").is_some() {
+            let mut keys = String::new();
+            each_line(|_, line| keys += &format!("{:016x}\n", line.position().key().0));
+            return std::fs::write(
+                concat!(env!("CARGO_MANIFEST_DIR"), "/data/openings/keys.txt"),
+                keys,
+            )
+            .unwrap();
+        }
         for opening in all() {
             let moves = opening.moves();
             let written = opening.line.split(' ').filter(|word| !word.ends_with('.')).count();

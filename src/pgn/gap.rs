@@ -26,6 +26,11 @@ fn near(input: &[u8]) -> &[u8] {
     &input[..input.len().min(LOOKAHEAD)]
 }
 
+/// Where the next tag starts, if that is near. A chunk may end there, so no decision looks past it.
+fn next_tag(input: &[u8]) -> Option<usize> {
+    memchr::memchr_iter(b'[', near(input)).find(|&at| starts_tag(&input[at..]))
+}
+
 impl Parser {
     /// Finds the next game in `text`.
     #[inline]
@@ -51,7 +56,11 @@ impl Parser {
                     }
                     (end, _) => unclosed_until = offset(end),
                 },
-                _ if opens_movetext(self.language, near(rest)) => {
+                _ if opens_movetext(
+                    self.language,
+                    next_tag(rest).map_or(near(rest), |at| &rest[..at]),
+                ) =>
+                {
                     let (end, stray) = before_comments.unwrap_or((offset(rest), stray));
                     return Gap { stray, end };
                 }
@@ -117,7 +126,6 @@ pub(super) fn holds_moves(language: Language, text: &[u8]) -> bool {
 
 /// Whether `input` is a title or note: prose all the way to the next tag or the end.
 pub(super) fn is_afterword(language: Language, input: &[u8]) -> bool {
-    let tag = memchr::memchr_iter(b'[', near(input)).find(|&at| starts_tag(&input[at..]));
-    let end = tag.or((input.len() < LOOKAHEAD).then_some(input.len()));
+    let end = next_tag(input).or((input.len() < LOOKAHEAD).then_some(input.len()));
     end.is_some_and(|end| !holds_moves(language, &input[..end]))
 }

@@ -11,7 +11,7 @@ use crate::finding::{Code, Finding, Span, Suggestion};
 use crate::pgn::{Decoder, Encoding, Tag, find_byte};
 
 #[derive(Serialize)]
-pub(crate) struct FindingJson<'a> {
+struct FindingJson<'a> {
     code: &'static str,
     severity: &'static str,
     message: &'a str,

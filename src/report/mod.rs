@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 pub use explain::explain;
 pub(crate) use human::brief;
-pub(crate) use json::FindingJson;
+
 pub use playback::Playback;
 use summary::Summary;
 
@@ -107,7 +107,7 @@ impl Verify {
                 write!(out, "{}{}", printer.closing(&summary), summary.text(self.theme))?
             }
             Format::Short if self.quiet => write!(out, "{}", summary.text(self.theme))?,
-            Format::Short => monitor.remark(&summary.headline()),
+            Format::Short => out.flush().map(|()| monitor.remark(&summary.headline()))?,
         }
         Ok(summary.worst() < Some(if self.strict { Severity::Warning } else { Severity::Error }))
     }
