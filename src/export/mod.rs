@@ -4,6 +4,7 @@ mod dedupe;
 mod edits;
 mod formats;
 mod json;
+mod rejects;
 mod sink;
 mod spool;
 
@@ -13,15 +14,16 @@ use std::path::{Path, PathBuf};
 pub use formats::Target;
 
 use crate::batch::{Batch, Done, Monitor, Output, one_line};
-use crate::check::{Report, Status};
+use crate::check::Status;
 use crate::finding::{Code, Severity};
-use crate::game::{Builder, Game};
+use crate::game::Builder;
 use crate::input::{Content, GameText, Item, Walk};
 use crate::notation::count;
-use crate::pgn::{Decoder, Encoding};
+
 use crate::select::Filter;
 use dedupe::Identity;
 use edits::Edits;
+use rejects::Rejects;
 use sink::Sink;
 
 /// How many complaints about single games are printed.
@@ -196,7 +198,8 @@ impl Export {
         });
         let (decoder, report) = (walk.decoder(text), &walk.verifier.report);
         let places = self.edits.places(&builder, report);
-        let game = builder.finish(&decoder, walk.verifier);
+        let needs_marker = builder.needs_marker() && !report.has(Code::LimitExceeded);
+        let mut game = builder.finish(&decoder, walk.verifier);
         let unwritable = walk.chunk.content == Content::Oversized
             || (!self.target().holds_any_game() && report.final_position.is_none());
         let fate = if !self.filter.wants(&game, report) {
@@ -213,33 +216,19 @@ impl Export {
                 .unwrap_or_default()
                 .to_owned();
             let identity = self.dedupe.then(|| Box::new(Identity::of(&game, report, text.text)));
-            self.write_game(game, &places, &decoder, report, out);
+            let is_marked =
+                !places.is_empty() && status == Status::Invalid && !report.has(Code::LimitExceeded);
+            if self.target() == Target::Pgn && status != Status::Valid && !is_marked {
+                // Without a marker, the next game could run into this one.
+                let marker = if needs_marker { ["\n", report.result.as_str()] } else { [""; 2] };
+                out.extend([&decoder.decode(text.text), marker[0], marker[1], "\n\n"]);
+            } else {
+                self.edits.apply(&mut game, &places, report);
+                self.edits.for_each_part(&game, |part| self.target().write(part, report, out));
+            }
             Fate::Written { end: out.len(), label, identity }
         };
         Entry { range: text.range(), fate, complaint, invalid: status == Status::Invalid }
-    }
-
-    fn write_game(
-        &self,
-        mut game: Game,
-        places: &[crate::game::NodeId],
-        decoder: &Decoder<'_>,
-        report: &Report,
-        out: &mut String,
-    ) {
-        let target = self.target();
-        let marked = !places.is_empty()
-            && report.status == Status::Invalid
-            && !report.has(Code::LimitExceeded);
-        if target == Target::Pgn && report.status != Status::Valid && !marked {
-            out.push_str(&decoder.decode(decoder.text));
-            // Without a marker, the next game could run into this one.
-            let open = report.has(Code::MissingResult)
-                || (report.status == Status::Skipped && decoder.text.ends_with(b"]"));
-            return out.push_str(if open { "\n*\n\n" } else { "\n\n" });
-        }
-        self.edits.apply(&mut game, places, report);
-        self.edits.for_each_part(&game, |part| target.write(part, report, out));
     }
 
     fn take(
@@ -299,42 +288,6 @@ impl Export {
         tally.failed |= !done.output.faults.is_empty();
         done.output.faults.iter().for_each(|fault| monitor.remark(fault));
         Ok(())
-    }
-}
-
-/// The file of rejected games, in the bytes that they had.
-struct Rejects {
-    output: Output,
-    is_empty: bool,
-    /// Whether the last game was oversized, so that more of it follows.
-    in_oversized: bool,
-}
-
-impl Rejects {
-    fn new(output: Output) -> Rejects {
-        Rejects { output, is_empty: true, in_oversized: false }
-    }
-
-    fn game(&mut self, text: &[u8], chunk: &crate::input::Chunk) -> io::Result<()> {
-        let wide = chunk.transcoded_from;
-        if std::mem::take(&mut self.is_empty)
-            && let Some(encoding) = wide
-        {
-            self.output.write_all(&encoding.byte_order_mark())?;
-        }
-        self.in_oversized = chunk.content == Content::Oversized;
-        self.write(text, wide)?;
-        let gap = if text.contains(&b'\r') { "\r\n\r\n" } else { "\n\n" };
-        self.write(if self.in_oversized { b"" } else { gap.as_bytes() }, wide)
-    }
-
-    fn write(&mut self, bytes: &[u8], wide: Option<Encoding>) -> io::Result<()> {
-        match wide {
-            Some(encoding) => {
-                self.output.write_all(&encoding.encode(&String::from_utf8_lossy(bytes)))
-            }
-            None => self.output.write_all(bytes),
-        }
     }
 }
 

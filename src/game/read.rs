@@ -29,6 +29,7 @@ pub(crate) struct Builder {
     waiting: (Vec<Span>, Vec<u8>),
     number: Option<Span>,
     marker: Option<Outcome>,
+    ends_in_comment: bool,
     texts: Vec<(NodeId, Seen, Span)>,
     /// Where each node is written, in the order of their ids.
     offsets: Vec<u32>,
@@ -77,9 +78,15 @@ impl Builder {
             waiting: Default::default(),
             number: None,
             marker: None,
+            ends_in_comment: false,
             texts: Vec::new(),
             offsets: Vec::with_capacity(160),
         }
+    }
+
+    /// Whether the text lacks a closing marker, and one written after it would be read as that.
+    pub fn needs_marker(&self) -> bool {
+        self.marker.is_none() && !self.ends_in_comment
     }
 
     /// The last move that is written at or before `offset`.
@@ -233,6 +240,7 @@ impl Observer for Builder {
             Event::Fault(Fault::VariationWithoutMove) => {
                 self.advance_unplayed(Span { end: at.span.start, ..at.span })
             }
+            Event::Fault(Fault::UnclosedComment) => self.ends_in_comment = true,
             Event::Fault(_) | Event::Oddity(_) => {}
         }
     }

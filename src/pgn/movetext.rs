@@ -191,7 +191,7 @@ impl<'a, V: Visitor> Reading<'a, '_, V> {
         while let [b'{', body @ ..] = skip_spaces(rest) {
             rest = self.comment(body);
         }
-        Break(self.text.len() - rest.len())
+        Break(self.text[..self.text.len() - rest.len()].trim_ascii_end().len())
     }
 
     /// Where the game would end, if the word after `read` is on the first line of a paragraph and

@@ -124,7 +124,8 @@ impl Session {
         replay.finish();
         match (typed.refusal, text[length..].trim_ascii()) {
             (Some(refusal), _) if line.plies() > 0 => {
-                Err(format!("{refusal}\nno move of this line was played").into())
+                Err(format!("{refusal}\nno move of this line was played; the up arrow recalls it")
+                    .into())
             }
             (Some(refusal), _) => Err(refusal.into()),
             (None, []) if !typed.tokens.is_empty() => Ok((typed.tokens, line)),
