@@ -62,8 +62,9 @@ pub fn pgn(bytes: &[u8]) {
             .contains(|letter: char| letter.is_control() && letter != '\n')
     );
 
-    // Random bytes have no right decoding, and another one can be another token.
-    let text = shown();
+    // Random bytes have no right decoding, and another one can be another token. And a tag that
+    // the end of the file cuts short is an error only there.
+    let text = shown() + "\n";
     let bytes = text.as_bytes();
     std::fs::write(&file, bytes).unwrap();
     let once = export(file.path());

@@ -20,7 +20,7 @@ pub(crate) use paths::Packing;
 
 use crate::check::Options;
 use crate::finding::{Finding, Severity};
-use crate::input::{CHUNK_BYTES, Chunk, Item};
+use crate::input::{CHUNK_BYTES, Chunk, Content, Item, Walk};
 use crate::pgn::printable;
 use crate::reader::Record;
 
@@ -98,6 +98,21 @@ pub(crate) fn one_line(file: &str, finding: &Finding) -> String {
     )
 }
 
+/// Where the games of a chunk are, without checking them, and the errors that belong to no game.
+pub(crate) fn skim(walk: &mut Walk<'_>) -> (Vec<std::ops::Range<usize>>, Vec<String>) {
+    let (mut games, mut faults) = (Vec::new(), Vec::new());
+    while let Some(item) = walk.skim() {
+        match item {
+            Item::Game(game) => games.push(game.range()),
+            Item::Finding(finding) if finding.severity == Severity::Error => {
+                faults.push(one_line(walk.file, &finding))
+            }
+            Item::Finding(_) => {}
+        }
+    }
+    (games, faults)
+}
+
 impl Batch {
     /// Reads `paths` on every core.
     pub fn new(paths: Vec<PathBuf>, options: Options) -> Batch {
@@ -105,7 +120,7 @@ impl Batch {
         Batch { paths, options, threads, chunk_bytes: CHUNK_BYTES }
     }
 
-    /// Hands each game, with its number in the run and its file's name, to `take`, for commands
+    /// Hands each game, with its file's name, to `take`, for commands
     /// that spend long on a game. Games that `wanted` rejects are only counted. Returns how many
     /// there were up to where `take` stopped.
     pub(crate) fn each_record(
@@ -114,24 +129,11 @@ impl Batch {
         wanted: impl Fn(u64) -> bool,
         mut take: impl FnMut(&str, Record, &mut dyn Monitor) -> io::Result<ControlFlow<()>>,
     ) -> io::Result<u64> {
-        let skim = |walk: &mut crate::input::Walk<'_>| {
-            let (mut games, mut faults) = (Vec::new(), Vec::new());
-            while let Some(item) = walk.skim() {
-                match item {
-                    Item::Game(game) => games.push(game.range()),
-                    Item::Finding(finding) if finding.severity == Severity::Error => {
-                        faults.push(finding)
-                    }
-                    Item::Finding(_) => {}
-                }
-            }
-            (games, faults)
-        };
         let mut seen = 0;
         self.run_until(monitor, skim, |done, monitor| {
             for (index, range) in (0..).zip(&done.output.0) {
                 seen += 1;
-                if done.chunk.content == crate::input::Content::Oversized {
+                if done.chunk.content == Content::Oversized {
                     monitor.unreadable(&format!(
                         "{}: game {} is too long to be read",
                         printable(done.file),
@@ -144,7 +146,7 @@ impl Batch {
                     return Ok(ControlFlow::Break(()));
                 }
             }
-            done.output.1.iter().for_each(|fault| monitor.unreadable(&one_line(done.file, fault)));
+            done.output.1.iter().for_each(|fault| monitor.unreadable(fault));
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(seen)

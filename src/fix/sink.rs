@@ -58,13 +58,11 @@ impl Sink {
             monitor
                 .remark(&format!("warning: bytes that are not valid {name} are written as U+FFFD"));
         }
-        if encoding != UTF_16LE && encoding != UTF_16BE {
-            return self.output.write_all(&encoding.encode(&text).0);
+        let encoding = crate::pgn::Encoding(encoding);
+        if chunk.is_first && self.is_marked {
+            self.output.write_all(&encoding.byte_order_mark())?;
         }
-        let mark = (chunk.is_first && self.is_marked).then_some(0xFEFF);
-        let order = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-        let wide: Vec<u8> = mark.into_iter().chain(text.encode_utf16()).flat_map(order).collect();
-        self.output.write_all(&wide)
+        self.output.write_all(&encoding.encode(&text))
     }
 
     pub fn commit(self) -> io::Result<()> {

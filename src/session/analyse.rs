@@ -209,6 +209,6 @@ fn play(session: &mut Session, text: &str) -> Answer {
     );
     Ok(Reply::default()
         .and(Block::Redraw(session.view()))
-        .and(Block::Text(greeting))
+        .and(Block::Prose(greeting))
         .then(session.let_opponent_answer()))
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::Refusal;
-use crate::batch::{Batch, Output, one_line};
+use crate::batch::{Batch, Output, skim};
 use crate::check::Options;
-use crate::finding::Severity;
-use crate::input::{Content, Item, Walk};
+
+use crate::input::Content;
 use crate::notation::Language;
 use crate::pgn::{Decoder, Encoding, MAX_GAME_BYTES, Parser, Place, TagName};
 use crate::reader::Record;
@@ -54,19 +54,6 @@ impl Collection {
         }
         let mut collection = Collection { options, ..Collection::empty(path) };
         let mut complaints: Vec<String> = Vec::new();
-        let skim = |walk: &mut Walk<'_>| {
-            let (mut games, mut faults) = (Vec::new(), Vec::new());
-            while let Some(item) = walk.skim() {
-                match item {
-                    Item::Game(game) => games.push(game.range()),
-                    Item::Finding(finding) if finding.severity == Severity::Error => {
-                        faults.push(one_line(walk.file, &finding))
-                    }
-                    Item::Finding(_) => {}
-                }
-            }
-            (games, faults)
-        };
         Batch::new(vec![path.to_owned()], options).run(&mut complaints, skim, |done, _| {
             let (base, (games, faults)) = (collection.bytes.len(), done.output);
             collection

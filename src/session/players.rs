@@ -239,7 +239,7 @@ fn winnable(session: &mut Session, _: &str) -> Answer {
                 found => break found.unwrap_or(Prospect::Undecided),
             }
         };
-        reply = reply.and(Block::Text(match prospect {
+        reply = reply.and(Block::Prose(match prospect {
             Prospect::MatesBy(moves) if moves.is_empty() => format!("{side} has mated."),
             Prospect::MatesBy(moves) => {
                 format!("{side} can still mate, for example by {}", position.numbered_line(moves))
