@@ -217,3 +217,10 @@ fn moves_after_an_error_survive_loading_and_saving() {
         "{text}"
     );
 }
+
+#[test]
+fn a_knight_set_apart_from_its_square_is_not_a_pawn_move() {
+    let report = read("1. e4 e5 2. N f3 *")[0].report().clone();
+    assert_eq!((report.status, report.plies), (Status::Invalid, 2));
+    assert!(report.findings.iter().any(|finding| finding.message.ends_with("without a space")));
+}

@@ -2,7 +2,7 @@
 //!
 //! Each worker takes its turn at the input, reads and unpacks one chunk, and checks that chunk while
 //! it is still in the core's cache. So unpacking overlaps with checking and nothing is copied
-//! between threads. The calling thread is one of the workers, and takes the results in input order.
+//! between threads. The calling thread receives the results in input order.
 
 mod archive;
 mod feed;

@@ -3,10 +3,9 @@
 use std::io;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crossbeam_channel::{Sender, bounded, unbounded};
+use crossbeam_channel::{bounded, unbounded};
 
 use super::feed::{Feed, Piece, Task};
 use super::{Batch, Done, Monitor, paths};
@@ -39,7 +38,7 @@ impl Batch {
         let inputs = paths::expand(&self.paths);
         let total: Option<u64> = inputs.iter().flatten().map(|input| input.size).sum();
         let read = Arc::new(AtomicU64::new(0));
-        let feed = Feed::new(inputs, self.options, self.chunk_bytes, read.clone());
+        let mut feed = Feed::new(inputs, self.options, self.chunk_bytes, read.clone());
         let (recycle, spare) = unbounded::<Vec<u8>>();
 
         let perform = |task: Task, verifier: &mut Verifier| -> Vec<Worked<T>> {
@@ -87,74 +86,58 @@ impl Batch {
             Ok(ControlFlow::Continue(()))
         };
 
-        // Threads would cost more than they save on a few games.
-        let is_small = total.is_some_and(|total| total < self.chunk_bytes as u64 / 8);
-        let threads = if is_small { 1 } else { self.threads.max(1) };
-        // A task needs a ticket, which comes back on delivery: that bounds the chunks in flight.
-        let (tickets, taken) = bounded(3 * threads);
-        let (queue, slots) = unbounded();
-        let source = Mutex::new((feed, Some(queue)));
-
-        // Does one task, for which the caller has taken a ticket. False once there is none left.
-        let step = |tickets: &Sender<()>, verifier: &mut Verifier| {
-            let mut source = lock_soon(&source);
-            let (feed, queue) = &mut *source;
-            let task = feed.next_task(spare.try_recv().unwrap_or_default(), &mut verifier.parser);
-            let Some((task, open)) = task.zip(queue.as_ref()) else {
-                *queue = None;
-                return false;
-            };
-            // A huge game takes more tickets, so that only a few are ever held at once.
-            let extra =
-                (0..task.bytes() >> 21).take_while(|_| tickets.try_send(()).is_ok()).count();
-            // The slot is queued before the feed is let go, which keeps the order.
-            let (result, slot) = bounded(1);
-            let wanted = open.send((slot, 1 + extra)).is_ok();
-            drop(source);
-            wanted && result.send(perform(task, verifier)).is_ok()
+        let next_task = |feed: &mut Feed, verifier: &mut Verifier| {
+            feed.next_task(spare.try_recv().unwrap_or_default(), &mut verifier.parser)
         };
+        // Threads would cost more than they save on a few games.
+        if self.threads <= 1 || total.is_some_and(|total| total < self.chunk_bytes as u64 / 8) {
+            let mut verifier = Verifier::new(self.options);
+            while let Some(task) = next_task(&mut feed, &mut verifier) {
+                if deliver(perform(task, &mut verifier))?.is_break() {
+                    break;
+                }
+            }
+            return Ok(());
+        }
 
+        // A worker queues a slot for its result before it lets go of the feed. That keeps the order,
+        // and the queue's length bounds the chunks in flight.
+        let (queue, slots) = bounded(3 * self.threads);
+        let feed = Mutex::new(feed);
         std::thread::scope(|scope| {
-            // They move in here so that leaving early drops them, and so ends the workers.
-            let (taken, slots) = (taken, slots);
-            for _ in 1..threads {
-                std::thread::Builder::new().spawn_scoped(scope, || {
+            for _ in 0..self.threads {
+                let (queue, feed, next_task, perform) =
+                    (queue.clone(), &feed, &next_task, &perform);
+                std::thread::Builder::new().spawn_scoped(scope, move || {
                     let mut verifier = Verifier::new(self.options);
-                    while tickets.send(()).is_ok() && step(&tickets, &mut verifier) {}
+                    loop {
+                        let mut feed = feed.lock().unwrap_or_else(PoisonError::into_inner);
+                        let Some(task) = next_task(&mut feed, &mut verifier) else { return };
+                        // A huge game takes many slots, so that only a few are ever held at once.
+                        let size = task.bytes();
+                        let (result, slot) = bounded(1);
+                        let padding = std::iter::repeat_n(None, (size >> 21).min(2 * self.threads));
+                        if [Some(slot)]
+                            .into_iter()
+                            .chain(padding)
+                            .any(|slot| queue.send(slot).is_err())
+                        {
+                            return;
+                        }
+                        drop(feed);
+                        let _ = result.send(perform(task, &mut verifier));
+                    }
                 })?;
             }
-            // This thread works too, between deliveries, so no core is lost to handing results over.
-            let (mut verifier, mut more, mut front) = (Verifier::new(self.options), true, None);
-            loop {
-                front = front.or_else(|| slots.try_recv().ok());
-                let is_ready = front.as_ref().is_some_and(|(slot, _)| !slot.is_empty());
-                if !is_ready && more && tickets.try_send(()).is_ok() {
-                    more = step(&tickets, &mut verifier);
-                    continue;
-                }
-                let Some((slot, held)) = front.take().or_else(|| slots.recv().ok()) else {
-                    return Ok(());
-                };
+            drop(queue);
+            for slot in slots.into_iter().flatten() {
                 let results =
                     slot.recv().map_err(|_| io::Error::other("a worker thread stopped"))?;
                 if deliver(results)?.is_break() {
-                    return Ok(());
+                    break;
                 }
-                taken.try_iter().take(held).for_each(drop);
             }
+            Ok(())
         })
     }
-}
-
-/// The feed is held for one read, which is over sooner than a sleeping thread wakes.
-fn lock_soon<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    const PATIENCE: Duration = Duration::from_micros(150);
-    let started = Instant::now();
-    while started.elapsed() < PATIENCE {
-        if let Ok(guard) = mutex.try_lock() {
-            return guard;
-        }
-        std::hint::spin_loop();
-    }
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

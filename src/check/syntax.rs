@@ -75,6 +75,8 @@ pub(crate) fn likely_cause(word: &[u8], language: Language) -> String {
         )
     } else if reads(language, &files_lowered) || reads(language, &word.to_ascii_lowercase()) {
         ": the files a to h are written in lower case".into()
+    } else if matches!(word, [b'K' | b'Q' | b'R' | b'B' | b'N']) {
+        ": a piece's letter and its square are written without a space".into()
     } else if word.contains(&b'@') {
         ": a piece is dropped only in variants such as Crazyhouse, and no Variant tag names one"
             .into()

@@ -11,9 +11,9 @@ use nom::sequence::{preceded, terminated};
 
 use crate::chess::{Color, Outcome};
 use crate::notation::typography::{
-    any_of, blank, dash, ellipsis, half, look_up, skip_spaces, word_end,
+    any_of, blank, dash, ellipsis, half, look_up, skip_blanks, skip_spaces, word_end,
 };
-use crate::notation::written::en_passant_suffix;
+use crate::notation::written::{en_passant_suffix, square};
 use crate::notation::{NO_MATCH, Parsed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,9 +128,16 @@ pub(crate) fn symbol(input: &[u8]) -> Parsed<'_, u8> {
         value(18, (tag("+"), dash)),
         value(19, (dash, tag("+"))),
         value(16, any_of(&[b"\xB1"])),
-        value(146, (any_of(&[b"N", b"TN"]), peek(alt((eof, is_a(" \t\r\n(){")))))),
+        value(146, novelty),
     ))
     .parse(input)
+}
+
+/// The `N` of a new move. Before a bare square it may as well be a knight set apart from it.
+fn novelty(input: &[u8]) -> Parsed<'_, ()> {
+    let (rest, ()) =
+        terminated(any_of(&[b"N", b"TN"]), peek(alt((eof, is_a(" \t\r\n(){["))))).parse(input)?;
+    not((opt(tag("x")), square)).parse(skip_blanks(rest)).map(|_| (rest, ()))
 }
 
 /// Signs that add nothing to the moves: a comma, or a check sign or `e.p.` set apart from its move.
