@@ -190,8 +190,9 @@ fn pgn_extract_reads_what_is_written() {
     let program = Some("/usr/games/pgn-extract")
         .filter(|path| std::path::Path::new(path).exists())
         .unwrap_or("pgn-extract");
+    // It would rewrap the comments, and could put the `[Event` in one at the start of a line.
     let theirs =
-        sandbox.command(program).args(["-s", "out.pgn", "-o", "again.pgn"]).output().unwrap();
+        sandbox.command(program).args(["-s", "-C", "out.pgn", "-o", "again.pgn"]).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&theirs.stderr), "");
     let moves = |name| sandbox.run(&["export", name, "--to", "uci"]).out;
     assert_eq!(moves("again.pgn"), moves("out.pgn"));

@@ -126,3 +126,16 @@ fn any_series_of_commands_keeps_the_game_sound() {
         claims::commands(script.join("\n").as_bytes());
     }
 }
+
+#[test]
+fn what_the_fuzzers_found_stays_mended() {
+    for file in [
+        "1. d4 d5 2. Nf3 N[Site \"x\"] *",
+        "[Event \"a\"] * [Site \"b\"]\nWhite \" 8*\n3. h3 *",
+        "[Date \"1858.??.??\u{3}\"] *",
+        "[Variant \"x\"] oops\n\n[Variant \"Standard\"] 1. e4 *",
+        "1. e4 1-0 {open\n\n[Event \"x\"] *",
+    ] {
+        claims::pgn(file.as_bytes());
+    }
+}

@@ -188,7 +188,8 @@ impl Game {
                 TagName::Date | TagName::EventDate | TagName::UtcDate
                     if !matches!(value.as_bytes(), [_, _, _, _, b'.', _, _, b'.', _, _]) =>
                 {
-                    value = strict_date(&value).map_or(value, Into::into);
+                    value = strict_date(&value.replace(|letter| letter < ' ', " "))
+                        .map_or(value, Into::into);
                 }
                 _ => {}
             }

@@ -121,7 +121,8 @@ fn resembles_move(language: Language, word: &[u8]) -> bool {
 
 /// Whether a move or a result stands among the first words of `text`.
 pub(super) fn holds_moves(language: Language, text: &[u8]) -> bool {
-    words(near(text)).any(|word| resembles_move(language, word) || marker(word).is_ok())
+    text.trim_ascii_end().ends_with(b"*")
+        || words(near(text)).any(|word| resembles_move(language, word) || marker(word).is_ok())
 }
 
 /// Whether `input` is a title or note: prose all the way to the next tag or the end.
