@@ -16,8 +16,8 @@ pub(super) struct MoveChecks<'a> {
     /// What the written numbers exceed the true ones by. Where the FEN gave no move number, the
     /// first written one sets it.
     number_offset: Option<u32>,
-    /// Whether that is known to be nothing.
-    numbers_are_absolute: bool,
+    /// Twice the number due at ply 0, and one more if Black is to move; huge until that is known.
+    first_due: u64,
     /// The ply of the last unreadable word, and whether it was in a side line. A line reports one.
     pub last_unreadable: Option<(u32, bool)>,
     pub marker: Option<(Outcome, Span)>,
@@ -39,7 +39,10 @@ impl<'a> MoveChecks<'a> {
             findings,
             reported: 0,
             number_offset,
-            numbers_are_absolute: number_offset.is_some(),
+            first_due: start
+                .position()
+                .zip(number_offset)
+                .map_or(1 << 40, |(start, _)| u64::from(start.half_moves()) + 2),
             last_unreadable: None,
             marker: None,
             lost_moves: false,
@@ -79,8 +82,10 @@ impl<'a> MoveChecks<'a> {
         let at = At { span, ply, variation };
         let offset =
             *self.number_offset.get_or_insert(written.number.wrapping_sub(position.move_number()));
-        self.numbers_are_absolute = offset == 0;
+
         let expected = position.move_number().wrapping_add(offset);
+        self.first_due =
+            (2 * u64::from(expected) + position.turn() as u64).wrapping_sub(ply.into());
         let wrong_side = written.elided && position.turn() == Color::White;
         if (written.number != expected || wrong_side) && self.is_first(Code::WrongMoveNumber) {
             let message = format!(
@@ -112,11 +117,12 @@ impl<'a> MoveChecks<'a> {
 impl Observer for MoveChecks<'_> {
     #[inline(always)]
     fn number(&mut self, written: MoveNumber, position: Option<&Position>, at: At) {
-        let Some(position) = position else { return };
         // Three dots may only come before Black's move.
-        let claimed = u64::from(written.number) * 2 + u64::from(written.elided);
-        let excess = claimed.wrapping_sub(u64::from(position.move_number()) * 2);
-        if excess > position.turn() as u64 || !self.numbers_are_absolute {
+        let claimed = 2 * u64::from(written.number) + u64::from(written.elided);
+        let due = self.first_due.wrapping_add(at.ply.into());
+        if due.wrapping_sub(claimed) > due % 2
+            && let Some(position) = position
+        {
             self.check_number(written, position, at.span, at.ply, at.variation);
         }
     }

@@ -52,8 +52,8 @@ impl Position {
     }
 
     pub(crate) fn castle(&self, wing: Wing) -> Result<Move, CastlingFault> {
-        let rook = self.castling_rook(self.turn, wing).ok_or(CastlingFault::NoRight)?;
-        let king = self.king(self.turn);
+        let rook = self.castling_rook(self.turn(), wing).ok_or(CastlingFault::NoRight)?;
+        let king = self.king(self.turn());
         let king_to = Square::new(wing.king_file(), king.rank());
         let rook_to = Square::new(wing.rook_file(), king.rank());
         let others = self.occupied() & !king.bit() & !rook.bit();
@@ -66,7 +66,7 @@ impl Position {
             return Err(CastlingFault::InCheck);
         }
         let attacker =
-            |square, occupied: Bitboard| self.attackers(square, !self.turn, occupied).first();
+            |square, occupied: Bitboard| self.attackers(square, !self.turn(), occupied).first();
         for square in crossed {
             if let Some(attacker) = attacker(square, others | rook.bit()) {
                 return Err(CastlingFault::Crosses { square, attacker });

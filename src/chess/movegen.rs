@@ -34,10 +34,10 @@ impl Position {
     pub(crate) fn first_move(&self) -> Option<Move> {
         let (king, empty) = (self.our_king, !self.occupied());
         if !self.in_check {
-            let behind_free = (empty & !Bitboard::BACK_RANKS).forward(!self.turn);
+            let behind_free = (empty & !Bitboard::BACK_RANKS).forward(!self.turn());
             let mut pawns = behind_free & self.ours & self.all(Role::Pawn);
             if let Some(from) = pawns.find(|&from| !self.risks_king(from)) {
-                let to = from.bit().forward(self.turn).lowest();
+                let to = from.bit().forward(self.turn()).lowest();
                 return Some(Move::plain(Role::Pawn, from, to, false));
             }
             for from in self.ours & self.planes[2] {
@@ -61,7 +61,7 @@ impl Position {
     fn king_steps(&self, open: Bitboard) -> impl Iterator<Item = Move> {
         let (king, others) = (self.our_king, self.occupied() ^ self.our_king.bit());
         (attacks::unhindered(Role::King, king) & open)
-            .filter(move |&to| self.attackers(to, !self.turn, others).is_empty())
+            .filter(move |&to| self.attackers(to, !self.turn(), others).is_empty())
             .map(move |to| Move::plain(Role::King, king, to, self.theirs.contains(to)))
     }
 
@@ -139,7 +139,8 @@ impl Position {
     #[inline]
     pub(crate) fn origins(&self, role: Role, to: Square) -> Bitboard {
         let captures = self.theirs.contains(to) || self.skipped == Some(to);
-        let aimed = attacks::approaches(role, self.turn, to, captures) & self.ours & self.all(role);
+        let aimed =
+            attacks::approaches(role, self.turn(), to, captures) & self.ours & self.all(role);
         aimed.filter(|&from| self.is_open(from, to)).collect()
     }
 
@@ -158,21 +159,22 @@ impl Position {
     }
 
     /// Whether the move of one of [`Position::origins`] is legal.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn keeps_king_safe(&self, role: Role, from: Square, to: Square) -> bool {
-        let mv = self.move_between(role, from, to);
-        !(mv.is_en_passant() || self.risks_king(from)) || self.after(mv).exposers().is_empty()
+        let en_passant = role == Role::Pawn && self.skipped == Some(to);
+        !(en_passant || self.risks_king(from))
+            || self.after(self.move_between(role, from, to)).exposers().is_empty()
     }
 
     /// Where a piece can step or capture, en passant aside, own pieces included.
     #[inline(always)]
     fn reach(&self, role: Role, from: Square) -> Bitboard {
-        let attacked = attacks::of(role, self.turn, from, self.occupied());
+        let attacked = attacks::of(role, self.turn(), from, self.occupied());
         if role != Role::Pawn {
             return attacked;
         }
-        let step = from.bit().forward(self.turn) & !self.occupied();
-        let second = (step & Bitboard::rank(self.turn.rank(Rank::Third))).forward(self.turn);
+        let step = from.bit().forward(self.turn()) & !self.occupied();
+        let second = (step & Bitboard::rank(self.turn().rank(Rank::Third))).forward(self.turn());
         attacked & self.theirs | step | second & !self.occupied()
     }
 

@@ -73,11 +73,12 @@ impl Position {
         }
     }
 
-    /// Writes the position after one piece has gone from one square to another. Writing each field
-    /// spares the replay a copy, which would stall on the stores of the move before.
+    /// Writes the position after one piece has gone from one square to another over `next`, which
+    /// is of the same game. Writing each field spares the replay a copy, which would stall on the
+    /// stores of the move before.
     #[inline(always)]
     pub(crate) fn land(&self, from: Square, landing: &Landing, next: &mut Position) {
-        let (role, to, mover) = (landing.role, landing.to, self.turn);
+        let (role, to, mover) = (landing.role, landing.to, self.turn());
         let touched = from.bit() | to.bit();
         for (plane, board) in next.planes.iter_mut().enumerate() {
             *board = self.planes[plane] & !touched | to.bit() & plane_mask(role, plane);
@@ -85,9 +86,9 @@ impl Position {
         next.castling = self.castling & !touched;
         (next.ours, next.theirs) = (self.theirs & !touched, self.ours ^ touched);
         next.halfmove_clock = (self.halfmove_clock + 1) & landing.clock_mask as u32;
-        next.move_number = self.move_number + mover as u32;
+        next.half_moves = self.half_moves + 1;
         (next.our_king, next.their_king) = (self.their_king, self.our_king);
-        (next.turn, next.skipped, next.chess960) = (!mover, None, self.chess960);
+        next.skipped = None;
 
         let aims = landing.threats[mover as usize].contains(next.our_king);
         let in_the_way = attacks::between_king_and(next.our_king, to) & next.occupied();
@@ -164,9 +165,9 @@ impl Position {
             our_king: self.their_king,
             their_king: self.our_king,
             halfmove_clock: select_unpredictable(resets_clock, 0, self.halfmove_clock + 1),
-            move_number: self.move_number + self.turn as u32,
+            half_moves: self.half_moves + 1,
             skipped: None,
-            turn: !self.turn,
+
             ..self
         }
     }

@@ -26,12 +26,13 @@ pub struct Position {
     pub(super) ours: Bitboard,
     pub(super) theirs: Bitboard,
     pub(super) halfmove_clock: u32,
-    pub(super) move_number: u32,
+    /// Half-moves since White's first move was due, which says whose turn it is.
+    pub(super) half_moves: u32,
     /// The square just skipped by a pawn, if an enemy pawn attacks it, pinned or not.
     pub(super) skipped: Option<Square>,
     pub(super) our_king: Square,
     pub(super) their_king: Square,
-    pub(super) turn: Color,
+
     pub(super) in_check: bool,
     pub(super) chess960: bool,
 }
@@ -47,11 +48,11 @@ impl Default for Position {
             theirs: Bitboard(0xFFFF << 48),
             castling: rank(0b1000_0001, 0),
             halfmove_clock: 0,
-            move_number: 1,
+            half_moves: 0,
             skipped: None,
             our_king: Square::new(File::E, Rank::First),
             their_king: Square::new(File::E, Rank::Eighth),
-            turn: Color::White,
+
             in_check: false,
             chess960: false,
         }
@@ -62,13 +63,19 @@ impl Position {
     /// The side to move.
     #[inline]
     pub fn turn(&self) -> Color {
-        self.turn
+        if self.half_moves.is_multiple_of(2) { Color::White } else { Color::Black }
     }
 
     /// The number of the move about to be played, from 1.
     #[inline]
     pub fn move_number(&self) -> u32 {
-        self.move_number
+        self.half_moves / 2 + 1
+    }
+
+    /// Half-moves since White's first move was due.
+    #[inline]
+    pub(crate) fn half_moves(&self) -> u32 {
+        self.half_moves
     }
 
     /// Half-moves since the last capture or pawn move.
@@ -90,14 +97,14 @@ impl Position {
 
     /// The piece on `square`.
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
-        let color = if self.ours.contains(square) { self.turn } else { !self.turn };
+        let color = if self.ours.contains(square) { self.turn() } else { !self.turn() };
         Some(Piece { color, role: self.role_at(square)? })
     }
 
     /// The square of a side's king.
     #[inline]
     pub fn king(&self, color: Color) -> Square {
-        if color == self.turn { self.our_king } else { self.their_king }
+        if color == self.turn() { self.our_king } else { self.their_king }
     }
 
     /// The position after `mv`, or `None` if that move is not legal here.
@@ -128,7 +135,7 @@ impl Position {
 
     #[inline]
     pub(crate) fn side(&self, color: Color) -> Bitboard {
-        if color == self.turn { self.ours } else { self.theirs }
+        if color == self.turn() { self.ours } else { self.theirs }
     }
 
     #[inline(always)]
@@ -172,7 +179,7 @@ impl Position {
 
     #[inline(never)]
     pub(super) fn en_passant_captors(&self, to: Square) -> Bitboard {
-        (attacks::pawn(!self.turn, to) & self.ours & self.all(Role::Pawn))
+        (attacks::pawn(!self.turn(), to) & self.ours & self.all(Role::Pawn))
             .filter(|&from| self.after(Move::en_passant(from, to)).exposers().is_empty())
             .collect()
     }
@@ -207,13 +214,13 @@ impl Position {
     /// The pieces that give check.
     #[inline(never)]
     pub(crate) fn checkers(&self) -> Bitboard {
-        self.attackers_among(self.theirs, self.our_king, !self.turn, self.occupied())
+        self.attackers_among(self.theirs, self.our_king, !self.turn(), self.occupied())
     }
 
     /// The pieces that attack the king of the side that has just moved: that move was illegal.
     #[inline(never)]
     pub(crate) fn exposers(&self) -> Bitboard {
-        self.attackers_among(self.ours, self.their_king, self.turn, self.occupied())
+        self.attackers_among(self.ours, self.their_king, self.turn(), self.occupied())
     }
 
     /// Opening databases store these keys, so the function is part of their file format.
@@ -229,7 +236,7 @@ impl Position {
         // The constants are the first hexadecimal digits of pi.
         let first = fold(a ^ 0x243F_6A88_85A3_08D3, b ^ 0x1319_8A2E_0370_7344);
         let second = fold(c ^ 0xA409_3822_299F_31D0, self.ours.0 ^ 0x082E_FA98_EC4E_6C89);
-        let state = rights.0 ^ (self.turn as u64) << 32;
+        let state = rights.0 ^ (self.turn() as u64) << 32;
         Key(fold(first ^ state, 0x4528_21E6_38D0_1377) ^ second)
     }
 }

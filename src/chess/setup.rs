@@ -80,11 +80,10 @@ impl Setup {
             theirs: Bitboard::EMPTY,
             castling: self.castling,
             halfmove_clock: self.halfmove_clock.min(LARGEST_COUNTER),
-            move_number: self.move_number.clamp(1, LARGEST_COUNTER),
+            half_moves: 2 * (self.move_number.clamp(1, LARGEST_COUNTER) - 1) + self.turn as u32,
             skipped: None,
             our_king: self.squares_of(self.turn, Role::King).lowest(),
             their_king: self.squares_of(!self.turn, Role::King).lowest(),
-            turn: self.turn,
             in_check: false,
             chess960: self.chess960,
         };

@@ -93,9 +93,12 @@ impl Position {
             return (mv.is_capture().then(|| from.file()), None);
         }
         let alike = attacks::unhindered(role, to) & self.ours() & self.all(role) & !from.bit();
-        let rivals: Bitboard = alike
-            .filter(|&rival| self.is_open(rival, to) && self.keeps_king_safe(role, rival, to))
-            .collect();
+        let mut rivals = Bitboard::EMPTY;
+        for rival in alike {
+            if self.is_clear(to, rival) && self.keeps_king_safe(role, rival, to) {
+                rivals |= rival.bit();
+            }
+        }
         let shares_file = (rivals & Bitboard::file(from.file())).has_any();
         let shares_rank = (rivals & Bitboard::rank(from.rank())).has_any();
         let needs_file = rivals.has_any() && (!shares_file || shares_rank);

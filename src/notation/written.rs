@@ -87,7 +87,7 @@ impl Written {
     /// and give check short of mate.
     #[inline(always)]
     pub fn is_plainly(&self, captures: bool, checks: bool) -> bool {
-        (self.style == u8::from(captures)) & (self.check as u8 == u8::from(checks))
+        (self.style ^ u8::from(captures)) | (self.check as u8 ^ u8::from(checks)) == 0
     }
 
     #[inline(always)]

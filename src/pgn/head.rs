@@ -1,7 +1,7 @@
 //! The tag section of a game.
 
 use super::gap::holds_moves;
-use super::tag::{plain_tag_pair, starts_tag, tag_pair};
+use super::tag::{plain_value, starts_tag, tag_pair};
 use super::token::{comment_body, double_forfeit, split_line};
 use super::{Event, Fault, MAX_TAGS, Parser, Quoting, Tag, TagName};
 use crate::chess::with_best_instructions;
@@ -29,22 +29,20 @@ impl Parser {
     pub fn head(&mut self, text: &[u8], tags: &mut Vec<Tag>) -> Head {
         tags.clear();
         self.early_events.clear();
-        self.names.clear();
+        self.names.begin_game();
         let (mut read, mut too_many) = (text, false);
         loop {
             read = with_best_instructions(
                 #[inline(always)]
-                || self.plain_tags(text, read, tags),
+                || self.known_tags(text, read, tags),
             );
             let rest = skip_blanks(read);
-            if let Ok((after, (tag, digest))) = tag_pair(text, rest) {
-                if tags.len() < MAX_TAGS {
-                    if !self.names.insert(digest) {
-                        break;
-                    }
-                    tags.push(tag);
-                } else if self.names.contains(digest) {
+            if let Ok((after, tag)) = tag_pair(text, rest) {
+                if self.names.has_met(tag.name.of(text)) {
                     break;
+                } else if tags.len() < MAX_TAGS {
+                    self.names.meet(&tag, text, rest);
+                    tags.push(tag);
                 } else if !std::mem::replace(&mut too_many, true) {
                     self.early_events.push((Event::Fault(Fault::TooManyTags), tag.name));
                 }
@@ -66,17 +64,27 @@ impl Parser {
         Head { end: text.len() - read.len(), forfeited }
     }
 
-    /// Reads on for as long as each line is a new tag in the export format.
+    /// Reads on for as long as each line opens like an earlier game's tag and has a plain value.
     #[inline(always)]
-    fn plain_tags<'a>(&mut self, text: &[u8], mut read: &'a [u8], tags: &mut Vec<Tag>) -> &'a [u8] {
-        while let Ok((after, (tag, digest))) = plain_tag_pair(text, skip_break(read))
-            && tags.len() < MAX_TAGS
-            && self.names.insert(digest)
-        {
-            tags.push(tag);
-            read = after;
+    fn known_tags<'a>(&mut self, text: &[u8], mut read: &'a [u8], tags: &mut Vec<Tag>) -> &'a [u8] {
+        loop {
+            let line = skip_break(read);
+            // Within a window of fixed size, nothing needs a check of bounds.
+            let Some(window) = line.first_chunk::<120>() else { return read };
+            let Some((body, opening)) = self.names.recall(window) else { return read };
+            let Some(Ok((_, length))) = body.first_chunk::<98>().map(|body| plain_value(body))
+            else {
+                return read;
+            };
+            if tags.len() >= MAX_TAGS || !self.names.meet_again(opening) {
+                return read;
+            }
+            let (start, opened) = (text.len() - line.len(), window.len() - body.len());
+            let value = start + opened;
+            let (name, value) = (Span::new(start + 1, value - 2), Span::new(value, value + length));
+            tags.push(Tag { known: opening.known, quoting: Quoting::Sound, name, value });
+            read = &line[opened + length + 2..];
         }
-        read
     }
 
     /// Passes a comment or an unreadable line if more of this game's tags follow it.
@@ -108,8 +116,8 @@ impl Parser {
             }
             rest = skip_blanks(after);
         }
-        let (_, (_, digest)) = tag_pair(text, rest).ok()?;
-        (!self.names.contains(digest)).then(|| {
+        let (_, tag) = tag_pair(text, rest).ok()?;
+        (!self.names.has_met(tag.name.of(text))).then(|| {
             self.early_events.append(&mut found);
             rest
         })

@@ -19,7 +19,7 @@ struct Entry {
 
 /// Names an entry, until the next word is parsed.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Recalled(u16);
+pub(super) struct Recalled(u32);
 
 /// A hash table with linear probing. The common words come early, so they get their own slots and
 /// their entries lie close together.
@@ -32,7 +32,7 @@ pub(super) struct Memo {
 /// The bytes through the first blank as one number, and how many come before it. Without a blank
 /// that is all eight.
 #[inline(always)]
-pub(super) fn short_word(input: &[u8; 8]) -> (u64, usize) {
+fn short_word(input: &[u8; 8]) -> (u64, usize) {
     let bytes = u64::from_le_bytes(*input);
     let blanks = bytes.wrapping_sub(ONES * 0x21) & !bytes & (ONES * 0x80);
     (bytes & (blanks.wrapping_sub(1) ^ blanks), blanks.trailing_zeros() as usize / 8)
@@ -49,19 +49,24 @@ fn slot_of(word: u64) -> usize {
     (word.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOT_BITS)) as usize
 }
 
-impl Memo {
-    pub fn new() -> Memo {
-        Memo { slots: Box::new([u16::MAX; SLOTS]), entries: Vec::new() }
-    }
+/// A memo, borrowed in a form that a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Table<'a> {
+    slots: &'a [u16; SLOTS],
+    entries: &'a [Entry],
+}
 
-    /// The move that a [`short_word`] is, if it was parsed before.
+impl<'a> Table<'a> {
+    /// The move that `input` starts with and its length, if that word was parsed before. A
+    /// separator follows it.
     #[inline(always)]
-    pub fn recall(&self, word: u64) -> Option<Recalled> {
+    pub fn recall(self, input: &[u8; 8]) -> Option<(Recalled, usize)> {
+        let (word, length) = short_word(input);
         let mut slot = slot_of(word);
         loop {
             let index = self.slots[slot];
             if self.entries.get(usize::from(index))?.word == word {
-                return Some(Recalled(index));
+                return Some((Recalled(index.into()), length));
             }
             std::hint::cold_path();
             slot = (slot + 1) % SLOTS;
@@ -69,17 +74,29 @@ impl Memo {
     }
 
     #[inline(always)]
-    pub fn get(&self, recalled: Recalled) -> &Written {
-        &self.entries[usize::from(recalled.0)].mv
+    pub fn get(self, recalled: Recalled) -> &'a Written {
+        &self.entries[recalled.0 as usize].mv
+    }
+}
+
+impl Memo {
+    pub fn new() -> Memo {
+        Memo { slots: Box::new([u16::MAX; SLOTS]), entries: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn table(&self) -> Table<'_> {
+        Table { slots: &self.slots, entries: &self.entries }
     }
 
     pub fn parse<'a>(&mut self, language: Language, input: &'a [u8]) -> Parsed<'a, Written> {
         // `0-0` is a result in some games, so the grammar must see it each time.
-        let short = input.first_chunk().filter(|_| input[0] != b'0').map(short_word);
-        let Some((word, length)) = short else { return written(language, input) };
-        if let Some(recalled) = self.recall(word) {
-            return Ok((&input[length..], *self.get(recalled)));
+        let short = input.first_chunk().filter(|_| input[0] != b'0');
+        let Some(start) = short else { return written(language, input) };
+        if let Some((recalled, length)) = self.table().recall(start) {
+            return Ok((&input[length..], *self.table().get(recalled)));
         }
+        let (word, length) = short_word(start);
         let (rest, mv) = written(language, input)?;
         if length == input.len() - rest.len() && length < 8 && is_separator(input[length]) {
             self.remember(word, mv);

@@ -4,7 +4,7 @@
 //! and [`Parser::movetext`] hands the rest to a [`Visitor`]. Nothing is decoded or allocated on the
 //! way, and nothing is passed over: text that is no token becomes a [`Fault`].
 //!
-//! Each loop takes the usual tokens first, and leaves every other form to its cold branches.
+//! A file repeats its words and its tag names, so what the parsers made of each is remembered.
 
 mod block;
 mod gap;
@@ -12,11 +12,12 @@ mod head;
 mod memo;
 mod movetext;
 mod names;
+mod phrase;
 mod place;
 mod tag;
 mod text;
 pub(crate) mod token;
-mod usual;
+
 mod value;
 
 pub(crate) use block::find_byte;
@@ -87,7 +88,8 @@ impl Visitor for () {}
 pub(crate) struct Parser {
     language: Language,
     memo: memo::Memo,
-    stretch: usual::Stretch,
+    stretch: phrase::Stretch,
+
     names: names::Names,
     /// Comments and faults among the tags, held until there is a visitor.
     early_events: Vec<(Event, Span)>,
@@ -98,8 +100,9 @@ impl Parser {
         Parser {
             language,
             memo: memo::Memo::new(),
-            stretch: usual::Stretch::new(),
-            names: names::Names::default(),
+            stretch: phrase::Stretch::new(),
+
+            names: names::Names::new(),
             early_events: Vec::new(),
         }
     }

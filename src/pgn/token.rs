@@ -4,11 +4,12 @@ use memchr::{memchr2, memchr3};
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag};
-use nom::character::complete::{one_of, u8 as byte_number};
-use nom::combinator::{eof, not, opt, peek, value};
+use nom::character::complete::{one_of, u8 as byte_number, u32 as number};
+use nom::combinator::{eof, not, opt, peek, value, verify};
 use nom::multi::many1_count;
 use nom::sequence::{preceded, terminated};
 
+use super::block::find_in_blocks;
 use crate::chess::{Color, Outcome};
 use crate::notation::typography::{
     any_of, blank, dash, ellipsis, half, look_up, skip_blanks, skip_spaces, word_end,
@@ -16,49 +17,44 @@ use crate::notation::typography::{
 use crate::notation::written::{en_passant_suffix, square};
 use crate::notation::{NO_MATCH, Parsed};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct MoveNumber {
     pub number: u32,
     /// Whether more than one dot follows, which announces Black's move.
     pub elided: bool,
 }
 
-#[inline(always)]
-fn digits(input: &[u8]) -> Parsed<'_, u32> {
-    let (mut rest, mut number) = (input, 0u32);
-    while let [digit @ b'0'..=b'9', after @ ..] = rest {
-        number = number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0'));
-        rest = after;
+impl MoveNumber {
+    /// How long it is, as [`move_number`] reads it.
+    #[inline(always)]
+    pub(super) fn strict_length(self) -> u32 {
+        2 + u32::from(self.number > 9) + u32::from(self.number > 99) + 2 * u32::from(self.elided)
     }
-    if matches!(input.len() - rest.len(), 1..=9) { Ok((rest, number)) } else { Err(NO_MATCH) }
 }
 
-/// `12.` or `12...`.
+/// `12.` or `12...`, up to 999. Longer numbers are rare enough to count as loose ones.
+#[inline(always)]
 pub(super) fn move_number(input: &[u8]) -> Parsed<'_, MoveNumber> {
-    match digits(input)? {
-        // Not `0.5`, which opens a result.
-        (_, 0) => Err(NO_MATCH),
-        ([b'.', b'.', b'.', rest @ ..], number) => Ok((rest, MoveNumber { number, elided: true })),
-        ([b'.', rest @ ..], number) if !rest.starts_with(b".") => {
-            Ok((rest, MoveNumber { number, elided: false }))
+    let value = |digit: &u8| u32::from(digit - b'0');
+    // None starts with 0, since `0.5` opens a result.
+    let (rest, number) = match input {
+        [a @ b'1'..=b'9', b @ b'0'..=b'9', b'.', rest @ ..] => (rest, 10 * value(a) + value(b)),
+        [a @ b'1'..=b'9', b'.', rest @ ..] => (rest, value(a)),
+        [a @ b'1'..=b'9', b @ b'0'..=b'9', c @ b'0'..=b'9', b'.', rest @ ..] => {
+            (rest, 100 * value(a) + 10 * value(b) + value(c))
         }
-        _ => Err(NO_MATCH),
+        _ => return Err(NO_MATCH),
+    };
+    match rest {
+        [b'.', b'.', rest @ ..] => Ok((rest, MoveNumber { number, elided: true })),
+        [b'.', ..] => Err(NO_MATCH),
+        _ => Ok((rest, MoveNumber { number, elided: false })),
     }
-}
-
-/// The value of the first bytes of `input`, if they are the digits of a move number.
-#[inline(always)]
-pub(super) fn fixed_digits<const DIGITS: usize>(input: &[u8; 4]) -> Option<u32> {
-    let values = (u32::from_le_bytes(*input) ^ 0x3030_3030) & (!0 >> (32 - 8 * DIGITS));
-    let above_nine = (values.wrapping_add(0x7676_7676) | values) & 0x8080_8080;
-    let number =
-        values.to_le_bytes()[..DIGITS].iter().fold(0, |sum, &digit| sum * 10 + u32::from(digit));
-    (above_nine == 0 && number > 0).then_some(number)
 }
 
 /// A number with any dots or none.
 pub(super) fn loose_move_number(input: &[u8]) -> Parsed<'_, MoveNumber> {
-    let (rest, number) = digits(input)?;
+    let (rest, number) = verify(number, |&number| number < 1_000_000_000).parse(input)?;
     let (after, ()) = alt((dots, terminated(word_end, not(one_of("-/:"))))).parse(rest)?;
     Ok((
         after,
@@ -150,7 +146,19 @@ pub(super) fn draw_offer(input: &[u8]) -> Parsed<'_, ()> {
     any_of(&[b"(=)"])(input)
 }
 
-/// What follows a `{`: the comment's length, and whether a `}` closed it.
+/// What follows a `{`, if a `}` closes it on the same line. It yields the comment's length.
+#[inline(always)]
+pub(super) fn one_line_comment(input: &[u8]) -> Parsed<'_, usize> {
+    let length = find_in_blocks::<2>(input, |byte| (byte == b'}') | (byte <= b'\r'));
+    match length.and_then(|length| input.split_at_checked(length)) {
+        Some((comment, [b'}', rest @ ..])) => Ok((rest, comment.len())),
+        _ => Err(NO_MATCH),
+    }
+}
+
+/// What follows a `{`: the comment's length, and whether a `}` closed it. It may run over lines, but
+/// not into the next game.
+#[inline(never)]
 pub(super) fn comment_body(input: &[u8]) -> (&[u8], (usize, bool)) {
     let mut at = 0;
     while let Some(found) = memchr3(b'}', b'\n', b'\r', &input[at..]) {

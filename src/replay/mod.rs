@@ -229,9 +229,8 @@ impl<O: Observer> Visitor for Replay<'_, O> {
         }
         let frame = &mut self.frame;
         frame.last_move = span;
-        let [even, odd] = &mut frame.positions;
-        let (before, after) =
-            if frame.ply.is_multiple_of(2) { (&*even, odd) } else { (&*odd, even) };
+        let now = frame.ply as usize % 2;
+        let Ok([before, after]) = frame.positions.get_disjoint_mut([now, now ^ 1]) else { return };
         let Some(mv) = written.play(before, after) else {
             return self.refuse(written, self.frame.last_move);
         };

@@ -1,6 +1,5 @@
 //! The JSON Lines format.
 
-use std::cell::LazyCell;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -8,7 +7,7 @@ use serde::Serialize;
 use super::Summary;
 use crate::check::{Report, Status};
 use crate::finding::{Code, Finding, Span, Suggestion};
-use crate::pgn::{Decoder, Encoding, Tag, find_byte};
+use crate::pgn::{Decoder, Encoding, Tag, TagName, find_byte};
 
 #[derive(Serialize)]
 struct FindingJson<'a> {
@@ -116,11 +115,7 @@ pub(super) fn push_game(
     text.extend_from_slice(br#","line":"#);
     push(text, &line);
     text.extend_from_slice(br#","tags":{"#);
-    let decoder = LazyCell::new(|| {
-        // Detection is slow, and says UTF-8 for all that is valid as such.
-        let utf8 = || str::from_utf8(game).ok().map(|_| Encoding(encoding_rs::UTF_8));
-        Decoder::new(game, encoding.or_else(utf8))
-    });
+    let decoder = Decoder::new(game, encoding);
     for tag in &report.tags {
         if push_plain_tag(text, game, tag).is_none() {
             push_str(text, &decoder.name(tag));
@@ -175,9 +170,18 @@ fn push_finding(text: &mut Vec<u8>, finding: &Finding) {
 fn push_plain_tag(text: &mut Vec<u8>, game: &[u8], tag: &Tag) -> Option<()> {
     const NAME: usize = 16;
     const VALUE: usize = 64;
+    static SPELLINGS: [[u8; NAME]; TagName::SPELLINGS.len()] = {
+        let (mut table, mut i) = ([[0; NAME]; _], 0);
+        while i < TagName::SPELLINGS.len() {
+            let name = TagName::SPELLINGS[i].0.as_bytes();
+            table[i].split_at_mut(name.len()).0.copy_from_slice(name);
+            i += 1;
+        }
+        table
+    };
     let from = |span: Span| game.get(span.start as usize..);
     let (name_length, length) = (tag.name.range().len(), tag.value.range().len());
-    let name = tag.known.padded_spelling().or(from(tag.name)?.first_chunk::<NAME>())?;
+    let name = SPELLINGS.get(tag.known as usize).or(from(tag.name)?.first_chunk::<NAME>())?;
     let value = from(tag.value)?.first_chunk::<VALUE>()?;
     let plain_length = find_byte(value, |byte| needs_escape(byte) | !byte.is_ascii())?;
     if name_length > NAME || length > plain_length || length > VALUE {
