@@ -73,7 +73,7 @@ pub use chess::{
 };
 pub use finding::{Action, Code, Finding, MissedClaim, Severity, Suggestion};
 pub use game::{Game, NodeId};
-pub use notation::{FenError, Language, MoveError, Reason};
+pub use notation::{FenError, Language, MoveError, ParseError, Reason};
 pub use pgn::Encoding;
 pub use reader::{Entry, Reader, Record};
 
@@ -83,10 +83,10 @@ pub use reader::{Entry, Reader, Record};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::analysis::{Annotate, Mine};
-    pub use crate::batch::{Batch, Monitor, Output};
+    pub use crate::batch::{Batch, Monitor, NoInput, Output};
     pub use crate::engine::{Level, Limit, read_engine_line, self_play};
     pub use crate::export::{Export, Target};
-    pub use crate::fix::*;
+    pub use crate::fix::{Chooser, Fix};
     pub use crate::matching::{Player, Range};
     pub use crate::notation::{count, list};
     pub use crate::openings::{Explorer, Lookup, Repertoire, Review, Scope, index, list_openings};
@@ -97,5 +97,5 @@ pub mod internal {
         Completer, LESSON, Orphan, Recovery, Refusal, Reply, Request, Risk, Session, Settings,
         Statements,
     };
-    pub use crate::web::*;
+    pub use crate::web::Server;
 }

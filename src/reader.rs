@@ -7,7 +7,7 @@ use crate::check::{Options, Report, Verifier};
 use crate::finding::Finding;
 use crate::game::Game;
 use crate::input::{CHUNK_BYTES, Chunker, Item, Walk};
-use crate::pgn::{Decoder, Encoding, Locator, Place};
+use crate::pgn::{Decoder, Locator, Place};
 
 /// Streams the games of a PGN file and checks each. Memory does not grow with their number.
 ///
@@ -85,13 +85,6 @@ impl<R: Read> Iterator for Reader<R> {
             }
         }
         self.ready.pop_front().map(Ok)
-    }
-}
-
-impl Options {
-    /// For text that this crate has written.
-    pub(crate) fn utf8() -> Options {
-        Options { encoding: Some(Encoding::UTF_8), ..Options::default() }
     }
 }
 

@@ -9,6 +9,7 @@ use std::process::Stdio;
 
 use common::games::random_file;
 use common::{BINARY, Sandbox};
+use rustix::process::{Pid, Signal, kill_process};
 
 const WRITERS: [&[&str]; 4] = [&["export"], &["fix"], &["annotate", "--depth", "1"], &["puzzles"]];
 const GAME: &str = "1. f3 e5 2. g4 Qh4# 0-1\n";
@@ -60,7 +61,8 @@ fn a_failed_run_leaves_the_earlier_output() {
     std::fs::set_permissions(sandbox.path("locked.pgn"), PermissionsExt::from_mode(0o444)).unwrap();
     for writer in WRITERS {
         let run = |input, output| sandbox.run(&[writer, &[input, "-o", output]].concat());
-        run("missing.pgn", "out.pgn").says(2, &["cannot read missing.pgn"]);
+        let missing = run("missing.pgn", "out.pgn").says(2, &["cannot read missing.pgn"]);
+        assert_eq!(missing.err.lines().count(), 1, "{}", missing.err);
         assert_ne!(run("junk.pgn", "out.pgn").status, 0);
         run("in.pgn", "locked.pgn").says(2, &["cannot write locked.pgn", "read-only"]);
         run("in.pgn", "nowhere/out.pgn").says(2, &["cannot write nowhere/out.pgn"]);
@@ -99,6 +101,34 @@ fn a_kill_in_mid_run_leaves_the_earlier_output() {
     }
     assert_eq!(sandbox.read("out.pgn"), "old");
     assert_eq!(sandbox.run(&["explore", "--db", "a.db", "--format", "json"]).summary()["games"], 1);
+}
+
+#[test]
+fn an_index_of_nothing_makes_no_database() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["index", "missing.pgn", "--db", "a.db"]).says(2, &["cannot read missing.pgn"]);
+    assert!(!sandbox.path("a.db").exists());
+}
+
+#[test]
+fn an_interrupt_leaves_the_earlier_output_and_nothing_else() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.pgn", "1. e4 e5 *").write("out.pgn", "old");
+    let files = || std::fs::read_dir(sandbox.path("")).unwrap().count();
+    let slow = ["annotate", "in.pgn", "--time", "60"];
+    for args in [&["export", "-"][..], &["fix", "-"], &["puzzles", "-"], &slow] {
+        let mut command = sandbox.command(BINARY);
+        command.args(args).args(["-o", "out.pgn"]).stdin(Stdio::piped()).stderr(Stdio::null());
+        let mut child = command.spawn().unwrap();
+        let _held_open = child.stdin.take();
+        while files() == 2 {
+            assert_eq!(child.try_wait().unwrap(), None, "{args:?}");
+            std::thread::yield_now();
+        }
+        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        assert!(!child.wait().unwrap().success());
+        assert_eq!((sandbox.read("out.pgn"), files()), ("old".into(), 2), "{args:?}");
+    }
 }
 
 #[test]

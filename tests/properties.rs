@@ -7,7 +7,7 @@ mod common;
 
 use common::games::random_file;
 
-const SPLINTERS: [&str; 30] = [
+const SPLINTERS: [&str; 33] = [
     "{",
     "}",
     "(",
@@ -38,6 +38,9 @@ const SPLINTERS: [&str; 30] = [
     "+",
     "\u{1b}",
     "Round 2",
+    "\n\n[White \"",
+    "\n[event “",
+    "\n1. ",
 ];
 
 fn mutate(text: &str, random: &mut fastrand::Rng) -> Vec<u8> {

@@ -167,8 +167,10 @@ fn every_command_has_help_with_an_example() {
     let listing = sandbox.repl("help\n").out;
     let names: Vec<&str> = listing
         .lines()
-        .filter_map(|line| line.strip_prefix("  ")?.get(19..))
-        .flat_map(str::split_whitespace)
+        .filter_map(|line| line.strip_prefix("  "))
+        .flat_map(|row| row.split("  ").skip(1))
+        .map(str::trim)
+        .filter(|name| !name.is_empty())
         .collect();
     assert!(names.len() > 50);
     let help = sandbox

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::review::{Review, Verdict};
-use crate::batch::{Batch, Monitor, one_line};
+use crate::batch::{Batch, Monitor, NoInput, one_line};
 use crate::check::Status;
 use crate::engine::{self, Engine, Limit, Variation};
-use crate::finding::Severity;
+
 use crate::game::commands::{Evaluation, without_commands};
 use crate::game::{Game, NodeId};
 use crate::reader::Record;
@@ -37,8 +37,8 @@ pub struct Annotate {
 
 impl Annotate {
     /// Writes every game to `out`, and a report on each to `monitor`. If the engine fails or the
-    /// run is stopped, the games that are left are written as they were. It is true unless a game
-    /// is invalid.
+    /// run is stopped, those that are left are written as they were; a stop during the first is an
+    /// error. It is true unless a game is invalid.
     pub fn run(
         &self,
         batch: &Batch,
@@ -53,7 +53,7 @@ impl Annotate {
             |file, record, monitor| {
                 let mut game = record.game();
                 let errors = record.report.findings.iter().filter(|finding| {
-                    finding.severity == Severity::Error || record.report.status == Status::Skipped
+                    finding.is_error() || record.report.status == Status::Skipped
                 });
                 errors.for_each(|finding| monitor.remark(&one_line(file, finding)));
                 valid &= record.report.status != Status::Invalid;
@@ -64,6 +64,10 @@ impl Annotate {
                 {
                     Ok(review) => {
                         review.iter().for_each(|review| monitor.remark(&review.text(self.theme)))
+                    }
+                    // With nothing to show for it, an earlier output is worth more.
+                    Err(error) if written == 0 && self.stop.load(Ordering::Relaxed) => {
+                        return Err(error);
                     }
                     Err(error) => {
                         monitor.unreadable(&format!(
@@ -78,10 +82,7 @@ impl Annotate {
             },
         )?;
         if written == 0 {
-            return Err(io::Error::other(format!(
-                "there is no such game to annotate: the input holds {}",
-                crate::notation::count(seen, "game")
-            )));
+            return Err(NoInput::game(self.game.unwrap_or(1), seen));
         }
         Ok(valid)
     }

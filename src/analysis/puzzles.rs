@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashSet;
 
-use crate::batch::{Batch, Monitor, one_line};
+use crate::batch::{Batch, Faults, Monitor, NoInput, one_line};
 use crate::chess::{Key, Position};
 use crate::engine::mate;
-use crate::finding::Severity;
+
 use crate::game::{Builder, Game};
 use crate::input::{Item, Walk};
 use crate::matching::{Player, Range};
@@ -49,41 +49,36 @@ impl Mine {
             )));
         }
         let work = |walk: &mut Walk<'_>| {
-            let (mut puzzles, mut errors) = (Vec::new(), Vec::new());
+            let (mut puzzles, mut faults) = (Vec::new(), Faults::default());
             loop {
                 let mut builder = Builder::new();
-                let findings = match walk.next(&mut builder) {
-                    None => return (puzzles, errors, walk.games),
-                    Some(Item::Finding(finding)) => vec![*finding],
+                match walk.next(&mut builder) {
+                    None => return (puzzles, faults, walk.games),
+                    Some(Item::Finding(finding)) => faults.add(walk.file, &finding),
                     Some(Item::Game(text)) => {
                         puzzles.extend(
                             self.mine(&builder.finish(&walk.decoder(&text), walk.verifier)),
                         );
                         walk.locate(&text);
-                        std::mem::take(&mut walk.verifier.report.findings)
+                        let error = walk.verifier.report.errors().next();
+                        faults.errors.extend(error.map(|error| one_line(walk.file, error)));
                     }
-                };
-                errors.extend(
-                    findings
-                        .iter()
-                        .find(|finding| finding.severity == Severity::Error)
-                        .map(|error| one_line(walk.file, error)),
-                );
+                }
             }
         };
         let (mut seen, mut missed, mut games, mut sound) = (FxHashSet::default(), 0, 0, true);
         // A game takes long here, so small chunks share the work and keep the progress moving.
         Batch { chunk_bytes: 8 << 10, ..batch.clone() }.run(monitor, work, |done, monitor| {
-            let (puzzles, errors, read) = done.output;
-            errors.iter().for_each(|error| monitor.remark(error));
-            (games, sound) = (games + read, sound && errors.is_empty());
+            let (puzzles, faults, read) = done.output;
+            sound &= faults.report(monitor);
+            games += read;
             puzzles.iter().filter(|puzzle| seen.insert(puzzle.key)).try_for_each(|puzzle| {
                 missed += u64::from(puzzle.missed);
                 writeln!(out, "{}", puzzle.pgn)
             })
         })?;
         if games == 0 {
-            return Err(io::Error::other("there is no game to search"));
+            return Err(NoInput::error("there is no game to search"));
         }
         out.flush()?;
         monitor.remark(&format!(

@@ -10,6 +10,7 @@ use zip::ZipArchive;
 use zip::read::read_zipfile_from_stream;
 
 use super::paths::{Stream, is_named_pgn};
+use crate::input::holds_tags;
 
 const BLOCK_BYTES: usize = 128 << 10;
 
@@ -103,7 +104,7 @@ fn send(name: String, member: &mut impl Read, sender: &Sender<Member>) -> Sent {
         (block, read)
     };
     let (mut block, mut read) = next();
-    if !is_named_pgn(Path::new(&name)) && memchr::memmem::find(&block, b"[White \"").is_none() {
+    if !is_named_pgn(Path::new(&name)) && !holds_tags(&block) {
         return Sent::Skipped;
     }
     let (blocks, stream) = channel();

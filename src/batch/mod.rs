@@ -5,6 +5,7 @@
 //! between threads. The calling thread receives the results in input order.
 
 mod archive;
+mod faults;
 mod feed;
 mod output;
 mod paths;
@@ -14,12 +15,14 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+pub use faults::NoInput;
+pub(crate) use faults::{Faults, one_line};
 pub(crate) use output::Finished;
 pub use output::Output;
 pub(crate) use paths::Packing;
 
 use crate::check::Options;
-use crate::finding::{Finding, Severity};
+
 use crate::input::{CHUNK_BYTES, Chunk, Content, Item, Walk};
 use crate::pgn::printable;
 use crate::reader::Record;
@@ -64,7 +67,6 @@ pub(crate) struct Done<'a, T> {
     pub chunk: &'a Chunk,
     /// How many games of the same file came in earlier chunks.
     pub games_before: u64,
-
     pub output: T,
 }
 
@@ -87,27 +89,13 @@ impl<T> Done<'_, T> {
     }
 }
 
-/// `file:line:column: severity[code]: message`, safe for a terminal.
-pub(crate) fn one_line(file: &str, finding: &Finding) -> String {
-    let Finding { line, column, severity, code, message, .. } = finding;
-    format!(
-        "{}:{line}:{column}: {}[{code}]: {}",
-        printable(file),
-        severity.name(),
-        printable(message)
-    )
-}
-
-/// Where the games of a chunk are, without checking them, and the errors that belong to no game.
-pub(crate) fn skim(walk: &mut Walk<'_>) -> (Vec<std::ops::Range<usize>>, Vec<String>) {
-    let (mut games, mut faults) = (Vec::new(), Vec::new());
+/// Where the games of a chunk are, without checking them.
+pub(crate) fn skim(walk: &mut Walk<'_>) -> (Vec<std::ops::Range<usize>>, Faults) {
+    let (mut games, mut faults) = (Vec::new(), Faults::default());
     while let Some(item) = walk.skim() {
         match item {
             Item::Game(game) => games.push(game.range()),
-            Item::Finding(finding) if finding.severity == Severity::Error => {
-                faults.push(one_line(walk.file, &finding))
-            }
-            Item::Finding(_) => {}
+            Item::Finding(finding) => faults.add(walk.file, &finding),
         }
     }
     (games, faults)
@@ -146,7 +134,7 @@ impl Batch {
                     return Ok(ControlFlow::Break(()));
                 }
             }
-            done.output.1.iter().for_each(|fault| monitor.unreadable(fault));
+            done.output.1.refuse(monitor);
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(seen)

@@ -1,8 +1,10 @@
 //! Files that appear whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
 
@@ -23,6 +25,12 @@ pub struct Output {
     name: PathBuf,
     /// The temporary file and its target. A device or a pipe is written directly.
     replacing: Option<(TempPath, PathBuf)>,
+}
+
+/// The temporary files that have not been put in place.
+fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    static PATHS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    PATHS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
@@ -70,11 +78,13 @@ impl Output {
                 #[cfg(unix)]
                 builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
                 let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
+                let mut unfinished = unfinished();
                 let (file, temporary) = builder
                     .prefix(".plycheck-")
                     .suffix(".tmp")
                     .tempfile_in(folder.unwrap_or(Path::new(".")))?
                     .into_parts();
+                unfinished.insert(temporary.to_path_buf());
                 if let Some(metadata) = existing {
                     file.set_permissions(metadata.permissions())?;
                 }
@@ -101,6 +111,14 @@ impl Output {
             }
         };
         Ok(Output { packer, name: path.to_owned(), replacing })
+    }
+
+    /// Removes every file that is not in place yet, and calls `end` before another can be started.
+    pub fn abandon_all(end: impl FnOnce()) {
+        let unfinished = unfinished();
+        // Some are gone already, and for the others there is nothing more to try.
+        unfinished.iter().for_each(|path| drop(fs::remove_file(path)));
+        end();
     }
 
     /// Writes `bytes` as the whole of a file.
@@ -140,6 +158,8 @@ pub(crate) struct Finished {
 impl Finished {
     pub fn commit(self) -> io::Result<()> {
         let Some((temporary, target)) = self.replacing else { return Ok(()) };
+        let mut unfinished = unfinished();
+        unfinished.remove(&*temporary);
         temporary.persist(target).map_err(|failure| cannot_write(&self.name, &failure.error))
     }
 }

@@ -41,7 +41,7 @@ pub(super) fn check(
             ended = Some((moment.ply, ending));
             return;
         }
-        for rule in [DrawRule::Threefold, DrawRule::FiftyMoves] {
+        for rule in DrawRule::ALL {
             let Some(declared) = moment.claim(rule).filter(|_| is_missed(record, moment, rule))
             else {
                 continue;

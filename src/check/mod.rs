@@ -14,7 +14,7 @@ pub(crate) use cross::cross_check;
 pub(crate) use syntax::likely_cause;
 
 use crate::chess::{Ending, Outcome, Position};
-use crate::finding::{Code, Finding, Severity, Span};
+use crate::finding::{Code, Finding, Span};
 use crate::notation::Language;
 use crate::pgn::token::skip_word;
 use crate::pgn::{Encoding, MAX_GAME_BYTES, Parser, Tag};
@@ -28,6 +28,13 @@ pub struct Options {
     pub language: Language,
     /// The character encoding, if it is not to be detected.
     pub encoding: Option<Encoding>,
+}
+
+impl Options {
+    /// For text that this crate has written.
+    pub(crate) fn utf8() -> Options {
+        Options { encoding: Some(Encoding::UTF_8), ..Options::default() }
+    }
 }
 
 /// The verdict on a game.
@@ -75,9 +82,13 @@ impl Report {
         self.findings.iter().any(|finding| finding.code == code)
     }
 
+    pub(crate) fn errors(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.is_error())
+    }
+
     /// Adds a finding that was made after the checks.
     pub(crate) fn add(&mut self, finding: Finding) {
-        if finding.severity == Severity::Error {
+        if finding.is_error() {
             self.status = Status::Invalid;
         }
         let at = self.findings.partition_point(|earlier| earlier.span.start <= finding.span.start);
@@ -153,12 +164,11 @@ impl Verifier {
             });
         }
         report.findings.sort_by_key(|finding| finding.span.start);
-        report.status =
-            match report.findings.iter().any(|finding| finding.severity == Severity::Error) {
-                true => Status::Invalid,
-                false if skipped => Status::Skipped,
-                false => Status::Valid,
-            };
+        report.status = match report.findings.iter().any(Finding::is_error) {
+            true => Status::Invalid,
+            false if skipped => Status::Skipped,
+            false => Status::Valid,
+        };
         length
     }
 

@@ -87,7 +87,16 @@ impl<'a> MoveChecks<'a> {
         self.first_due =
             (2 * u64::from(expected) + position.turn() as u64).wrapping_sub(ply.into());
         let wrong_side = written.elided && position.turn() == Color::White;
-        if (written.number != expected || wrong_side) && self.is_first(Code::WrongMoveNumber) {
+        let starts_line = matches!(self.text[..span.start as usize], [.., b'\n' | b'\r']);
+        let restarts = written.number == 1 && expected > 1 && starts_line && !variation;
+        if restarts && !self.text.starts_with(b"[") {
+            // A list of lines would otherwise pass for one game that nobody played.
+            if self.is_first(Code::Syntax) {
+                let message = "the numbers start again; if a new game starts here, close the one before with its result or *";
+                self.add_at(at, Finding::new(Code::Syntax, span, message));
+            }
+        } else if (written.number != expected || wrong_side) && self.is_first(Code::WrongMoveNumber)
+        {
             let message = format!(
                 "the number says `{}`, but this is {}'s move {expected}",
                 self.quote(at.span),

@@ -3,6 +3,7 @@
 use super::Record;
 use crate::chess::{Bitboard, Ending, Outcome};
 use crate::finding::{Code, Finding, Span};
+use crate::pgn::outcome_value;
 use crate::replay::winnable;
 
 pub(super) fn check_marker(
@@ -23,11 +24,13 @@ pub(super) fn check_marker(
                 .any(|finding| matches!(finding.code, Code::Syntax | Code::LimitExceeded)) =>
         {
             let end = Span::new(record.text.len(), record.text.len());
-            findings.push(Finding::new(
-                Code::MissingResult,
-                end,
-                "the game does not close with 1-0, 0-1, 1/2-1/2 or *",
-            ));
+            let last_word = record.text.rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
+            let cause = match outcome_value(last_word) {
+                Some(_) => "; its result is in a comment, since ; runs to the end of the line",
+                None => "",
+            };
+            let message = format!("the game does not close with 1-0, 0-1, 1/2-1/2 or *{cause}");
+            findings.push(Finding::new(Code::MissingResult, end, message));
         }
         _ => {}
     }

@@ -77,6 +77,10 @@ pub(crate) fn likely_cause(word: &[u8], language: Language) -> String {
         ": the files a to h are written in lower case".into()
     } else if matches!(word, [b'K' | b'Q' | b'R' | b'B' | b'N']) {
         ": a piece's letter and its square are written without a space".into()
+    } else if word.starts_with(b">") {
+        ": the game seems to be quoted in a mail; take the > off the start of each line".into()
+    } else if matches!(word, [b'[', b'0'..=b'9', ..]) {
+        ": a variation goes in round brackets".into()
     } else if word.contains(&b'@') {
         ": a piece is dropped only in variants such as Crazyhouse, and no Variant tag names one"
             .into()

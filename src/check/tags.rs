@@ -134,11 +134,7 @@ fn check_start(tags: &[Tag], start: &Start, checks: &mut MoveChecks<'_>) {
             }
         }
         Start::InvalidFen(tag, error) => {
-            checks.add(Finding::new(
-                Code::InvalidFen,
-                tag.value,
-                format!("the FEN cannot be played from: {error}"),
-            ));
+            checks.add(Finding::new(Code::InvalidFen, tag.value, error.sentence()));
         }
         Start::OtherVariant(tag) => {
             let message = format!(

@@ -6,7 +6,7 @@ use super::{Color, File, Rank, Square};
 
 /// A set of squares, one bit each. Iterating yields them from a1 to h8.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Bitboard(pub(crate) u64);
+pub(crate) struct Bitboard(pub(crate) u64);
 
 impl Bitboard {
     pub(crate) const EMPTY: Bitboard = Bitboard(0);
@@ -44,9 +44,8 @@ impl Bitboard {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
-    /// Whether `square` is in the set.
     #[inline]
-    pub fn contains(self, square: Square) -> bool {
+    pub(crate) fn contains(self, square: Square) -> bool {
         (self & square.bit()).has_any()
     }
 

@@ -13,13 +13,14 @@ mod processor;
 mod setup;
 mod square;
 
-pub use bitboard::Bitboard;
+pub(crate) use bitboard::Bitboard;
 pub(crate) use castling::{CastlingFault, Wing};
 pub use moves::Move;
 pub use outcome::{DrawRule, Ending, Outcome};
 pub use piece::{Color, Piece, Role};
 pub(crate) use play::Landing;
-pub use position::{Key, Position};
+pub(crate) use position::Key;
+pub use position::Position;
 pub(crate) use processor::with_best_instructions;
 pub(crate) use setup::{Setup, SetupError};
 pub use square::{File, Rank, Square};

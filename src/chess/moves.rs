@@ -144,4 +144,11 @@ impl Move {
     pub(crate) fn resets_clock(self) -> bool {
         ((self.0.get() >> 16) as u8 == Role::Pawn as u8) | self.is_capture()
     }
+
+    /// The squares and any promotion in 15 bits, which name the move in its position. Opening
+    /// databases store this, so it is part of their file format.
+    pub(crate) fn code(self) -> u16 {
+        let promotion = self.promotion().map_or(0, |role| role as u16);
+        self.from().index() as u16 | (self.target().index() as u16) << 6 | promotion << 12
+    }
 }

@@ -95,6 +95,8 @@ pub enum DrawRule {
 }
 
 impl DrawRule {
+    pub(crate) const ALL: [DrawRule; 2] = [DrawRule::Threefold, DrawRule::FiftyMoves];
+
     /// The stable name: `threefold` or `fifty-moves`.
     pub fn name(self) -> &'static str {
         match self {

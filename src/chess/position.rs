@@ -4,7 +4,7 @@ use super::{Bitboard, Color, File, Move, Piece, Rank, Role, Square, attacks};
 
 /// A 64-bit digest of all that makes two positions the same under Article 9.2.3.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Key(pub(crate) u64);
+pub(crate) struct Key(pub(crate) u64);
 
 /// A playable position of standard chess or Chess960, with its move counters.
 ///
@@ -221,6 +221,17 @@ impl Position {
     #[inline(never)]
     pub(crate) fn exposers(&self) -> Bitboard {
         self.attackers_among(self.ours, self.their_king, self.turn(), self.occupied())
+    }
+
+    /// The same position with no half-move counted towards the fifty-move rule.
+    pub(crate) fn afresh(&self) -> Position {
+        Position { halfmove_clock: 0, ..*self }
+    }
+
+    /// Whether the two are the same under Article 9.2.3.
+    #[inline]
+    pub(crate) fn repeats(&self, other: &Position) -> bool {
+        self.ours == other.ours && self.key() == other.key()
     }
 
     /// Opening databases store these keys, so the function is part of their file format.

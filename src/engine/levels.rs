@@ -57,9 +57,7 @@ impl Level {
         };
         let (ranked, _) = Search::default().think(game, budget, lines, stop);
         let moment = DrawScan::at_end(game);
-        let claim = [DrawRule::Threefold, DrawRule::FiftyMoves]
-            .into_iter()
-            .find_map(|rule| moment?.claim(rule));
+        let claim = DrawRule::ALL.into_iter().find_map(|rule| moment?.claim(rule));
         if let Some(declared) = claim.filter(|_| standing(game) < WORSE) {
             return Some(Decision::Claim(declared));
         }
@@ -125,12 +123,4 @@ pub fn self_play(levels: [Level; 2], seed: u64) -> Game {
     };
     game.set_result(result);
     game
-}
-
-impl Position {
-    /// The same position with its counters reset.
-    pub(crate) fn afresh(&self) -> Position {
-        crate::notation::Fen::parse(self.epd().as_bytes(), self.is_chess960())
-            .map_or(*self, |fen| fen.position)
-    }
 }

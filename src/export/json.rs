@@ -79,7 +79,7 @@ pub(super) fn write(game: &Game, report: &Report, out: &mut String) {
         "status": report.status.name(),
         "start_fen": fen(Game::START),
         "final_fen": fen(game.end_of(Game::START)),
-        "comments": game.comments(Game::START).collect::<Vec<_>>(),
+        "comments": game.comments(Game::START).map(|comment| without_commands(comment, |_| false)).collect::<Vec<_>>(),
     });
     open_object(&head, out);
     out.push_str(r#","moves":["#);

@@ -7,27 +7,25 @@ mod json;
 mod rejects;
 mod sink;
 mod spool;
+mod tally;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 pub use formats::Target;
 
-use crate::batch::{Batch, Done, Monitor, Output, one_line};
+use crate::batch::{Batch, Done, Faults, Monitor, Output, Packing, one_line};
 use crate::check::Status;
 use crate::finding::{Code, Severity};
 use crate::game::Builder;
 use crate::input::{Content, GameText, Item, Walk};
-use crate::notation::count;
-
+use crate::pgn::printable;
 use crate::select::Filter;
 use dedupe::Identity;
 use edits::Edits;
 use rejects::Rejects;
 use sink::Sink;
-
-/// How many complaints about single games are printed.
-const MOST_COMPLAINTS: u64 = 20;
+use tally::Tally;
 
 /// A run of `export`.
 #[derive(Clone, Debug, clap::Args)]
@@ -89,21 +87,7 @@ enum Fate {
 struct Converted {
     text: String,
     entries: Vec<Entry>,
-    faults: Vec<String>,
-    strays: u64,
-}
-
-/// Where every game went.
-#[derive(Default)]
-struct Tally {
-    read: u64,
-    filtered: u64,
-    duplicates: u64,
-    rejected: u64,
-    complaints: u64,
-    strays: u64,
-    failed: bool,
-    files: u64,
+    faults: Faults,
 }
 
 impl Export {
@@ -123,11 +107,21 @@ impl Export {
 
     /// Converts the batch. It is true if no selected game and no file had an error.
     pub fn run(
-        &self,
+        mut self,
         batch: &Batch,
         out: &mut dyn Write,
         monitor: &mut dyn Monitor,
     ) -> io::Result<bool> {
+        self.filter.read_positions(batch.options.language).map_err(io::Error::other)?;
+        if let Some(extension) = self.output().and_then(Packing::inner_extension)
+            && self.to.or(self.output().and_then(Target::of_path)).is_none()
+            && extension != "txt"
+        {
+            monitor.remark(&format!(
+                "`.{}` is not a format that is written here, so the file will hold PGN.",
+                printable(&extension)
+            ));
+        }
         let absolute =
             |path: &Path| std::fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
         if self.rejects.is_some()
@@ -135,7 +129,7 @@ impl Export {
         {
             return Err(io::Error::other("--rejects and --output name the same file"));
         }
-        let mut sink = Sink::new(self, batch, out)?;
+        let mut sink = Sink::new(&self, batch, out)?;
         let mut rejects = self
             .rejects
             .as_ref()
@@ -166,12 +160,7 @@ impl Export {
             let mut builder = Builder::new();
             match walk.next(&mut builder) {
                 None => return converted,
-                Some(Item::Finding(finding)) if finding.code == Code::StrayText => {
-                    converted.strays += 1
-                }
-                Some(Item::Finding(finding)) => {
-                    converted.faults.push(one_line(walk.file, &finding))
-                }
+                Some(Item::Finding(finding)) => converted.faults.add(walk.file, &finding),
                 Some(Item::Game(text)) => {
                     let entry = self.convert_game(walk, &text, builder, &mut converted.text);
                     converted.entries.push(entry);
@@ -245,7 +234,7 @@ impl Export {
             .as_mut()
             .filter(|rejects| chunk.content == Content::Overflow && rejects.in_oversized)
         {
-            rejects.write(chunk.bytes(), chunk.transcoded_from)?;
+            rejects.write(chunk.bytes(), chunk.wide)?;
         }
         for (index, entry) in (0..).zip(std::mem::take(&mut done.output.entries)) {
             tally.read += 1;
@@ -278,36 +267,11 @@ impl Export {
             }
             tally.failed |= entry.invalid;
             if let Some(complaint) = entry.complaint {
-                tally.complaints += 1;
-                if tally.complaints <= MOST_COMPLAINTS {
-                    monitor.remark(&complaint);
-                }
+                tally.complain(&complaint, monitor);
             }
         }
-        tally.strays += done.output.strays;
-        tally.failed |= !done.output.faults.is_empty();
-        done.output.faults.iter().for_each(|fault| monitor.remark(fault));
+        tally.strays += done.output.faults.strays;
+        tally.failed |= !done.output.faults.report(monitor);
         Ok(())
-    }
-}
-
-impl Tally {
-    fn report(&self, monitor: &mut dyn Monitor) {
-        if self.complaints > MOST_COMPLAINTS {
-            monitor.remark(&format!(
-                "… and {} more such games; `plycheck verify` lists them all.",
-                count(self.complaints - MOST_COMPLAINTS, "")
-            ));
-        }
-        if self.strays > 0 {
-            monitor.remark(&format!(
-                "Left out {} of text between games.",
-                count(self.strays, "piece")
-            ));
-        }
-        let written = self.read - self.filtered - self.duplicates - self.rejected;
-        let [written, filtered, duplicates, rejected] =
-            [written, self.filtered, self.duplicates, self.rejected].map(|games| count(games, ""));
-        monitor.remark(&format!("Read {}: {written} written, {filtered} filtered out, {duplicates} duplicate, {rejected} rejected", count(self.read, "game")));
     }
 }

@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 
 use crate::batch::Output;
-use crate::input::{Chunk, Content};
-use crate::pgn::Encoding;
+use crate::input::{Chunk, Content, Wide};
 
 /// The file of rejected games, in the bytes that they had.
 pub(super) struct Rejects {
@@ -20,11 +19,11 @@ impl Rejects {
     }
 
     pub fn game(&mut self, text: &[u8], chunk: &Chunk) -> io::Result<()> {
-        let wide = chunk.transcoded_from;
+        let wide = chunk.wide;
         if std::mem::take(&mut self.is_empty)
-            && let Some(encoding) = wide
+            && let Some(wide) = wide
         {
-            self.output.write_all(&encoding.byte_order_mark())?;
+            self.output.write_all(&wide.mark())?;
         }
         self.in_oversized = chunk.content == Content::Oversized;
         self.write(text, wide)?;
@@ -32,11 +31,9 @@ impl Rejects {
         self.write(if self.in_oversized { b"" } else { gap.as_bytes() }, wide)
     }
 
-    pub fn write(&mut self, bytes: &[u8], wide: Option<Encoding>) -> io::Result<()> {
+    pub fn write(&mut self, bytes: &[u8], wide: Option<Wide>) -> io::Result<()> {
         match wide {
-            Some(encoding) => {
-                self.output.write_all(&encoding.encode(&String::from_utf8_lossy(bytes)))
-            }
+            Some(wide) => self.output.write_all(&wide.encode(&String::from_utf8_lossy(bytes))),
             None => self.output.write_all(bytes),
         }
     }

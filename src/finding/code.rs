@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::notation::ParseError;
+
 /// How much a finding matters, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
@@ -82,10 +84,10 @@ impl fmt::Display for Code {
 }
 
 impl FromStr for Code {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(name: &str) -> Result<Code, String> {
+    fn from_str(name: &str) -> Result<Code, ParseError> {
         let found = Code::ALL.iter().find(|code| code.name().eq_ignore_ascii_case(name.trim()));
-        found.copied().ok_or_else(|| format!("`{name}` is not the code of a finding"))
+        found.copied().ok_or_else(|| ParseError(format!("`{name}` is not the code of a finding")))
     }
 }

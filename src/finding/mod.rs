@@ -131,6 +131,10 @@ impl Finding {
         Finding { severity: if grave { Severity::Warning } else { self.severity }, ..self }
     }
 
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
     /// Whether it is a move that stopped its line.
     pub(crate) fn is_refused_move(&self) -> bool {
         matches!(self.code, Code::IllegalMove | Code::AmbiguousMove)

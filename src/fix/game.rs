@@ -2,7 +2,7 @@
 
 use super::{notation, results};
 use crate::check::{Status, Verifier};
-use crate::finding::{Code, Finding, Severity};
+use crate::finding::{Code, Finding};
 use crate::notation::count;
 use crate::pgn::{Locator, Place, printable};
 use crate::repair::{self, Alteration, Break, Splice, renumbering, spliced};
@@ -136,14 +136,11 @@ impl Mender<'_> {
     }
 
     fn stuck(&self, text: &[u8], open: Option<&Break>) -> Mended {
-        let is_obstacle = |finding: &&Finding| {
-            finding.severity == Severity::Error
-                && open.is_none_or(|open| open.span.start == finding.span.start)
-        };
-        let findings = &self.verifier.report.findings;
-        let error = || findings.iter().find(|finding| finding.severity == Severity::Error);
+        let report = &self.verifier.report;
+        let at_break =
+            |error: &&Finding| open.is_none_or(|open| open.span.start == error.span.start);
         let repairs = open.map_or(&[][..], |open| &open.repairs);
-        let obstacle = findings.iter().find(is_obstacle).or_else(error).map(|finding| {
+        let obstacle = report.errors().find(at_break).or(report.errors().next()).map(|finding| {
             let advice = match repairs {
                 [only] => format!("; {}", only.suggestion.message),
                 [best, ..] => format!("; {} (best of {})", best.suggestion.message, repairs.len()),

@@ -4,7 +4,7 @@ use super::game::{Fate, Mended, Note, line_of};
 use crate::check::Verifier;
 use crate::finding::Severity;
 use crate::notation::count;
-use crate::pgn::{Decoder, TagName, printable};
+use crate::pgn::{Decoder, printable, title};
 use crate::render::{Theme, View};
 use crate::repair::{Break, stops_line};
 
@@ -39,20 +39,15 @@ impl Heading<'_> {
         theme: Theme,
     ) -> String {
         let (report, decoder) = (&verifier.report, Decoder::new(text, verifier.options.encoding));
-        let players =
-            match [TagName::White, TagName::Black].map(|side| decoder.find(&report.tags, side)) {
-                [Some(white), Some(black)] => {
-                    format!(", {} - {}", printable(&white), printable(&black))
-                }
-                _ => String::new(),
-            };
+        let title = title(|name| decoder.find(&report.tags, name));
         let place = self.at(line_of(text, found.span.start));
-        let mut question = format!("\n{}\n", theme.bold(format_args!("{place}{players}")));
+        let mut question =
+            format!("\n{}\n", theme.bold(format_args!("{place}, {}", printable(&title))));
         let mut errors = report.findings.iter().filter(|finding| stops_line(finding));
         if let Some(finding) = errors.find(|finding| finding.span.start == found.span.start) {
             question += &format!("{}\n", printable(&finding.message));
             if let Some(scene) = &finding.scene {
-                let view = View { marked: scene.marked, ..View::after(&scene.position, None) };
+                let view = View::of_scene(scene);
                 question += &format!("{}\n", view.text(theme).trim_end_matches('\n'));
             }
         }

@@ -13,9 +13,9 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::batch::{Batch, Done, Monitor, one_line};
+use crate::batch::{Batch, Done, Faults, Monitor};
 use crate::check::{Status, Verifier};
-use crate::finding::{Severity, Span};
+use crate::finding::Span;
 use crate::input::{Content, Item, Walk};
 use crate::pgn::printable;
 use crate::render::Theme;
@@ -48,8 +48,7 @@ struct Worked {
     /// The games that need no word.
     tally: Tally,
     games: Vec<Case>,
-    /// What makes the file unreadable.
-    faults: Vec<String>,
+    faults: Faults,
 }
 
 /// A game that needed something.
@@ -118,7 +117,7 @@ impl Fix {
                 let span = Span::new(case.range.start, case.range.end);
                 splices.extend(case.mended.text.map(|text| Splice::replace(span, text)));
             }
-            done.output.faults.iter().for_each(|fault| monitor.unreadable(fault));
+            done.output.faults.refuse(monitor);
             let Some(sink) = &mut sink else { return Ok(()) };
             sink.write(done.chunk, &spliced(done.chunk.bytes(), &splices), monitor)
         };
@@ -154,8 +153,7 @@ impl Fix {
             let game = match item {
                 Item::Game(game) => game,
                 Item::Finding(finding) => {
-                    let is_fault = finding.severity == Severity::Error;
-                    worked.faults.extend(is_fault.then(|| one_line(walk.file, &finding)));
+                    worked.faults.add(walk.file, &finding);
                     continue;
                 }
             };

@@ -187,10 +187,15 @@ impl Game {
         self.continuation(node).take_while(|&node| self.is_playable(node)).last().unwrap_or(node)
     }
 
-    /// The positions of the main line, from the start, as far as they are known.
-    pub(crate) fn positions(&self) -> impl Iterator<Item = Position> + '_ {
+    /// The start and the main line, as far as their positions are known.
+    pub(crate) fn played_line(&self) -> impl Iterator<Item = NodeId> + '_ {
         let nodes = std::iter::once(Game::START).chain(self.main_line());
-        nodes.take_while(|&node| self.is_playable(node)).map(|node| *self.position(node))
+        nodes.take_while(|&node| self.is_playable(node))
+    }
+
+    /// The positions of [`Game::played_line`].
+    pub(crate) fn positions(&self) -> impl Iterator<Item = Position> + '_ {
+        self.played_line().map(|node| *self.position(node))
     }
 
     /// The nodes from the first move to `node`.
@@ -316,14 +321,5 @@ impl Node {
             next_sibling: none,
             notes: None,
         }
-    }
-}
-
-impl Move {
-    /// The squares and any promotion in 15 bits, which name the move in its position. Opening
-    /// databases store this, so it is part of their file format.
-    pub(crate) fn code(self) -> u16 {
-        let promotion = self.promotion().map_or(0, |role| role as u16);
-        self.from().index() as u16 | (self.target().index() as u16) << 6 | promotion << 12
     }
 }

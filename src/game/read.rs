@@ -3,8 +3,8 @@
 use super::{Content, Game, NodeId};
 use crate::check::{Options, Report, Verifier};
 use crate::chess::{Outcome, Position};
-use crate::finding::{Severity, Span};
-use crate::notation::Written;
+use crate::finding::Span;
+use crate::notation::{Language, Written};
 use crate::pgn::{
     Decoder, Event, Fault, MoveNumber, TagName, is_placeholder, outcome_value, strict_date,
 };
@@ -37,24 +37,20 @@ pub(crate) struct Builder {
 
 impl Game {
     /// The game that these moves make from `start`, or the first error in them.
-    pub(crate) fn from_moves(start: Position, moves: &str) -> Result<Game, String> {
+    pub(crate) fn from_moves(
+        start: Position,
+        moves: &str,
+        language: Language,
+    ) -> Result<Game, String> {
         let variant = if start.is_chess960() { "Chess960" } else { "Standard" };
         let text = format!(
             "[Variant \"{variant}\"][FEN \"{}\"] {} *",
             start.fen(),
             moves.replace(['\n', '\r'], " ")
         );
-        let mut verifier = Verifier::new(Options::default());
+        let mut verifier = Verifier::new(Options { language, ..Options::utf8() });
         let game = Game::read(text.as_bytes(), &mut verifier);
-        match verifier
-            .report
-            .findings
-            .into_iter()
-            .find(|finding| finding.severity == Severity::Error)
-        {
-            Some(error) => Err(error.message),
-            None => Ok(game),
-        }
+        verifier.report.errors().next().map_or(Ok(game), |error| Err(error.message.clone()))
     }
 
     /// The game at the start of `text`. The report on it is left in `verifier`.

@@ -77,7 +77,8 @@ impl<'a> Lines<'a> {
         let mut in_command = false;
         for word in words {
             // At the start of a line, these would be an escape and a new game.
-            let unsafe_first = word.starts_with('%') || word.ends_with("[Event");
+            let unsafe_first = word.starts_with('%')
+                || word.as_bytes().windows(6).any(|part| part.eq_ignore_ascii_case(b"[Event"));
             if (in_command || unsafe_first) && !self.glued {
                 self.out.push(' ');
                 self.glued = true;

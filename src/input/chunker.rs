@@ -8,7 +8,7 @@ use encoding_rs::UTF_8;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use memchr::{memchr2_iter, memrchr, memrchr_iter};
 
-use super::sniff;
+use super::{Wide, sniff};
 use crate::check::Options;
 use crate::finding::{Code, Finding, Span};
 use crate::notation::typography::skip_blanks;
@@ -37,8 +37,8 @@ pub(crate) struct Chunk {
     pub is_first: bool,
     /// What the bytes are known to be in.
     pub encoding: Option<Encoding>,
-    /// What the file is in, if that had to be turned into UTF-8 for the grammar.
-    pub transcoded_from: Option<Encoding>,
+    /// Set if the file had to be turned into UTF-8 for the grammar.
+    pub wide: Option<Wide>,
     /// What is wrong with the file, reported after the games.
     pub fault: Option<Finding>,
 }
@@ -62,7 +62,7 @@ pub(crate) struct Chunker<R> {
     carry: Vec<u8>,
     place: Place,
     encoding: Option<Encoding>,
-    transcoded_from: Option<Encoding>,
+    wide: Option<Wide>,
     is_first: bool,
     seen_game: bool,
     overflowing: bool,
@@ -78,7 +78,7 @@ impl<R: Read> Chunker<R> {
             carry: Vec::new(),
             place: Place::START,
             encoding: options.encoding,
-            transcoded_from: None,
+            wide: None,
             is_first: true,
             seen_game: false,
             overflowing: false,
@@ -117,30 +117,22 @@ impl<R: Read> Chunker<R> {
         }
         let (start, is_first) = (self.place, std::mem::take(&mut self.is_first));
         self.place = start.after(&buffer[..length], self.encoding);
-        let (encoding, transcoded_from) = (self.encoding, self.transcoded_from);
-        Some(Ok(Chunk {
-            buffer,
-            length,
-            content,
-            start,
-            is_first,
-            encoding,
-            transcoded_from,
-            fault,
-        }))
+        let (encoding, wide) = (self.encoding, self.wide);
+        Some(Ok(Chunk { buffer, length, content, start, is_first, encoding, wide, fault }))
     }
 
     fn open(&mut self, mut input: BufReader<R>) -> io::Result<()> {
         let marked =
             encoding_rs::Encoding::for_bom(input.fill_buf()?).map(|(marked, _)| Encoding(marked));
         // The grammar reads UTF-8 and single-byte encodings as they are.
-        self.transcoded_from =
+        let wide =
             marked.or(self.encoding).filter(|wide| wide.0 != UTF_8 && !wide.0.is_single_byte());
-        if self.transcoded_from.is_some() {
+        self.wide = wide.map(|wide| Wide { encoding: wide.0, is_marked: marked.is_some() });
+        if self.wide.is_some() {
             self.encoding = Some(Encoding(UTF_8));
         }
         let mut builder = DecodeReaderBytesBuilder::new();
-        builder.encoding(self.transcoded_from.map(|wide| wide.0)).bom_sniffing(false);
+        builder.encoding(self.wide.map(|wide| wide.encoding)).bom_sniffing(false);
         self.stream = Stream::Open(builder.build(input));
         Ok(())
     }

@@ -3,6 +3,9 @@
 mod chunker;
 mod sniff;
 mod walk;
+mod wide;
 
 pub(crate) use chunker::{CHUNK_BYTES, Chunk, Chunker, Content};
+pub(crate) use sniff::holds_tags;
 pub(crate) use walk::{GameText, Item, Walk};
+pub(crate) use wide::Wide;

@@ -18,7 +18,10 @@ pub(super) fn binary(bytes: &[u8]) -> Option<&'static str> {
         (b"Rar!", "is a RAR archive; unpack it first"),
         (b"%PDF-", "is a PDF document; save the games as plain text"),
         (b"{\\rtf", "is rich text (RTF); save it as plain text"),
-        (b"SQLite format", "is an SQLite database, perhaps one made by `plycheck index`"),
+        (
+            b"SQLite format",
+            "is an SQLite database, perhaps from `plycheck index`; name it with --db",
+        ),
         (b"Scid", "may be a Scid database; export it as PGN from Scid"),
     ];
     let start = &bytes[..bytes.len().min(1024)];
@@ -35,6 +38,13 @@ pub(super) fn binary(bytes: &[u8]) -> Option<&'static str> {
         None => (controls > 2 + start.len() / 50)
             .then_some("starts with binary data; it may be packed, or a ChessBase file that must be exported as PGN"),
     }
+}
+
+/// Whether there is a game's tag in `bytes`, in any letter case, and in UTF-16 too.
+pub(crate) fn holds_tags(bytes: &[u8]) -> bool {
+    let plain: Vec<u8> =
+        bytes.iter().filter(|&&byte| byte != 0).map(u8::to_ascii_lowercase).collect();
+    [b"[event \"", b"[white \""].iter().any(|tag| memchr::memmem::find(&plain, *tag).is_some())
 }
 
 /// What a text that holds no game may be.

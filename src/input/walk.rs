@@ -1,10 +1,10 @@
 //! Goes through the games of one chunk.
 
-use super::{Chunk, Content};
+use super::{Chunk, Content, holds_tags};
 use crate::check::Verifier;
 use crate::finding::{Code, Finding, Span};
 use crate::notation::count;
-use crate::pgn::{Decoder, Locator, Place, line_breaks, quote};
+use crate::pgn::{Decoder, Locator, Place, first_move, line_breaks, quote};
 use crate::replay::Observer;
 
 pub(crate) enum Item<'a> {
@@ -116,11 +116,24 @@ impl<'a> Walk<'a> {
     #[cold]
     fn stray_text(&self, span: Span) -> Finding {
         let text = span.of(self.chunk.bytes());
+        let as_saved = self.chunk.wide.map(|wide| wide.encode(&String::from_utf8_lossy(text)));
+        if as_saved.map_or(text.contains(&0) && holds_tags(text), |bytes| holds_tags(&bytes)) {
+            let message = "the file changes to or from UTF-16 here, and the games in this part are not read; join only files of one encoding";
+            return Finding::new(Code::NotPgn, span, message);
+        }
         let extent = match line_breaks(text) {
             0 => String::new(),
             breaks => format!(" ({})", count(breaks + 1, "line")),
         };
-        let message = format!("`{}`{extent} belongs to no game", quote(text, self.chunk.encoding));
-        Finding::new(Code::StrayText, span, message)
+        let first = first_move(self.verifier.options.language, text)
+            .map(|word| quote(word, self.chunk.encoding));
+        let doubt = if first.is_some() {
+            ", but seems to hold moves; a game without tags must start a line, in algebraic notation"
+        } else {
+            ""
+        };
+        let message =
+            format!("`{}`{extent} belongs to no game{doubt}", quote(text, self.chunk.encoding));
+        Finding { move_text: first, ..Finding::new(Code::StrayText, span, message) }
     }
 }

@@ -19,6 +19,11 @@ impl<T: FromStr<Err: Display>> FromStr for Range<T> {
         let whole = text.parse::<T>().is_ok().then_some((text, text));
         let (low, high) =
             text.split_once("..").or(whole).or(text.split_once('-')).unwrap_or((text, text));
+        if let (Ok(low), Ok(high)) = (low.trim().parse::<u64>(), high.trim().parse::<u64>())
+            && low > high
+        {
+            return Err(format!("the range is empty; write {high}..{low}"));
+        }
         let bound = |text: &str| match text.trim() {
             "" => Ok(None),
             text => text

@@ -20,6 +20,13 @@ use crate::chess::{
 #[error("{0}")]
 pub struct FenError(String);
 
+impl FenError {
+    /// The whole sentence.
+    pub(crate) fn sentence(&self) -> String {
+        format!("the FEN cannot be played from: {self}")
+    }
+}
+
 impl From<SetupError> for FenError {
     fn from(error: SetupError) -> FenError {
         FenError(match error {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::typography::look_up;
-use super::{NO_MATCH, Parsed};
+use super::{NO_MATCH, ParseError, Parsed};
 use crate::chess::Role;
 
 /// The language whose piece letters a file uses.
@@ -102,13 +102,13 @@ impl fmt::Display for Language {
 }
 
 impl FromStr for Language {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(code: &str) -> Result<Language, String> {
+    fn from_str(code: &str) -> Result<Language, ParseError> {
         let found =
             Language::ALL.iter().find(|language| language.code().eq_ignore_ascii_case(code));
-        found
-            .copied()
-            .ok_or_else(|| format!("the languages are {}", super::list(Language::ALL, "and")))
+        found.copied().ok_or_else(|| {
+            ParseError(format!("the languages are {}", super::list(Language::ALL, "and")))
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 mod fen;
 mod language;
+mod reason;
 mod refusal;
 mod resolve;
 mod san;
@@ -12,10 +13,17 @@ pub(crate) mod written;
 pub(crate) use fen::Fen;
 pub use fen::FenError;
 pub use language::Language;
-pub use refusal::{MoveError, Reason};
+pub use reason::Reason;
+pub use refusal::MoveError;
 pub use words::{count, list};
 pub(crate) use words::{move_label, piece_on};
 pub(crate) use written::{CheckMark, Shape, Written};
+
+/// Why a text is not the name of a square, a side, a language, an encoding or a code. It prints as a
+/// sentence.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ParseError(pub(crate) String);
 
 /// What every parser returns. A failure carries nothing: its caller knows the place, and the cause
 /// is worked out afterwards, off the hot path.

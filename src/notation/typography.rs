@@ -46,7 +46,9 @@ pub(crate) fn half(input: &[u8]) -> Parsed<'_, ()> {
 
 pub(crate) fn curly_quote(input: &[u8]) -> Parsed<'_, ()> {
     match input {
-        [0x84 | 0x93 | 0x94, rest @ ..] | [0xE2, 0x80, 0x9C..=0x9E, rest @ ..] => Ok((rest, ())),
+        [0x84 | 0x93 | 0x94, rest @ ..]
+        | [0xC2, 0xAB | 0xBB, rest @ ..]
+        | [0xE2, 0x80, 0x9C..=0x9E, rest @ ..] => Ok((rest, ())),
         _ => Err(NO_MATCH),
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use super::ParseError;
 use super::written::square;
 use crate::chess::{Color, Outcome, Position, Role, Square};
 
@@ -13,12 +14,12 @@ impl Display for Square {
 }
 
 impl FromStr for Square {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Square, String> {
+    fn from_str(text: &str) -> Result<Square, ParseError> {
         match square(text.to_ascii_lowercase().as_bytes()) {
             Ok(([], square)) => Ok(square),
-            _ => Err(format!("`{text}` is not a square; they run from a1 to h8")),
+            _ => Err(ParseError(format!("`{text}` is not a square; they run from a1 to h8"))),
         }
     }
 }
@@ -30,13 +31,13 @@ impl Display for Color {
 }
 
 impl FromStr for Color {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Color, String> {
+    fn from_str(text: &str) -> Result<Color, ParseError> {
         match text.to_ascii_lowercase().as_str() {
             "white" | "w" => Ok(Color::White),
             "black" | "b" => Ok(Color::Black),
-            _ => Err(format!("`{text}` is not a side; say white or black")),
+            _ => Err(ParseError(format!("`{text}` is not a side; say white or black"))),
         }
     }
 }

@@ -88,9 +88,10 @@ fn check_header(path: &Path) -> io::Result<()> {
         header.get(at..).and_then(<[u8]>::first_chunk).map(|&bytes| u32::from_be_bytes(bytes))
     };
     match number(60) {
-        _ if !header.starts_with(SQLITE) || number(68) != Some(APPLICATION_ID) => {
-            Err(failure(path, "it is not a database made by `plycheck index`"))
-        }
+        _ if !header.starts_with(SQLITE) || number(68) != Some(APPLICATION_ID) => Err(failure(
+            path,
+            "it is not a database made by `plycheck index`; PGN files are named without --db",
+        )),
         Some(VERSION) => Ok(()),
         version => Err(failure(
             path,

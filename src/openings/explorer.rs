@@ -10,7 +10,7 @@ use super::index::{self, DEFAULT_PLIES, Reach};
 use super::names::{self, Opening};
 use super::records::{Facts, GameId, PlayerId, decode_move};
 use super::summary::{Summary, Tally};
-use crate::batch::{Batch, Monitor};
+use crate::batch::{Batch, Monitor, NoInput};
 use crate::check::{Options, Verifier};
 use crate::chess::{Color, Move, Outcome, Position};
 use crate::game::Game;
@@ -35,6 +35,12 @@ pub struct Scope {
     pub years: Option<Range<u16>>,
 }
 
+impl Scope {
+    fn is_narrow(&self) -> bool {
+        self.player.is_some() || self.rating.is_some() || self.years.is_some()
+    }
+}
+
 /// A source of statistics. Without a database it knows only the named lines.
 #[derive(Default)]
 pub struct Explorer {
@@ -52,6 +58,8 @@ pub(crate) struct Exploration {
     pub moves: Vec<Continuation>,
     pub top: Vec<TopGame>,
     pub orders: Vec<(u64, Vec<Move>)>,
+    /// Why there is nothing to show, if there is not.
+    pub(super) gap: String,
 }
 
 pub(crate) struct Continuation {
@@ -87,7 +95,8 @@ impl Explorer {
         only: Option<&Position>,
         monitor: &mut dyn Monitor,
     ) -> io::Result<Explorer> {
-        let database = Database::create(Path::new(""), DEFAULT_PLIES)?;
+        let database =
+            Database::create(Path::new(""), if only.is_some() { u8::MAX } else { DEFAULT_PLIES })?;
         let counts = index::add(
             &database,
             batch,
@@ -102,7 +111,7 @@ impl Explorer {
             ));
         }
         if counts.added == 0 {
-            return Err(io::Error::other("there is no valid game to explore"));
+            return Err(NoInput::error("there is no valid game to explore"));
         }
         Ok(Explorer { database: Some(database), ..Explorer::default() })
     }
@@ -110,7 +119,7 @@ impl Explorer {
     /// Counts only some of the games from now on.
     pub fn narrow(&mut self, scope: Scope) -> io::Result<()> {
         let (mut players, mut spellings) = (FxHashSet::default(), Vec::new());
-        if scope.player.is_some() || scope.rating.is_some() || scope.years.is_some() {
+        if scope.is_narrow() {
             self.database()?;
         }
         if let Some(player) = &scope.player {
@@ -166,7 +175,7 @@ impl Explorer {
                 && facts.ratings.iter().all(|&rating| within(&scope.rating, rating))
                 && within(&scope.years, facts.year)
         };
-        let narrowed = scope.player.is_some() || scope.rating.is_some() || scope.years.is_some();
+        let narrowed = scope.is_narrow();
         database.summary(position.key(), narrowed.then_some(&wanted))
     }
 
@@ -226,7 +235,16 @@ impl Explorer {
             (*games, codes.iter().scan(Position::default(), step).collect())
         };
         let orders = summary.orders.iter().take(3).map(replay).collect();
+        let gap = match &self.database {
+            None => "No named line goes on from here.".to_owned(),
+            Some(database) => format!(
+                "No game{} reaches this position in its first {}.",
+                if self.scope.is_narrow() { " that passes the filter" } else { "" },
+                count(database.settings()?.0, "half-move"),
+            ),
+        };
         Ok(Exploration {
+            gap,
             position: *position,
             opening,
             total,

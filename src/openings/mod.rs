@@ -10,6 +10,7 @@ mod repertoire;
 mod review;
 mod summary;
 mod tables;
+mod writer;
 
 pub(crate) use explorer::{Continuation, Exploration};
 pub use explorer::{Explorer, Scope};

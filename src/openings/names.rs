@@ -76,7 +76,7 @@ impl Follower {
         let kept = self.steps.partition_point(|&(.., end)| end < shared);
         self.steps.truncate(kept);
         self.skipped = self.steps.last().map_or(0, |&(.., end)| end);
-        // The padding lets the grammar take its quick way with the last move too.
+        // The memo only takes a move that has room and a blank after it.
         parser.game(&[&line.as_bytes()[self.skipped..], b" *       "].concat(), self);
     }
 }
@@ -119,9 +119,7 @@ pub(crate) fn continuations(position: &Position) -> Vec<(Move, Opening)> {
     each_line(|opening, line| {
         let before =
             std::iter::once(Position::default()).chain(line.steps.iter().map(|step| step.1));
-        let is_here = |(before, _): &(Position, _)| {
-            before.ours() == position.ours() && before.key() == position.key()
-        };
+        let is_here = |(before, _): &(Position, _)| before.repeats(position);
         let Some((_, (index, &(mv, ..)))) = before.zip(line.steps.iter().enumerate()).find(is_here)
         else {
             return;

@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashMap;
 
 use super::explorer::Explorer;
-use crate::batch::{Batch, Monitor, one_line};
+use crate::batch::{Batch, Monitor, NoInput, one_line};
 use crate::chess::{Color, Key, Move, Position};
-use crate::finding::Severity;
+
 use crate::game::Game;
 
 /// One side's prepared moves.
@@ -44,12 +44,7 @@ impl Repertoire {
             monitor,
             |_| true,
             |file, record, monitor| {
-                let errors = record
-                    .report
-                    .findings
-                    .iter()
-                    .filter(|finding| finding.severity == Severity::Error);
-                errors.for_each(|error| monitor.remark(&one_line(file, error)));
+                record.report.errors().for_each(|error| monitor.remark(&one_line(file, error)));
                 let game = record.game();
                 for (node, mv) in game
                     .nodes()
@@ -66,7 +61,7 @@ impl Repertoire {
             },
         )?;
         match repertoire.entries.is_empty() {
-            true => Err(io::Error::other("the repertoire holds no moves")),
+            true => Err(NoInput::error("the repertoire holds no moves")),
             false => Ok(repertoire),
         }
     }

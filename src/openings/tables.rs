@@ -9,7 +9,7 @@ use super::names::{self, Opening};
 use super::summary::Tally;
 use crate::chess::{Color, Position};
 use crate::game::Game;
-use crate::notation::count;
+use crate::notation::{Language, count};
 use crate::pgn::printable;
 use crate::render::{Table, Theme};
 
@@ -24,12 +24,13 @@ pub struct Lookup {
 
 impl Lookup {
     /// The position after `moves`, from `fen` or from the start.
-    pub fn new(fen: Option<&str>, moves: &str) -> io::Result<Lookup> {
+    pub fn new(fen: Option<&str>, moves: &str, language: Language) -> io::Result<Lookup> {
         let start = fen
-            .map(str::parse)
+            .map(str::parse::<Position>)
             .transpose()
-            .map_err(|error| io::Error::other(format!("the FEN cannot be played from: {error}")))?;
-        let game = Game::from_moves(start.unwrap_or_default(), moves).map_err(io::Error::other)?;
+            .map_err(|error| io::Error::other(error.sentence()))?;
+        let game = Game::from_moves(start.unwrap_or_default(), moves, language)
+            .map_err(io::Error::other)?;
         Ok(Lookup {
             position: *game.position(game.end_of(Game::START)),
             opening: names::latest(game.positions()),
@@ -76,7 +77,7 @@ impl Exploration {
                 .take(most)
                 .for_each(|row| table.row([position.numbered(row.mv), or_blank(row.opening)]));
             let body = if self.moves.is_empty() {
-                "  Nothing is known of this position.\n".into()
+                format!("  {}\n", self.gap)
             } else {
                 table.render(theme)
             };
@@ -147,21 +148,38 @@ impl Exploration {
         let position = &self.position;
         let moves = self.moves.iter().map(|Continuation { mv, opening, tally }| {
             json!({
-                "san": position.san(*mv), "uci": position.uci(*mv),
-                "games": tally.games, "white": tally.white, "draws": tally.draws, "black": tally.black,
-                "average_elo": tally.average_rating(), "last_year": tally.last_year, "opening": opening,
+                "san": position.san(*mv),
+                "uci": position.uci(*mv),
+                "games": tally.games,
+                "white": tally.white,
+                "draws": tally.draws,
+                "black": tally.black,
+                "average_elo": tally.average_rating(),
+                "last_year": tally.last_year,
+                "opening": opening,
             })
         });
         let top = self.top.iter().map(|game| {
             json!({
-                "white": game.players[0], "black": game.players[1], "white_elo": game.ratings[0], "black_elo": game.ratings[1],
-                "result": game.result.as_str(), "year": game.year,
+                "white": game.players[0],
+                "black": game.players[1],
+                "white_elo": game.ratings[0],
+                "black_elo": game.ratings[1],
+                "result": game.result.as_str(),
+                "year": game.year,
             })
         });
-        let orders = self.orders.iter().map(|(games, moves)| json!({"moves": Position::default().numbered_line(moves.iter().copied()), "games": games}));
+        let orders = self.orders.iter().map(|(games, moves)| {
+            let moves = Position::default().numbered_line(moves.iter().copied());
+            json!({"moves": moves, "games": games})
+        });
         json!({
-            "fen": position.fen(), "opening": self.opening, "games": self.total.games,
-            "moves": moves.collect::<Vec<_>>(), "top_games": top.collect::<Vec<_>>(), "move_orders": orders.collect::<Vec<_>>(),
+            "fen": position.fen(),
+            "opening": self.opening,
+            "games": self.total.games,
+            "moves": moves.collect::<Vec<_>>(),
+            "top_games": top.collect::<Vec<_>>(),
+            "move_orders": orders.collect::<Vec<_>>(),
         })
     }
 }

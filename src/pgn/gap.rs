@@ -5,7 +5,9 @@ use nom::combinator::opt;
 
 use super::Parser;
 use super::tag::starts_tag;
-use super::token::{comment_body, dots, loose_move_number, marker, nag, skip_word, split_line};
+use super::token::{
+    comment_body, dots, loose_move_number, marker, move_number, nag, skip_word, split_line,
+};
 use crate::notation::typography::skip_blanks;
 use crate::notation::written::{square, written};
 use crate::notation::{Language, Shape};
@@ -125,8 +127,26 @@ pub(super) fn holds_moves(language: Language, text: &[u8]) -> bool {
         || words(near(text)).any(|word| resembles_move(language, word) || marker(word).is_ok())
 }
 
+/// The first move in text that belongs to no game, if it has a move number and two words like moves
+/// in any letter case or in descriptive notation.
+pub(crate) fn first_move(language: Language, text: &[u8]) -> Option<&[u8]> {
+    let mut words = words(text).skip_while(|word| move_number(word).is_err());
+    let mut next_move = || {
+        words.find_map(|word| {
+            let word = loose_move_number(word).map_or(word, |(rest, _)| rest);
+            let word = &word[..word.len() - skip_word(word).len()];
+            let is_descriptive =
+                matches!(word, [b'P' | b'N' | b'B' | b'Q', b'-', b'K' | b'Q' | b'B', ..]);
+            (is_descriptive || resembles_move(language, &word.to_ascii_lowercase())).then_some(word)
+        })
+    };
+    next_move().filter(|_| next_move().is_some())
+}
+
 /// Whether `input` is a title or note: prose all the way to the next tag or the end.
 pub(super) fn is_afterword(language: Language, input: &[u8]) -> bool {
     let end = next_tag(input).or((input.len() < LOOKAHEAD).then_some(input.len()));
-    end.is_some_and(|end| !holds_moves(language, &input[..end]))
+    // In a game that is quoted in a mail, each `>` would pass for a title.
+    let is_quoted = skip_blanks(input).starts_with(b">");
+    !is_quoted && end.is_some_and(|end| !holds_moves(language, &input[..end]))
 }

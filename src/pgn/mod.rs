@@ -21,15 +21,14 @@ pub(crate) mod token;
 mod value;
 
 pub(crate) use block::find_byte;
-pub(crate) use gap::LOOKAHEAD;
+pub(crate) use gap::{LOOKAHEAD, first_move};
 pub(crate) use head::Head;
 pub(crate) use place::{Locator, Place, line_breaks};
 pub(crate) use tag::{Quoting, Tag, TagName, unescape};
 pub(crate) use text::{Decoder, quote};
 pub use text::{Encoding, printable};
 pub(crate) use token::MoveNumber;
-pub use value::Date;
-pub(crate) use value::{is_placeholder, outcome_value, rating_value, strict_date, title};
+pub(crate) use value::{Date, is_placeholder, outcome_value, rating_value, strict_date, title};
 
 use crate::chess::Outcome;
 use crate::finding::Span;

@@ -8,38 +8,28 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::{Tag, TagName, unescape};
 use crate::finding::Span;
+use crate::notation::ParseError;
 
 /// A character encoding. It parses from a label such as `utf-8`, `latin1` or `windows-1251`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
 
 impl FromStr for Encoding {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(label: &str) -> Result<Encoding, String> {
+    fn from_str(label: &str) -> Result<Encoding, ParseError> {
         let label = if label.eq_ignore_ascii_case("latin-1") { "latin1" } else { label };
-        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding).ok_or_else(
-            || format!("`{label}` names no encoding; try utf-8, latin1, windows-1251 or utf-16le"),
-        )
+        let found = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        found.map(Encoding).ok_or_else(|| {
+            ParseError(format!(
+                "`{label}` names no encoding; try utf-8, latin1, windows-1251 or utf-16le"
+            ))
+        })
     }
 }
 
 impl Encoding {
     pub(crate) const UTF_8: Encoding = Encoding(encoding_rs::UTF_8);
-
-    /// What a file in this encoding must start with.
-    pub(crate) fn byte_order_mark(self) -> Vec<u8> {
-        self.encode(if self.0.name().starts_with("UTF-16") { "\u{FEFF}" } else { "" })
-    }
-
-    /// The bytes of `text` in this encoding. encoding_rs, like a browser, never writes UTF-16.
-    pub(crate) fn encode(self, text: &str) -> Vec<u8> {
-        match self.0.name() {
-            "UTF-16LE" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            "UTF-16BE" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            _ => self.0.encode(text).0.into_owned(),
-        }
-    }
 }
 
 /// Decodes the parts of one game alike. Joined files change encoding from game to game.

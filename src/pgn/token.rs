@@ -3,8 +3,8 @@
 use memchr::{memchr2, memchr3};
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{is_a, tag};
-use nom::character::complete::{one_of, u8 as byte_number, u32 as number};
+use nom::bytes::complete::{is_a, tag, tag_no_case};
+use nom::character::complete::{alpha1, one_of, u8 as byte_number, u32 as number};
 use nom::combinator::{eof, not, opt, peek, value, verify};
 use nom::multi::many1_count;
 use nom::sequence::{preceded, terminated};
@@ -12,7 +12,7 @@ use nom::sequence::{preceded, terminated};
 use super::block::find_in_blocks;
 use crate::chess::{Color, Outcome};
 use crate::notation::typography::{
-    any_of, blank, dash, ellipsis, half, look_up, skip_blanks, skip_spaces, word_end,
+    any_of, blank, curly_quote, dash, ellipsis, half, look_up, skip_blanks, skip_spaces, word_end,
 };
 use crate::notation::written::{en_passant_suffix, square};
 use crate::notation::{NO_MATCH, Parsed};
@@ -92,7 +92,9 @@ fn loose_marker(input: &[u8]) -> Parsed<'_, Outcome> {
     ));
     // `1 -0-0` and the like are not results.
     let closed = terminated(scores, (word_end, not(one_of("-/"))));
-    alt((value(Outcome::Unknown, tag("*")), closed)).parse(input)
+    // Nor are the stars of emphasis, as in `**Nf3**`.
+    let star = (tag("*"), not((opt(is_a("*")), alpha1)));
+    alt((value(Outcome::Unknown, star), closed)).parse(input)
 }
 
 /// The score of a game that neither side turned up for.
@@ -166,7 +168,7 @@ pub(super) fn comment_body(input: &[u8]) -> (&[u8], (usize, bool)) {
         if input[at - 1] == b'}' {
             return (&input[at..], (at - 1, true));
         }
-        if opens_event(&input[at..]) {
+        if opens_game(&input[..at], &input[at..]) {
             return (&input[at - 1..], (input[..at].trim_ascii_end().len(), false));
         }
     }
@@ -174,8 +176,25 @@ pub(super) fn comment_body(input: &[u8]) -> (&[u8], (usize, bool)) {
 }
 
 /// Whether a line starts with the tag that ends any open comment or variation.
+#[inline]
 pub(crate) fn opens_event(line: &[u8]) -> bool {
-    skip_spaces(line).starts_with(b"[Event \"")
+    line.starts_with(b"[Event \"") || opens_tag(line, "Event")
+}
+
+/// Whether `line` is sure to start a game: with an Event tag, or after a blank line with another
+/// that games without one start with.
+fn opens_game(before: &[u8], line: &[u8]) -> bool {
+    let after_blank =
+        || [&b"\n\n"[..], b"\n\r\n", b"\r\r"].iter().any(|blank| before.ends_with(blank));
+    opens_event(line)
+        || (after_blank() && ["Site", "Date", "White"].iter().any(|name| opens_tag(line, name)))
+}
+
+fn opens_tag(line: &[u8], name: &'static str) -> bool {
+    let named: Parsed<'_, _> = (tag("["), tag_no_case(name)).parse(skip_spaces(line));
+    named.is_ok_and(|(rest, _)| {
+        alt((value((), tag("\"")), curly_quote)).parse(skip_spaces(rest)).is_ok()
+    })
 }
 
 /// Splits before the next line break.

@@ -31,7 +31,7 @@ pub(crate) fn rating_value(value: &[u8]) -> Option<u16> {
 
 /// A PGN date, as the range of days that its known digits allow. Days are numbers like 20240309.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Date {
+pub(crate) struct Date {
     pub(crate) earliest: u32,
     pub(crate) latest: u32,
 }

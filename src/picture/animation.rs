@@ -25,9 +25,8 @@ type Rgb = [u8; 3];
 
 /// The main line as an animation.
 pub(crate) fn gif(game: &Game, side: Color) -> io::Result<Vec<u8>> {
-    let played = game.main_line().take_while(|&node| game.is_playable(node));
-    let nodes: Vec<NodeId> = std::iter::once(Game::START).chain(played).collect();
-    let plies = nodes.len() - 1;
+    let nodes: Vec<NodeId> = game.played_line().collect();
+    let plies = nodes.len().saturating_sub(1);
     if plies > MOST_PLIES {
         return Err(io::Error::other(format!(
             "the game has {}, and an animation shows at most {MOST_PLIES}; --to html shows a game of any length",

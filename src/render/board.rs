@@ -4,6 +4,7 @@ use anstyle::{Ansi256Color, Style};
 
 use super::Theme;
 use crate::chess::{Bitboard, Color, File, Move, Piece, Position, Rank, Role, Square};
+use crate::finding::Scene;
 
 /// A position and how to show it.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +20,11 @@ impl View {
     pub fn after(position: &Position, last: Option<Move>) -> View {
         let moved = last.filter(|mv| !mv.is_null()).into_iter().flat_map(|mv| [mv.from(), mv.to()]);
         View { position: *position, side: Color::White, marked: moved.collect() }
+    }
+
+    /// The board of a finding.
+    pub fn of_scene(scene: &Scene) -> View {
+        View { position: scene.position, side: Color::White, marked: scene.marked }
     }
 
     pub fn seen_by(self, side: Color) -> View {

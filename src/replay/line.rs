@@ -98,12 +98,9 @@ impl Line {
     pub fn occurrences(&self, position: &Position, ply: u32) -> Vec<u32> {
         let since =
             self.positions_from(ply.saturating_sub(position.halfmove_clock()).min(self.plies()));
-        let same = |earlier: &Position| {
-            earlier.ours() == position.ours() && earlier.key() == position.key()
-        };
         since
             .take_while(|&(at, _)| at < ply)
-            .filter(|(_, earlier)| same(earlier))
+            .filter(|(_, earlier)| earlier.repeats(position))
             .map(|(at, _)| at)
             .collect()
     }

@@ -170,7 +170,7 @@ fn diagnostic(file: &str, finding: &Finding, record: Option<&Record>, theme: The
     group =
         group.elements(notes.into_iter().flatten().map(|note| Level::NOTE.no_name().message(note)));
     if let Some(scene) = &finding.scene {
-        let board = View { marked: scene.marked, ..View::after(&scene.position, None) }.text(theme);
+        let board = View::of_scene(scene).text(theme);
         let caption = format!("{} to move: {}", scene.position.turn(), scene.position.fen());
         group = group
             .element(Level::NOTE.no_name().message(format!("{caption}\n{}", board.trim_end())));

@@ -11,7 +11,6 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 pub use explain::explain;
 pub(crate) use human::brief;
-
 pub use playback::Playback;
 use summary::Summary;
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use super::human::{brief, describe};
-use crate::batch::{Batch, Monitor};
+use crate::batch::{Batch, Monitor, NoInput};
 use crate::check::Status;
 use crate::chess::Color;
 use crate::finding::Finding;
@@ -48,12 +48,7 @@ impl Playback {
                 Ok(if done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             },
         )?;
-        let record = found.ok_or_else(|| {
-            io::Error::other(format!(
-                "there is no game {wanted}: the input holds {}",
-                count(seen, "game")
-            ))
-        })?;
+        let record = found.ok_or_else(|| NoInput::game(wanted, seen))?;
         self.write(&record, out)?;
         if seen > wanted {
             out.flush()?;
@@ -77,10 +72,7 @@ impl Playback {
         while let Some(finding) = findings.next_if(|finding| finding.ply.is_none()) {
             self.write_finding(finding, out)?;
         }
-        let nodes = std::iter::once(Game::START)
-            .chain(game.main_line())
-            .take_while(|&node| game.is_playable(node));
-        for node in nodes {
+        for node in game.played_line() {
             let ply = game.ply(node);
             let shown = self.ply.is_none_or(|only| only == ply);
             if shown {

@@ -1,7 +1,6 @@
 //! Choosing games by their tags, their moves and their findings.
 
 mod material;
-
 mod time_control;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -11,6 +10,7 @@ use crate::chess::{Ending, Outcome, Position};
 use crate::finding::Code;
 use crate::game::Game;
 use crate::matching::{Player, Range, fold};
+use crate::notation::Language;
 use crate::openings::names;
 use crate::pgn::{Date, outcome_value, rating_value};
 use material::Material;
@@ -54,8 +54,11 @@ pub struct Filter {
     #[arg(long, value_delimiter = ',', value_parser = ending())]
     ending: Vec<Ending>,
     /// A position that the main line reaches by any move order, as a FEN or as moves
-    #[arg(long, value_name = "FEN|MOVES", value_parser = position)]
-    position: Vec<Position>,
+    #[arg(long, value_name = "FEN|MOVES")]
+    position: Vec<String>,
+    /// Those positions, once the language of their moves is known.
+    #[arg(skip)]
+    positions: Vec<Position>,
     /// Material that the main line reaches, for either colour; P* is any number of pawns
     #[arg(long, value_name = "KRPvKR")]
     material: Vec<Material>,
@@ -117,11 +120,12 @@ fn ending() -> impl TypedValueParser<Value = Ending> {
 }
 
 /// A FEN, or the position after some moves from the start.
-fn position(text: &str) -> Result<Position, String> {
+fn position(text: &str, language: Language) -> Result<Position, String> {
     if text.matches('/').count() > 2 {
-        return text.parse().map_err(|error| format!("the FEN cannot be played from: {error}"));
+        return text.parse::<Position>().map_err(|error| error.sentence());
     }
-    Game::from_moves(Position::default(), text).map(|game| *game.position(game.end_of(Game::START)))
+    Game::from_moves(Position::default(), text, language)
+        .map(|game| *game.position(game.end_of(Game::START)))
 }
 
 /// True for no conditions at all.
@@ -130,6 +134,13 @@ fn any_of<T>(conditions: &[T], holds: impl Fn(&T) -> bool) -> bool {
 }
 
 impl Filter {
+    pub(crate) fn read_positions(&mut self, language: Language) -> Result<(), String> {
+        let read = self.position.iter().map(|text| position(text, language));
+        self.positions =
+            read.collect::<Result<_, _>>().map_err(|error| format!("--position: {error}"))?;
+        Ok(())
+    }
+
     /// The one test that needs a game's number, which only the end of the pipeline knows.
     pub(crate) fn wants_number(&self, number: u64) -> bool {
         any_of(&self.numbers, |range| range.contains(&number))
@@ -188,13 +199,15 @@ impl Filter {
             range.low.as_ref().is_none_or(|low| start(low) >= &low.0[..])
                 && range.high.as_ref().is_none_or(|high| start(high) <= &high.0[..])
         };
-        any_of(&self.position, |wanted| {
-            game.positions()
-                .any(|position| position.ours() == wanted.ours() && position.key() == wanted.key())
-        }) && any_of(&self.material, |wanted| {
-            game.positions().any(|position| wanted.matches(&position))
-        }) && any_of(&self.eco, |range| {
-            opening().is_some_and(|opening| in_range(range, opening.eco))
-        }) && any_of(&self.opening, |words| opening().is_some_and(|opening| opening.matches(words)))
+        any_of(&self.positions, |wanted| game.positions().any(|position| position.repeats(wanted)))
+            && any_of(&self.material, |wanted| {
+                game.positions().any(|position| wanted.matches(&position))
+            })
+            && any_of(&self.eco, |range| {
+                opening().is_some_and(|opening| in_range(range, opening.eco))
+            })
+            && any_of(&self.opening, |words| {
+                opening().is_some_and(|opening| opening.matches(words))
+            })
     }
 }

@@ -153,7 +153,13 @@ fn add(session: &mut Session, text: &str) -> Answer {
         let end = moves.iter().fold(start, |node, &mv| session.game.branch(node, mv));
         session.game.add_comment(end, &format!("[%eval {score}]"));
     });
-    Ok(Reply::text(format!("Added {line}.")))
+    let reply = Reply::text(format!("Added {line}."));
+    Ok(match repeated {
+        Some(_) => {
+            reply.hint("It is a variation of the last move: `prev` and `variations` lead there.")
+        }
+        None => reply,
+    })
 }
 
 fn hint(session: &mut Session, _: &str) -> Answer {

@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use super::Refusal;
 use crate::batch::{Batch, Output, skim};
 use crate::check::Options;
-
-use crate::input::Content;
+use crate::input::{Content, Wide};
 use crate::notation::Language;
-use crate::pgn::{Decoder, Encoding, MAX_GAME_BYTES, Parser, Place, TagName};
+use crate::pgn::{Decoder, MAX_GAME_BYTES, Parser, Place, TagName};
 use crate::reader::Record;
 
 pub(super) struct Collection {
@@ -19,9 +18,11 @@ pub(super) struct Collection {
     bytes: Vec<u8>,
     games: Vec<Range<usize>>,
     options: Options,
-    transcoded_from: Option<Encoding>,
+    wide: Option<Wide>,
     /// What went wrong in reading. Writing such a file back would lose the part that is missing.
     pub faults: Vec<String>,
+    /// Text that holds moves, and belongs to no game.
+    pub doubts: Vec<String>,
 }
 
 impl Collection {
@@ -31,8 +32,9 @@ impl Collection {
             bytes: Vec::new(),
             games: Vec::new(),
             options: Options::default(),
-            transcoded_from: None,
+            wide: None,
             faults: Vec::new(),
+            doubts: Vec::new(),
         }
     }
 
@@ -60,14 +62,14 @@ impl Collection {
                 .games
                 .extend(games.into_iter().map(|game| base + game.start..base + game.end));
             collection.bytes.extend_from_slice(done.chunk.bytes());
-            collection.faults.extend(faults);
+            collection.faults.extend(faults.errors);
+            collection.doubts.extend(faults.doubts);
             if done.chunk.content == Content::Oversized {
                 collection
                     .faults
                     .push(format!("game {} is too long to be opened", collection.games.len()));
             }
-            (collection.options.encoding, collection.transcoded_from) =
-                (done.chunk.encoding, done.chunk.transcoded_from);
+            (collection.options.encoding, collection.wide) = (done.chunk.encoding, done.chunk.wide);
             Ok(())
         })?;
         collection.faults.append(&mut complaints);
@@ -162,14 +164,10 @@ impl Collection {
     }
 
     fn write(&self) -> io::Result<()> {
-        match self.transcoded_from {
-            Some(encoding) => Output::replace(
+        match self.wide {
+            Some(wide) => Output::replace(
                 &self.path,
-                &[
-                    encoding.byte_order_mark(),
-                    encoding.encode(&String::from_utf8_lossy(&self.bytes)),
-                ]
-                .concat(),
+                &[wide.mark(), wide.encode(&String::from_utf8_lossy(&self.bytes))].concat(),
             ),
             None => Output::replace(&self.path, &self.bytes),
         }

@@ -1,8 +1,8 @@
 //! The table of commands, and `help`.
 
 use super::{
-    Answer, Block, Reply, Request, Session, analyse, explore, files, history, look, navigate,
-    players, training,
+    Answer, Block, Reply, Request, Session, analyse, checks, explore, files, history, look,
+    navigate, notes, players, training,
 };
 use crate::render::Table;
 
@@ -41,7 +41,9 @@ const GROUPS: &[(&str, &[Command])] = &[
     ("Take back", history::COMMANDS),
     ("Move about", navigate::COMMANDS),
     ("Two players", players::COMMANDS),
-    ("Look and annotate", look::COMMANDS),
+    ("Look", look::COMMANDS),
+    ("Annotate", notes::COMMANDS),
+    ("Check", checks::COMMANDS),
     ("Openings", explore::COMMANDS),
     ("Engine", analyse::COMMANDS),
     ("Training", training::COMMANDS),

@@ -123,6 +123,9 @@ impl Course {
             .map(|[fen]| kind == Kind::Lesson || !fen.is_empty());
         let exercises: Vec<usize> =
             set_up.enumerate().filter(|&(_, usable)| usable).map(|(index, _)| index).collect();
+        if collection.len() == 0 {
+            return Err("the file holds no game".into());
+        }
         if exercises.is_empty() {
             return Err("no game in the file starts from a FEN; `plycheck puzzles GAMES -o FILE` makes puzzles from games".into());
         }

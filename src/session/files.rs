@@ -56,6 +56,8 @@ pub(super) struct Home {
     index: usize,
     /// The game as it stands there, by which it is found again if the file has changed.
     text: Vec<u8>,
+    /// The game as the session wrote it then.
+    pub pgn: String,
 }
 
 enum Store {
@@ -66,8 +68,9 @@ enum Store {
 
 /// A path as it is typed: perhaps quoted, perhaps under `~`.
 pub(super) fn path(text: &str) -> PathBuf {
-    let quoted =
-        ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote));
+    let quoted = [('"', '"'), ('\'', '\''), ('“', '”')]
+        .iter()
+        .find_map(|&(open, close)| text.strip_prefix(open)?.strip_suffix(close));
     // Tab completion writes a space as `\ `.
     let text = quoted.map_or_else(|| text.replace("\\ ", " "), str::to_owned);
     match (text.strip_prefix("~/"), std::env::home_dir()) {
@@ -89,7 +92,8 @@ impl Session {
             return Err(first.err().unwrap_or_else(|| "the file holds no game".into()));
         }
         self.confirm_leaving()?;
-        let (total, faults) = (collection.len(), collection.faults.join("\n"));
+        let (total, faults) =
+            (collection.len(), [&collection.doubts[..], &collection.faults].concat().join("\n"));
         self.collection = Some(collection);
         let mut reply = first.map(|record| self.open(&record)).unwrap_or_default();
         if total > 1 {
@@ -105,11 +109,9 @@ impl Session {
     fn open(&mut self, record: &Record) -> Reply {
         self.start(record.game());
         let (index, text) = (record.number as usize - 1, record.text.clone());
-        self.home = self.collection.as_ref().map(|collection| Home {
-            path: collection.path.clone(),
-            index,
-            text,
-        });
+        let (path, pgn) =
+            (self.collection.as_ref().map(|open| open.path.clone()), self.saved.clone());
+        self.homes.extend(path.map(|path| Home { path, index, text, pgn }));
         self.cursor = self.game.end_of(Game::START);
         let heading = format!("Game {}: {}", record.number, self.heading());
         self.arrive()
@@ -128,6 +130,10 @@ impl Session {
         }
     }
 
+    fn home_at(&self, path: &Path) -> Option<&Home> {
+        self.homes.iter().find(|home| is_same(&home.path, path))
+    }
+
     fn store(&mut self, path: &Path, how: Store) -> Answer {
         // The file is read again, so that what others have written to it since is kept.
         let mut collection = match how {
@@ -136,12 +142,14 @@ impl Session {
             }
             _ => Collection::empty(path),
         };
-        let index = self.home.as_ref().filter(|_| matches!(how, Store::Update)).and_then(|home| {
+        let (home, pgn) =
+            (self.home_at(path).filter(|_| matches!(how, Store::Update)), self.game.to_string());
+        let index = home.and_then(|home| {
             std::iter::once(home.index)
                 .chain(0..collection.len())
                 .find(|&index| collection.text(index) == Some(&home.text))
         });
-        if let Some(index) = index.filter(|_| !self.is_unsaved()) {
+        if let Some(index) = index.filter(|_| home.is_some_and(|home| home.pgn == pgn)) {
             return Ok(Reply::text(format!(
                 "Game {} of {} has not changed.",
                 index + 1,
@@ -149,7 +157,6 @@ impl Session {
             )));
         }
         let lost_track = matches!(how, Store::Update) && index.is_none() && collection.len() > 0;
-        let pgn = self.game.to_string();
         let index = collection.store(index, &pgn)?;
         let mut reply = Reply::text(match collection.len() {
             1 => format!("Saved {}.", path.display()),
@@ -164,12 +171,12 @@ impl Session {
             reply = reply
                 .notice("The file no longer held this game as it was, so it was added at the end.");
         }
-        self.saved = pgn;
-        self.home = Some(Home {
-            path: path.to_owned(),
-            index,
-            text: collection.text(index).unwrap_or_default().to_vec(),
-        });
+        self.saved.clone_from(&pgn);
+        self.homes.retain(|home| !is_same(&home.path, path));
+        let text = collection.text(index).unwrap_or_default().to_vec();
+        // A copy at the end of another file is not where later changes go.
+        let rank = if matches!(how, Store::Append) { self.homes.len() } else { 0 };
+        self.homes.insert(rank, Home { path: path.to_owned(), index, text, pgn });
         if self.collection.as_ref().is_none_or(|open| is_same(&open.path, path)) {
             self.collection = Some(collection);
         }
@@ -178,13 +185,15 @@ impl Session {
 }
 
 fn save(session: &mut Session, text: &str) -> Answer {
-    let home = session.home.as_ref().map(|home| home.path.clone());
     let target = if text.is_empty() {
-        home.clone().ok_or("name a file: `save game.pgn`")?
+        session.homes.first().map(|home| home.path.clone()).ok_or("name a file: `save game.pgn`")?
     } else {
         path(text)
     };
-    let how = if home.is_some_and(|home| is_same(&home, &target)) {
+    if Target::of_path(&target).is_some_and(|format| format != Target::Pgn) {
+        return Err(format!("`save` writes PGN; `export {text}` writes that format").into());
+    }
+    let how = if session.home_at(&target).is_some() {
         Store::Update
     } else if session
         .collection
@@ -262,7 +271,7 @@ fn export(session: &mut Session, text: &str) -> Answer {
         .collection
         .iter()
         .map(|open| &open.path)
-        .chain(session.home.iter().map(|home| &home.path));
+        .chain(session.homes.iter().map(|home| &home.path));
     if open.into_iter().any(|open| is_same(open, &file)) {
         return Err(
             format!("{} is the file that is open; `save` updates it", file.display()).into()

@@ -2,6 +2,7 @@
 //! are both front ends to it.
 
 mod analyse;
+mod checks;
 mod collection;
 mod commands;
 mod complete;
@@ -13,6 +14,7 @@ mod history;
 mod look;
 mod moves;
 mod navigate;
+mod notes;
 mod players;
 mod recovery;
 mod reply;
@@ -66,8 +68,8 @@ pub struct Session {
     saved: String,
     /// The file whose games `games` lists.
     collection: Option<collection::Collection>,
-    /// Where this game is stored.
-    home: Option<files::Home>,
+    /// The files that hold this game. A bare `save` writes to the first.
+    homes: Vec<files::Home>,
     exploring: explore::Exploring,
     analysing: analyse::Analysing,
     activity: Option<training::Activity>,
@@ -91,7 +93,7 @@ impl Session {
             offer: None,
             history: history::History::default(),
             collection: None,
-            home: None,
+            homes: Vec::new(),
             exploring: explore::Exploring::default(),
             analysing: analyse::Analysing::default(),
             activity: None,
@@ -215,7 +217,8 @@ impl Session {
     fn start(&mut self, game: Game) {
         self.saved = game.to_string();
         self.game = game;
-        (self.cursor, self.verdict, self.offer, self.home) = (Game::START, None, None, None);
+        (self.cursor, self.verdict, self.offer) = (Game::START, None, None);
+        self.homes.clear();
         (self.history, self.activity, self.analysing.hinted) =
             (history::History::default(), None, None);
     }

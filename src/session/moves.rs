@@ -56,19 +56,37 @@ impl Observer for &mut Typed<'_> {
     fn event(&mut self, event: Event, at: At) {
         let text = at.span.of(self.text);
         let refusal = match event {
-            Event::Comment => return self.tokens.push(Token::Comment(String::from_utf8_lossy(text).into_owned())),
+            Event::Comment => {
+                return self
+                    .tokens
+                    .push(Token::Comment(String::from_utf8_lossy(text).into_owned()));
+            }
             Event::Nag(nag) => return self.tokens.push(Token::Nag(nag)),
             Event::Open => return self.tokens.push(Token::Open),
             Event::Close => return self.tokens.push(Token::Close),
             Event::Marker(result) => return self.tokens.push(Token::Result(result)),
             Event::Oddity(_) => return,
-            Event::Fault(Fault::Unreadable) => unreadable(&quote(text, None), at.span.start == 0, self.language),
-            Event::Fault(Fault::VariationWithoutMove) => "a variation must come after its move on the same line; or go back with `prev` and play it".into(),
+            Event::Fault(Fault::Unreadable) => {
+                unreadable(&quote(text, None), at.span.start == 0, self.language)
+            }
+            Event::Fault(Fault::VariationWithoutMove) => {
+                "a variation must come after its move on the same line; \
+                 or go back with `prev` and play it"
+                    .into()
+            }
             Event::Fault(Fault::TooDeep) => "the variations are nested too deeply".into(),
             Event::Fault(_) => "a brace or a bracket is not matched".into(),
         };
         self.refusal.get_or_insert(refusal);
     }
+}
+
+fn after_the_end(rest: &[u8]) -> Refusal {
+    format!(
+        "`{}` comes after the end of the game; `load` reads a file of several",
+        quote(rest, None)
+    )
+    .into()
 }
 
 fn unreadable(word: &str, opens_line: bool, language: Language) -> String {
@@ -130,11 +148,7 @@ impl Session {
             (Some(refusal), _) => Err(refusal.into()),
             (None, []) if !typed.tokens.is_empty() => Ok((typed.tokens, line)),
             (None, []) => Err(unreadable(&quote(text, None), true, language).into()),
-            (None, rest) => Err(format!(
-                "`{}` comes after the end of the game; `load` reads a file of several",
-                quote(rest, None)
-            )
-            .into()),
+            (None, rest) => Err(after_the_end(rest)),
         }
     }
 
@@ -218,11 +232,7 @@ impl Session {
             .into());
         }
         if !rest.is_empty() {
-            return Err(format!(
-                "`{}` comes after the end of the game; `load` reads a file of several",
-                quote(rest, None)
-            )
-            .into());
+            return Err(after_the_end(rest));
         }
         if game.next(Game::START).is_none()
             && game.tag("FEN").is_none()

@@ -66,7 +66,7 @@ fn new(session: &mut Session, text: &str) -> Answer {
         keyword => {
             let fen = if keyword == "fen" { rest } else { text }.trim_matches('"');
             (
-                fen.parse().map_err(|error| format!("the FEN cannot be played from: {error}"))?,
+                fen.parse::<Position>().map_err(|error| error.sentence())?,
                 "New game from that position.".to_owned(),
             )
         }

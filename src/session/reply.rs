@@ -1,6 +1,7 @@
 //! What a session answers.
 
 use crate::finding::Finding;
+use crate::notation::ParseError;
 use crate::pgn::printable;
 use crate::render::{Table, Theme, View};
 use crate::report::brief;
@@ -67,6 +68,12 @@ impl From<String> for Refusal {
 impl From<&str> for Refusal {
     fn from(message: &str) -> Refusal {
         message.to_owned().into()
+    }
+}
+
+impl From<ParseError> for Refusal {
+    fn from(error: ParseError) -> Refusal {
+        error.0.into()
     }
 }
 

@@ -8,8 +8,6 @@ use crate::notation::{count, list};
 use crate::openings::names;
 use crate::replay::{DrawScan, Line, winnable};
 
-pub(super) const RULES: [DrawRule; 2] = [DrawRule::Threefold, DrawRule::FiftyMoves];
-
 impl Session {
     /// What ends the game at `node` without a claim.
     pub(super) fn ending_at(&self, node: NodeId) -> Option<Ending> {
@@ -91,7 +89,7 @@ impl Session {
     /// The claims open to the player to move, each with the move to declare if it needs one.
     pub(crate) fn claims(&self) -> Vec<(DrawRule, Option<Move>)> {
         let moment = DrawScan::at_end(&self.game.line_to(self.cursor)).filter(|_| !self.is_over());
-        RULES.into_iter().filter_map(|rule| Some((rule, moment?.claim(rule)?))).collect()
+        DrawRule::ALL.into_iter().filter_map(|rule| Some((rule, moment?.claim(rule)?))).collect()
     }
 
     /// What the players need to be told in this position.
@@ -116,8 +114,10 @@ impl Session {
                 rule.describe(declared.is_some())
             )
         });
-        let offer =
-            self.offer.map(|offerer| format!("{offerer} offers a draw: `accept` or `decline`."));
+        let offer = self
+            .offer
+            .filter(|_| self.is_at_end())
+            .map(|offerer| format!("{offerer} offers a draw: `accept` or `decline`."));
         position
             .is_check()
             .then(|| format!("{side} is in check."))

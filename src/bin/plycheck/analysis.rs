@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::Args;
 use plycheck::internal::{Annotate, Limit, Mine, Output};
 
-use crate::args::{EngineChoice, Reading};
-use crate::console::{Console, Escaping, catch_interrupt};
+use crate::args::{EngineChoice, Reading, game_number};
+use crate::console::{Console, Escaping, catch_interrupt, tidy_on_interrupt};
 
 #[derive(Args)]
 pub struct AnnotateArgs {
@@ -18,7 +18,7 @@ pub struct AnnotateArgs {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Only this game, counted from 1
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = game_number)]
     game: Option<u64>,
     /// How deep each position is searched [default: 14, or 6 for the built-in engine]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=60))]
@@ -93,6 +93,7 @@ pub struct PuzzlesArgs {
 
 impl PuzzlesArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> io::Result<bool> {
+        tidy_on_interrupt()?;
         let batch = self.reading.batch_or_stdin(self.paths, "puzzles")?;
         write_to(self.output.as_deref(), &batch.paths, out, |out| {
             self.mine.run(&batch, out, console)

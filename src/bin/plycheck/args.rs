@@ -91,6 +91,10 @@ pub fn code() -> impl TypedValueParser<Value = Code> {
         .try_map(|name| name.parse::<Code>())
 }
 
+pub fn game_number(text: &str) -> Result<u64, &'static str> {
+    text.parse().ok().filter(|&number| number > 0).ok_or("games are numbered from 1")
+}
+
 #[derive(Args)]
 pub struct EngineChoice {
     /// A UCI engine, or `builtin` [default: Stockfish if it is installed, else builtin]

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anstream::AutoStream;
 use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use plycheck::internal::{Monitor, Theme, count, printable};
+use plycheck::internal::{Monitor, Output, Theme, count, printable};
 
 /// A run that is over sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -43,6 +43,13 @@ pub fn catch_interrupt() -> io::Result<Arc<AtomicBool>> {
     ctrlc::set_handler(move || handler_flag.store(true, Ordering::Relaxed))
         .map_err(io::Error::other)?;
     Ok(flag)
+}
+
+/// Makes Ctrl-C remove the files that are half written before it ends the program.
+pub fn tidy_on_interrupt() -> io::Result<()> {
+    const INTERRUPTED: i32 = 130;
+    let tidy = || Output::abandon_all(|| std::process::exit(INTERRUPTED));
+    ctrlc::set_handler(tidy).map_err(io::Error::other)
 }
 
 /// Passes whole games on. On a terminal, it writes their control characters as escapes.
@@ -142,7 +149,8 @@ impl Monitor for Console {
 
     fn unreadable(&mut self, message: &str) {
         self.had_unreadable = true;
-        self.error(message);
+        // A finding has its own label.
+        if message.contains(": error[") { self.remark(message) } else { self.error(message) }
     }
 
     fn remark(&mut self, message: &str) {

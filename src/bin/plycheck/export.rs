@@ -7,7 +7,7 @@ use clap::Args;
 use plycheck::internal::{Export, Target};
 
 use crate::args::Reading;
-use crate::console::{Console, Escaping};
+use crate::console::{Console, Escaping, tidy_on_interrupt};
 
 #[derive(Args)]
 pub struct ExportArgs {
@@ -29,6 +29,7 @@ impl ExportArgs {
         {
             return Err(io::Error::other("a GIF cannot be shown on a terminal; add -o game.gif"));
         }
+        tidy_on_interrupt()?;
         self.export.run(&batch, &mut Escaping::new(out), console)
     }
 }

@@ -7,14 +7,14 @@ use clap::Args;
 use plycheck::internal::{Chooser, Fix, Monitor};
 
 use crate::args::Reading;
-use crate::console::Console;
+use crate::console::{Console, tidy_on_interrupt};
 
 #[derive(Args)]
 pub struct FixArgs {
     /// A PGN file (also .zst, .gz, .bz2, .zip), or - for standard input
     path: PathBuf,
     /// Where the games go; packed if the name ends in .zst, .gz or .bz2
-    #[arg(long, short, value_name = "OUT", required_unless_present = "dry_run")]
+    #[arg(long, short, value_name = "FILE", required_unless_present = "dry_run")]
     output: Option<PathBuf>,
     /// List the changes, and write nothing
     #[arg(long, short = 'n')]
@@ -42,6 +42,7 @@ impl FixArgs {
                 "standard output lists the changes, so name a file for -o",
             ));
         }
+        tidy_on_interrupt()?;
         let fix = Fix { output, results: self.results, theme: console.theme };
         let batch = self.reading.batch(vec![self.path]);
         if self.interactive {

@@ -14,7 +14,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use plycheck::internal::{LESSON, printable};
+use plycheck::internal::{LESSON, NoInput, printable};
 
 use args::{Cli, Command};
 use console::Console;
@@ -28,7 +28,10 @@ fn main() -> ExitCode {
     match outcome {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
-            console.error(&printable(&error.to_string()));
+            let follows = error.get_ref().is_some_and(|cause| cause.is::<NoInput>());
+            if !(follows && console.had_unreadable()) {
+                console.error(&printable(&error.to_string()));
+            }
             ExitCode::from(2)
         }
         Ok(_) if console.had_unreadable() => ExitCode::from(2),

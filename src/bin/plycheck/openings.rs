@@ -40,7 +40,7 @@ pub enum OpeningCommand {
     Tree {
         #[command(flatten)]
         query: Query,
-        /// How many half-moves deep
+        /// How many half-moves deep, up to 12
         #[arg(long, value_name = "N", default_value = "4", help_heading = None, value_parser = clap::value_parser!(u8).range(1..=12))]
         plies: u8,
     },
@@ -163,7 +163,8 @@ impl OpeningCommand {
                 query: Query { paths, moves, fen, source, scope },
                 format,
             } => {
-                let lookup = Lookup::new(fen.as_deref(), &moves)?;
+                let lookup =
+                    Lookup::new(fen.as_deref(), &moves, source.reading.options().language)?;
                 source.explorer(paths, Some(&lookup.position), scope, console)?.describe(
                     &lookup,
                     format == Format::Json,
@@ -171,7 +172,11 @@ impl OpeningCommand {
                 )?
             }
             OpeningCommand::Tree { query: Query { paths, moves, fen, source, scope }, plies } => {
-                let (position, side) = (Lookup::new(fen.as_deref(), &moves)?.position, scope.side);
+                let (position, side) = (
+                    Lookup::new(fen.as_deref(), &moves, source.reading.options().language)?
+                        .position,
+                    scope.side,
+                );
                 source.explorer(paths, None, scope, console)?.tree(
                     &position,
                     plies,

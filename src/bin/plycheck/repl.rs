@@ -1,25 +1,25 @@
 //! The terminal's front end to a session: a line editor, or a piped script.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::path::PathBuf;
-
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use clap::Parser;
+use encoding_rs_io::DecodeReaderBytes;
 use plycheck::internal::{
-    Monitor, Recovery, Refusal, Reply, Request, Risk, Server, Session, Settings, Statements,
+    Monitor, Recovery, Refusal, Reply, Request, Risk, Server, Session, Settings, Statements, decode,
 };
 use rustyline::error::ReadlineError;
 
 use crate::args::{EngineChoice, Reading};
-use crate::console::{Console, catch_interrupt};
+use crate::console::{Console, catch_interrupt, tidy_on_interrupt};
 use crate::editor::{Editor, state_folder};
 
 const NO_RECOVERY: &str = "this game will not be recovered after a crash";
 
 #[derive(Parser)]
 pub struct ReplArgs {
-    /// A PGN file to open
+    /// A PGN file: the games to open, or the puzzles or the lesson
     path: Option<PathBuf>,
     /// A database from `plycheck index`, or a PGN file, for the explorer
     #[arg(long, value_name = "FILE", env = "PLYCHECK_DB")]
@@ -69,7 +69,11 @@ impl ReplArgs {
     /// Runs until the input ends or the user quits.
     pub fn run(self, opening: Opening, console: &mut Console) -> io::Result<bool> {
         let editor = io::stdin().is_terminal().then(Editor::new).transpose()?;
-        let interrupt = if editor.is_some() { catch_interrupt()? } else { Arc::default() };
+        let interrupt = if editor.is_some() {
+            catch_interrupt()?
+        } else {
+            tidy_on_interrupt().map(|()| Arc::default())?
+        };
         let settings = Settings {
             options: self.reading.options(),
             theme: console.theme,
@@ -148,11 +152,15 @@ impl Repl<'_> {
 
     fn follow_script(&mut self) -> io::Result<Flow> {
         let mut statements = Statements::default();
-        let mut lines = io::stdin().lock().split(b'\n');
+        let mut lines = BufReader::new(DecodeReaderBytes::new(io::stdin())).split(b'\n');
         loop {
             let line = lines.next().transpose()?;
-            let ready = match &line {
-                Some(line) => statements.push(&plycheck::internal::decode(line)),
+            let ready: Vec<String> = match &line {
+                Some(line) => {
+                    (decode(line).split_terminator('\r').chain(line.is_empty().then_some("")))
+                        .flat_map(|line| statements.push(line))
+                        .collect()
+                }
                 None => statements.flush().into_iter().collect(),
             };
             for statement in ready {

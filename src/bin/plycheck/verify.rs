@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use plycheck::internal::{Format, Playback, Verify};
 use plycheck::{Code, Color, Severity};
 
-use crate::args::{Reading, code};
+use crate::args::{Reading, code, game_number};
 use crate::console::Console;
 
 const MOST_PER_CODE: u64 = 20;
@@ -33,7 +33,7 @@ pub struct VerifyArgs {
     /// Run every check, but print only the summary
     #[arg(long, short)]
     quiet: bool,
-    /// List the games without findings too
+    /// List the games without findings too, in the human and JSON formats
     #[arg(long)]
     all_games: bool,
     /// Print more than 20 findings of each code in the human format
@@ -82,7 +82,7 @@ pub struct ReplayArgs {
     /// A PGN file, or - for standard input
     path: PathBuf,
     /// Which game, counted from 1 [default: the first]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = game_number)]
     game: Option<u64>,
     /// Show only the position after N half-moves, with its FEN
     #[arg(long, value_name = "N")]
