@@ -138,7 +138,9 @@ fn what_the_fuzzers_found_stays_mended() {
         "[Date \"1858.??.??\u{3}\"] *",
         "[Variant \"x\"] oops\n\n[Variant \"Standard\"] 1. e4 *",
         "1. e4 1-0 {open\n\n[Event \"x\"] *",
+        "[White \"A\"]\noops )½)d5 2. Nf3 *",
     ] {
         claims::pgn(file.as_bytes());
     }
+    claims::commands(b"[White \"A\"]\n1. e4 [Odd\n\"?\"] e5 *\n");
 }

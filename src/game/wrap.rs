@@ -56,6 +56,20 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// Writes a word that could not be played, so that it stays such a word.
+    pub fn unread(&mut self, text: &str) {
+        // At the start of a line, it would be an escape.
+        if text.starts_with('%') {
+            self.out.push(' ');
+            self.glued = true;
+        }
+        self.word().push_str(text);
+        // With the next word on the same line, it could open a tag.
+        if text.contains('[') {
+            self.end_line();
+        }
+    }
+
     pub fn comment(&mut self, text: &str) {
         let words = text.split(|letter: char| letter <= ' ').filter(|word| !word.is_empty());
         // Braces cannot hold a closing brace; a rest-of-line comment can.

@@ -69,7 +69,7 @@ impl Game {
                 }
                 before.push_san(*mv, self.position(node), lines.word());
             }
-            Content::Unplayed(text) if !text.is_empty() => lines.word().push_str(text),
+            Content::Unplayed(text) if !text.is_empty() => lines.unread(text),
             Content::Unplayed(_) | Content::Start => {}
         }
     }

@@ -123,7 +123,14 @@ fn resembles_move(language: Language, word: &[u8]) -> bool {
 
 /// Whether a move or a result stands among the first words of `text`.
 pub(super) fn holds_moves(language: Language, text: &[u8]) -> bool {
-    text.trim_ascii_end().ends_with(b"*")
+    let bare = text.trim_ascii_end();
+    // A closing result need not stand apart: `(2. d4)1-0`.
+    let closes = |at: usize| {
+        matches!(marker(&bare[at..]), Ok(([], _)))
+            && !bare[..at].last().is_some_and(u8::is_ascii_digit)
+    };
+    bare.ends_with(b"*")
+        || (bare.len().saturating_sub(8)..bare.len()).any(closes)
         || words(near(text)).any(|word| resembles_move(language, word) || marker(word).is_ok())
 }
 
