@@ -142,5 +142,11 @@ fn what_the_fuzzers_found_stays_mended() {
     ] {
         claims::pgn(file.as_bytes());
     }
-    claims::commands(b"[White \"A\"]\n1. e4 [Odd\n\"?\"] e5 *\n");
+    for typed in [
+        "[White \"A\"]\n1. e4 [Odd\n\"?\"] e5 *\n",
+        "[Ghi\"A\"]\n1. e4 (63 \u{1b}.1-0 e4 ...\n",
+        "e4\ncomment right \u{202E}to left\ne5\n",
+    ] {
+        claims::commands(typed.as_bytes());
+    }
 }

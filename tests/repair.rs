@@ -237,7 +237,7 @@ fn the_user_chooses_between_repairs() {
 fn control_characters_reach_neither_the_terminal_nor_a_comment() {
     let run = fix_with(OPERA.replace("Nf6", "Nf\u{1b}").as_bytes(), &[], "");
     assert_eq!(run.written, OPERA.replace("Nf6", "Nf6 {plycheck: was Nf%1B}").as_bytes());
-    assert!(run.said.contains(r"6... Nf\u{1b} is now Nf6"), "{}", run.said);
+    assert!(run.said.contains(r"6... Nf\u001b is now Nf6"), "{}", run.said);
 }
 
 #[test]

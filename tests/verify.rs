@@ -57,7 +57,7 @@ fn colour_is_used_only_when_wanted_and_input_cannot_steer_a_terminal() {
     for args in
         [&["verify", "a.pgn"][..], &["verify", "--format", "short", "a.pgn"], &["replay", "a.pgn"]]
     {
-        assert!(!sandbox.run(args).says(1, &["\\u{1b}"]).out.contains(['\x1b', '\x07']));
+        assert!(!sandbox.run(args).says(1, &[r"\u001b"]).out.contains(['\x1b', '\x07']));
     }
     assert!(
         sandbox.run(&["verify", "--color", "always", &fixture("broken.pgn")]).out.contains("\x1b[")

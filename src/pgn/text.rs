@@ -103,7 +103,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     let mut shown = String::with_capacity(text.len() + 8);
     for letter in text.chars() {
-        if steers(letter) { shown.extend(letter.escape_default()) } else { shown.push(letter) }
+        match letter {
+            '\t' | '\n' | '\r' => shown.extend(letter.escape_default()),
+            // Rust's own escape has braces, which would end the comment in PGN that is shown.
+            _ if steers(letter) => shown += &format!("\\u{:04x}", u32::from(letter)),
+            _ => shown.push(letter),
+        }
     }
     shown.into()
 }
@@ -147,6 +152,6 @@ mod tests {
 
     #[test]
     fn escapes_cannot_reach_a_terminal() {
-        assert_eq!(printable("a\u{1b}[2J\u{202E}é"), "a\\u{1b}[2J\\u{202e}é");
+        assert_eq!(printable("a\u{1b}[2J\u{202E}é"), r"a\u001b[2J\u202eé");
     }
 }
