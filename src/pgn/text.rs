@@ -47,7 +47,10 @@ impl<'a> Decoder<'a> {
         *self.encoding.get_or_init(|| {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             // Moves say nothing about the encoding, and the detector is slow.
-            let words = self.text.split_inclusive(u8::is_ascii_whitespace);
+            let lines = self.text.split_inclusive(|&byte| byte == b'\n');
+            let words = lines
+                .filter(|line| !line.is_ascii())
+                .flat_map(|line| line.split_inclusive(u8::is_ascii_whitespace));
             for word in words.filter(|word| !word.is_ascii()) {
                 detector.feed(word, false);
             }
