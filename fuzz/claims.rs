@@ -4,11 +4,11 @@
 use std::num::NonZeroUsize;
 
 use plycheck::{Code, Entry, Options, Position, Reader, Report, Status};
-use plycheck_collection::batch::{Batch, Notices};
-use plycheck_collection::export::Export;
-use plycheck_collection::query::Query;
+use plycheck_export::Export;
+use plycheck_io::{Batch, Notices};
 use plycheck_pgn::check::Verifier;
 use plycheck_pgn::input::{Item, Walk};
+use plycheck_query::Query;
 use plycheck_session::{
     Access, Command, Consent, EditCommand, PlayerCommand, Session, Settings, Statements,
 };

@@ -33,7 +33,7 @@ def third_party_licences() -> str:
     tree = ["cargo", "tree", "--locked", "-p", "plycheck-python", "--edges", "normal,no-proc-macro"]
     linked = {tuple(line.split()[:2]) for line in run(*tree, "--prefix", "none").splitlines()}
     packages = json.loads(run("cargo", "metadata", "--locked", "--format-version", "1"))["packages"]
-    parts = [(ROOT / "crates/collection/data/openings/README.md").read_text(encoding="utf-8")]
+    parts = [(ROOT / "crates/query/data/openings/README.md").read_text(encoding="utf-8")]
     for package in packages:
         if package["source"] and (package["name"], f"v{package['version']}") in linked:
             folder = Path(package["manifest_path"]).parent

@@ -74,7 +74,7 @@ fn console_examples_print_what_they_show() {
             .flat_map(|block| block.strip_prefix("$ ").unwrap().split("\n$ "))
         {
             let lines: Vec<&str> = example.trim_end().lines().collect();
-            let command = lines[0].replace("cargo run -q --release --", "plycheck");
+            let command = lines[0].replace("cargo run -q --", "plycheck");
             let actual = shell(&sandbox, &command);
             assert!(
                 fits(&lines[1..], &actual.trim_end().lines().collect::<Vec<_>>()),

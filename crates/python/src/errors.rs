@@ -2,8 +2,7 @@
 
 use std::fmt::Display;
 
-use plycheck_collection::batch::{Notice, ReadError, ReadFault};
-use plycheck_collection::query;
+use plycheck_io::{Notice, ReadError, ReadErrorKind};
 use pyo3::create_exception;
 use pyo3::exceptions::{PyOSError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
@@ -32,7 +31,7 @@ pub fn bad_value(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
-pub fn bad_query(error: query::QueryError) -> PyErr {
+pub fn bad_query(error: plycheck_query::QueryError) -> PyErr {
     let [before, mistake, after] = error.excerpt();
     let (indent, carets) =
         (" ".repeat(before.chars().count()), "^".repeat(mistake.chars().count().max(1)));
@@ -42,13 +41,13 @@ pub fn bad_query(error: query::QueryError) -> PyErr {
 /// Python picks the subclass, such as `FileNotFoundError`, by the number.
 pub fn unreadable(error: ReadError) -> PyErr {
     match &error.cause {
-        ReadFault::Io(cause)
+        ReadErrorKind::Io(cause)
             if cfg!(unix)
                 && let Some(number) = cause.raw_os_error() =>
         {
             PyOSError::new_err((number, cause.kind().to_string(), error.path.into_os_string()))
         }
-        ReadFault::Io(cause) => std::io::Error::new(cause.kind(), error.to_string()).into(),
+        ReadErrorKind::Io(cause) => std::io::Error::new(cause.kind(), error.to_string()).into(),
         _ => InputError::new_err(error.to_string()),
     }
 }

@@ -4,11 +4,11 @@ use std::convert::Infallible;
 use std::sync::{Mutex, PoisonError};
 
 use plycheck::{Move, Position, Record, Status};
-use plycheck_collection::batch::Faults;
-use plycheck_collection::query::{Pick, Sieve};
-use plycheck_collection::verify::FindingJson;
+use plycheck_io::InputFindings;
 use plycheck_pgn::repair;
 use plycheck_pgn::replay::Line;
+use plycheck_query::{ChunkSelector, SelectedItem};
+use plycheck_verify::FindingJson;
 use pyo3::prelude::*;
 use pyo3::sync::{MutexExt, PyOnceLock};
 use pyo3::types::{IntoPyDict, PyDict};
@@ -142,12 +142,12 @@ impl PyGame {
 }
 
 /// The selected games of a chunk, numbered within it.
-fn gather(sieve: &mut Sieve<'_, '_>) -> (Vec<PyGame>, Faults) {
-    let (mut games, mut faults) = (Vec::new(), Faults::default());
-    while let Some(pick) = sieve.next() {
-        let walk = &mut *sieve.walk;
+fn gather(selector: &mut ChunkSelector<'_, '_>) -> (Vec<PyGame>, InputFindings) {
+    let (mut games, mut faults) = (Vec::new(), InputFindings::default());
+    while let Some(pick) = selector.next() {
+        let walk = &mut *selector.walk;
         match pick {
-            Pick::Match(game, hit) => {
+            SelectedItem::Match(game, hit) => {
                 let place = walk.locate(&game);
                 let (options, report) = (walk.verifier.options, walk.verifier.report.clone());
                 games.push(PyGame {
@@ -159,8 +159,8 @@ fn gather(sieve: &mut Sieve<'_, '_>) -> (Vec<PyGame>, Faults) {
                     findings: PyOnceLock::new(),
                 });
             }
-            Pick::Passed(_) => {}
-            Pick::Finding(finding) => faults.add(walk.file, &finding),
+            SelectedItem::Passed(_) => {}
+            SelectedItem::Finding(finding) => faults.add(walk.file, &finding),
         }
     }
     (games, faults)

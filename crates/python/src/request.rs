@@ -5,10 +5,10 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use plycheck::{Code, Options};
-use plycheck_collection::batch::{self, Batch, Shard};
-use plycheck_collection::query::{Query, Sample, Selection};
-use plycheck_collection::table::{RowKind, TableFormat, TableLayout, TableOptions};
-use plycheck_collection::verify::Verification;
+use plycheck_export::table::{RowKind, TableFormat, TableLayout, TableOptions};
+use plycheck_io::{Batch, Shard};
+use plycheck_query::{Query, Sample, Selection};
+use plycheck_verify::Verification;
 use pyo3::prelude::*;
 
 use crate::errors::{bad_query, bad_value, unreadable};
@@ -29,7 +29,10 @@ pub struct GameRequest {
 pub fn inputs(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Vec<(PathBuf, bool)>> {
     let with_kind = |path: PathBuf| (path.clone(), Shard::seeks_in(&path));
     py.detach(|| {
-        batch::files(&paths).into_iter().map(|file| file.map(with_kind)).collect::<Result<_, _>>()
+        plycheck_io::files(&paths)
+            .into_iter()
+            .map(|file| file.map(with_kind))
+            .collect::<Result<_, _>>()
     })
     .map_err(unreadable)
 }
@@ -62,9 +65,12 @@ impl GameRequest {
             return Err(bad_value("`sample` is a share from 0 to 1"));
         }
         let sample = sample.map(|share| Sample { share, seed });
-        batch::files(&paths).into_iter().try_for_each(|file| file.map(drop)).map_err(unreadable)?;
+        plycheck_io::files(&paths)
+            .into_iter()
+            .try_for_each(|file| file.map(drop))
+            .map_err(unreadable)?;
 
-        let mut batch = Batch::new(paths, options);
+        let mut batch = plycheck_database::batch(paths, options);
         batch.threads = threads.map_or(batch.threads, |threads| threads.get().into());
         batch.shard = shard.map(str::parse).transpose().map_err(bad_value)?;
         if let Some(text) = text {

@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
-use plycheck_collection::batch::{Monitor, Notice};
+use plycheck_io::{Monitor, Notice};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 

@@ -14,9 +14,9 @@ use arrow_array::{
 };
 use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
-use plycheck_collection::batch::{Batch, GameNumbers};
-use plycheck_collection::query::Sieve;
-use plycheck_collection::table::{CellType, CellValues, Cells, RowBatch, RowKind, TableLayout};
+use plycheck_export::table::{CellType, CellValues, Cells, RowBatch, RowKind, TableLayout};
+use plycheck_io::{Batch, GameNumbers};
+use plycheck_query::ChunkSelector;
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
@@ -59,8 +59,8 @@ impl PyTable {
                 GameNumbers::Unneeded
             };
             let batch = Batch { numbers, ..self.request.batch.clone() };
-            let work = |sieve: &mut Sieve<'_, '_>| {
-                let (rows, faults) = self.layout.gather(sieve);
+            let work = |selector: &mut ChunkSelector<'_, '_>| {
+                let (rows, faults) = self.layout.gather(selector);
                 ((!rows.run_ends.is_empty()).then(|| self.record_batch(rows)), faults)
             };
             let Ok(_) =

@@ -5,7 +5,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use plycheck_chess::Position;
-use plycheck_study::engine::{self, Engine, EngineLines, EngineSetup, Kibitzer, Limit};
+use plycheck_study::engine::{self, BackgroundAnalysis, Engine, EngineLines, EngineSetup, Limit};
 
 use crate::reply::{News, Refusal, Reply, ReplyPart};
 use crate::sheet::Scoresheet;
@@ -21,7 +21,7 @@ pub(crate) struct Analysing {
     /// Started when it is first needed, and again after a fault.
     engine: Option<Box<dyn Engine>>,
     last: Option<EngineLines>,
-    kibitzer: Option<Kibitzer>,
+    kibitzer: Option<BackgroundAnalysis>,
     /// The position that the kibitzer was last shown.
     shown: Option<Position>,
     mailbox: Arc<Mailbox>,
@@ -122,8 +122,9 @@ impl Analysing {
         let engine = self.engine.take().map_or_else(|| setup.start(), Ok)?;
         self.stop_following();
         let mailbox = self.mailbox.clone();
-        self.kibitzer =
-            Some(Kibitzer::start(engine, setup.lines(), move |result| mailbox.deliver(result)));
+        self.kibitzer = Some(BackgroundAnalysis::start(engine, setup.lines(), move |result| {
+            mailbox.deliver(result)
+        }));
         Ok(())
     }
 

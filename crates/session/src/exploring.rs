@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use plycheck_chess::Position;
-use plycheck_collection::openings::names::{self, Opening};
-use plycheck_collection::openings::{
+use plycheck_database::explorer::{
     Continuation, Exploration, Explorer, GameOrder, GamesReaching, ListedGame,
 };
+use plycheck_query::openings::{self, Opening};
 use plycheck_study::prepare::Preparation;
 
 use crate::reply::{Explored, Refusal, Reply};
@@ -63,7 +63,7 @@ impl Exploring {
 
     pub fn explore(&mut self, sheet: &Scoresheet) -> Result<Exploration, Refusal> {
         sheet.require_position()?;
-        Ok(self.explorer.explore(sheet.position(), names::at(&sheet.game, sheet.cursor))?)
+        Ok(self.explorer.explore(sheet.position(), openings::at(&sheet.game, sheet.cursor))?)
     }
 
     /// The moves that have been played at the cursor; none if they cannot be had.

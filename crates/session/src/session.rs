@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use plycheck_chess::{Color, Position};
-use plycheck_collection::export::Painter;
-use plycheck_collection::openings::Continuation;
+use plycheck_database::explorer::Continuation;
+use plycheck_export::Painter;
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::{Game, NodeId, TreeReport};
 use plycheck_pgn::replay::DrawClaim;

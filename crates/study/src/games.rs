@@ -1,9 +1,9 @@
 //! The pipeline, for work that needs each game as a tree.
 
-use plycheck_collection::batch::{Batch, Faults, FileFinding, Monitor};
-use plycheck_collection::query::{Pick, Selection, Sieve};
+use plycheck_io::{Batch, FileFinding, InputFindings, Monitor};
 use plycheck_pgn::game::{Builder, Game};
 use plycheck_pgn::reader::{Entry, Reader};
+use plycheck_query::{ChunkSelector, SelectedItem, Selection};
 
 use crate::Error;
 
@@ -40,17 +40,17 @@ pub(crate) fn each_game<T: Send>(
     work: impl Fn(Game) -> T + Sync,
     mut take: impl FnMut(&str, u64, T) -> Result<(), Error>,
 ) -> Result<GamesRead, Error> {
-    let on_chunk = |sieve: &mut Sieve<'_, '_>| {
+    let on_chunk = |selector: &mut ChunkSelector<'_, '_>| {
         let (mut results, mut faults, mut in_games) =
-            (Vec::new(), Faults::default(), Faults::default());
+            (Vec::new(), InputFindings::default(), InputFindings::default());
         loop {
             let mut builder = Builder::new();
-            match sieve.next_observed(&mut builder) {
+            match selector.next_observed(&mut builder) {
                 None => return (results, faults, in_games),
-                Some(Pick::Passed(_)) => {}
-                Some(Pick::Finding(finding)) => faults.add(sieve.walk.file, &finding),
-                Some(Pick::Match(text, _)) => {
-                    let walk = &mut *sieve.walk;
+                Some(SelectedItem::Passed(_)) => {}
+                Some(SelectedItem::Finding(finding)) => faults.add(selector.walk.file, &finding),
+                Some(SelectedItem::Match(text, _)) => {
+                    let walk = &mut *selector.walk;
                     let game = builder.finish(&walk.decoder(&text), walk.verifier);
                     results.push((text.index, work(game)));
                     walk.locate(&text);
@@ -62,7 +62,7 @@ pub(crate) fn each_game<T: Send>(
     };
     let batch = Batch { chunk_bytes: batch.chunk_bytes.min(CHUNK_BYTES), ..batch.clone() };
     let mut errors = 0;
-    let sifted = selection.run(&batch, monitor, on_chunk, |done, monitor| {
+    let selected = selection.run(&batch, monitor, on_chunk, |done, monitor| {
         let (results, faults, in_games) = done.output;
         in_games.report(monitor);
         match bad_file {
@@ -73,7 +73,7 @@ pub(crate) fn each_game<T: Send>(
         let numbered = |(index, result)| take(done.file, done.games_before + index + 1, result);
         results.into_iter().try_for_each(numbered)
     })?;
-    Ok(GamesRead { seen: sifted.read, games: sifted.matched, errors })
+    Ok(GamesRead { seen: selected.read, games: selected.matched, errors })
 }
 
 /// The games of a text that is known to be sound.

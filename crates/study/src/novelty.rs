@@ -1,9 +1,10 @@
 //! Where a game leaves the games that are known.
 
 use plycheck_chess::{Move, Position};
-use plycheck_collection::matching::Player;
-use plycheck_collection::openings::{Error, Exploration, Explorer, GameOrder, ListedGame, names};
+use plycheck_database::explorer::{Error, Exploration, Explorer, GameOrder, ListedGame};
 use plycheck_pgn::game::Game;
+use plycheck_query::matching::Player;
+use plycheck_query::openings;
 
 /// A game that has been unknown for this many half-moves does not transpose back. Without a limit,
 /// any rook ending that others have had too would count as theory.
@@ -38,7 +39,7 @@ impl Novelty {
             }
         }
         let position = positions.get(last_known).unwrap_or(game.position(Game::START));
-        let opening = names::latest(positions.iter().copied().take(last_known + 1));
+        let opening = openings::latest(positions.iter().copied().take(last_known + 1));
         let known = match copies.is_empty() {
             true => explorer.explore(position, opening)?,
             false => explorer.without(&copies)?.explore(position, opening)?,

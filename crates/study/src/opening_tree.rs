@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use plycheck_chess::{Color, Key, Move, Position};
-use plycheck_collection::openings::{Continuation, Error, Explorer};
+use plycheck_database::explorer::{Continuation, Error, Explorer};
 use rustc_hash::FxHashMap;
 
 /// A main line holds at least one in this many of the games.

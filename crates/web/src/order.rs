@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use plycheck_chess::Position;
 use plycheck_chess::notation::FenError;
-use plycheck_collection::openings::GameOrder;
-use plycheck_collection::query::{Query, QueryError};
+use plycheck_database::explorer::GameOrder;
 use plycheck_pgn::game::Game;
+use plycheck_query::{Query, QueryError};
 use plycheck_session::{
     Access, Command, Consent, EditCommand, EngineCommand, EnterCommand, ExploreCommand, GameChoice,
     GamesCommand, LookCommand, PlayerCommand, Refusal, RepertoireCommand, RepertoireTask, Reply,

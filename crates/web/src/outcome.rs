@@ -1,6 +1,6 @@
 //! A reply or a refusal as the page shows it.
 
-use plycheck_collection::openings::ListedGame;
+use plycheck_database::explorer::ListedGame;
 use plycheck_session::{
     EngineLines, Explored, GamePage, GameRow, Judgement, News, Question, Refusal, Reply, ReplyPart,
 };

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::picture::score::Score;
 use plycheck_chess::{Color, Move, Position, Role, Square};
-use plycheck_collection::openings::Continuation;
+use plycheck_database::explorer::Continuation;
 use plycheck_pgn::finding::Code;
 use plycheck_pgn::game::Game;
 use plycheck_session::Session;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
 use plycheck::{Code, Encoding, Language, Options};
-use plycheck_collection::batch::{Batch, Shard};
+use plycheck_io::{Batch, Shard};
 
 use crate::event::EventArgs;
 use crate::export::ExportArgs;
@@ -133,7 +133,7 @@ impl Reading {
     }
 
     pub fn batch(&self, paths: Vec<PathBuf>) -> Batch {
-        let batch = Batch::new(paths, self.options());
+        let batch = plycheck_database::batch(paths, self.options());
         let threads = self.threads.map_or(batch.threads, usize::from);
         Batch { threads, chunk_bytes: self.chunk_bytes.unwrap_or(batch.chunk_bytes), ..batch }
     }

@@ -10,7 +10,7 @@ use anstream::AutoStream;
 use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use plycheck_chess::notation::count;
-use plycheck_collection::batch::{Monitor, Notice};
+use plycheck_io::{Monitor, Notice};
 use plycheck_pgn::grammar::printable;
 
 use crate::terminal::{Room, Theme};

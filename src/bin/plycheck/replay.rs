@@ -7,15 +7,15 @@ use std::path::PathBuf;
 use clap::Args;
 use plycheck_chess::Color;
 use plycheck_chess::notation::count;
-use plycheck_collection::batch::NoSuchGame;
-use plycheck_collection::matching::Range;
-use plycheck_collection::openings::names;
-use plycheck_collection::query::{Query, Selection};
+use plycheck_io::NoSuchGame;
 use plycheck_pgn::check::Status;
 use plycheck_pgn::finding::Finding;
 use plycheck_pgn::game::{Game, NodeId};
 use plycheck_pgn::grammar::printable;
 use plycheck_pgn::reader::Record;
+use plycheck_query::matching::Range;
+use plycheck_query::openings;
+use plycheck_query::{Query, Selection};
 
 use crate::args::{Reading, game_number};
 use crate::console::Console;
@@ -128,7 +128,8 @@ impl Playback {
     fn write_position(&self, game: &Game, node: NodeId, out: &mut dyn Write) -> io::Result<()> {
         let position = game.position(node);
         let heading = if node == Game::START { "Start".to_owned() } else { game.label(node) };
-        let opening = if self.ply.is_some() { names::at(game, node) } else { names::of(position) };
+        let opening =
+            if self.ply.is_some() { openings::at(game, node) } else { openings::of(position) };
         writeln!(
             out,
             "\n{}{}",

@@ -3,11 +3,11 @@
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use plycheck::{Code, Ending, Language, Outcome};
-use plycheck_collection::matching::{Player, Range};
-use plycheck_collection::query::{
+use plycheck_pgn::grammar::{Date, outcome_value, printable};
+use plycheck_query::matching::{Player, Range};
+use plycheck_query::{
     ClockWanted, EcoPrefix, Filter, Material, Query, QueryError, Sample, Selection, TagCondition,
 };
-use plycheck_pgn::grammar::{Date, outcome_value, printable};
 use unicode_width::UnicodeWidthStr;
 
 use crate::failure::Failure;

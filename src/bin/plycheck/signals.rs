@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use plycheck_collection::batch::Output;
+use plycheck_io::Output;
 
 /// Makes Ctrl-C set a flag instead of ending the program.
 pub fn catch_interrupt() -> io::Result<Arc<AtomicBool>> {

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck_chess::notation::count;
-use plycheck_collection::query::Property;
-use plycheck_collection::stats::{Breakdown, GroupKey, Grouping, Spread, Statistics, Totals};
+use plycheck_export::stats::{Breakdown, GroupKey, Grouping, Spread, Statistics, Totals};
 use plycheck_pgn::grammar::printable;
+use plycheck_query::Property;
 use serde_json::{Value, json};
 
 use crate::args::BulkReading;

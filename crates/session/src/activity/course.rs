@@ -2,7 +2,7 @@
 
 use plycheck_chess::{Move, Position};
 use plycheck_pgn::game::Game;
-use plycheck_study::training::{Flaw, ToldMove, Try, Workout};
+use plycheck_study::training::{ExerciseSession, Flaw, ToldMove, Try};
 
 use super::{Desk, Training};
 use crate::reply::{
@@ -11,12 +11,12 @@ use crate::reply::{
 use crate::sheet::Scoresheet;
 
 pub(crate) struct CourseRun {
-    workout: Workout,
+    workout: ExerciseSession,
     task: Option<Exercise>,
 }
 
 impl CourseRun {
-    pub fn new(workout: Workout) -> CourseRun {
+    pub fn new(workout: ExerciseSession) -> CourseRun {
         CourseRun { workout, task: None }
     }
 

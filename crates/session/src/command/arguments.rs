@@ -7,10 +7,10 @@ use std::str::FromStr;
 
 use plycheck_chess::Color;
 use plycheck_chess::notation::Language;
-use plycheck_collection::export::Target;
-use plycheck_collection::openings::{GameFilter, GameOrder};
-use plycheck_collection::query::Query;
+use plycheck_database::explorer::{GameFilter, GameOrder};
+use plycheck_export::Target;
 use plycheck_pgn::grammar::token;
+use plycheck_query::Query;
 
 use super::parse::{UsageError, split_word};
 use super::verbs::Verb;

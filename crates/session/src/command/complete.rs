@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use plycheck_chess::notation::Language;
 use plycheck_chess::{Position, Role};
-use plycheck_collection::matching::fold;
 use plycheck_pgn::game::Game;
+use plycheck_query::matching::fold;
 
 use super::parse::split_word;
 use super::verbs::{Takes, Verb};

@@ -13,12 +13,12 @@ use std::path::PathBuf;
 
 use plycheck_chess::notation::Language;
 use plycheck_chess::{Color, Position, Role, Square};
-use plycheck_collection::export::Target;
-use plycheck_collection::matching::Player;
-use plycheck_collection::openings::{GameFilter, GameOrder};
-use plycheck_collection::query::Query;
+use plycheck_database::explorer::{GameFilter, GameOrder};
+use plycheck_export::Target;
 use plycheck_pgn::game::NodeId;
 use plycheck_pgn::grammar::Encoding;
+use plycheck_query::Query;
+use plycheck_query::matching::Player;
 use plycheck_study::engine::EngineOption;
 use plycheck_study::puzzles::PuzzleFilter;
 

@@ -1,7 +1,7 @@
 //! From a line to a command.
 
 use plycheck_chess::notation::{FenError, Language};
-use plycheck_collection::query::QueryError;
+use plycheck_query::QueryError;
 
 use super::verbs::{Takes, Verb};
 use super::{Command, Consent, EnterCommand};

@@ -11,7 +11,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use plycheck_chess::notation::count;
-use plycheck_collection::batch::Output;
+use plycheck_io::Output;
 
 use crate::activity::Activity;
 use crate::reply::{News, Reply};

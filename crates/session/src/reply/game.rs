@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use plycheck_chess::{Bitboard, Color, Outcome, Position};
-use plycheck_collection::openings::names::Opening;
 use plycheck_pgn::comment::Evaluation;
 use plycheck_pgn::game::NodeId;
+use plycheck_query::openings::Opening;
 
 use super::Announcement;
 

@@ -1,8 +1,8 @@
 //! Replies about many games.
 
 use plycheck_chess::Outcome;
-use plycheck_collection::openings::names::Opening;
-use plycheck_collection::openings::{Exploration, ListedGame};
+use plycheck_database::explorer::{Exploration, ListedGame};
+use plycheck_query::openings::Opening;
 use plycheck_study::novelty::Novelty;
 use plycheck_study::opening_tree::OpeningTree;
 use plycheck_study::prepare::Preparation;

@@ -12,7 +12,7 @@ mod rulings;
 mod training;
 
 use plycheck_chess::{Move, Position, Square};
-use plycheck_collection::batch::Notice;
+use plycheck_io::Notice;
 use plycheck_pgn::finding::Finding;
 
 use crate::command::Verb;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use plycheck_chess::notation::{Language, count, list, piece_on};
 use plycheck_chess::{Color, Move, Outcome, Position, Role, Square};
-use plycheck_collection::openings::names::Opening;
 use plycheck_pgn::check::Status;
 use plycheck_pgn::grammar::Forfeit;
 use plycheck_pgn::replay::winnable::Prospect;
+use plycheck_query::openings::Opening;
 use plycheck_study::engine::Level;
 
 /// A step that can be taken back. Moves are named with their numbers.

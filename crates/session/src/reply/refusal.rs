@@ -6,8 +6,7 @@ use std::path::PathBuf;
 
 use plycheck_chess::Color;
 use plycheck_chess::notation::{count, list};
-use plycheck_collection::batch::Notice;
-use plycheck_collection::{database, export, openings};
+use plycheck_io::Notice;
 use plycheck_pgn::finding::Suggestion;
 use plycheck_pgn::game::MovetextError;
 use plycheck_pgn::grammar::Encoding;
@@ -254,13 +253,13 @@ pub enum Refusal {
     NothingToStop,
     /// An export has failed.
     #[error(transparent)]
-    Export(#[from] export::Error),
+    Export(#[from] plycheck_export::Error),
     /// A database cannot be read.
     #[error(transparent)]
-    Database(#[from] database::DatabaseError),
+    Database(#[from] plycheck_database::DatabaseError),
     /// The explorer has failed.
     #[error(transparent)]
-    Explorer(#[from] openings::Error),
+    Explorer(#[from] plycheck_database::explorer::Error),
     /// The engine has failed.
     #[error(transparent)]
     Engine(#[from] plycheck_study::engine::Error),

@@ -3,9 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use plycheck_collection::batch::Notices;
-use plycheck_collection::openings::{Explorer, GameFilter, GamesReaching, ListedGame, names};
+use plycheck_database::explorer::{Explorer, GameFilter, GamesReaching, ListedGame};
+use plycheck_io::Notices;
 use plycheck_pgn::game::Game;
+use plycheck_query::openings;
 use plycheck_study::novelty::Novelty;
 use plycheck_study::opening_tree::OpeningTree;
 use plycheck_study::prepare::Preparation;
@@ -45,7 +46,7 @@ pub(super) fn run(session: &mut Session, command: ExploreCommand) -> Ran {
             )?)
         }
         ExploreCommand::NameOpening => {
-            return Ok(Reply::of(News::Opening(names::at(&sheet.game, sheet.cursor))));
+            return Ok(Reply::of(News::Opening(openings::at(&sheet.game, sheet.cursor))));
         }
         ExploreCommand::FindOpening(words) => return find_opening(session, words),
         ExploreCommand::PickOpening(number) => {
@@ -133,7 +134,7 @@ pub(super) fn confirm_leaving_search(session: &Session, found: &Game) -> Result<
 }
 
 fn find_opening(session: &mut Session, words: String) -> Ran {
-    let found = names::search(&words);
+    let found = openings::search(&words);
     let board = set_up(session, *found.first().ok_or(Refusal::NoSuchOpening(words))?)?;
     session.exploring.openings.clone_from(&found);
     Ok(Reply::default()
@@ -141,7 +142,7 @@ fn find_opening(session: &mut Session, words: String) -> Ran {
         .then(board))
 }
 
-fn set_up(session: &mut Session, opening: names::Opening) -> Ran {
+fn set_up(session: &mut Session, opening: openings::Opening) -> Ran {
     session.confirm_leaving()?;
     let mut game = Game::default();
     let end = opening.moves().into_iter().fold(Game::START, |node, mv| game.follow(node, mv));

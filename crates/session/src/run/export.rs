@@ -3,8 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use plycheck_collection::batch::{Notices, Output};
-use plycheck_collection::export::{self, Exhibit, Export, Painter, Target};
+use plycheck_export::{self, DrawnGame, Export, Painter, Target};
+use plycheck_io::{Notices, Output};
 use plycheck_pgn::game::Game;
 
 use super::Ran;
@@ -68,8 +68,14 @@ fn painter(session: &Session) -> Painter {
 }
 
 fn rendered(session: &Session, format: Target) -> Result<Vec<u8>, Refusal> {
-    let exhibit = Exhibit::new(session.game().clone(), session.checkup().findings);
-    Ok(export::render(format, &exhibit, session.cursor(), session.side(), painter(session))?)
+    let exhibit = DrawnGame::new(session.game().clone(), session.checkup().findings);
+    Ok(plycheck_export::render(
+        format,
+        &exhibit,
+        session.cursor(),
+        session.side(),
+        painter(session),
+    )?)
 }
 
 fn matches(session: &mut Session, target: Target, path: &Path) -> Ran {

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use plycheck_chess::notation::Language;
-use plycheck_collection::export::Target;
-use plycheck_collection::openings::{Explorer, GameOrder};
-use plycheck_collection::query::Query;
+use plycheck_database::explorer::{Explorer, GameOrder};
+use plycheck_export::Target;
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::Encoding;
+use plycheck_query::Query;
 
 use super::enter::present;
 use super::{Ran, explore, export, refresh, save};

@@ -1,8 +1,8 @@
 //! Showing the game.
 
 use plycheck_chess::{Color, Square};
-use plycheck_collection::openings::names;
 use plycheck_pgn::game::{Game, NodeId};
+use plycheck_query::openings;
 
 use super::Ran;
 use crate::command::LookCommand;
@@ -102,7 +102,7 @@ fn overview(sheet: &Scoresheet) -> Overview {
         title: game.title(),
         result: game.result(),
         label: sheet.label(),
-        opening: names::at(game, sheet.cursor),
+        opening: openings::at(game, sheet.cursor),
         material: plycheck_study::material_lead(position, Color::White),
         quiet_plies: position.halfmove_clock(),
         file: home.map(|home| home.path.clone()),

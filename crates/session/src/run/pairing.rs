@@ -1,10 +1,10 @@
 //! Starting one game after another of the same event.
 
 use plycheck_chess::{Color, Outcome, Position};
-use plycheck_collection::event::RoundLabel;
-use plycheck_collection::matching::{Player, fold};
+use plycheck_event::RoundLabel;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::TagName;
+use plycheck_query::matching::{Player, fold};
 
 use super::Ran;
 use crate::command::{Pairing, StartingPoint};

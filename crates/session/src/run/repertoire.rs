@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use plycheck_chess::{Color, Move, Position};
-use plycheck_collection::batch::{Batch, Notice, Notices};
+use plycheck_io::{Notice, Notices};
 use plycheck_pgn::game::{Game, NodeId};
 use plycheck_study::repertoire::{Repertoire, SIDE_TAG};
 use plycheck_study::training::{Drill, ProgressStore};
@@ -56,7 +56,7 @@ fn read(
     path: &Path,
     side: Option<Color>,
 ) -> Result<(Repertoire, Vec<Notice>), Refusal> {
-    let batch = Batch::new(vec![path.to_owned()], session.settings.options);
+    let batch = plycheck_database::batch(vec![path.to_owned()], session.settings.options);
     train::reading(|notices: &mut Notices| Repertoire::read(&batch, side, notices))
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plycheck_collection::batch::Protected;
+use plycheck_io::Protected;
 
 use super::Ran;
 use crate::command::Consent;

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use plycheck_chess::Move;
-use plycheck_collection::batch::{Batch, Notice, Notices};
+use plycheck_io::{Notice, Notices};
 use plycheck_study::puzzles::{PuzzleFilter, PuzzleSet};
-use plycheck_study::training::{ProgressStore, Workout};
+use plycheck_study::training::{ExerciseSession, ProgressStore};
 
 use super::{Ran, repertoire};
 use crate::activity::{Activity, CourseRun, Desk, Training};
@@ -16,7 +16,7 @@ use crate::shelf::require_named_file;
 
 pub(super) fn run(session: &mut Session, command: TrainCommand) -> Ran {
     match command {
-        TrainCommand::Learn => begin(session, CourseRun::new(Workout::first_lesson())),
+        TrainCommand::Learn => begin(session, CourseRun::new(ExerciseSession::first_lesson())),
         TrainCommand::Puzzles(filter) => puzzles(session, None, &filter),
         TrainCommand::OpenPuzzles => {
             let path = session.shelf.require()?.path().to_owned();
@@ -53,8 +53,8 @@ pub(super) fn reading<T>(
 
 pub(super) fn lesson(session: &mut Session, path: &Path) -> Ran {
     require_named_file(path)?;
-    let batch = Batch::new(vec![path.to_owned()], session.settings.options);
-    let (workout, notices) = reading(|notices| Workout::lesson(&batch, notices))?;
+    let batch = plycheck_database::batch(vec![path.to_owned()], session.settings.options);
+    let (workout, notices) = reading(|notices| ExerciseSession::lesson(&batch, notices))?;
     Ok(Reply::default().and_each(notices).then(begin(session, CourseRun::new(workout))?))
 }
 
@@ -76,7 +76,7 @@ pub(super) fn puzzles(session: &mut Session, path: Option<&Path>, filter: &Puzzl
     let bad_rows = (set.rows.bad_rows > 0)
         .then_some(Judgement::BadRows(set.rows.bad_rows, set.rows.first_bad_line));
     let reply = Reply::default().and_each(notices).and_each(bad_rows).and_each(earlier);
-    Ok(reply.then(begin(session, CourseRun::new(Workout::puzzles(set, store)))?))
+    Ok(reply.then(begin(session, CourseRun::new(ExerciseSession::puzzles(set, store)))?))
 }
 
 /// Takes a legal move as the answer to the exercise.

@@ -8,8 +8,8 @@ mod typed;
 use std::path::Path;
 
 use plycheck_chess::{Color, Outcome, Position};
-use plycheck_collection::openings::names;
 use plycheck_pgn::game::{Game, NodeId};
+use plycheck_query::openings;
 
 use crate::reply::{Arrival, BoardView, Conclusion, Refusal, Reply};
 use history::History;
@@ -116,7 +116,7 @@ impl Scoresheet {
         Reply::of(Arrival {
             view: self.view(),
             label: self.label(),
-            opening: names::of(self.position()),
+            opening: openings::of(self.position()),
             comment: game.prose(node),
             evaluation: game.evaluation(node),
             variations: game.children(node).count().saturating_sub(1),

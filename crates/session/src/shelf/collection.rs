@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use plycheck_collection::batch::{Batch, Notice};
-use plycheck_collection::database::{NumberedGames, is_database};
+use plycheck_database::NumberedGames;
+use plycheck_io::is_database;
+use plycheck_io::{Batch, Notice};
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::Game;
 
@@ -48,7 +49,7 @@ impl Collection {
 
     /// The collection as the input of a search or an export.
     pub fn batch(&self) -> Batch {
-        Batch::new(vec![self.path().to_owned()], self.options())
+        plycheck_database::batch(vec![self.path().to_owned()], self.options())
     }
 
     /// Whether the file is there and has changed since this was last asked.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use plycheck_chess::notation::Language;
-use plycheck_collection::batch::{Batch, Notice, Notices, skim};
+use plycheck_io::{Batch, Notice, Notices, skim};
 use plycheck_pgn::check::{Options, Status, Verifier};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::{Decoder, Encoding, MAX_GAME_BYTES, Parser, Tag, TagName};

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use plycheck_collection::batch::{Notice, Notices};
-use plycheck_collection::event::RoundLabel;
-use plycheck_collection::matching::{Range, fold};
-use plycheck_collection::query::{Pick, Query, Selection, Sieve};
+use plycheck_event::RoundLabel;
+use plycheck_io::{Notice, Notices};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::{Parser, TagName};
+use plycheck_query::matching::{Range, fold};
+use plycheck_query::{ChunkSelector, Query, SelectedItem, Selection};
 
 use super::Collection;
 use super::file::GameHead;
@@ -93,7 +93,9 @@ impl GameList {
             _ => search(open, &sought, stop, &mut notices)?,
         };
         // The rest was said when the file was opened.
-        notices.0.retain(|notice| matches!(notice, Notice::AbsentTag(_) | Notice::Unreadable(_)));
+        notices
+            .0
+            .retain(|notice| matches!(notice, Notice::AbsentTag { .. } | Notice::Unreadable(_)));
         Ok((GameList { sought, is_latest: true, entries, is_outdated: false, shown: 0 }, notices.0))
     }
 
@@ -163,11 +165,11 @@ fn search(
 ) -> Result<Vec<ListEntry>, Refusal> {
     let query = if let ListScope::Query(query) = sought { query.clone() } else { Query::default() };
     let (batch, mut entries) = (open.batch(), Vec::new());
-    let work = |sieve: &mut Sieve<'_, '_>| {
+    let work = |selector: &mut ChunkSelector<'_, '_>| {
         let (mut parser, mut found) = (None, Vec::new());
-        while let Some(pick) = sieve.next() {
-            let Pick::Match(game, hit) = pick else { continue };
-            let options = sieve.walk.chunk.options(batch.options);
+        while let Some(pick) = selector.next() {
+            let SelectedItem::Match(game, hit) = pick else { continue };
+            let options = selector.walk.chunk.options(batch.options);
             let parser = parser.get_or_insert_with(|| Parser::new(options.language));
             if sought.fits(&GameHead::read(game.text, options.encoding, parser)) {
                 found.push((game.index, hit.ply));

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::path::Path;
 
-use plycheck_collection::batch::{FileLock, Output};
-use plycheck_collection::export::Target;
-use plycheck_collection::openings::Explorer;
+use plycheck_database::explorer::Explorer;
+use plycheck_export::Target;
+use plycheck_io::{FileLock, Output};
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::Encoding;

@@ -1,12 +1,12 @@
 //! Chess engines behind one interface: any UCI program, or the built-in search.
 //!
 //! An [`EngineSetup`] starts an [`Engine`]. An [`EnginePool`] keeps one at work on every core, and a
-//! [`Kibitzer`] keeps one at work behind a prompt.
+//! [`BackgroundAnalysis`] keeps one at work behind a prompt.
 
+mod background;
 mod builtin;
 mod error;
 mod evaluate;
-mod kibitzer;
 mod levels;
 pub mod mate;
 mod options;
@@ -21,9 +21,9 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+pub use background::BackgroundAnalysis;
 pub(crate) use builtin::best_lines;
 pub use error::{EngineFault, Error};
-pub use kibitzer::Kibitzer;
 pub use levels::{Decision, Level, UnknownLevel, self_play};
 pub use options::{EngineOption, OfferedOption, OptionKind, OptionSyntax};
 pub use pool::EnginePool;

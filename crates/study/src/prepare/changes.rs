@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use plycheck_chess::{Color, Move};
-use plycheck_collection::openings::{Error, Explorer, GameOrder};
+use plycheck_database::explorer::{Error, Explorer, GameOrder};
 
 use super::PlayedLine;
 

@@ -2,7 +2,7 @@
 
 use plycheck_chess::notation::count;
 use plycheck_chess::{Color, Move};
-use plycheck_collection::openings::{Error, Explorer, GameTally};
+use plycheck_database::explorer::{Error, Explorer, GameTally};
 use plycheck_pgn::game::{Game, NodeId};
 
 use super::{Preparation, SidePreparation};

@@ -1,8 +1,8 @@
 //! The lines that a player reaches often, and the weakest of them.
 
 use plycheck_chess::{Color, Move, Position};
-use plycheck_collection::openings::names::Opening;
-use plycheck_collection::openings::{Error, Explorer, GameTally};
+use plycheck_database::explorer::{Error, Explorer, GameTally};
+use plycheck_query::openings::Opening;
 use rustc_hash::FxHashSet;
 
 const LONGEST: usize = 20;

@@ -9,12 +9,12 @@ pub use changes::{RepertoireChange, UsualMove};
 pub use lines::PlayedLine;
 
 use plycheck_chess::Color;
-use plycheck_collection::matching::Player;
-use plycheck_collection::openings::names::{self, Opening};
-use plycheck_collection::openings::{
+use plycheck_database::explorer::{
     Error, Explorer, GameFilter, GameOrder, GameTally, GamesReaching, ListedGame,
 };
 use plycheck_pgn::replay::Line;
+use plycheck_query::matching::Player;
+use plycheck_query::openings::{self, Opening};
 
 use crate::opening_tree::OpeningTree;
 
@@ -56,7 +56,7 @@ impl Preparation {
     /// If that names a side, the report keeps to it. The filter is left as it was.
     pub fn of(explorer: &mut Explorer, player: Player, line: &Line) -> Result<Preparation, Error> {
         let filter = explorer.filter().clone();
-        let opening = names::along(line);
+        let opening = openings::along(line);
         let mut report =
             Preparation { spellings: Vec::new(), line: line.clone(), opening, sides: Vec::new() };
         for side in filter.side.map_or(Color::ALL.to_vec(), |side| vec![side]) {

@@ -3,9 +3,9 @@
 use std::sync::atomic::AtomicBool;
 
 use plycheck_chess::{Bitboard, Color, Move, Position};
-use plycheck_collection::matching::{Player, Range};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::replay::Line;
+use plycheck_query::matching::{Player, Range};
 
 use super::tactics::{Tactician, Turn};
 use super::{Puzzle, THEMES_TAG, set_up, themes};

@@ -12,8 +12,8 @@ mod tactics;
 mod themes;
 
 use plycheck_chess::{Move, Position};
-use plycheck_collection::matching::Range;
 use plycheck_pgn::game::Game;
+use plycheck_query::matching::Range;
 
 pub use lichess::PuzzleTableError;
 pub use mine::{LONGEST_MATE, MinedPuzzle, Mining};

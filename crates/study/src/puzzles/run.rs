@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use plycheck_collection::batch::{Batch, Monitor, Packing, open};
-use plycheck_collection::query::Selection;
+use plycheck_io::{Batch, Monitor, Packing, open};
+use plycheck_query::Selection;
 use rustc_hash::FxHashSet;
 
 use super::lichess::{PuzzleRow, each_row};

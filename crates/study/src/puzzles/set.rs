@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use plycheck_collection::batch::{Batch, Monitor};
-use plycheck_collection::query::Selection;
+use plycheck_io::Monitor;
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::Game;
+use plycheck_query::Selection;
 
 use super::run::{TableReport, each_table_row, is_table};
 use super::{Puzzle, PuzzleFilter};
@@ -154,7 +154,7 @@ impl PuzzleSet {
                 shortlist.add_game(game);
                 Ok(())
             };
-            let batch = Batch::new(vec![path.to_owned()], options);
+            let batch = plycheck_database::batch(vec![path.to_owned()], options);
             let read = each_game(
                 &batch,
                 &Selection::default(),

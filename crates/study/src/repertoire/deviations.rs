@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use plycheck_chess::{Move, Outcome, Position};
-use plycheck_collection::batch::{Batch, Monitor};
-use plycheck_collection::matching::Player;
-use plycheck_collection::query::Selection;
+use plycheck_io::{Batch, Monitor};
 use plycheck_pgn::game::Game;
+use plycheck_query::Selection;
+use plycheck_query::matching::Player;
 use rustc_hash::FxHashMap;
 
 use super::{Repertoire, Spot};

@@ -6,7 +6,7 @@
 use std::collections::BinaryHeap;
 
 use plycheck_chess::{Move, Position};
-use plycheck_collection::openings::Explorer;
+use plycheck_database::explorer::Explorer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Repertoire, Spot};

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use plycheck_chess::{Color, Position};
-use plycheck_collection::batch::{Batch, Monitor};
-use plycheck_collection::query::Selection;
+use plycheck_io::{Batch, Monitor};
 use plycheck_pgn::game::Game;
+use plycheck_query::Selection;
 
 use super::Repertoire;
 use super::graph::MoveGraph;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use plycheck_chess::Move;
-use plycheck_collection::batch::Monitor;
+use plycheck_io::Monitor;
 use plycheck_pgn::comment::Evaluation;
 use plycheck_pgn::replay::Line;
 

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
-use plycheck_collection::batch::{Batch, Monitor, Notice};
-use plycheck_collection::query::Selection;
+use plycheck_io::{Batch, Monitor, Notice};
 use plycheck_pgn::check::Status;
 use plycheck_pgn::finding::Finding;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::reader::Record;
+use plycheck_query::Selection;
 
 use super::game::{GameReview, PendingReview};
 use super::marks;

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use plycheck_chess::{Color, Key};
-use plycheck_collection::openings::names;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::replay::Line;
+use plycheck_query::openings;
 use rustc_hash::FxHashMap;
 
 use super::game::{GameReview, MoveReview, accuracy_of};
@@ -140,7 +140,7 @@ impl PlayerReview {
         for (row, leader) in [(&mut self.when_winning, side), (&mut self.when_losing, !side)] {
             row.add(moves.clone().skip_while(|it| standing(it.before, leader) < WINNING), points);
         }
-        if let Some(opening) = names::at(game, game.end_of(Game::START)) {
+        if let Some(opening) = openings::at(game, game.end_of(Game::START)) {
             let family = opening.name.split([':', ',']).next().unwrap_or(opening.name);
             self.by_opening.entry((family, side as usize)).or_default().add(moves, points);
         }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use plycheck_chess::{Color, Key};
-use plycheck_collection::batch::{Batch, Monitor};
-use plycheck_collection::matching::Player;
-use plycheck_collection::query::Selection;
+use plycheck_io::{Batch, Monitor};
 use plycheck_pgn::game::Game;
+use plycheck_query::Selection;
+use plycheck_query::matching::Player;
 use rustc_hash::FxHashSet;
 
 use super::annotate::report_errors;

@@ -4,17 +4,17 @@
 //! a front end shows.
 
 mod drill;
+mod exercise_session;
 mod progress;
 mod schedule;
 mod solving;
-mod workout;
 
 use plycheck_chess::{Move, Position};
 
 pub use drill::{Drill, DrillAnswer};
+pub use exercise_session::{ExerciseSession, PuzzleResult};
 pub use progress::{ProgressError, ProgressStore, TrainingProgress, Workload};
 pub use solving::{Flaw, Solving, Try};
-pub use workout::{PuzzleResult, Workout};
 
 /// A move, and what its file says about it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use std::{fmt, fs, io};
 
 use plycheck_chess::notation::count;
 use plycheck_chess::{Color, Move, Position};
-use plycheck_collection::batch::{FileLock, Output};
+use plycheck_io::{FileLock, Output};
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Card;

@@ -15,7 +15,7 @@ mod worksheet;
 
 use plycheck_chess::Color;
 use plycheck_chess::notation::count;
-use plycheck_collection::export::{Gallery, PainterError, Picture};
+use plycheck_export::{PageContent, PainterError, Picture};
 
 const PIECES: &str = include_str!("../../assets/pieces.svg");
 
@@ -30,8 +30,8 @@ enum Error {
     LongAnimation(usize),
     #[error(
         "a page holds at most {} and {}, and there are {} and {}",
-        count(Gallery::MOST_GAMES, "game"),
-        count(Gallery::MOST_PLIES, "half-move"),
+        count(PageContent::MOST_GAMES, "game"),
+        count(PageContent::MOST_PLIES, "half-move"),
         count(*.games, ""),
         count(*.plies, "")
     )]

@@ -1,8 +1,8 @@
 //! The page to share: games, with each finding at its move.
 
 use plycheck_chess::Color;
-use plycheck_collection::export::{Exhibit, Gallery, PageTable};
-use plycheck_collection::matching::fold;
+use plycheck_export::{DrawnGame, PageContent, PageTable};
+use plycheck_query::matching::fold;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -56,10 +56,10 @@ struct FileFault<'a> {
 }
 
 /// One self-contained page that shows these games and their findings.
-pub(super) fn html(gallery: &Gallery, side: Color) -> Result<String, Error> {
-    let Gallery { title, tables, exhibits, faults } = gallery;
+pub(super) fn html(gallery: &PageContent, side: Color) -> Result<String, Error> {
+    let PageContent { title, tables, exhibits, faults } = gallery;
     let plies = exhibits.iter().map(|exhibit| exhibit.game.nodes().count()).sum();
-    if exhibits.len() > Gallery::MOST_GAMES || plies > Gallery::MOST_PLIES {
+    if exhibits.len() > PageContent::MOST_GAMES || plies > PageContent::MOST_PLIES {
         return Err(Error::LongPage { games: exhibits.len(), plies });
     }
     let faults = faults.iter().map(|(file, finding)| FileFault {
@@ -96,7 +96,7 @@ fn base_name(file: &str) -> &str {
 
 /// What each file is called on the page: nothing if it is the only one, and else its name. A page is
 /// passed on, so it tells the folder only where two files have one name.
-fn file_names(exhibits: &[Exhibit]) -> FxHashMap<&str, &str> {
+fn file_names(exhibits: &[DrawnGame]) -> FxHashMap<&str, &str> {
     let files: FxHashSet<&str> = exhibits.iter().filter_map(|game| game.file.as_deref()).collect();
     let names: FxHashSet<&str> = files.iter().map(|file| base_name(file)).collect();
     let name = |&file| (file, if names.len() == files.len() { base_name(file) } else { file });
@@ -104,7 +104,7 @@ fn file_names(exhibits: &[Exhibit]) -> FxHashMap<&str, &str> {
 }
 
 impl<'a> FiledGame<'a> {
-    fn of(exhibit: &'a Exhibit, file_names: &FxHashMap<&str, &'a str>) -> FiledGame<'a> {
+    fn of(exhibit: &'a DrawnGame, file_names: &FxHashMap<&str, &'a str>) -> FiledGame<'a> {
         let names = ["White", "Black"].into_iter().filter_map(|tag| exhibit.game.tag(tag));
         FiledGame {
             number: exhibit.number,

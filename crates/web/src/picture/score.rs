@@ -6,10 +6,10 @@ use serde::Serialize;
 use super::frame::{Highlights, Overlay};
 use super::glyphs;
 use plycheck_chess::{Color, Position};
-use plycheck_collection::openings::names;
 use plycheck_pgn::comment::commands;
 use plycheck_pgn::finding::{Code, Finding};
 use plycheck_pgn::game::{Game, NodeContent, NodeId, Visit};
+use plycheck_query::openings;
 
 #[derive(Serialize)]
 pub(crate) struct Score {
@@ -225,7 +225,7 @@ impl ScoreStep {
             step.fen = game.position(node).fen();
             step.last = frame.last_move.map(|ends| ends.map(|square| square.to_string()));
             step.check = frame.check.map(|square| square.to_string());
-            step.opening = names::of(game.position(node)).map(|opening| opening.to_string());
+            step.opening = openings::of(game.position(node)).map(|opening| opening.to_string());
         }
         match game.content(node) {
             NodeContent::Start => {}

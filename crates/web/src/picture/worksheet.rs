@@ -2,7 +2,7 @@
 
 use plycheck_chess::notation::list;
 use plycheck_chess::{Position, Square};
-use plycheck_collection::export::Gallery;
+use plycheck_export::PageContent;
 use plycheck_pgn::game::{Game, NodeId};
 use plycheck_study::engine::mate::forces_mate;
 
@@ -19,7 +19,7 @@ const MOST_MOVES_TO_MATE: u32 = 3;
 const MARGIN: u32 = 50;
 
 /// Each game's first position is a diagram, and its moves are the answer.
-pub(super) fn html(gallery: &Gallery) -> String {
+pub(super) fn html(gallery: &PageContent) -> String {
     let title = escape(&gallery.title);
     let games: Vec<(usize, &Game)> =
         (1..).zip(gallery.exhibits.iter().map(|it| &it.game)).collect();

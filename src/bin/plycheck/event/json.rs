@@ -1,9 +1,7 @@
 //! A tournament as one JSON object.
 
-use plycheck_collection::event::{
-    Encounter, EventFinding, EventGame, Points, StandingsLine, Tournament,
-};
-use plycheck_collection::verify::FindingJson;
+use plycheck_event::{Encounter, EventFinding, EventGame, Points, StandingsLine, Tournament};
+use plycheck_verify::FindingJson;
 use serde_json::{Value, json};
 
 pub fn object(event: &Tournament, title: Option<&str>) -> Value {

@@ -10,10 +10,10 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use plycheck::{Color, Severity};
 use plycheck_chess::notation::count;
-use plycheck_collection::batch::{Output, Packing, shown};
-use plycheck_collection::event::{EventGame, Tournament};
-use plycheck_collection::export::{Exhibit, Gallery, PageTable, Picture};
-use plycheck_collection::table::FormulaGuard;
+use plycheck_event::{EventGame, Tournament};
+use plycheck_export::table::FormulaGuard;
+use plycheck_export::{DrawnGame, PageContent, PageTable, Picture};
+use plycheck_io::{Output, Packing, shown};
 
 use crate::args::BulkReading;
 use crate::console::{Console, Escaping};
@@ -149,24 +149,24 @@ impl EventArgs {
         sections: &[EventSection],
     ) -> Result<Vec<u8>, Failure> {
         let plies: usize = event.games.iter().map(|game| game.record.report.plies as usize).sum();
-        if event.games.len() > Gallery::MOST_GAMES || plies > Gallery::MOST_PLIES {
+        if event.games.len() > PageContent::MOST_GAMES || plies > PageContent::MOST_PLIES {
             return Err(Failure::usage(format!(
                 "a bulletin holds at most {} and {}; publish one section at a time, or the tables alone as CSV or text",
-                count(Gallery::MOST_GAMES, "game"),
-                count(Gallery::MOST_PLIES, "half-move"),
+                count(PageContent::MOST_GAMES, "game"),
+                count(PageContent::MOST_PLIES, "half-move"),
             )));
         }
         let exhibit = |game: &EventGame| {
-            let mut exhibit = Exhibit::of(&game.file, &game.record);
+            let mut exhibit = DrawnGame::of(&game.file, &game.record);
             exhibit.findings.retain(|(_, finding)| self.filter.shows(finding));
             exhibit
         };
         let tables = EventTables { event, half: "½" };
-        let gallery = Gallery {
+        let gallery = PageContent {
             title: title.unwrap_or("Tournament bulletin").to_owned(),
             tables: sections.iter().flat_map(|&section| tables.of(section)).collect(),
             exhibits: event.games.iter().map(exhibit).collect(),
-            ..Gallery::default()
+            ..PageContent::default()
         };
         plycheck_web::paint(Picture::Page(&gallery), Color::White).map_err(Failure::usage)
     }

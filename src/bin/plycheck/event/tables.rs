@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use clap::ValueEnum;
 use plycheck_chess::notation::count;
-use plycheck_collection::event::{
+use plycheck_event::{
     Encounter, Entrant, EventFinding, GameScore, PairingSystem, Points, StandingsLine, Tournament,
 };
-use plycheck_collection::export::{PageCell, PageTable};
+use plycheck_export::{PageCell, PageTable};
 
 /// How many columns of a crosstable come before its games.
 pub const CROSSTABLE_LEAD: usize = 3;

@@ -1,8 +1,8 @@
 //! A tournament as text.
 
 use plycheck_chess::notation::count;
-use plycheck_collection::event::{EventFinding, PairingSystem, Tournament};
-use plycheck_collection::export::PageTable;
+use plycheck_event::{EventFinding, PairingSystem, Tournament};
+use plycheck_export::PageTable;
 use plycheck_pgn::grammar::printable;
 
 use super::tables::{CROSSTABLE_LEAD, EventSection, EventTables, gravest_first, sentence};

@@ -2,7 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use plycheck_chess::notation::Language;
-use plycheck_collection::export::{Cut, CutPoint, Edits, FenComments, Strip, TagEdits};
+use plycheck_export::{Cut, CutPoint, Edits, FenComments, Strip, TagEdits};
 use plycheck_pgn::write::Style;
 
 #[derive(Args)]

@@ -10,10 +10,8 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use plycheck_chess::notation::{count, list};
-use plycheck_collection::batch::{Packing, shown};
-use plycheck_collection::export::{
-    Error, Export, ExportTally, SideFiles, Split, SplitTally, Target,
-};
+use plycheck_export::{Error, Export, ExportTally, SideFiles, Split, SplitTally, Target};
+use plycheck_io::{Packing, shown};
 use plycheck_pgn::grammar::printable;
 
 use crate::args::BulkReading;

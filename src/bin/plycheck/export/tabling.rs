@@ -1,7 +1,7 @@
 //! The flags for the rows and columns of a table.
 
 use clap::{Args, ValueEnum};
-use plycheck_collection::table::{FormulaGuard, RowKind, TableOptions};
+use plycheck_export::table::{FormulaGuard, RowKind, TableOptions};
 
 #[derive(Args)]
 #[command(next_help_heading = "Tables (csv, parquet)")]

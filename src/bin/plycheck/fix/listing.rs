@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use plycheck::{Action, Code, Finding, Severity};
 use plycheck_chess::notation::{count, move_label};
-use plycheck_collection::fix::{Amendment, FixListener, GameFate, GameInFile, Mending};
 use plycheck_pgn::grammar::printable;
+use plycheck_verify::fix::{Amendment, FixListener, GameFate, GameInFile, Mending};
 
 use crate::terminal::{Theme, View};
 

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck_chess::notation::count;
-use plycheck_collection::batch::{Monitor, Notice, shown};
-use plycheck_collection::fix::{self, Fix, FixSummary, GameFate};
+use plycheck_io::{Monitor, Notice, shown};
+use plycheck_verify::fix::{self, Fix, FixSummary, GameFate};
 
 use crate::args::Reading;
 use crate::console::Console;

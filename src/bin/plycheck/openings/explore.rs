@@ -2,7 +2,8 @@
 
 use clap::{Args, ValueEnum};
 use plycheck_chess::notation::count;
-use plycheck_collection::openings::{GameOrder, names};
+use plycheck_database::explorer::GameOrder;
+use plycheck_query::openings;
 use plycheck_study::opening_tree::OpeningTree;
 use serde_json::{Value, json};
 
@@ -25,7 +26,7 @@ pub struct ExploreArgs {
 impl ExploreArgs {
     pub fn run(self, console: &mut Console) -> Result<String, Failure> {
         let (line, mut explorer) = self.question.open(&self.portion, console)?;
-        let found = explorer.explore(&line.end, names::along(&line))?;
+        let found = explorer.explore(&line.end, openings::along(&line))?;
         Ok(match self.format {
             AnswerFormat::Human => show::exploration(&found, console.theme),
             AnswerFormat::Json => format!("{}\n", json::exploration(&found)),
@@ -70,7 +71,7 @@ impl GamesArgs {
             let answer = json!({"fen": line.end.fen(), "games": all.len(), "list": list});
             return Ok(format!("{answer}\n"));
         }
-        let name = names::along(&line).map_or(String::new(), |opening| format!("{opening}: "));
+        let name = openings::along(&line).map_or(String::new(), |opening| format!("{opening}: "));
         let title = console.theme.bold(format_args!("{name}{}", count(all.len(), "game")));
         Ok(format!("{title}\n{}", show::games_by_number(&listed, console.theme)))
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck_chess::notation::{count, list};
-use plycheck_collection::database::{IndexError, IndexReport, Indexing};
+use plycheck_database::{IndexError, IndexReport, Indexing};
 use plycheck_pgn::grammar::printable;
 
 use crate::args::BulkReading;

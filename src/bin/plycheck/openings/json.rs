@@ -1,7 +1,7 @@
 //! The explorer's answers as JSON.
 
 use plycheck_chess::Position;
-use plycheck_collection::openings::{Continuation, Exploration, ListedGame};
+use plycheck_database::explorer::{Continuation, Exploration, ListedGame};
 use serde_json::{Value, json};
 
 pub fn exploration(found: &Exploration) -> Value {

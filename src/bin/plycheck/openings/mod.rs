@@ -13,12 +13,13 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand, ValueEnum};
 use plycheck::{Color, Game, Language, Position};
 use plycheck_chess::notation::count;
-use plycheck_collection::batch::Batch;
-use plycheck_collection::matching::{Player, Range};
-use plycheck_collection::openings::{Error, Explorer, GameFilter, names};
-use plycheck_collection::query::{Filter, Query, Selection};
+use plycheck_database::explorer::{Error, Explorer, GameFilter};
+use plycheck_io::Batch;
 use plycheck_pgn::grammar::Date;
 use plycheck_pgn::replay::Line;
+use plycheck_query::matching::{Player, Range};
+use plycheck_query::openings;
+use plycheck_query::{Filter, Query, Selection};
 
 use crate::args::{Reading, Sharing};
 use crate::console::Console;
@@ -66,7 +67,7 @@ impl OpeningCommand {
 }
 
 fn opening_list(words: &str, console: &Console) -> Result<String, Failure> {
-    match &names::search(words)[..] {
+    match &openings::search(words)[..] {
         [] => Err(Failure::usage(format!(
             "no opening is called `{words}`; try a part of its name, or an ECO code"
         ))),

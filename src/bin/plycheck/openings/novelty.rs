@@ -6,11 +6,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck::Game;
-use plycheck_collection::batch::{NoSuchGame, Notice};
-use plycheck_collection::matching::Range;
-use plycheck_collection::openings::Error;
-use plycheck_collection::query::{Query, Selection};
+use plycheck_database::explorer::Error;
+use plycheck_io::{NoSuchGame, Notice};
 use plycheck_pgn::grammar::printable;
+use plycheck_query::matching::Range;
+use plycheck_query::{Query, Selection};
 use plycheck_study::novelty::Novelty;
 use serde_json::{Value, json};
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck_chess::notation::count;
-use plycheck_collection::batch::Output;
-use plycheck_collection::openings::Error;
+use plycheck_database::explorer::Error;
+use plycheck_io::Output;
 use plycheck_pgn::grammar::printable;
 use plycheck_study::prepare::Preparation;
 

@@ -2,9 +2,9 @@
 
 use plycheck_chess::notation::{count, list};
 use plycheck_chess::{Move, Position};
-use plycheck_collection::openings::names::Opening;
-use plycheck_collection::openings::{Continuation, Counted, Exploration, GameTally, ListedGame};
+use plycheck_database::explorer::{Continuation, Counted, Exploration, GameTally, ListedGame};
 use plycheck_pgn::grammar::printable;
+use plycheck_query::openings::Opening;
 use plycheck_study::novelty::Novelty;
 use plycheck_study::opening_tree::{OpeningTree, TreeRow};
 use plycheck_study::prepare::{Preparation, SidePreparation, UsualMove};

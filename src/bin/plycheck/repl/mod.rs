@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use clap::{Args, Parser};
-use plycheck_collection::matching::Range;
+use plycheck_query::matching::Range;
 use plycheck_session::{
     Command, Consent, LookCommand, PathCommand, Refusal, Reply, Session, Settings, TrainCommand,
 };

@@ -1,13 +1,13 @@
 //! `annotate`.
 
-use plycheck_collection::matching::Range;
+use plycheck_query::matching::Range;
 use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use plycheck_collection::batch::NoSuchGame;
-use plycheck_collection::query::Query;
+use plycheck_io::NoSuchGame;
 use plycheck_pgn::grammar::printable;
+use plycheck_query::Query;
 use plycheck_study::Error;
 use plycheck_study::engine::Error::Interrupted;
 use plycheck_study::review::{Annotated, Annotator};

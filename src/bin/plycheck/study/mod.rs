@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
-use plycheck_collection::batch::Output;
+use plycheck_io::Output;
 use plycheck_study::Error;
 use plycheck_study::engine::{self, EngineOption, EngineSetup, Limit};
 

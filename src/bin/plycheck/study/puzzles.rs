@@ -1,12 +1,12 @@
 //! `puzzles`.
 
-use plycheck_collection::batch::shown;
+use plycheck_io::shown;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use plycheck_chess::notation::count;
-use plycheck_collection::matching::{Player, Range};
+use plycheck_query::matching::{Player, Range};
 use plycheck_study::puzzles::{
     MINED_THEMES, Mining, MiningReport, PuzzleFilter, copy_table, is_table, same_theme,
 };

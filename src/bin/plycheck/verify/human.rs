@@ -5,10 +5,10 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use memchr::{memchr2, memrchr2};
 
 use plycheck_chess::notation::count;
-use plycheck_collection::verify::Summary;
 use plycheck_pgn::finding::{Code, Finding, Severity};
 use plycheck_pgn::grammar::{TagName, is_placeholder, printable, title};
 use plycheck_pgn::reader::Record;
+use plycheck_verify::Summary;
 
 use crate::terminal::{Theme, View, brief};
 

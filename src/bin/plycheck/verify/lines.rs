@@ -1,7 +1,7 @@
 //! The formats with one line a finding.
 
 use plycheck::{Code, Finding, Severity};
-use plycheck_collection::batch::one_line;
+use plycheck_io::one_line;
 use plycheck_pgn::grammar::printable;
 
 fn best_repair(finding: &Finding) -> String {

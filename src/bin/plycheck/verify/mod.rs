@@ -12,8 +12,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use plycheck::{Code, Finding, Severity};
 use plycheck_chess::notation::count;
-use plycheck_collection::verify::{FindingList, Listed, Summary, Verification};
 use plycheck_pgn::check::{GameClocks, Verifier};
+use plycheck_verify::{FindingList, Listed, Summary, Verification};
 
 pub use human::describe;
 

@@ -2,7 +2,7 @@
 
 use plycheck::{Code, Severity, Status};
 use plycheck_chess::notation::count;
-use plycheck_collection::verify::Summary;
+use plycheck_verify::Summary;
 
 use crate::terminal::{Table, Theme};
 

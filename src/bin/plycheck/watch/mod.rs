@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 use plycheck::{Code, Severity};
-use plycheck_collection::batch::{Notice, shown};
-use plycheck_collection::verify::FindingJson;
-use plycheck_collection::watch::{Alert, Watcher};
+use plycheck_event::watch::{Alert, Watcher};
+use plycheck_io::{Notice, shown};
+use plycheck_verify::FindingJson;
 use serde_json::{Value, json};
 
 use crate::args::{Reading, code};

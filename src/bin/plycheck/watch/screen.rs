@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use plycheck::{Code, Finding};
 use plycheck_chess::notation::count;
-use plycheck_collection::event::GameScore;
-use plycheck_collection::watch::{Alert, LiveBoard, Watcher};
+use plycheck_event::GameScore;
+use plycheck_event::watch::{Alert, LiveBoard, Watcher};
 use plycheck_pgn::comment::ClockTime;
 use plycheck_pgn::grammar::printable;
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use plycheck_collection::openings::Exploration;
+use plycheck_database::explorer::Exploration;
 use plycheck_pgn::grammar::printable;
 use plycheck_session::BoardView;
 

@@ -1,7 +1,7 @@
 //! Lists of games, and the explorer's answers.
 
 use plycheck_chess::notation::count;
-use plycheck_collection::openings::{Counted, Exploration};
+use plycheck_database::explorer::{Counted, Exploration};
 use plycheck_pgn::grammar::printable;
 use plycheck_session::{Explored, GamePage, GameRow};
 

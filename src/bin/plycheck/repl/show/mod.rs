@@ -8,8 +8,8 @@ mod news;
 mod refusal;
 mod training;
 
-use plycheck_collection::batch::Notice;
-use plycheck_collection::openings::Exploration;
+use plycheck_database::explorer::Exploration;
+use plycheck_io::Notice;
 use plycheck_pgn::grammar::printable;
 use plycheck_session::{BoardView, Explored, Reply, ReplyPart};
 

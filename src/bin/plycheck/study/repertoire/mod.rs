@@ -10,10 +10,10 @@ use std::time::SystemTime;
 use clap::Args;
 use plycheck::Color;
 use plycheck_chess::notation::count;
-use plycheck_collection::matching::{Player, Range};
-use plycheck_collection::openings::GameFilter;
-use plycheck_collection::query::Selection;
+use plycheck_database::explorer::GameFilter;
 use plycheck_pgn::grammar::printable;
+use plycheck_query::Selection;
+use plycheck_query::matching::{Player, Range};
 use plycheck_study::repertoire::{Coverage, Departure, Repertoire, RepertoireReader, UnsoundMove};
 use plycheck_study::training::{ProgressStore, Workload};
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck_chess::notation::count;
-use plycheck_collection::batch::{Output, shown};
+use plycheck_io::{Output, shown};
 use plycheck_pgn::grammar::printable;
 use plycheck_study::review::Survey;
 

@@ -1,0 +1,202 @@
+//! Reads one block of games. Each of its columns is read when it is first needed.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::bytes::{Strings, Unread};
+use super::contents::{BlockColumn, BlockEntry, GameId};
+use super::facts::GameFacts;
+use super::line::StoredLine;
+use super::record::{GameDigest, GameRecord};
+use super::tags::StoredTags;
+use super::{Database, DatabaseError, DatabasePart, skeleton};
+use plycheck_query::CodeSet;
+use plycheck_query::openings;
+
+/// The columns that every query of the explorer reads, and that are worth keeping in memory.
+pub(crate) struct BlockCore {
+    facts: Vec<u8>,
+    moves: std::sync::OnceLock<Strings>,
+}
+
+pub(crate) struct StoredBlock<'a> {
+    database: &'a Database,
+    pub(crate) entry: &'a BlockEntry,
+    core: Arc<BlockCore>,
+    /// Whether [`GameFacts::named_ply`] goes by this program's names.
+    pub(crate) knows_openings: bool,
+    tags: OnceCell<Strings>,
+    skeletons: OnceCell<Strings>,
+}
+
+impl BlockCore {
+    /// The edition of the opening names, and then the sets of findings as names and commas.
+    fn after_rows(&self, entry: &BlockEntry) -> Unread<'_> {
+        let rows = (entry.games.end - entry.games.start) as usize * GameFacts::BYTES;
+        Unread(self.facts.get(rows..).unwrap_or_default())
+    }
+}
+
+impl BlockEntry {
+    pub(crate) fn part(&self) -> DatabasePart {
+        DatabasePart::Games { first: self.games.start + 1, last: self.games.end }
+    }
+}
+
+impl Database {
+    pub(crate) fn block(&self, index: usize) -> Result<StoredBlock<'_>, DatabaseError> {
+        let entry = &self.contents.blocks[index];
+        let kept = self.kept.get().and_then(|kept| kept.get(index));
+        let core = match kept.and_then(|kept| kept.get()) {
+            Some(core) => Arc::clone(core),
+            None => {
+                let facts = self.read(entry.columns[BlockColumn::Facts as usize], entry.part())?;
+                let core = Arc::new(BlockCore { facts, moves: std::sync::OnceLock::new() });
+                kept.map_or(&core, |kept| kept.get_or_init(|| core.clone())).clone()
+            }
+        };
+        Ok(StoredBlock {
+            database: self,
+            entry,
+            knows_openings: core.after_rows(entry).array()
+                == Some(openings::edition().to_le_bytes()),
+            core,
+            tags: OnceCell::new(),
+            skeletons: OnceCell::new(),
+        })
+    }
+
+    /// The block that holds `game`, which the database must have.
+    pub(crate) fn block_of(&self, game: GameId) -> Result<StoredBlock<'_>, DatabaseError> {
+        let index = self.contents.blocks.partition_point(|block| block.games.end <= game);
+        match index < self.contents.blocks.len() {
+            true => self.block(index),
+            false => Err(self.damaged(DatabasePart::Index)),
+        }
+    }
+
+    /// Visits `games` with their blocks, each of which is read once if the games come in order.
+    pub(crate) fn each_of(
+        &self,
+        games: impl IntoIterator<Item = GameId>,
+        mut visit: impl FnMut(&StoredBlock<'_>, GameId) -> Result<(), DatabaseError>,
+    ) -> Result<(), DatabaseError> {
+        let mut games = games.into_iter().peekable();
+        while let Some(&first) = games.peek() {
+            let block = self.block_of(first)?;
+            while let Some(game) = games.next_if(|game| block.entry.games.contains(game)) {
+                visit(&block, game)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl StoredBlock<'_> {
+    pub(crate) fn games(&self) -> Range<GameId> {
+        self.entry.games.clone()
+    }
+
+    pub(crate) fn index(&self, game: GameId) -> usize {
+        (game - self.entry.games.start) as usize
+    }
+
+    #[cold]
+    fn damaged(&self) -> DatabaseError {
+        self.database.damaged(self.entry.part())
+    }
+
+    #[inline(always)]
+    pub(crate) fn facts(&self, game: GameId) -> Result<GameFacts, DatabaseError> {
+        let row = self.core.facts.as_chunks().0.get(self.index(game));
+        GameFacts::read(row.ok_or_else(|| self.damaged())?).ok_or_else(|| self.damaged())
+    }
+
+    /// The sets that [`GameFacts::findings`] numbers.
+    pub(crate) fn finding_sets(&self) -> Vec<CodeSet> {
+        let mut sets = self.core.after_rows(self.entry);
+        sets.array::<8>();
+        let codes = |set: &[u8]| {
+            String::from_utf8_lossy(set).split(',').filter_map(|name| name.parse().ok()).collect()
+        };
+        sets.strings().map(codes).collect()
+    }
+
+    #[cold]
+    fn strings(&self, column: BlockColumn) -> Result<Strings, DatabaseError> {
+        let (extent, part) = (self.entry.columns[column as usize], self.entry.part());
+        let bytes = match column {
+            BlockColumn::Moves => self.database.read(extent, part)?,
+            _ => self.database.unpack(extent, part)?,
+        };
+        Strings::new(bytes).ok_or_else(|| self.damaged())
+    }
+
+    fn packed_string<'s>(
+        &'s self,
+        (cell, column): (&'s OnceCell<Strings>, BlockColumn),
+        game: GameId,
+    ) -> Result<&'s [u8], DatabaseError> {
+        if cell.get().is_none() {
+            let _ = cell.set(self.strings(column)?);
+        }
+        cell.get().and_then(|strings| strings.get(self.index(game))).ok_or_else(|| self.damaged())
+    }
+
+    #[inline]
+    fn line_bytes(&self, game: GameId) -> Result<&[u8], DatabaseError> {
+        if self.core.moves.get().is_none() {
+            let _ = self.core.moves.set(self.strings(BlockColumn::Moves)?);
+        }
+        let moves = self.core.moves.get();
+        moves.and_then(|moves| moves.get(self.index(game))).ok_or_else(|| self.damaged())
+    }
+
+    #[inline(always)]
+    pub(crate) fn line(&self, game: GameId) -> Result<StoredLine<'_>, DatabaseError> {
+        StoredLine::read(self.line_bytes(game)?).ok_or_else(|| self.damaged())
+    }
+
+    pub(crate) fn tags(&self, game: GameId) -> Result<StoredTags<'_>, DatabaseError> {
+        self.packed_string((&self.tags, BlockColumn::Tags), game).map(StoredTags)
+    }
+
+    pub(crate) fn skeleton(&self, game: GameId) -> Result<&[u8], DatabaseError> {
+        self.packed_string((&self.skeletons, BlockColumn::Skeletons), game)
+    }
+
+    /// Appends the game as it went in, but in UTF-8.
+    pub(crate) fn push_text(&self, game: GameId, out: &mut Vec<u8>) -> Result<(), DatabaseError> {
+        skeleton::restore(self.skeleton(game)?, self.tags(game)?, &self.line(game)?, out)
+            .ok_or_else(|| self.damaged())
+    }
+
+    pub(crate) fn digests(&self) -> Result<Vec<GameDigest>, DatabaseError> {
+        let extent = self.entry.columns[BlockColumn::Digests as usize];
+        let bytes = self.database.read(extent, self.entry.part())?;
+        let mut unread = Unread(&bytes);
+        let digests: Option<_> = self.games().map(|_| GameDigest::read(&mut unread)).collect();
+        digests.ok_or_else(|| self.damaged())
+    }
+
+    /// The games in the form in which they are added to a database.
+    pub(crate) fn records(&self) -> Result<Vec<GameRecord>, DatabaseError> {
+        let sets = self.finding_sets();
+        let record = |(game, digest)| {
+            let mut facts = self.facts(game)?;
+            if !self.knows_openings {
+                facts.named_ply = self.line(game)?.named_ply();
+            }
+            Ok(GameRecord {
+                facts,
+                digest,
+                findings: sets.get(usize::from(facts.findings)).copied().unwrap_or_default(),
+                line: self.line_bytes(game)?.to_vec(),
+                tags: self.tags(game)?.0.to_vec(),
+                skeleton: self.skeleton(game)?.to_vec(),
+            })
+        };
+        self.games().zip(self.digests()?).map(record).collect()
+    }
+}

@@ -1,0 +1,117 @@
+//! The table of contents: where each block of games and each page of the index is.
+
+use std::ops::Range;
+
+use super::bytes::{Unread, push_list, push_number};
+use super::container::Extent;
+
+/// A game's place in the database, from 0.
+pub(crate) type GameId = u64;
+
+/// The records of a block. Each has one thing about every game, so a search reads only what it needs.
+#[derive(Clone, Copy)]
+pub(crate) enum BlockColumn {
+    Facts,
+    Moves,
+    Tags,
+    Skeletons,
+    Digests,
+}
+
+/// A few hundred games in a row.
+#[derive(Clone, Debug)]
+pub(crate) struct BlockEntry {
+    pub games: Range<GameId>,
+    /// Their lines, from 0, in the PGN that the database stands for.
+    pub lines: Range<u64>,
+    /// In the order of [`BlockColumn`].
+    pub columns: [Extent; 5],
+}
+
+/// As many blocks as are indexed in memory at a time, and their index.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Segment {
+    pub blocks: Range<usize>,
+    pub games: Range<GameId>,
+    /// How many of the games the explorer counts. Nothing reads it, but the format has it.
+    pub counted: u64,
+    /// The names of the players, which the games' facts number.
+    pub players: Extent,
+    pub postings: Vec<Extent>,
+    pub summaries: Vec<Extent>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Contents {
+    /// To which ply the positions themselves are indexed; 0 for no index at all.
+    pub depth: u8,
+    pub blocks: Vec<BlockEntry>,
+    pub segments: Vec<Segment>,
+}
+
+impl Contents {
+    pub fn games(&self) -> u64 {
+        self.blocks.last().map_or(0, |block| block.games.end)
+    }
+
+    pub fn add_block(&mut self, games: u64, lines: u64, columns: [Extent; 5]) {
+        let first_game = self.games();
+        let first_line = self.blocks.last().map_or(0, |block| block.lines.end);
+        self.blocks.push(BlockEntry {
+            games: first_game..first_game + games,
+            lines: first_line..first_line + lines,
+            columns,
+        });
+    }
+
+    /// A segment with no index yet, of the blocks that belong to none.
+    pub fn open_segment(&self) -> Segment {
+        let last = self.segments.last();
+        Segment {
+            blocks: last.map_or(0, |last| last.blocks.end)..self.blocks.len(),
+            games: last.map_or(0, |last| last.games.end)..self.games(),
+            ..Segment::default()
+        }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut out = vec![self.depth];
+        push_list(&mut out, &self.segments, |segment, out| {
+            push_list(out, &self.blocks[segment.blocks.clone()], |block, out| {
+                push_number(out, block.games.end - block.games.start);
+                push_number(out, block.lines.end - block.lines.start);
+                block.columns.iter().for_each(|column| column.push(out));
+            });
+            push_number(out, segment.counted);
+            segment.players.push(out);
+            push_list(out, &segment.postings, Extent::push);
+            push_list(out, &segment.summaries, Extent::push);
+        });
+        out
+    }
+
+    pub fn read(bytes: &[u8]) -> Option<Contents> {
+        let unread = &mut Unread(bytes);
+        let [depth] = unread.array()?;
+        let mut contents = Contents { depth, ..Contents::default() };
+        for _ in 0..unread.number::<usize>()? {
+            for _ in 0..unread.number::<usize>()? {
+                let (games, lines) = (unread.number::<u16>()?, unread.number::<u32>()?);
+                let mut columns = [Extent::default(); 5];
+                for column in &mut columns {
+                    *column = Extent::read(unread)?;
+                }
+                contents.add_block(games.into(), lines.into(), columns);
+            }
+            let segment = Segment {
+                counted: unread.number()?,
+                players: Extent::read(unread)?,
+                postings: unread.list(Extent::read)?,
+                summaries: unread.list(Extent::read)?,
+                ..contents.open_segment()
+            };
+            contents.segments.push(segment);
+        }
+        Some(contents)
+    }
+}

@@ -1,0 +1,80 @@
+//! Why a database cannot be used.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use plycheck_io::{ReadError, ReadErrorKind};
+use plycheck_pgn::grammar::printable;
+
+/// A database, and what is wrong with it.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use {}: {fault}", name(.path))]
+pub struct DatabaseError {
+    /// Empty for a temporary database.
+    pub path: PathBuf,
+    /// What is wrong.
+    pub fault: DatabaseErrorKind,
+}
+
+impl From<DatabaseError> for ReadError {
+    fn from(error: DatabaseError) -> ReadError {
+        ReadError::new(error.path, ReadErrorKind::Database(Box::new(error.fault)))
+    }
+}
+
+fn name(path: &Path) -> String {
+    match path.as_os_str().is_empty() {
+        true => "a temporary database".into(),
+        false => printable(&path.to_string_lossy()).into_owned(),
+    }
+}
+
+/// What can be wrong with a database.
+#[derive(Debug, thiserror::Error)]
+pub enum DatabaseErrorKind {
+    /// The system refused.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is some other kind of file.
+    #[error("it is not a database made by `plycheck index`; PGN files are named without --db")]
+    Foreign,
+    /// It has a format that came after this program.
+    #[error("it has format {0}, from a newer plycheck; this one reads formats 1 and 2")]
+    Newer(u32),
+    /// Some of its bytes are not those that were written.
+    #[error(
+        "it is damaged in {0}; restore a copy, or index it into a new database to save the rest"
+    )]
+    Damaged(DatabasePart),
+    /// SQLite cannot read a file of format 1.
+    #[error("{0}")]
+    Sqlite(#[from] rusqlite::Error),
+}
+
+/// Where a database is damaged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DatabasePart {
+    /// Its first bytes.
+    #[error("its header")]
+    Header,
+    /// The list at its end that says where everything is.
+    #[error("its table of contents, or is cut off")]
+    Contents,
+    /// Some games.
+    #[error("games {first} to {last}")]
+    Games {
+        /// The number of the first, from 1.
+        first: u64,
+        /// The number of the last.
+        last: u64,
+    },
+    /// The index of positions and players.
+    #[error("its index")]
+    Index,
+}
+
+impl DatabaseErrorKind {
+    pub(crate) fn of(self, path: &Path) -> DatabaseError {
+        DatabaseError { path: path.to_owned(), fault: self }
+    }
+}

@@ -1,0 +1,96 @@
+//! A database as an input of the pipeline: its blocks become chunks of PGN.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use plycheck_io::{GameStore, ReadError, StoreHint, StoredBlock, StoredBlocks};
+use plycheck_pgn::grammar::Place;
+use plycheck_pgn::input::{Chunk, ListedGames};
+use plycheck_query::Preselection;
+
+use super::preselection::each_match;
+use super::writer::lines_of;
+use super::{Database, DatabaseError, DatabaseFile, DatabasePart};
+
+/// Opens databases for the pipeline.
+#[derive(Debug)]
+pub(crate) struct DatabaseStore;
+
+/// A block that is still to be read, by whichever thread.
+struct PendingBlock {
+    database: Arc<Database>,
+    index: usize,
+}
+
+impl GameStore for DatabaseStore {
+    fn open(&self, path: &Path, threads: usize) -> Result<StoredBlocks, ReadError> {
+        let database = DatabaseFile::open(path)?.current(0, threads)?;
+        Ok(Box::new((0..database.contents.blocks.len()).map(move |index| {
+            Box::new(PendingBlock { database: database.clone(), index }) as Box<dyn StoredBlock>
+        })))
+    }
+}
+
+impl PendingBlock {
+    /// How many games it has.
+    fn games(&self) -> u64 {
+        let games = &self.database.contents.blocks[self.index].games;
+        games.end - games.start
+    }
+}
+
+impl StoredBlock for PendingBlock {
+    fn bytes(&self) -> u64 {
+        self.database.container.length / self.database.contents.blocks.len() as u64
+    }
+
+    fn without_text(&self) -> Chunk {
+        let games = ListedGames { bounds: vec![0..0; self.games() as usize], ..Default::default() };
+        Chunk::of_listed(Vec::new(), games, Place::START, self.index == 0)
+    }
+
+    /// After a segment's last block, that includes the index.
+    fn check_the_rest(&self) -> Result<(), ReadError> {
+        let database = &self.database;
+        database.block(self.index)?.digests()?;
+        let mut segments = database.contents.segments.iter();
+        let Some(segment) = segments.find(|segment| segment.blocks.end == self.index + 1) else {
+            return Ok(());
+        };
+        let mut pages = segment.postings.iter().chain(&segment.summaries).chain([&segment.players]);
+        Ok(pages.try_for_each(|&page| database.read(page, DatabasePart::Index).map(drop))?)
+    }
+
+    /// Its games, in one chunk for each run of one language. Of a game that `hint` rules
+    /// out only the line breaks are left, so that the others keep their places.
+    fn chunks(&self, hint: Option<&StoreHint>) -> Result<Vec<Chunk>, ReadError> {
+        let preselection = hint.and_then(|hint| hint.downcast_ref::<Preselection>());
+        let block = self.database.block(self.index)?;
+        let mut wanted = vec![preselection.is_none(); self.games() as usize];
+        if let Some(preselection) = preselection {
+            each_match(preselection, &block, |game| wanted[block.index(game.game)] = true)?;
+        }
+        let has_text = wanted.contains(&true);
+        let languages = block.games().map(|game| Ok((game, block.facts(game)?.language)));
+        let games = languages.collect::<Result<Vec<_>, DatabaseError>>()?;
+        let (mut chunks, mut line) = (Vec::new(), block.entry.lines.start + 1);
+        for run in games.chunk_by(|a, b| a.1 == b.1) {
+            let (start, is_first) = (Place { line, column: 1 }, run[0].0 == 0);
+            let (mut text, mut bounds) = (Vec::new(), Vec::with_capacity(run.len()));
+            for &(game, _) in run {
+                let begun = text.len();
+                let mut breaks = if has_text { lines_of(block.skeleton(game)?) } else { 0 };
+                line += breaks;
+                if wanted[block.index(game)] {
+                    block.push_text(game, &mut text)?;
+                    breaks = 2;
+                }
+                bounds.push(begun..text.len());
+                text.resize(text.len() + breaks as usize, b'\n');
+            }
+            let listed = ListedGames { bounds, language: run[0].1 };
+            chunks.push(Chunk::of_listed(text, listed, start, is_first));
+        }
+        Ok(chunks)
+    }
+}

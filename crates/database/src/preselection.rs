@@ -1,0 +1,56 @@
+//! A selection as a database applies it, before any text is made.
+
+use std::sync::atomic::Ordering;
+use std::sync::{Mutex, PoisonError};
+
+use super::block::StoredBlock;
+use super::search::StoredGame;
+use super::threads::map_in_order;
+use super::{DatabaseError, DatabaseFile};
+use plycheck_io::Batch;
+use plycheck_query::{Candidate, Preselection};
+
+/// How many blocks are counted before the counts are merged.
+const BLOCKS_A_TURN: usize = 16;
+
+pub(crate) fn each_match(
+    preselection: &Preselection,
+    block: &StoredBlock<'_>,
+    mut visit: impl FnMut(&StoredGame<'_>),
+) -> Result<(), DatabaseError> {
+    for (name, is_seen) in &preselection.tags {
+        for game in block.games().take_while(|_| !is_seen.load(Ordering::Relaxed)) {
+            is_seen.fetch_or(block.tags(game)?.get(name).is_some(), Ordering::Relaxed);
+        }
+    }
+    let number_of = |game| Some(game + 1).filter(|&number| preselection.selection.admits(number));
+    block.each_match(&preselection.selection.query, number_of, |game, _| visit(game))
+}
+
+/// Counts the selected games without making their text, in no order, if `batch` is one sound
+/// database of the current format. The pipeline does the same for any other, or says why not.
+pub fn tally<T: Send>(
+    preselection: &Preselection,
+    batch: &Batch,
+    new: impl Fn() -> T + Sync,
+    add: impl Fn(&mut T, &dyn Candidate) + Sync,
+    merge: impl Fn(&mut T, T) + Sync,
+) -> Option<T> {
+    if preselection.selection.limit.is_some() || batch.shard.is_some() || batch.paths.len() != 1 {
+        return None;
+    }
+    let Ok(DatabaseFile::Current(database)) = DatabaseFile::open(&batch.paths[0]) else {
+        return None;
+    };
+    let (all, blocks) = (Mutex::new(new()), database.contents.blocks.len());
+    let count = |first: usize| -> Result<(), DatabaseError> {
+        let mut some = new();
+        for index in first..blocks.min(first + BLOCKS_A_TURN) {
+            each_match(preselection, &database.block(index)?, |game| add(&mut some, game))?;
+        }
+        merge(&mut all.lock().unwrap_or_else(PoisonError::into_inner), some);
+        Ok(())
+    };
+    let turns = map_in_order(batch.threads, (0..blocks).step_by(BLOCKS_A_TURN), count);
+    all.into_inner().ok().filter(|_| turns.iter().all(Result::is_ok))
+}

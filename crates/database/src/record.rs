@@ -1,0 +1,143 @@
+//! A checked game, taken apart into what a database stores of it.
+
+use plycheck_chess::{Color, Position, Role};
+use plycheck_pgn::check::{Status, Verifier};
+use plycheck_pgn::grammar::{Date, Decoder, Encoding, rating_value};
+use plycheck_pgn::replay::Line;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::bytes::Unread;
+use super::facts::GameFacts;
+use super::line::StoredLine;
+use super::skeleton;
+use super::tags::StoredTags;
+use plycheck_query::{CodeSet, GameSummary};
+
+/// Recognises a game that is offered again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct GameDigest {
+    /// Of the tags, in any order, the main line and the result.
+    pub game: u64,
+    /// Of the text, blanks aside, if it has more to say than that; else 0.
+    pub notes: u32,
+}
+
+impl GameDigest {
+    pub fn push(&self, out: &mut Vec<u8>) {
+        out.extend(self.game.to_le_bytes());
+        out.extend(self.notes.to_le_bytes());
+    }
+
+    pub fn read(unread: &mut Unread<'_>) -> Option<GameDigest> {
+        Some(GameDigest {
+            game: u64::from_le_bytes(unread.array()?),
+            notes: u32::from_le_bytes(unread.array()?),
+        })
+    }
+}
+
+pub(crate) struct GameRecord {
+    /// Without the numbers of its players and findings, which the writer gives.
+    pub facts: GameFacts,
+    pub digest: GameDigest,
+    pub findings: CodeSet,
+    pub line: Vec<u8>,
+    pub tags: Vec<u8>,
+    pub skeleton: Vec<u8>,
+}
+
+impl GameRecord {
+    /// Of the game that `verifier` has just checked, and whose text `decoder` has.
+    pub fn of(decoder: &Decoder<'_>, verifier: &mut Verifier) -> GameRecord {
+        let text = decoder.decode(decoder.text);
+        if text.as_bytes() == decoder.text {
+            return GameRecord::of_utf8(decoder.text, verifier);
+        }
+        // Every offset has moved.
+        let encoding = verifier.options.encoding.replace(Encoding::UTF_8);
+        verifier.game(text.as_bytes(), &mut ());
+        verifier.options.encoding = encoding;
+        GameRecord::of_utf8(text.as_bytes(), verifier)
+    }
+
+    fn of_utf8(text: &[u8], verifier: &mut Verifier) -> GameRecord {
+        let game_summary = GameSummary::of(verifier, text);
+        let (report, played) = (&verifier.report, &verifier.line);
+        let tags = StoredTags::encode(&report.tags, &Decoder::new(text, Some(Encoding::UTF_8)));
+        let line = StoredLine::encode(report.final_position.map(|_| &played.start), played.moves());
+        let skeleton = skeleton::strip(text, &report.tags, StoredTags(&tags), played);
+        let named_ply = StoredLine::read(&line).and_then(|line| line.named_ply());
+        let facts = GameFacts { named_ply, ..facts(StoredTags(&tags), &game_summary, verifier) };
+
+        let each_tag =
+            StoredTags(&tags).pairs().map(|(name, value)| xxh3_64_with_seed(value, xxh3_64(name)));
+        let seed = each_tag.fold(xxh3_64(report.result.as_str().as_bytes()), u64::wrapping_add);
+        let says_more = report.status != Status::Valid || has_notes(&skeleton);
+        let notes = if says_more { digest_without_blanks(text).max(1) } else { 0 };
+        let digest = GameDigest { game: xxh3_64_with_seed(&line, seed), notes };
+
+        GameRecord { facts, digest, findings: game_summary.findings, line, tags, skeleton }
+    }
+
+    pub fn player(&self, side: Color) -> &str {
+        StoredTags(&self.tags).get(side.pick("White", "Black")).unwrap_or("?")
+    }
+}
+
+/// Whether there is a comment, a variation or a glyph, in signs or in letters beyond ASCII.
+fn has_notes(skeleton: &[u8]) -> bool {
+    skeleton.iter().any(|byte| b"{;%($!?=+~".contains(byte) || (0xC2..0xF5).contains(byte))
+}
+
+fn digest_without_blanks(text: &[u8]) -> u32 {
+    let mut letters = text.to_vec();
+    letters.retain(|byte| !byte.is_ascii_whitespace());
+    xxh3_64(&letters) as u32
+}
+
+fn facts(tags: StoredTags<'_>, game_summary: &GameSummary, verifier: &Verifier) -> GameFacts {
+    let rating = |name| rating_value(tags.get(name)?.as_bytes()).filter(|&rating| rating > 0);
+    let date = |name| {
+        let date = Date::parse(tags.get(name)?.as_bytes())?;
+        Some((date.year().filter(|&year| year > 0)?, (date.earliest % 10_000) as u16))
+    };
+    let date = date("Date").or_else(|| date("UTCDate"));
+    GameFacts {
+        ratings: ["WhiteElo", "BlackElo"].map(rating),
+        year: date.map(|(year, _)| year),
+        day: date.map_or(0, |(_, day)| day),
+        result: game_summary.result,
+        plies: game_summary.plies,
+        status: game_summary.status,
+        ending: game_summary.ending,
+        is_counted: game_summary.status == Status::Valid,
+        annotations: [
+            game_summary.clocks,
+            game_summary.evals,
+            game_summary.comments,
+            game_summary.variations,
+        ],
+        fewest: fewest_pieces(&verifier.line),
+        language: verifier.options.language,
+        ..GameFacts::default()
+    }
+}
+
+/// For each side, the fewest it ever has of each kind of piece but the king.
+fn fewest_pieces(line: &Line) -> [[u8; 5]; 2] {
+    let counts = |position: &Position| {
+        let of =
+            |side| std::array::from_fn(|kind| position.pieces(side, Role::ALL[kind]).len() as u8);
+        Color::ALL.map(of)
+    };
+    // Only a promotion adds a piece.
+    let promotions = (0..).zip(line.moves()).filter(|(_, mv)| mv.promotion().is_some());
+    let mut fewest = counts(&line.position(line.plies()));
+    for (ply, _) in promotions {
+        let before = counts(&line.position(ply));
+        for (fewest, &count) in fewest.as_flattened_mut().iter_mut().zip(before.as_flattened()) {
+            *fewest = count.min(*fewest);
+        }
+    }
+    fewest
+}

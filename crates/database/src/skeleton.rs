@@ -1,0 +1,109 @@
+//! A game's text without its tags, moves and move numbers, which are stored by themselves.
+//!
+//! Each is replaced by one byte that UTF-8 never has, if it is written in the standard's way, and
+//! else stays where it is. So the text comes back exactly, however it was written.
+
+use std::io::Write;
+
+use plycheck_chess::{Move, Position};
+use plycheck_pgn::grammar::Tag;
+use plycheck_pgn::replay::Line;
+
+use super::line::StoredLine;
+use super::tags::StoredTags;
+
+/// The next tag, as `[Name "value"]`.
+const TAG: u8 = 0xF8;
+/// The next tag stays in the text.
+const ODD_TAG: u8 = 0xF9;
+/// The number of the next move.
+const NUMBER: u8 = 0xFA;
+/// The next move, in SAN.
+const MOVE: u8 = 0xFB;
+/// The next move stays in the text.
+const ODD_MOVE: u8 = 0xFC;
+
+fn push_tag((name, value): (&[u8], &[u8]), out: &mut Vec<u8>) {
+    for part in [b"[", name, b" \"", value, b"\"]"] {
+        out.extend_from_slice(part);
+    }
+}
+
+fn push_move_number(position: &Position, out: &mut Vec<u8>) {
+    let digit = |number: u32| b'0' + (number % 10) as u8;
+    match position.move_number() {
+        number @ ..10 => out.push(digit(number)),
+        number @ ..100 => out.extend([digit(number / 10), digit(number)]),
+        // Writing to memory cannot fail.
+        number => drop(write!(out, "{number}")),
+    }
+}
+
+/// Plays `mv`, and leaves its SAN in `san`.
+fn play(position: &mut Position, mv: Move, san: &mut String) {
+    let after = position.after(mv);
+    san.clear();
+    position.push_san(mv, &after, san);
+    *position = after;
+}
+
+/// The skeleton of `text`, which is UTF-8, has `tags` stored as `stored`, and replays as `line`.
+pub(crate) fn strip(text: &[u8], tags: &[Tag], stored: StoredTags<'_>, line: &Line) -> Vec<u8> {
+    let mut skeleton = Vec::with_capacity(text.len() / 2);
+    let (mut copied, mut usual) = (0, Vec::new());
+    for (tag, pair) in tags.iter().zip(stored.pairs()) {
+        let start = (tag.name.start as usize).saturating_sub(1).clamp(copied, text.len());
+        skeleton.extend_from_slice(&text[copied..start]);
+        usual.clear();
+        push_tag(pair, &mut usual);
+        let is_usual = text[start..].starts_with(&usual);
+        skeleton.push(if is_usual { TAG } else { ODD_TAG });
+        copied = if is_usual { start + usual.len() } else { start };
+    }
+    let (mut position, mut san) = (line.start, String::new());
+    for step in &line.steps {
+        let start = (step.offset as usize).clamp(copied, text.len());
+        let gap = &text[copied..start];
+        let number_end = gap.iter().rposition(|byte| !b". \r\n".contains(byte));
+        let (numbered, dots) = gap.split_at(number_end.map_or(0, |last| last + 1));
+        usual.clear();
+        push_move_number(&position, &mut usual);
+        let before_number = numbered.strip_suffix(&usual[..]);
+        skeleton.extend_from_slice(before_number.unwrap_or(numbered));
+        skeleton.extend(before_number.map(|_| NUMBER));
+        skeleton.extend_from_slice(dots);
+
+        play(&mut position, step.mv, &mut san);
+        let is_usual = text[start..].starts_with(san.as_bytes());
+        skeleton.push(if is_usual { MOVE } else { ODD_MOVE });
+        copied = if is_usual { start + san.len() } else { start };
+    }
+    skeleton.extend_from_slice(&text[copied..]);
+    skeleton
+}
+
+/// Appends the text that [`strip`] was given. It is `None` if the parts do not belong together.
+pub(crate) fn restore(
+    skeleton: &[u8],
+    tags: StoredTags<'_>,
+    line: &StoredLine<'_>,
+    out: &mut Vec<u8>,
+) -> Option<()> {
+    let (mut tags, mut moves) = (tags.pairs(), line.moves());
+    let (mut position, mut san) = (line.start.unwrap_or_default(), String::new());
+    for &byte in skeleton {
+        match byte {
+            ..TAG => out.push(byte),
+            TAG => push_tag(tags.next()?, out),
+            ODD_TAG => drop(tags.next()?),
+            NUMBER => push_move_number(&position, out),
+            MOVE => {
+                play(&mut position, moves.next()?, &mut san);
+                out.extend_from_slice(san.as_bytes());
+            }
+            ODD_MOVE => position.advance(moves.next()?),
+            _ => return None,
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,266 @@
+//! The database against the PGN that went into it. In tests a segment ends at 512 games.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use plycheck_chess::notation::Language;
+use plycheck_chess::{Move, Position};
+use plycheck_pgn::check::Options;
+use plycheck_pgn::game::Game;
+use plycheck_pgn::input::Item;
+use tempfile::TempDir;
+
+use super::*;
+use crate::explorer::{Explorer, GameFilter, GameOrder};
+use plycheck_io::{Batch, GameStore, Notices, ReadError, ReadErrorKind};
+use plycheck_query::{Preselection, Query, Selection};
+
+/// Games that are not written as the standard would, each as a file of its own.
+const ODD_GAMES: [&[u8]; 10] = [
+    b"[White \"M\xFCller, \\\"J\\\"\"]\r\n[ Black  \"B\" ]\r\n\r\n1.e4 {gr\xFC\xDF} e5 2.Ng1-f3 (2. f4 $2) 2...nc6 *",
+    b"[Event \"Only tags\"]\n",
+    b"[Site \"No marker\"]\n1. d4 d5",
+    b"e4 c5 Nf3 -- d4 {never closed",
+    b"c4 e5 Nc3 Nf9 g3 1-0",
+    b"[Variant \"Crazyhouse\"]\n1. e4 d5 2. exd5 Qxd5 3. P@e4 *",
+    b"[FEN \"8/P7/8/8/8/2k5/7p/K7 b - - 3 120\"]\n120... h1=Q+ 121. Ka2 Qg1 122. a8=N Qg2+ *",
+    b"[Variant \"Chess960\"][FEN \"1rk3r1/8/8/8/8/8/8/1RK3R1 w GBgb - 0 1\"] 1. O-O-O O-O-O *",
+    b"[FEN \"nonsense\"]\n1. e4 *",
+    b"1. e4 a6 2. e5 d5 3. exd6 e.p. {[%clk 0:01:00]} ; rest\n%escape\n cxd6 \xBD-\xBD",
+];
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Folder {
+        Folder(tempfile::tempdir().unwrap())
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.0.path().join(name);
+        std::fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    fn odd_files(&self) -> Vec<PathBuf> {
+        (0..)
+            .zip(ODD_GAMES)
+            .map(|(n, text): (u8, _)| self.write(&format!("{n}.pgn"), text))
+            .collect()
+    }
+
+    fn index(&self, name: &str, paths: &[PathBuf], plies: u8) -> (PathBuf, IndexReport) {
+        let path = self.0.path().join(name);
+        let indexing = Indexing { path: path.clone(), plies: Some(plies), ..Indexing::default() };
+        (path, indexing.run(&batch(paths), &mut Notices::default()).unwrap())
+    }
+}
+
+fn batch(paths: &[PathBuf]) -> Batch {
+    crate::batch(paths.to_vec(), Options::default())
+}
+
+/// Games that keep to few moves, so that they transpose, repeat, and meet at different plies.
+fn narrow_games(total: usize) -> Vec<Game> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let words = "Nf3 Ng1 d3 d4 c4 cxd5 Nf6 Ng8 d5 e6 exd5 dxc4";
+    let game = |number: usize| {
+        let (mut game, mut node) = (Game::default(), Game::START);
+        for _ in 0..random.usize(..12) {
+            let moves =
+                words.split(' ').filter_map(|word| game.position(node).parse_move(word).ok());
+            let Some(mv) = random.choice(moves.collect::<Vec<_>>()) else { break };
+            node = game.follow(node, mv);
+        }
+        game.set_tag("Result", ["1-0", "0-1", "1/2-1/2", "*"][random.usize(..4)]);
+        game.set_tag("White", &format!("Player{}", number % 3));
+        game.set_tag("Date", &format!("{}.??.??", 2000 + number % 20));
+        game.set_tag("Round", &number.to_string());
+        game
+    };
+    (0..total).map(game).collect()
+}
+
+fn pgn(games: &[Game]) -> String {
+    games.iter().map(|game| format!("{game}\n")).collect()
+}
+
+/// Each game's text in UTF-8, with its verdict and its length.
+fn texts(batch: &Batch) -> Vec<String> {
+    let mut all = Vec::new();
+    let work = |walk: &mut plycheck_pgn::input::Walk<'_>| {
+        let mut texts = Vec::new();
+        while let Some(item) = walk.next(&mut ()) {
+            let Item::Game(game) = item else { continue };
+            let (text, report) = (walk.decoder(&game).decode(game.text), &walk.verifier.report);
+            texts.push(format!("{text} {:?} {}", report.status, report.plies));
+        }
+        texts
+    };
+    let take = |done: plycheck_io::ChunkResult<'_, Vec<String>>,
+                _: &mut dyn plycheck_io::Monitor| {
+        all.extend(done.output);
+        std::io::Result::Ok(())
+    };
+    batch.run(&mut Notices::default(), work, take).unwrap();
+    all
+}
+
+#[test]
+fn every_game_comes_back_as_it_was_written() {
+    let folder = Folder::new();
+    let files = folder.odd_files();
+    let (path, report) = folder.index("a.db", &files, 40);
+    assert_eq!((report.games, report.invalid, report.skipped), (10, 3, 1));
+    assert_eq!(texts(&batch(&[path])), texts(&batch(&files)));
+}
+
+#[test]
+fn a_game_keeps_its_language() {
+    let folder = Folder::new();
+    let (path, _) = folder.index("a.db", &[folder.write("en.pgn", "1. e4 e5 2. Ke2 *")], 40);
+    let mut french = batch(&[folder.write("fr.pgn", "1. d4 d5 2. Rd2 *")]);
+    french.options.language = Language::French;
+    let indexing = Indexing { path: path.clone(), ..Indexing::default() };
+    indexing.run(&french, &mut Notices::default()).unwrap();
+    french.paths = vec![path.clone()];
+    for reading in [batch(&[path]), french] {
+        assert_eq!(texts(&reading), ["1. e4 e5 2. Ke2 * Valid 3", "1. d4 d5 2. Rd2 * Valid 3"]);
+    }
+}
+
+/// For each move in `position`, or none, the games that play it when they first get there.
+fn first_moves<'a>(
+    games: impl Iterator<Item = &'a Game>,
+    position: &Position,
+) -> BTreeMap<Option<u16>, u64> {
+    let mut counts = BTreeMap::new();
+    for game in games {
+        if let Some(node) = game.played_line().find(|&node| game.position(node).repeats(position)) {
+            let next = game.next(node).and_then(|next| game.move_at(next));
+            *counts.entry(next.map(Move::code)).or_default() += 1;
+        }
+    }
+    counts
+}
+
+#[test]
+fn the_explorer_counts_every_ply_whatever_the_indexed_depth() {
+    let (folder, games) = (Folder::new(), narrow_games(700));
+    let (path, _) = folder.index("a.db", &[folder.write("a.pgn", pgn(&games))], 3);
+    let all = Explorer::open(&path).unwrap();
+    let query = Query::parse("year >= 2005", Language::English).ok();
+    let filter = GameFilter { player: "player1".parse().ok(), query, ..GameFilter::default() };
+    let some = all.clone().narrowed(filter).unwrap();
+    let passes =
+        |game: &&Game| game.tag("White") == Some("Player1") && game.tag("Date") > Some("2005");
+    let chosen: Vec<&Game> = games.iter().filter(passes).collect();
+    for (mut explorer, counted) in [(all, games.iter().collect()), (some, chosen)] {
+        for position in games.iter().step_by(100).flat_map(Game::positions) {
+            let mut expected = first_moves(counted.iter().copied(), &position);
+            let total: u64 = expected.values().sum();
+            expected.remove(&None);
+            let found = explorer.explore(&position, None).unwrap();
+            let moves = found.moves.iter().map(|row| (Some(row.mv.code()), row.tally.games));
+            assert_eq!(
+                (moves.collect(), found.total.games),
+                (expected, total),
+                "{}",
+                position.fen()
+            );
+            assert_eq!(explorer.games(&position, GameOrder::Date).unwrap().len() as u64, total);
+        }
+    }
+}
+
+#[test]
+fn the_file_does_not_depend_on_the_runs_that_made_it() {
+    let (folder, games) = (Folder::new(), narrow_games(700));
+    let (all, first) =
+        (folder.write("a.pgn", pgn(&games)), folder.write("b.pgn", pgn(&games[..600])));
+    let (at_once, _) = folder.index("once.db", std::slice::from_ref(&all), 6);
+    folder.index("twice.db", &[first], 6);
+    let (in_steps, report) = folder.index("twice.db", &[all], 6);
+    assert_eq!((report.added, report.known), (100, 600));
+    assert!(std::fs::read(at_once).unwrap() == std::fs::read(in_steps).unwrap());
+}
+
+#[test]
+fn a_copy_is_left_out_unless_it_has_more_to_say() {
+    let folder = Folder::new();
+    let text = "[White \"A\"] 1. e4 *\n[White \"A\"]\r\n1.e2-e4 *\n[White \"A\"] 1. e4 {Best} *\n[White \"B\"] 1. e4 *\n";
+    let (path, report) = folder.index("a.db", &[folder.write("a.pgn", text.repeat(2))], 40);
+    assert_eq!((report.added, report.versions, report.known), (2, 1, 5));
+    assert_eq!(Explorer::open(&path).unwrap().total(&Position::default()).unwrap().games, 2);
+    assert!(texts(&batch(&[path]))[1].contains("{Best}"));
+}
+
+#[test]
+fn a_search_finds_what_it_finds_in_the_pgn() {
+    let folder = Folder::new();
+    let mut files = folder.odd_files();
+    files.push(folder.write("many.pgn", pgn(&narrow_games(300))));
+    let database = batch(&[folder.index("a.db", &files, 40).0]);
+    for text in [
+        "reaches(on(\"Na8\"))",
+        "reaches(on(\"Rd1 Kc1\"))",
+        "either(reaches(material(\"KQvKP\")))",
+        "reaches(count(\"p\") < 8 then move(\"Ng1\")) and year > 2010",
+        "not reaches(move(\"d4\")) and plies > 4",
+        "White ~ \"ller\" or has(clocks) or finding(\"illegal-move\") or status = \"skipped\"",
+        "opening ~ \"Zukertort\" and game > 100",
+    ] {
+        let selection = Selection::from(Query::parse(text, Language::English).unwrap());
+        let hits = |batch: &Batch| {
+            let mut hits = Vec::new();
+            let take = |_: &str, _, hit, _: &mut dyn plycheck_io::Monitor| {
+                hits.push(hit);
+                std::io::Result::Ok(std::ops::ControlFlow::Continue(()))
+            };
+            selection.each_record(batch, &mut Notices::default(), take).unwrap();
+            hits
+        };
+        let expected = hits(&batch(&files));
+        assert!(!expected.is_empty(), "{text}");
+        assert_eq!(hits(&database), expected, "{text}");
+        let preselection = Preselection::of(&selection, &database).unwrap();
+        let counted = tally(&preselection, &database, || 0, |sum, _| *sum += 1, |a, b| *a += b);
+        assert_eq!(counted, Some(expected.len()), "{text}");
+    }
+}
+
+fn read_whole(path: &Path) -> Result<(), ReadError> {
+    input::DatabaseStore
+        .open(path, 1)?
+        .try_for_each(|block| block.chunks(None).and(block.check_the_rest()))
+}
+
+#[test]
+fn any_flipped_bit_and_any_cut_is_named_as_damage() {
+    let folder = Folder::new();
+    let whole = std::fs::read(folder.index("a.db", &folder.odd_files(), 4).0).unwrap();
+    let is_damaged = |bytes: &[u8]| {
+        let error = read_whole(&folder.write("b.db", bytes)).err();
+        let Some(ReadErrorKind::Database(cause)) = error.map(|error| error.cause) else {
+            return false;
+        };
+        matches!(cause.downcast_ref(), Some(DatabaseErrorKind::Damaged(_)))
+    };
+    assert!(!is_damaged(&whole));
+    for at in (0..whole.len()).step_by(11) {
+        let mut flipped = whole.clone();
+        flipped[at] ^= 1 << (at % 8);
+        assert!(is_damaged(&flipped), "a flip at {at}");
+        assert!(at < 8 || is_damaged(&whole[..at]), "a cut at {at}");
+    }
+}
+
+#[test]
+fn a_reader_keeps_its_games_while_more_are_added() {
+    let folder = Folder::new();
+    let (path, _) = folder.index("a.db", &[folder.write("a.pgn", "1. e4 *")], 40);
+    let mut early = Explorer::open(&path).unwrap();
+    folder.index("a.db", &[folder.write("b.pgn", "1. d4 *")], 40);
+    let games = |explorer: &mut Explorer| explorer.total(&Position::default()).unwrap().games;
+    assert_eq!((games(&mut early), games(&mut Explorer::open(&path).unwrap())), (1, 2));
+}

@@ -1,0 +1,79 @@
+//! Reads an event's games through the pipeline.
+
+use plycheck_chess::notation::count;
+use plycheck_pgn::finding::Finding;
+use plycheck_pgn::reader::Record;
+
+use super::{EventFinding, EventGame, Tournament, check_game};
+use plycheck_io::{Batch, ChunkResult, Monitor};
+use plycheck_query::{ChunkSelector, SelectedItem, Selection};
+
+/// So many games are held in memory. The largest events have a fifth of them.
+const MOST_GAMES: usize = 50_000;
+
+/// The input has more games than any tournament.
+#[derive(Debug, thiserror::Error)]
+#[error("an event has at most {}; choose some with --where", count(MOST_GAMES, "game"))]
+pub struct TooManyGames;
+
+/// A game or a fault between games, in the order of a chunk.
+enum EventPart {
+    Game(Box<EventGame>),
+    Fault(Box<Finding>),
+}
+
+impl Tournament {
+    /// Takes the selected games of `batch` as one event.
+    pub fn read(
+        batch: &Batch,
+        selection: &Selection,
+        monitor: &mut dyn Monitor,
+    ) -> Result<Tournament, TooManyGames> {
+        let (mut games, mut findings) = (Vec::new(), Vec::new());
+        let take = |done: ChunkResult<'_, Vec<EventPart>>, _: &mut dyn Monitor| {
+            let located = |finding: &Finding, games: Vec<usize>| EventFinding {
+                finding: finding.clone(),
+                file: Some(done.file.to_owned()),
+                games,
+                player: None,
+            };
+            for part in done.output {
+                match part {
+                    EventPart::Fault(finding) => findings.push(located(&finding, Vec::new())),
+                    EventPart::Game(mut game) => {
+                        game.number = done.games_before_in_input + game.record.number;
+                        game.record.number += done.games_before;
+                        done.file.clone_into(&mut game.file);
+                        let own = game.record.report.findings.iter();
+                        findings.extend(own.map(|finding| located(finding, vec![games.len()])));
+                        games.push(*game);
+                    }
+                }
+            }
+            if games.len() > MOST_GAMES { Err(TooManyGames) } else { Ok(()) }
+        };
+        selection.run(batch, monitor, parts, take)?;
+        Ok(Tournament::new(games, findings))
+    }
+}
+
+fn parts(selector: &mut ChunkSelector<'_, '_>) -> Vec<EventPart> {
+    let mut parts = Vec::new();
+    while let Some(pick) = selector.next() {
+        let game = match pick {
+            SelectedItem::Match(game, _) => game,
+            SelectedItem::Passed(_) => continue,
+            SelectedItem::Finding(finding) => {
+                parts.push(EventPart::Fault(finding));
+                continue;
+            }
+        };
+        let place = selector.walk.place(game.offset);
+        let verifier = &mut *selector.walk.verifier;
+        check_game(game.text, verifier);
+        let (options, report) = (verifier.options, verifier.report.clone());
+        let record = Record::new(game.index + 1, place, game.text, options, report);
+        parts.push(EventPart::Game(Box::new(EventGame::new(record, &verifier.line))));
+    }
+    parts
+}

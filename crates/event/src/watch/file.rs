@@ -1,0 +1,187 @@
+//! One file of a broadcast, read again and again.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::{Duration, Instant, SystemTime};
+
+use plycheck_pgn::check::Options;
+use plycheck_pgn::finding::Code;
+use plycheck_pgn::grammar::Event;
+use plycheck_pgn::input::{Item, Walk};
+use plycheck_pgn::replay::{At, Observer};
+
+use super::board::{BoardKey, LiveBoard};
+use super::{MOST_BOARDS, TooManyBoards};
+use plycheck_io::{Batch, ChunkResult, InputFindings, Monitor, Notice, Notices};
+
+/// Some file systems keep times to two seconds, so a file that has just changed may change again
+/// without showing it.
+const SETTLING: Duration = Duration::from_secs(3);
+/// How long something must stay in a file before it is believed, where a rewrite in place could make
+/// it up by joining the new text to the old.
+const CONFIRMING: Duration = Duration::from_millis(600);
+/// How long a board stays after it was last seen in a file that seemed whole.
+const LINGERING: Duration = Duration::from_secs(5);
+/// A longer file is read in chunks.
+const MOST_AT_ONCE: u64 = 8 << 20;
+
+#[derive(Default)]
+pub(super) struct WatchedFile {
+    pub boards: BTreeMap<BoardKey, TrackedBoard>,
+    /// Why the last reading failed.
+    pub trouble: Option<Notice>,
+    /// The size and time that it had at the last reading.
+    stamp: Option<(u64, Option<SystemTime>)>,
+    /// It is read at every poll up to the first after this moment.
+    unsettled_until: Option<Instant>,
+}
+
+pub(super) struct TrackedBoard {
+    pub live: LiveBoard,
+    /// The identities of its conditions, each with when it was first seen.
+    first_seen: Vec<(u64, Instant)>,
+    was_closed: bool,
+    /// Whether only one reading has shown it, which may have joined two games' tags.
+    is_new: bool,
+    absent_since: Option<Instant>,
+}
+
+/// A game as one reading found it.
+struct BoardSighting {
+    live: LiveBoard,
+    /// Whether it has its closing marker.
+    is_closed: bool,
+    /// Whether its last word is known to be whole.
+    ends_in_blank: bool,
+}
+
+#[derive(Default)]
+struct MarkerSeen(bool);
+
+impl Observer for MarkerSeen {
+    fn event(&mut self, event: Event, _: At) {
+        self.0 |= matches!(event, Event::Marker(_));
+    }
+}
+
+impl WatchedFile {
+    /// Reads the file again if it may have changed.
+    pub fn refresh(
+        &mut self,
+        path: &Path,
+        options: Options,
+        now: Instant,
+    ) -> Result<(), TooManyBoards> {
+        let stamp = std::fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()));
+        if stamp != self.stamp || stamp.is_none() {
+            (self.stamp, self.unsettled_until) = (stamp, Some(now + SETTLING));
+        }
+        let Some(until) = self.unsettled_until else { return Ok(()) };
+        let (sightings, trouble) = read(path, options, stamp.map_or(0, |(size, _)| size))?;
+        // A file that its writer has locked must be tried again.
+        let is_unreadable = matches!(trouble, Some(Notice::Unreadable(_)));
+        self.unsettled_until = Some(until).filter(|&until| now < until || is_unreadable);
+        self.trouble = trouble.filter(|_| is_unreadable || now >= until);
+        self.take(sightings, now);
+        Ok(())
+    }
+
+    /// Notes that the file is no longer in its folder.
+    pub fn lose(&mut self, now: Instant) {
+        (self.stamp, self.trouble) = (None, None);
+        self.boards.values_mut().for_each(|board| _ = board.absent_since.get_or_insert(now));
+    }
+
+    /// Drops the boards that have been gone for a while.
+    pub fn forget_absent(&mut self, now: Instant) {
+        self.boards
+            .retain(|_, board| board.absent_since.is_none_or(|since| now < since + LINGERING));
+    }
+
+    fn take(&mut self, sightings: Vec<BoardSighting>, now: Instant) {
+        let Some(last) = sightings.len().checked_sub(1) else { return };
+        let leaves_games_open = match &sightings[..] {
+            [only] => only.live.plies > 0 && self.boards.values().all(|board| !board.was_closed),
+            _ => sightings[..last].iter().any(|game| !game.is_closed),
+        };
+        let mut twins = BTreeMap::<BoardKey, usize>::new();
+        let mut old = std::mem::take(&mut self.boards);
+        let mut is_whole = true;
+        for (index, mut sighting) in sightings.into_iter().enumerate() {
+            let mut key = sighting.live.key();
+            key.twins = *twins.entry(key.clone()).and_modify(|twins| *twins += 1).or_default();
+            if index == last && !sighting.is_closed {
+                // The file is half written, unless its writer does not close games that go on.
+                let stays_open = old.get(&key).map_or(leaves_games_open, |known| !known.was_closed);
+                is_whole = stays_open && sighting.ends_in_blank;
+                if !is_whole {
+                    break;
+                }
+                sighting.live.conditions.retain(|condition| condition.finding.code != Code::Syntax);
+            }
+            let tracked = TrackedBoard::new(sighting, old.remove(&key), now);
+            self.boards.insert(key, tracked);
+        }
+        for (key, mut board) in old.into_iter().filter(|(_, board)| !(is_whole && board.is_new)) {
+            board.absent_since = board.absent_since.or(is_whole.then_some(now));
+            self.boards.insert(key, board);
+        }
+    }
+}
+
+impl TrackedBoard {
+    fn new(sighting: BoardSighting, before: Option<TrackedBoard>, now: Instant) -> TrackedBoard {
+        let BoardSighting { mut live, is_closed, .. } = sighting;
+        let known = before.as_ref().map_or(&[][..], |before| &before.first_seen);
+        let (mut first_seen, is_new) = (Vec::new(), before.is_none());
+        for condition in &mut live.conditions {
+            let earlier = known.iter().find(|(identity, _)| *identity == condition.identity);
+            let since = earlier.map_or(now, |&(_, since)| since);
+            condition.needs_confirming =
+                (condition.needs_confirming || is_new) && now < since + CONFIRMING;
+            first_seen.push((condition.identity, since));
+        }
+        let was_closed = is_closed || before.is_some_and(|before| before.was_closed);
+        TrackedBoard { live, first_seen, was_closed, is_new, absent_since: None }
+    }
+}
+
+/// The file's games, and the first thing that kept any from being read.
+fn read(
+    path: &Path,
+    options: Options,
+    size: u64,
+) -> Result<(Vec<BoardSighting>, Option<Notice>), TooManyBoards> {
+    let mut batch = Batch { threads: 1, ..Batch::new(vec![path.to_owned()], options) };
+    // All of it is taken in at once, before its writer can get between two chunks.
+    batch.chunk_bytes += size.min(MOST_AT_ONCE) as usize;
+    let (mut sightings, mut notices) = (Vec::new(), Notices::default());
+    let take = |mut done: ChunkResult<'_, (Vec<BoardSighting>, InputFindings)>,
+                monitor: &mut dyn Monitor| {
+        sightings.append(&mut done.output.0);
+        done.output.1.refuse(monitor);
+        match sightings.len() > MOST_BOARDS {
+            true => Err(TooManyBoards),
+            false => Ok(ControlFlow::Continue(())),
+        }
+    };
+    batch.run_until(&mut notices, |walk, _| sight(walk), take)?;
+    Ok((sightings, notices.0.into_iter().find(Notice::is_failure)))
+}
+
+fn sight(walk: &mut Walk<'_>) -> (Vec<BoardSighting>, InputFindings) {
+    let (mut sightings, mut faults) = (Vec::new(), InputFindings::default());
+    loop {
+        let mut marker = MarkerSeen::default();
+        match walk.next(&mut marker) {
+            Some(Item::Game(game)) => sightings.push(BoardSighting {
+                live: LiveBoard::of(game.text, walk.verifier),
+                is_closed: marker.0,
+                ends_in_blank: walk.chunk.bytes().last().is_some_and(u8::is_ascii_whitespace),
+            }),
+            Some(Item::Finding(finding)) => faults.add(walk.file, &finding),
+            None => return (sightings, faults),
+        }
+    }
+}

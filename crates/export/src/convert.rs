@@ -1,0 +1,245 @@
+//! What a worker makes of a chunk.
+
+use std::ops::Range;
+
+use plycheck_chess::notation::Language;
+use plycheck_pgn::check::{Report, Status, Verifier};
+use plycheck_pgn::finding::{Code, Finding, Span};
+use plycheck_pgn::game::{Builder, Game};
+use plycheck_pgn::grammar::Decoder;
+use plycheck_pgn::input::{Content, GameText, Walk};
+use plycheck_pgn::time_control::TimeControl;
+use plycheck_pgn::write::Transcript;
+
+use super::drawing::written_at;
+use super::text::{self, Origin};
+use super::{DrawnGame, Export, Split, Target, rows};
+use crate::table::{Oversize, RowBatch, RowKind, RowSource, TableLayout};
+use plycheck_io::InputFindings;
+use plycheck_query::dedupe::Identity;
+use plycheck_query::{ChunkSelector, GameSummary, Hit, SelectedItem};
+
+pub(crate) struct Converted {
+    /// The text of all the games that are written.
+    pub text: Vec<u8>,
+    pub games: Vec<Handled>,
+    pub faults: InputFindings,
+    pub has_match_at_move: bool,
+}
+
+/// One game of a chunk.
+pub(crate) struct Handled {
+    /// Its place among the chunk's games, and among its bytes.
+    pub index: u64,
+    pub source: Range<usize>,
+    pub fate: Disposal,
+    /// Its first error, or why it was not replayed.
+    pub complaint: Option<Box<Finding>>,
+}
+
+pub(crate) enum Disposal {
+    Filtered,
+    Rejected,
+    /// For a picture, with the ply at which it met the query.
+    Shown(Option<u32>),
+    Written {
+        text: Range<usize>,
+        /// The value of the tag that games are split by.
+        label: Option<String>,
+        identity: Option<Box<Identity>>,
+    },
+}
+
+struct Converter<'a> {
+    export: &'a Export,
+    transcript: Transcript,
+    /// The cells of the game in hand, if a table is written.
+    rows: Option<RowBatch<'a>>,
+    out: Vec<u8>,
+    /// Reads a game again, for the few that have to become trees.
+    second_reader: Option<Verifier>,
+}
+
+/// What the formats say of a game beside its transcript.
+#[derive(Clone, Copy)]
+struct Provenance<'a> {
+    origin: Origin,
+    file: &'a str,
+    hit: Hit,
+    game_summary: GameSummary,
+}
+
+pub(crate) fn chunk(
+    export: &Export,
+    layout: Option<&TableLayout>,
+    selector: &mut ChunkSelector<'_, '_>,
+) -> Converted {
+    let out = Vec::with_capacity(selector.walk.chunk.bytes().len() * 9 / 8);
+    let (transcript, rows) = (Transcript::default(), layout.map(TableLayout::batch));
+    let mut converter = Converter { export, transcript, rows, out, second_reader: None };
+    let (mut games, mut faults) = (Vec::new(), InputFindings::default());
+    let mut has_match_at_move = false;
+    loop {
+        converter.transcript.clear();
+        let (game, fate) = match selector.next_observed(&mut converter.transcript) {
+            None => return Converted { text: converter.out, games, faults, has_match_at_move },
+            Some(SelectedItem::Finding(finding)) => {
+                faults.add(selector.walk.file, &finding);
+                continue;
+            }
+            Some(SelectedItem::Passed(_)) if export.side_files.non_matches.is_none() => continue,
+            Some(SelectedItem::Passed(game)) => (game, Disposal::Filtered),
+            Some(SelectedItem::Match(game, hit)) => {
+                has_match_at_move |= hit.ply.is_some();
+                let fate = converter.game(selector.walk, &game, hit);
+                if matches!(fate, Disposal::Filtered | Disposal::Rejected) {
+                    selector.decline();
+                }
+                (game, fate)
+            }
+        };
+        let is_selected = !matches!(fate, Disposal::Filtered);
+        let complaint = is_selected.then(|| complaint(selector.walk, &game)).flatten();
+        games.push(Handled { index: game.index, source: game.range(), fate, complaint });
+    }
+}
+
+fn complaint<'a>(walk: &mut Walk<'a>, game: &GameText<'a>) -> Option<Box<Finding>> {
+    if walk.verifier.report.status == Status::Valid {
+        return None;
+    }
+    walk.locate(game);
+    let report = &walk.verifier.report;
+    let variant = || report.findings.iter().find(|found| found.code == Code::UnsupportedVariant);
+    report.errors().next().or_else(variant).cloned().map(Box::new)
+}
+
+impl Converter<'_> {
+    fn game<'a>(&mut self, walk: &mut Walk<'a>, game: &GameText<'a>, hit: Hit) -> Disposal {
+        let (export, report, matched) = (self.export, &walk.verifier.report, hit.ply);
+        if walk.chunk.content == Content::Oversized || self.rejects(report) {
+            return Disposal::Rejected;
+        }
+        if !export.edits.cut.fits(report.plies, matched) {
+            return if report.status == Status::Valid {
+                Disposal::Filtered
+            } else {
+                Disposal::Rejected
+            };
+        }
+        if export.target.is_picture() {
+            return Disposal::Shown(matched);
+        }
+        let (decoder, start) = (walk.decoder(game), self.out.len());
+        let reads_clocks = export.target == Target::Json || export.table.rows == RowKind::Moves;
+        let control = reads_clocks.then(|| TimeControl::from_tags(game.text, &report.tags));
+        let origin = Origin { status: report.status, control: control.flatten() };
+        let game_summary =
+            self.rows.is_some().then(|| GameSummary::brief(walk.verifier, game.text));
+        let from = Provenance {
+            origin,
+            file: walk.file,
+            hit,
+            game_summary: game_summary.unwrap_or_default(),
+        };
+        let is_straight =
+            !export.edits.need_tree() && self.transcript.finish(&decoder, walk.verifier);
+        let written = if is_straight {
+            self.write_line(from)
+        } else {
+            self.write_tree(&decoder, walk.verifier, from)
+        };
+        let Ok(label) = written else {
+            self.out.truncate(start);
+            let refusal = Finding::new(Code::LimitExceeded, Span::default(), Oversize.to_string());
+            walk.verifier.report.add(refusal);
+            return Disposal::Rejected;
+        };
+        let identity = export.dedupes().then(|| Box::new(Identity::of(&decoder, walk.verifier)));
+        Disposal::Written { text: start..self.out.len(), label, identity }
+    }
+
+    fn rejects(&self, report: &Report) -> bool {
+        let Export { target, valid_only, side_files, edits, .. } = self.export;
+        report.status != Status::Valid
+            && (*valid_only
+                || side_files.rejects.is_some()
+                || (!target.holds_any_game() && report.final_position.is_none())
+                // Such a game can only be copied, and the copy would have what was to be left out.
+                || (report.has(Code::LimitExceeded) && edits.rewrite_any_game()))
+    }
+
+    /// The tag that games are split by.
+    fn split_tag(&self) -> Option<&str> {
+        match &self.export.split {
+            Some(Split::ByTag(name)) => Some(name),
+            Some(Split::Every(_)) | None => None,
+        }
+    }
+
+    /// Writes the game whose replay the transcript has seen, and returns its label.
+    fn write_line(&mut self, from: Provenance<'_>) -> Result<Option<String>, Oversize> {
+        self.export.edits.strip.apply_to_line(&mut self.transcript);
+        self.write_transcript(from)?;
+        Ok(self.split_tag().and_then(|name| self.transcript.tag(name)).map(str::to_owned))
+    }
+
+    fn write_transcript(&mut self, from: Provenance<'_>) -> Result<(), Oversize> {
+        let (Provenance { origin, file, hit, game_summary }, transcript) = (from, &self.transcript);
+        let Some(batch) = &mut self.rows else {
+            text::write(self.export.target, &self.export.style, transcript, origin, &mut self.out);
+            return Ok(());
+        };
+        let source = RowSource { transcript, file, hit, game_summary, control: origin.control };
+        rows::write(batch, &source, &mut self.out)
+    }
+
+    /// Writes the game that `first` has checked by way of its tree, and returns its label.
+    fn write_tree(
+        &mut self,
+        decoder: &Decoder<'_>,
+        first: &Verifier,
+        from: Provenance<'_>,
+    ) -> Result<Option<String>, Oversize> {
+        let (export, report) = (self.export, &first.report);
+        let split_tag = self.split_tag().map(str::to_owned);
+        let label_of = |game: &Game| game.tag(split_tag.as_ref()?).map(str::to_owned);
+        let verifier = self.second_reader.get_or_insert_with(|| Verifier::new(first.options));
+        let mut builder = Builder::new();
+        verifier.game(decoder.text, &mut builder);
+        let needs_marker = builder.needs_marker() && !report.has(Code::LimitExceeded);
+        let marked = if export.edits.mark_findings { &report.findings[..] } else { &[] };
+        let findings = written_at(&builder, marked);
+        let game = builder.finish(decoder, verifier);
+        let mut label = label_of(&game);
+
+        if export.target == Target::Pgn && is_copied(export, report) {
+            // Without a marker, the next game could run into this one.
+            let marker = if needs_marker { ["\n", report.result.as_str()] } else { [""; 2] };
+            for part in [&decoder.decode(decoder.text), marker[0], marker[1], "\n\n"] {
+                self.out.extend_from_slice(part.as_bytes());
+            }
+            return Ok(label);
+        }
+        let (mut is_first, mut written) = (true, Ok(()));
+        export.edits.apply(DrawnGame::new(game, findings), from.hit.ply, |part| {
+            // A tag may have been added, or left out, for the very purpose of splitting.
+            if std::mem::take(&mut is_first) {
+                label = label_of(&part.game).or(label.take());
+            }
+            self.transcript.read_tree(&part.game);
+            let end = report.final_position.as_ref();
+            let game_summary = rows::course_after_edits(from.game_summary, end, &self.transcript);
+            written =
+                written.and_then(|()| self.write_transcript(Provenance { game_summary, ..from }));
+        });
+        written.map(|()| label)
+    }
+}
+
+/// Whether a game is copied as it is written, instead of being written anew.
+fn is_copied(Export { edits, style, .. }: &Export, report: &Report) -> bool {
+    let is_marked = edits.adds_comments() && report.status == Status::Invalid;
+    let is_changed = is_marked || edits.rewrite_any_game() || style.language != Language::English;
+    report.status != Status::Valid && (report.has(Code::LimitExceeded) || !is_changed)
+}

@@ -1,0 +1,67 @@
+//! Leaving out comments, glyphs and variations.
+
+use plycheck_pgn::comment::push_without_commands;
+use plycheck_pgn::game::Game;
+use plycheck_pgn::write::Transcript;
+
+/// What is left out from among a game's moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Strip {
+    /// All comments.
+    pub comments: bool,
+    /// Glyphs such as `!?` and `$14`.
+    pub nags: bool,
+    /// Side lines.
+    pub variations: bool,
+    /// The commands for times in comments.
+    pub clocks: bool,
+    /// The commands for evaluations in comments.
+    pub evals: bool,
+}
+
+impl Strip {
+    /// For a game without variations.
+    pub(crate) fn apply_to_line(self, transcript: &mut Transcript) {
+        if self.nags {
+            transcript.drop_nags();
+        }
+        if self.changes_comments() {
+            transcript.rewrite_comments(|comment, out| self.push_rest(comment, out));
+        }
+    }
+
+    pub(super) fn apply_to_tree(self, game: &mut Game) {
+        if self.variations {
+            game.strip_variations();
+        }
+        for notes in game.all_notes_mut() {
+            notes.nags.retain(|_| !self.nags);
+            notes.escapes.retain(|_| !self.comments);
+            if !self.changes_comments() {
+                continue;
+            }
+            for comments in [&mut notes.before, &mut notes.after] {
+                comments.retain_mut(|comment| {
+                    self.push_rest(&std::mem::take(comment), comment);
+                    !comment.is_empty()
+                });
+            }
+        }
+    }
+
+    fn changes_comments(self) -> bool {
+        self.comments || self.clocks || self.evals
+    }
+
+    /// Appends what remains of a comment.
+    fn push_rest(self, comment: &str, out: &mut String) {
+        let is_dropped = |name: &str| match name {
+            "clk" | "emt" | "egt" | "mct" => self.clocks,
+            "eval" => self.evals,
+            _ => false,
+        };
+        if !self.comments {
+            push_without_commands(comment, is_dropped, out);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Setting, renaming, transliterating and leaving out tags.
+
+use plycheck_pgn::game::Game;
+use plycheck_pgn::grammar::TagName;
+use plycheck_pgn::grammar::is_known;
+
+use crate::Error;
+use plycheck_query::openings;
+
+/// Changes to each game's tags. They are made in the order of the fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TagEdits {
+    /// Old and new names. The value replaces any that the new name had.
+    pub rename: Vec<(String, String)>,
+    /// Whether only the Seven Tag Roster and the set-up are kept.
+    pub roster_only: bool,
+    /// The tags to leave out.
+    pub strip: Vec<String>,
+    /// Whether ECO and Opening are set from the position reached.
+    pub add_opening: bool,
+    /// Names and values to set.
+    pub set: Vec<(String, String)>,
+    /// Whether values are transliterated to ASCII.
+    pub ascii: bool,
+    /// Whether PlyCount is set to the length of the main line as it is written.
+    pub add_ply_count: bool,
+}
+
+impl TagEdits {
+    /// Refuses changes that would leave a game at odds with its moves.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let can_set = |name: &str, value: &str| Game::default().set_tag(name, value);
+        if let Some((name, value)) = self.set.iter().find(|(name, value)| !can_set(name, value)) {
+            return Err(match TagName::of(name.as_bytes()) {
+                TagName::Result => Error::NoResult(value.clone()),
+                _ => Error::FixedTag(name.clone()),
+            });
+        }
+        for (old, new) in &self.rename {
+            // An old name need not be well formed: renaming is how it is mended.
+            let old = Some(old).filter(|old| TagName::of(old.as_bytes()) != TagName::Other);
+            if let Some(name) = old.into_iter().chain([new]).find(|name| !can_set(name, "?")) {
+                return Err(Error::FixedTag(name.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether any of the changes can be made to a game that does not replay.
+    pub(super) fn need_no_moves(&self) -> bool {
+        *self != TagEdits { add_opening: self.add_opening, ..TagEdits::default() }
+    }
+
+    pub(super) fn apply(&self, game: &mut Game) {
+        for (old, new) in &self.rename {
+            if let Some(value) = game.tag(old).map(str::to_owned) {
+                game.retain_tags(|name| !name.eq_ignore_ascii_case(old));
+                if is_known(&value) || game.tag(new).is_none() {
+                    game.set_tag(new, &value);
+                }
+            }
+        }
+        if self.roster_only {
+            game.retain_tags(|name| TagName::ROSTER.contains(&TagName::of(name.as_bytes())));
+        }
+        if !self.strip.is_empty() {
+            game.retain_tags(|name| !self.strip.iter().any(|gone| gone.eq_ignore_ascii_case(name)));
+        }
+        if self.add_opening
+            && let Some(opening) = openings::latest(game.positions())
+        {
+            game.set_tag("ECO", opening.eco);
+            game.set_tag("Opening", opening.name);
+        }
+        for (name, value) in &self.set {
+            game.set_tag(name, value);
+        }
+        if self.ascii {
+            for value in game.tag_values_mut().filter(|value| !value.is_ascii()) {
+                *value = deunicode::deunicode_with_tofu(value, "?");
+            }
+        }
+    }
+}

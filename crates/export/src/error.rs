@@ -1,0 +1,119 @@
+//! Why an export was not made.
+
+use std::io;
+use std::path::PathBuf;
+
+use plycheck_chess::notation::count;
+
+use super::{PageContent, PainterError};
+use crate::table::{ColumnError, Oversize};
+use plycheck_io::SpoolError;
+
+/// Why an export was not made. Files are put in place only once all of them are whole.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Writing failed. The error names the file.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The file to append to cannot be read.
+    #[error(transparent)]
+    Read(#[from] plycheck_io::ReadError),
+    /// Games could not be held back.
+    #[error(transparent)]
+    Spool(#[from] SpoolError),
+    /// A picture could not be drawn.
+    #[error("{0}")]
+    Painter(PainterError),
+    /// A picture was to be split, deduplicated or appended.
+    #[error(
+        "--dedupe, --split and --append do not apply to pictures and pages; export to PGN first"
+    )]
+    WholePicture,
+    /// The stream was to be split or appended to.
+    #[error("splitting and appending need a file name: -o out.pgn")]
+    NoFileName,
+    /// Numbered parts were to be appended to.
+    #[error("--append goes with --split-by, but not with --split")]
+    AppendToNumbered,
+    /// A ply was named for another format than a diagram.
+    #[error("--ply picks the position of a diagram; add --to svg, or cut games with --to-ply")]
+    PlyWithoutDiagram,
+    /// Two of the outputs are this one file.
+    #[error("two of the outputs name the same file, {}", .0.display())]
+    SameFile(PathBuf),
+    /// A side file has the extension of another format.
+    #[error("games that are left out keep their bytes, so {} would hold PGN; name it .pgn", .0.display())]
+    SideFileIsPgn(PathBuf),
+    /// A master file was not read whole, so its games would be written again.
+    #[error("nothing was written, because a master file could not be read whole")]
+    UnreadMaster,
+    /// The file to append to is in UTF-16.
+    #[error("{} is in UTF-16, and games are written in UTF-8; export it to a new file first", .0.display())]
+    AppendToWide(PathBuf),
+    /// The table to append to has other columns.
+    #[error("{} has other columns, so these rows cannot be appended to it", .0.display())]
+    OtherColumns(PathBuf),
+    /// The table cannot have the columns that were asked for.
+    #[error(transparent)]
+    Columns(#[from] ColumnError),
+    /// The one game of a table is too large for it.
+    #[error(transparent)]
+    Oversize(#[from] Oversize),
+    /// Rows or columns were named for a format that is no table.
+    #[error("--rows, --columns and --no-formula-guard apply to csv and parquet only")]
+    NoTable,
+    /// Some input could not be read, and this file would have been replaced by the rest.
+    #[error("{} is left as it was, since some input could not be read; name a new file to get the rest", plycheck_io::shown(.0))]
+    Incomplete(PathBuf),
+    /// A Parquet file was to be appended to.
+    #[error("--append does not apply to Parquet; write another file, and read them as one")]
+    AppendToParquet,
+    /// A Parquet file was to be packed.
+    #[error("Parquet is packed already, and could not be read if packed again; name it .parquet")]
+    PackedParquet,
+    /// The tag cannot be set or renamed.
+    #[error(
+        "the tag `{0}` cannot be set or renamed: a name has only letters, digits and underscores, \
+         and Result, FEN, SetUp and Variant belong to the moves"
+    )]
+    FixedTag(String),
+    /// This was to be the value of Result.
+    #[error("`{0}` is no result; a result is 1-0, 0-1, 1/2-1/2 or *")]
+    NoResult(String),
+    /// More than one game was selected for a diagram or an animation.
+    #[error("a picture shows one game, and there are several; pick one with --game N")]
+    SeveralGames,
+    /// The game of this number was selected for a worksheet, and does not start from a FEN.
+    #[error(
+        "game {0} is no puzzle, since it has no FEN tag; `plycheck puzzles GAMES -o FILE` makes puzzles from games"
+    )]
+    NoPuzzle(u64),
+    /// No game was selected for a picture.
+    #[error("there is nothing to draw: no selected game has a position")]
+    NothingToDraw,
+    /// The diagram's ply is past the game's end.
+    #[error("there is no such ply: the game replays for {}", count(*.plies, "half-move"))]
+    NoSuchPly {
+        /// How far the game replays.
+        plies: u32,
+    },
+    /// The selected games do not fit on a page.
+    #[error(
+        "{} match, and a page holds at most {} and {}; select fewer, as with --limit {fitting}",
+        count(*.selected, "game"),
+        count(PageContent::MOST_GAMES, "game"),
+        count(PageContent::MOST_PLIES, "half-move")
+    )]
+    PageFull {
+        /// How many were selected.
+        selected: u64,
+        /// How many of them fit.
+        fitting: u64,
+    },
+    /// The first selected game does not fit on a page.
+    #[error(
+        "a page holds at most {}, and the game has more",
+        count(PageContent::MOST_PLIES, "half-move")
+    )]
+    GameTooLong,
+}

@@ -1,0 +1,149 @@
+//! Gathers the games for a picture or a page, and hands them to the painter.
+
+use std::path::Path;
+
+use plycheck_chess::Color;
+use plycheck_chess::notation::list;
+use plycheck_pgn::check::Status;
+use plycheck_pgn::finding::{Code, Finding};
+use plycheck_pgn::game::{Game, NodeId};
+use plycheck_pgn::reader::Record;
+use plycheck_pgn::write::{Style, Transcript};
+
+use super::text::{self, Origin};
+use super::{DrawnGame, Error, Export, PageContent, Painter, Picture, Target, rows};
+use plycheck_io::{Batch, FileFinding, InputFindings};
+
+#[derive(Default)]
+pub(crate) struct PictureGames {
+    gallery: PageContent,
+    plies: usize,
+    selected: u64,
+    /// How many of the selected games are in the gallery. Past the limits they are only counted.
+    fitting: u64,
+}
+
+impl PictureGames {
+    /// Takes the next selected game, which met the query after `matched` half-moves.
+    pub fn add(
+        &mut self,
+        export: &Export,
+        file: &str,
+        record: impl FnOnce() -> Record,
+        matched: Option<u32>,
+    ) -> Result<(), Error> {
+        self.selected += 1;
+        if self.fitting + 1 < self.selected {
+            return Ok(());
+        }
+        export.edits.apply(DrawnGame::of(file, &record()), matched, |part| {
+            self.plies += part.game.nodes().count();
+            if self.plies <= PageContent::MOST_PLIES {
+                self.gallery.exhibits.push(part);
+            }
+        });
+        let games = self.gallery.exhibits.len();
+        if matches!(export.target, Target::Svg | Target::Gif) && games > 1 {
+            return Err(Error::SeveralGames);
+        }
+        self.fitting +=
+            u64::from(games <= PageContent::MOST_GAMES && self.plies <= PageContent::MOST_PLIES);
+        Ok(())
+    }
+
+    /// Takes note of what may have cost a file some games.
+    pub fn add_faults(&mut self, faults: &InputFindings) {
+        const MOST: usize = 20;
+        let doubts = faults.doubts.iter().take(MOST.saturating_sub(self.gallery.faults.len()));
+        for FileFinding { file, finding } in faults.errors.iter().chain(doubts) {
+            self.gallery.faults.push((file.clone(), Finding::clone(finding)));
+        }
+    }
+
+    pub fn draw(self, export: &Export, batch: &Batch, painter: Painter) -> Result<Vec<u8>, Error> {
+        let PictureGames { mut gallery, selected, fitting, .. } = self;
+        match fitting {
+            _ if fitting == selected => {}
+            0 => return Err(Error::GameTooLong),
+            _ => return Err(Error::PageFull { selected, fitting }),
+        }
+        let game = &gallery.exhibits.first().ok_or(Error::NothingToDraw)?.game;
+        let picture = match export.target {
+            Target::Svg => Picture::Diagram(game, diagram_node(game, export.ply)?),
+            Target::Gif => Picture::Animation(game),
+            Target::Worksheet => {
+                if let Some(whole) = gallery.exhibits.iter().find(|it| it.game.tag("FEN").is_none())
+                {
+                    return Err(Error::NoPuzzle(whole.number));
+                }
+                let name =
+                    export.output.as_deref().and_then(Path::file_stem).filter(|&name| name != "-");
+                gallery.title = name.map_or("Puzzles".into(), |name| name.to_string_lossy().into());
+                Picture::Worksheet(&gallery)
+            }
+            _ => {
+                gallery.title =
+                    if gallery.exhibits.len() > 1 { file_names(batch) } else { game.title() };
+                Picture::Page(&gallery)
+            }
+        };
+        painter(picture, export.side()).map_err(Error::Painter)
+    }
+}
+
+fn file_names(batch: &Batch) -> String {
+    const SHOWN: usize = 3;
+    let names = batch.paths.iter().filter_map(|path| path.file_name()).filter(|&name| name != "-");
+    let mut names: Vec<String> = names.map(|name| name.to_string_lossy().into_owned()).collect();
+    if names.len() > SHOWN + 1 {
+        let others = names.split_off(SHOWN).len();
+        names.push(format!("{others} more"));
+    }
+    if names.is_empty() { "Games".into() } else { list(names, "and") }
+}
+
+fn diagram_node(game: &Game, ply: Option<u32>) -> Result<NodeId, Error> {
+    let end = game.end_of(Game::START);
+    let node = ply.map_or(Some(end), |ply| game.played_line().nth(ply as usize));
+    node.ok_or(Error::NoSuchPly { plies: game.ply(end) })
+}
+
+/// A whole file of one game. A diagram shows `node`, and every picture has `side` at the bottom.
+pub fn render(
+    target: Target,
+    exhibit: &DrawnGame,
+    node: NodeId,
+    side: Color,
+    painter: Painter,
+) -> Result<Vec<u8>, Error> {
+    let game = &exhibit.game;
+    let paint = |picture| painter(picture, side).map_err(Error::Painter);
+    match target {
+        Target::Svg => paint(Picture::Diagram(game, node)),
+        Target::Gif => paint(Picture::Animation(game)),
+        Target::Worksheet => {
+            let mut puzzle = exhibit.clone();
+            puzzle.game.start_at(node);
+            painter(Picture::Worksheet(&PageContent::of(puzzle)), side).map_err(Error::Painter)
+        }
+        Target::Html => paint(Picture::Page(&PageContent::of(exhibit.clone()))),
+        _ if let Some(format) = target.table_format() => rows::file_of(format, exhibit),
+        _ => {
+            let origin = Origin { status: status(exhibit), control: game.time_control() };
+            let mut out = Vec::new();
+            text::write(target, &Style::EXPORT, &Transcript::of(game), origin, &mut out);
+            Ok(out)
+        }
+    }
+}
+
+pub(crate) fn status(exhibit: &DrawnGame) -> Status {
+    let findings = || exhibit.findings.iter().map(|(_, finding)| finding);
+    if findings().any(Finding::is_error) {
+        Status::Invalid
+    } else if findings().any(|finding| finding.code == Code::UnsupportedVariant) {
+        Status::Skipped
+    } else {
+        Status::Valid
+    }
+}

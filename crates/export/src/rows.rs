@@ -1,0 +1,76 @@
+//! Games as the rows of a table.
+
+use plycheck_chess::Position;
+use plycheck_pgn::game::Game;
+use plycheck_pgn::write::Transcript;
+
+use super::{DrawnGame, Error, Target};
+use crate::table::{
+    ColumnError, Oversize, ParquetWriter, RowBatch, RowSource, TableFormat, TableLayout,
+    TableOptions,
+};
+use plycheck_query::{GameSummary, Hit};
+
+/// The layout of the table that `target` is, if it is one.
+pub(crate) fn layout(
+    target: Target,
+    options: &TableOptions,
+) -> Result<Option<TableLayout>, ColumnError> {
+    target.table_format().map(|format| TableLayout::new(options, format)).transpose()
+}
+
+/// Appends a game's rows: as text for CSV, and as a [`ParquetWriter`] takes them for Parquet.
+pub(crate) fn write(
+    batch: &mut RowBatch<'_>,
+    source: &RowSource<'_>,
+    out: &mut Vec<u8>,
+) -> Result<(), Oversize> {
+    batch.clear();
+    batch.add(source)?;
+    match batch.layout().format() {
+        TableFormat::Csv => batch.write_csv(out),
+        TableFormat::Parquet => batch.encode_for_parquet(out),
+    }
+    Ok(())
+}
+
+/// The course of a game that may have been cut since it was checked.
+pub(crate) fn course_after_edits(
+    checked: GameSummary,
+    checked_end: Option<&Position>,
+    edited: &Transcript,
+) -> GameSummary {
+    let Some(end) = edited.end() else { return checked };
+    GameSummary {
+        result: edited.result(),
+        plies: edited.main_moves().count() as u32,
+        ending: checked.ending.filter(|_| Some(end) == checked_end),
+        ..checked
+    }
+}
+
+/// A whole file with the usual row for one game.
+pub(crate) fn file_of(format: TableFormat, exhibit: &DrawnGame) -> Result<Vec<u8>, Error> {
+    let (game, layout) = (&exhibit.game, TableLayout::new(&TableOptions::default(), format)?);
+    let end = game.end_of(Game::START);
+    let game_summary = GameSummary {
+        result: game.result(),
+        plies: game.ply(end),
+        status: super::pictures::status(exhibit),
+        ending: game.ending(end),
+        findings: exhibit.findings.iter().map(|(_, finding)| finding.code).collect(),
+        ..GameSummary::default()
+    };
+    let (transcript, hit) = (&Transcript::of(game), Hit { number: 1, ply: None });
+    let source = RowSource { transcript, file: "", hit, game_summary, control: None };
+    let mut row = Vec::new();
+    write(&mut layout.batch(), &source, &mut row)?;
+    if format == TableFormat::Csv {
+        return Ok([layout.csv_header().into_bytes(), row].concat());
+    }
+    let mut file = Vec::new();
+    let mut writer = ParquetWriter::start(&layout, 1, &mut file)?;
+    writer.add(&row, &mut file)?;
+    writer.finish(&mut file)?;
+    Ok(file)
+}

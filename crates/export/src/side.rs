@@ -1,0 +1,86 @@
+//! Files of the games that are left out, in the bytes that they had.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use plycheck_chess::notation::Language;
+use plycheck_pgn::grammar::{Decoder, Parser};
+use plycheck_pgn::input::{Chunk, Content, Wide};
+
+use plycheck_io::{Finished, Output, Protected};
+
+pub(crate) struct SideFile {
+    output: Output,
+    /// The wide encoding of the first game, if it had one. Unlike others, it must hold throughout.
+    encoding: Option<Option<Wide>>,
+    /// Whether the last game was oversized, so that more of it may follow.
+    is_unfinished: bool,
+    /// The last game, which is only parsed if one without tags follows it.
+    last: Vec<u8>,
+    parser: Parser,
+}
+
+impl SideFile {
+    pub fn create(path: Option<&Path>, inputs: &Protected) -> io::Result<Option<SideFile>> {
+        let output = path.map(|path| Output::beside(path, inputs)).transpose()?;
+        Ok(output.map(|output| SideFile {
+            output,
+            encoding: None,
+            is_unfinished: false,
+            last: Vec::new(),
+            parser: Parser::new(Language::English),
+        }))
+    }
+
+    /// Adds a whole game that was read from a file in the encoding `wide`.
+    pub fn game(&mut self, text: &[u8], wide: Option<Wide>) -> io::Result<()> {
+        self.begin(text, wide)?;
+        self.write(if text.contains(&b'\r') { b"\r\n\r\n" } else { b"\n\n" })
+    }
+
+    /// Adds a game of `chunk`, which may be only the first part of an oversized one.
+    pub fn game_of(&mut self, text: &[u8], chunk: &Chunk) -> io::Result<()> {
+        self.is_unfinished = chunk.content == Content::Oversized;
+        if self.is_unfinished { self.begin(text, chunk.wide) } else { self.game(text, chunk.wide) }
+    }
+
+    /// Is shown each chunk before its games, and takes the rest of an oversized game.
+    pub fn follow(&mut self, chunk: &Chunk) -> io::Result<()> {
+        self.is_unfinished &= chunk.content == Content::Overflow;
+        if self.is_unfinished { self.write(chunk.bytes()) } else { Ok(()) }
+    }
+
+    pub fn finish(self) -> io::Result<Finished> {
+        self.output.finish()
+    }
+
+    fn begin(&mut self, text: &[u8], wide: Option<Wide>) -> io::Result<()> {
+        if self.encoding.is_none() {
+            self.encoding = Some(wide);
+            self.output.write_all(&wide.map(Wide::mark).unwrap_or_default())?;
+        }
+        if self.would_join_last(text) {
+            self.write(b"[Event \"?\"]\n\n")?;
+        }
+        text.clone_into(&mut self.last);
+        self.write(text)
+    }
+
+    /// Whether the grammar would read `text` as the rest of the last game.
+    fn would_join_last(&mut self, text: &[u8]) -> bool {
+        if self.last.is_empty() || text.starts_with(b"[") {
+            return false;
+        }
+        let both = [&self.last[..], b"\n\n", text].concat();
+        self.parser.game(&both, &mut ()) > both.len() - text.len()
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self.encoding.flatten() {
+            Some(wide) => {
+                self.output.write_all(&wide.encode(&Decoder::new(bytes, None).decode(bytes)))
+            }
+            None => self.output.write_all(bytes),
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Which columns there are, and their types.
+
+use super::{RowKind, TableFormat};
+use plycheck_query::{Field, Property, QueryErrorKind};
+
+/// What the cells of a column hold, where they are not null.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CellType {
+    /// A whole number of 64 bits.
+    Integer,
+    /// A floating-point number of 64 bits.
+    Real,
+    /// UTF-8.
+    Text,
+    /// 64 bytes from a1 to h8: 0 for an empty square, 1 to 6 for `PNBRQK`, 7 to 12 for `pnbrqk`.
+    Board,
+}
+
+/// A column with one value for a whole game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum GameColumn {
+    Property(Property),
+    /// The text of the first of these that is known.
+    FirstKnown(Vec<Property>),
+    File,
+    Moves,
+    NumberedMoves,
+    StartFen,
+    FinalFen,
+    Findings,
+    Tags,
+    MatchPly,
+}
+
+/// A column with a value for each move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum MoveColumn {
+    Ply,
+    MoveNumber,
+    Turn,
+    San,
+    Uci,
+    Fen,
+    Board,
+    Clock,
+    Spent,
+    Eval,
+    Mate,
+    Depth,
+    Nags,
+    Comment,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum ColumnSource {
+    Game(GameColumn),
+    Move(MoveColumn),
+}
+
+const fn field(field: Field) -> GameColumn {
+    GameColumn::Property(Property::Field(field))
+}
+
+/// The columns of a game that queries do not have. The capitalised ones are headings of the usual
+/// table, which can so be asked for by name.
+const GAME_COLUMNS: [(&str, GameColumn, CellType); 13] = [
+    ("file", GameColumn::File, CellType::Text),
+    ("moves", GameColumn::Moves, CellType::Text),
+    ("start_fen", GameColumn::StartFen, CellType::Text),
+    ("final_fen", GameColumn::FinalFen, CellType::Text),
+    ("findings", GameColumn::Findings, CellType::Text),
+    ("tags", GameColumn::Tags, CellType::Text),
+    ("match_ply", GameColumn::MatchPly, CellType::Integer),
+    ("Plies", field(Field::Plies), CellType::Integer),
+    ("Status", field(Field::Status), CellType::Text),
+    ("Ending", field(Field::Ending), CellType::Text),
+    ("Findings", GameColumn::Findings, CellType::Text),
+    ("FinalFEN", GameColumn::FinalFen, CellType::Text),
+    ("Moves", GameColumn::NumberedMoves, CellType::Text),
+];
+
+const MOVE_COLUMNS: [(&str, MoveColumn, CellType); 14] = [
+    ("ply", MoveColumn::Ply, CellType::Integer),
+    ("move_number", MoveColumn::MoveNumber, CellType::Integer),
+    ("turn", MoveColumn::Turn, CellType::Text),
+    ("san", MoveColumn::San, CellType::Text),
+    ("uci", MoveColumn::Uci, CellType::Text),
+    ("fen", MoveColumn::Fen, CellType::Text),
+    ("board", MoveColumn::Board, CellType::Board),
+    ("clock", MoveColumn::Clock, CellType::Real),
+    ("spent", MoveColumn::Spent, CellType::Real),
+    ("eval", MoveColumn::Eval, CellType::Real),
+    ("mate", MoveColumn::Mate, CellType::Integer),
+    ("depth", MoveColumn::Depth, CellType::Integer),
+    ("nags", MoveColumn::Nags, CellType::Text),
+    ("comment", MoveColumn::Comment, CellType::Text),
+];
+
+const USUAL_FOR_GAMES: &str = "Event Site Date Round White Black Result WhiteElo BlackElo \
+    TimeControl Termination ECO Opening Plies Status Ending Findings FinalFEN Moves";
+const USUAL_FOR_MOVES: &str = "game ply san uci fen clock eval mate";
+
+/// One column of a table.
+#[derive(Clone, Debug)]
+pub struct ColumnSpec {
+    name: String,
+    cell_type: CellType,
+    pub(super) source: ColumnSource,
+}
+
+impl ColumnSpec {
+    pub(super) fn named(name: &str) -> Result<ColumnSpec, QueryErrorKind> {
+        let column =
+            |source, cell_type| Ok(ColumnSpec { name: name.to_owned(), cell_type, source });
+        if let Some((_, source, cells)) = GAME_COLUMNS.into_iter().find(|known| known.0 == name) {
+            return column(ColumnSource::Game(source), cells);
+        }
+        if let Some((_, source, cells)) = MOVE_COLUMNS.into_iter().find(|known| known.0 == name) {
+            return column(ColumnSource::Move(source), cells);
+        }
+        let others =
+            GAME_COLUMNS.map(|known| known.0).into_iter().chain(MOVE_COLUMNS.map(|known| known.0));
+        let property = Property::among(name, others)?;
+        let cells = if property.is_number() { CellType::Integer } else { CellType::Text };
+        column(ColumnSource::Game(GameColumn::Property(property)), cells)
+    }
+
+    /// Its heading.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What its cells hold.
+    pub fn cell_type(&self) -> CellType {
+        self.cell_type
+    }
+
+    /// Whether it has a value for each move, rather than one for a game.
+    pub fn is_about_moves(&self) -> bool {
+        matches!(self.source, ColumnSource::Move(_))
+    }
+
+    /// The tag or field that it shows, if it is just that.
+    pub(crate) fn property(&self) -> Option<&Property> {
+        match &self.source {
+            ColumnSource::Game(GameColumn::Property(property)) => Some(property),
+            _ => None,
+        }
+    }
+
+    /// Whether it takes more than the replay: SAN, comments, or tags in their strict form.
+    pub(super) fn needs_text(&self) -> bool {
+        use GameColumn::{FirstKnown, Moves, NumberedMoves, Tags};
+        use MoveColumn::*;
+        match &self.source {
+            ColumnSource::Move(column) => {
+                !matches!(column, Ply | MoveNumber | Turn | Uci | Fen | Board)
+            }
+            ColumnSource::Game(GameColumn::Property(property)) => {
+                let is_written = property.tag_name().is_some()
+                    || self.source == ColumnSource::Game(field(Field::Date));
+                is_written && self.cell_type == CellType::Text
+            }
+            ColumnSource::Game(column) => {
+                matches!(column, FirstKnown(_) | Moves | NumberedMoves | Tags)
+            }
+        }
+    }
+
+    pub(super) fn needs_comments_read(&self) -> bool {
+        use MoveColumn::*;
+        matches!(self.source, ColumnSource::Move(Clock | Spent | Eval | Mate | Depth))
+    }
+
+    pub(super) fn is_game_number(&self) -> bool {
+        self.source == ColumnSource::Game(field(Field::Game))
+    }
+}
+
+/// The columns of a table for which none are named.
+pub(super) fn usual(rows: RowKind, format: TableFormat) -> Vec<ColumnSpec> {
+    let names = if rows == RowKind::Games { USUAL_FOR_GAMES } else { USUAL_FOR_MOVES };
+    let columns = names.split(' ').filter_map(|name| ColumnSpec::named(name).ok());
+    columns.map(|column| in_usual_table(column, format)).collect()
+}
+
+/// The usual table fills a missing date or opening in, and its CSV has ratings as they are written.
+fn in_usual_table(column: ColumnSpec, format: TableFormat) -> ColumnSpec {
+    let substitute = match column.name() {
+        "Date" => Some(Property::Tag("UTCDate".into())),
+        "ECO" => Some(Property::Field(Field::Eco)),
+        "Opening" => Some(Property::Field(Field::Opening)),
+        "WhiteElo" | "BlackElo" if format == TableFormat::Csv => None,
+        _ => return column,
+    };
+    let properties = [Property::Tag(column.name.clone())].into_iter().chain(substitute).collect();
+    let source = ColumnSource::Game(GameColumn::FirstKnown(properties));
+    ColumnSpec { source, cell_type: CellType::Text, ..column }
+}

@@ -1,0 +1,99 @@
+//! All the selected games of a chunk as one batch, for a program that takes the columns as they are.
+
+use plycheck_pgn::finding::{Code, Finding, Span};
+use plycheck_pgn::game::Game;
+use plycheck_pgn::input::{Content, GameText};
+use plycheck_pgn::time_control::TimeControl;
+use plycheck_pgn::write::Transcript;
+
+use super::rows::RowParts;
+use super::{ColumnSpec, Oversize, RowBatch, RowSource, TableLayout};
+use plycheck_io::InputFindings;
+use plycheck_query::{ChunkSelector, GameSummary, Hit, SelectedItem};
+
+impl TableLayout {
+    /// The rows of the games that `selector` selects, each as far as it replays. A game that is too
+    /// large is among the faults.
+    pub fn gather(&self, selector: &mut ChunkSelector<'_, '_>) -> (RowBatch<'_>, InputFindings) {
+        let (mut batch, mut faults) = (self.batch(), InputFindings::default());
+        let mut transcript =
+            self.columns.iter().any(ColumnSpec::needs_text).then(Transcript::default);
+        loop {
+            let pick = match &mut transcript {
+                Some(transcript) => {
+                    transcript.clear();
+                    selector.next_observed(transcript)
+                }
+                None => selector.next(),
+            };
+            let (text, hit) = match pick {
+                None => return (batch, faults),
+                Some(SelectedItem::Match(text, hit)) => (text, hit),
+                Some(SelectedItem::Passed(_)) => continue,
+                Some(SelectedItem::Finding(finding)) => {
+                    faults.add(selector.walk.file, &finding);
+                    continue;
+                }
+            };
+            let added = match &mut transcript {
+                _ if selector.walk.chunk.content == Content::Oversized => Err(Oversize),
+                Some(transcript) => batch.add_transcribed(selector, &text, hit, transcript),
+                None => batch.add_replayed(selector, &text, hit),
+            };
+            if let Err(oversize) = added {
+                let walk = &mut *selector.walk;
+                walk.verifier.report.add(Finding::from(oversize));
+                walk.locate(&text);
+                let mut errors = walk.verifier.report.errors();
+                let refusal = errors.find(|finding| finding.code == Code::LimitExceeded);
+                refusal.into_iter().for_each(|finding| faults.add(walk.file, finding));
+            }
+        }
+    }
+}
+
+impl From<Oversize> for Finding {
+    fn from(oversize: Oversize) -> Finding {
+        Finding::new(Code::LimitExceeded, Span::default(), oversize.to_string())
+    }
+}
+
+impl RowBatch<'_> {
+    /// Adds the game whose replay `transcript` has just seen.
+    fn add_transcribed<'w>(
+        &mut self,
+        selector: &mut ChunkSelector<'_, 'w>,
+        text: &GameText<'w>,
+        hit: Hit,
+        transcript: &mut Transcript,
+    ) -> Result<(), Oversize> {
+        let walk = &mut *selector.walk;
+        if !transcript.finish(&walk.decoder(text), walk.verifier) {
+            transcript.read_tree(&Game::read(text.text, walk.verifier));
+        }
+        let control = TimeControl::from_tags(text.text, &walk.verifier.report.tags);
+        let game_summary = GameSummary::brief(walk.verifier, text.text);
+        self.add(&RowSource { transcript, file: walk.file, hit, game_summary, control })
+    }
+
+    /// Adds the game that has just been checked, where no column needs its text.
+    fn add_replayed(
+        &mut self,
+        selector: &mut ChunkSelector<'_, '_>,
+        text: &GameText<'_>,
+        hit: Hit,
+    ) -> Result<(), Oversize> {
+        let file = selector.walk.file;
+        let game = selector.game(text, hit);
+        let (line, end) = (game.line(), game.report().final_position.as_ref());
+        self.add_parts(&RowParts {
+            game: &game,
+            file,
+            match_ply: hit.ply,
+            ends: end.map(|end| [&line.start, end]),
+            moves: &line.moves().collect::<Vec<_>>(),
+            transcript: &Transcript::default(),
+            control: None,
+        })
+    }
+}

@@ -1,0 +1,177 @@
+//! The rows of some games, and how a game is added to them.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use plycheck_chess::{Move, Position};
+use plycheck_pgn::comment::MoveFacts;
+use plycheck_pgn::time_control::TimeControl;
+use plycheck_pgn::write::Transcript;
+
+use super::column::ColumnSource;
+use super::{Cells, ColumnSpec, RowKind, TableLayout};
+use plycheck_query::openings::{self, Opening};
+use plycheck_query::{Candidate, GameSummary, Hit};
+
+/// A game that is to become rows.
+#[derive(Clone, Copy)]
+pub struct RowSource<'a> {
+    /// Its tags and moves, after any changes.
+    pub transcript: &'a Transcript,
+    /// The file that it came from.
+    pub file: &'a str,
+    /// Its number, and where it met the query.
+    pub hit: Hit,
+    /// What checking it found.
+    pub game_summary: GameSummary,
+    /// The time control by which its clocks are read.
+    pub control: Option<TimeControl>,
+}
+
+/// A game's rows would take too much memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the game's rows would take over {} MiB, and are not written", Oversize::BYTES >> 20)]
+pub struct Oversize;
+
+impl Oversize {
+    const BYTES: usize = 64 << 20;
+}
+
+/// The rows of some games.
+///
+/// A column about moves has a cell for each row. A column about games has a cell for each game
+/// whatever the rows are, so in a table of moves it is Arrow's run-end encoded array over
+/// [`run_ends`](RowBatch::run_ends).
+#[derive(Clone, Debug)]
+pub struct RowBatch<'l> {
+    pub(super) layout: &'l TableLayout,
+    /// The cells, in the order of the layout's columns.
+    pub columns: Vec<Cells>,
+    /// For each game, how many rows there are up to its end. A game without rows is left out.
+    pub run_ends: Vec<i64>,
+    /// What the comments of the last game say.
+    facts: Vec<MoveFacts>,
+}
+
+impl TableLayout {
+    /// No rows yet.
+    pub fn batch(&self) -> RowBatch<'_> {
+        let columns = self.columns.iter().map(|column| Cells::new(column.cell_type())).collect();
+        RowBatch { layout: self, columns, run_ends: Vec::new(), facts: Vec::new() }
+    }
+}
+
+impl RowBatch<'_> {
+    /// The table that it is a part of.
+    pub fn layout(&self) -> &TableLayout {
+        self.layout
+    }
+
+    /// Empties it, but keeps its memory.
+    pub fn clear(&mut self) {
+        self.columns.iter_mut().for_each(|cells| cells.truncate(0));
+        self.run_ends.clear();
+    }
+
+    /// Each game's place, with its rows.
+    pub(super) fn games(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let starts = [0].into_iter().chain(self.run_ends.iter().copied());
+        starts.zip(&self.run_ends).map(|(start, &end)| start as usize..end as usize).enumerate()
+    }
+
+    /// Adds the rows of a game.
+    ///
+    /// # Errors
+    /// If they are too large, as when a huge tag is repeated for every move. None is added then.
+    pub fn add(&mut self, source: &RowSource<'_>) -> Result<(), Oversize> {
+        let RowSource { transcript, file, hit, control, .. } = *source;
+        let mut moves = Vec::new();
+        if self.layout.rows == RowKind::Moves {
+            moves.reserve(256);
+            moves.extend(transcript.main_moves().map(|(ply, _)| ply.mv));
+        }
+        self.add_parts(&RowParts {
+            game: &TranscribedGame { source, opening: OnceCell::new() },
+            file,
+            match_ply: hit.ply,
+            ends: transcript.start().zip(transcript.end()).map(Into::into),
+            moves: &moves,
+            transcript,
+            control,
+        })
+    }
+
+    pub(super) fn add_parts(&mut self, parts: &RowParts<'_>) -> Result<(), Oversize> {
+        // About what a cell takes beside a game's text, on the average.
+        const CELL_BYTES: usize = 32;
+        let rows = if self.layout.rows == RowKind::Games { 1 } else { parts.moves.len() };
+        if rows == 0 {
+            return Ok(());
+        }
+        let mut row_bytes = CELL_BYTES * self.columns.len();
+        for (column, cells) in self.layout.columns.iter().zip(&mut self.columns) {
+            if let ColumnSource::Game(column) = &column.source {
+                let before = cells.text_bytes();
+                parts.fill_game(column, cells);
+                row_bytes += cells.text_bytes() - before;
+            }
+        }
+        if rows > 1 && rows.saturating_mul(row_bytes) > Oversize::BYTES {
+            let columns = self.layout.columns.iter().zip(&mut self.columns);
+            let of_games = columns.filter(|(column, _)| !column.is_about_moves());
+            of_games.for_each(|(_, cells)| cells.truncate(self.run_ends.len()));
+            return Err(Oversize);
+        }
+        if self.layout.columns.iter().any(ColumnSpec::needs_comments_read) {
+            parts.read_comments(&mut self.facts);
+        }
+        for (column, cells) in self.layout.columns.iter().zip(&mut self.columns) {
+            if let ColumnSource::Move(column) = column.source {
+                parts.fill_moves(column, &self.facts, cells);
+            }
+        }
+        self.run_ends.push(self.run_ends.last().unwrap_or(&0) + rows as i64);
+        Ok(())
+    }
+}
+
+/// What the cells of one game are made from.
+pub(super) struct RowParts<'a> {
+    pub game: &'a dyn Candidate,
+    pub file: &'a str,
+    pub match_ply: Option<u32>,
+    /// The first and the last known position of the main line.
+    pub ends: Option<[&'a Position; 2]>,
+    /// The main line, if the rows are moves.
+    pub moves: &'a [Move],
+    /// It may be empty unless a column [needs text](ColumnSpec::needs_text).
+    pub transcript: &'a Transcript,
+    pub control: Option<TimeControl>,
+}
+
+struct TranscribedGame<'a> {
+    source: &'a RowSource<'a>,
+    opening: OnceCell<Option<Opening>>,
+}
+
+impl Candidate for TranscribedGame<'_> {
+    fn number(&self) -> u64 {
+        self.source.hit.number
+    }
+
+    fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
+        self.source.transcript.tag(name).map(Cow::from)
+    }
+
+    fn game_summary(&self) -> Option<GameSummary> {
+        Some(self.source.game_summary)
+    }
+
+    fn opening(&self) -> Option<Opening> {
+        *self.opening.get_or_init(|| {
+            let transcript = self.source.transcript;
+            openings::in_bulk(transcript.start()?, transcript.main_moves().map(|(ply, _)| ply.mv))
+        })
+    }
+}

@@ -1,0 +1,207 @@
+//! The cells of small games, as CSV and as typed columns.
+
+use plycheck_pgn::check::{Options, Verifier};
+use plycheck_pgn::game::Game;
+use plycheck_pgn::time_control::TimeControl;
+use plycheck_pgn::write::Transcript;
+
+use super::*;
+use plycheck_io::{Batch, ChunkResult, GameNumbers, InputFindings, Monitor, Notices};
+use plycheck_query::{GameSummary, Hit, Selection};
+
+fn layout(rows: RowKind, columns: &str, format: TableFormat) -> Result<TableLayout, ColumnError> {
+    let columns = columns.split_terminator(',').map(str::to_owned).collect();
+    TableLayout::new(&TableOptions { rows, columns, guard: FormulaGuard::On }, format)
+}
+
+/// The rows of those games that are not too large.
+fn filled<'l>(layout: &'l TableLayout, games: &[&str]) -> RowBatch<'l> {
+    let (mut batch, mut verifier) = (layout.batch(), Verifier::new(Options::default()));
+    for (number, text) in (1..).zip(games.iter().map(|game| game.as_bytes())) {
+        let transcript = Transcript::of(&Game::read(text, &mut verifier));
+        let _ = batch.add(&RowSource {
+            transcript: &transcript,
+            file: "a.pgn",
+            hit: Hit { number, ply: None },
+            control: TimeControl::from_tags(text, &verifier.report.tags),
+            game_summary: GameSummary::of(&mut verifier, text),
+        });
+    }
+    batch
+}
+
+fn csv_of(layout: &TableLayout, games: &[&str]) -> String {
+    let mut out = layout.csv_header().into_bytes();
+    filled(layout, games).write_csv(&mut out);
+    String::from_utf8(out).unwrap()
+}
+
+fn csv(rows: RowKind, columns: &str, games: &[&str]) -> String {
+    csv_of(&layout(rows, columns, TableFormat::Csv).unwrap(), games)
+}
+
+const TIMED: &str = r#"[White "-persian-"][WhiteElo "1500?"][BlackElo "?"][WhiteRatingDiff "-7"]
+[TimeControl "60"][Round "2.1"][Odds "-1.5"]
+
+1. e4 {[%eval -0.25,18] [%clk 0:00:59.5]} (1. d4 {other}) e5?! $14 {[%clk 0:00:58] "Open", and
+sharp} 2. Qh5 {[%eval #-3] [%emt 0:00:04]} *"#;
+
+#[test]
+fn a_move_has_its_own_cells_and_its_games() {
+    let columns = "game,WhiteElo,ply,turn,san,uci,clock,spent,eval,mate,depth,nags,comment";
+    let rows = "\
+1,1500,1,white,e4,e2e4,59.5,0.5,-0.25,,18,,
+1,1500,2,black,e5,e7e5,58,2,,,,6 14,\"\"\"Open\"\", and sharp\"
+1,1500,3,white,Qh5,d1h5,,4,,-3,,,
+3,,1,white,d4,d2d4,,,,,,,
+";
+    let games = [TIMED, "[Event \"No moves\"] *", "1. d4 Ke7 2. c4 *"];
+    assert_eq!(csv(RowKind::Moves, columns, &games), format!("{columns}\n{rows}"));
+}
+
+#[test]
+fn a_position_is_the_one_before_its_move() {
+    let game = "[FEN \"1k6/8/8/8/8/8/8/R3K3 b Q - 3 9\"] 9... Kc8 10. O-O-O *";
+    let expected =
+        "move_number,fen\n9,1k6/8/8/8/8/8/8/R3K3 b Q - 3 9\n10,2k5/8/8/8/8/8/8/R3K3 w Q - 4 10\n";
+    assert_eq!(csv(RowKind::Moves, "move_number,fen", &[game]), expected);
+    assert_eq!(
+        csv(RowKind::Games, "moves,Moves", &[game]),
+        "moves,Moves\nKc8 O-O-O,9... Kc8 10. O-O-O\n"
+    );
+
+    let layout = layout(RowKind::Moves, "board,file", TableFormat::Parquet).unwrap();
+    let batch = filled(&layout, &[game, TIMED]);
+    let mut first = [0; 64];
+    (first[0], first[4], first[57]) = (4, 6, 12);
+    assert!(matches!(&batch.columns[0].values, CellValues::Boards(boards) if boards[0] == first));
+    assert_eq!(
+        (batch.columns[0].count, batch.columns[1].count, batch.run_ends),
+        (5, 2, vec![2, 5])
+    );
+}
+
+#[test]
+fn text_is_guarded_and_numbers_are_not() {
+    let columns = "White,WhiteRatingDiff,Odds,BlackElo,Site,round,Round";
+    let mut layout = layout(RowKind::Games, columns, TableFormat::Csv).unwrap();
+    assert!(csv_of(&layout, &[TIMED]).ends_with("\n'-persian-,-7,-1.5,,,2,2.1\n"));
+    layout.guard = FormulaGuard::Off;
+    assert!(csv_of(&layout, &[TIMED]).ends_with("\n-persian-,-7,-1.5,,,2,2.1\n"));
+    assert_eq!(csv(RowKind::Games, "Site", &[TIMED]), "Site\n\"\"\n");
+}
+
+#[test]
+fn the_usual_table_fills_in_date_and_opening() {
+    let table =
+        csv(RowKind::Games, "", &["[UTCDate \"2024.03.09\"][WhiteElo \"9?\"] 1. e4 c5 1-0"]);
+    let row = ",,2024.03.09,,,,1-0,9?,,,,B20,Sicilian Defense,2,valid,,missing-tag,\
+        rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2,1. e4 c5";
+    assert_eq!(table.lines().nth(1), Some(row));
+    assert_eq!(table.lines().next().unwrap().split(',').count(), 19);
+}
+
+#[test]
+fn a_wrong_column_is_refused_with_the_way_out() {
+    for (rows, columns, advice) in [
+        (RowKind::Games, "White,san", "--rows moves"),
+        (RowKind::Moves, "board", "Parquet"),
+        (RowKind::Moves, "clok", "did you mean `clock`?"),
+        (RowKind::Moves, "white", "did you mean `White`?"),
+        (RowKind::Games, "game,game", "twice"),
+    ] {
+        let error = layout(rows, columns, TableFormat::Csv).unwrap_err();
+        assert!(error.to_string().contains(advice), "{error}");
+    }
+}
+
+#[test]
+fn a_huge_cell_is_not_repeated_for_every_move() {
+    let game = format!("[Event \"{}\"] {} *", "x".repeat(1 << 18), "Nf3 Nf6 Ng1 Ng8 ".repeat(70));
+    let layout = layout(RowKind::Moves, "Event", TableFormat::Csv).unwrap();
+    let around = filled(&layout, &[TIMED, &game, TIMED]);
+    assert_eq!(around.columns, filled(&layout, &[TIMED, TIMED]).columns);
+    let (batch, faults) = gathered(&layout, &format!("\n{game}"));
+    assert!(batch.run_ends.is_empty());
+    assert_eq!(faults.errors.iter().map(|fault| fault.finding.line).collect::<Vec<_>>(), [2]);
+}
+
+fn gathered<'l>(layout: &'l TableLayout, pgn: &str) -> (RowBatch<'l>, InputFindings) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, pgn).unwrap();
+    let batch = Batch::new(vec![file.path().into()], Options::default());
+    let batch =
+        Batch { threads: 1, numbers: GameNumbers::OnWorkers, chunk_bytes: 1 << 20, ..batch };
+    let mut chunks = Vec::new();
+    let keep = |done: ChunkResult<'_, _>, _: &mut dyn Monitor| {
+        chunks.push(done.output);
+        Ok::<_, ()>(())
+    };
+    Selection::default()
+        .run(&batch, &mut Notices::default(), |selector| layout.gather(selector), keep)
+        .unwrap();
+    chunks.remove(0)
+}
+
+#[test]
+fn gathered_rows_are_those_of_the_tree_with_or_without_a_transcript() {
+    let games = [
+        TIMED,
+        "[Event \"A\"] 1. e4 {[%clk 0:01:00]} d5 2. ed 1-0",
+        "1. d4 Ke7 *",
+        "[Variant \"Atomic\"] 1. e4 *",
+    ];
+    for (rows, columns) in [
+        (RowKind::Moves, "game,WhiteElo,eco,ply,turn,uci,fen,board"),
+        (RowKind::Moves, "Event,san,clock,comment"),
+        (RowKind::Games, "plies,result,status,start_fen,final_fen,findings"),
+    ] {
+        let layout = layout(rows, columns, TableFormat::Parquet).unwrap();
+        let (batch, expected) = (gathered(&layout, &games.join("\n\n")).0, filled(&layout, &games));
+        assert_eq!(
+            (batch.columns, batch.run_ends),
+            (expected.columns, expected.run_ends),
+            "{columns}"
+        );
+    }
+}
+
+fn parquet_of(layout: &TableLayout, games: &[&str], copies: usize, threads: usize) -> Vec<u8> {
+    let (mut encoded, mut file) = (Vec::new(), Vec::new());
+    filled(layout, games).encode_for_parquet(&mut encoded);
+    let mut writer = ParquetWriter::start(layout, threads, &mut file).unwrap();
+    (0..copies).for_each(|_| writer.add(&encoded, &mut file).unwrap());
+    writer.finish(&mut file).unwrap();
+    file
+}
+
+/// What each zstd frame of a file holds.
+fn pages(file: &[u8]) -> Vec<Vec<u8>> {
+    let frames = memchr::memmem::find_iter(file, b"\x28\xB5\x2F\xFD").map(|start| &file[start..]);
+    let unpack = |frame: &[u8]| {
+        let size = zstd::zstd_safe::find_frame_compressed_size(frame).unwrap();
+        zstd::decode_all(&frame[..size]).unwrap()
+    };
+    frames.map(unpack).collect()
+}
+
+#[test]
+fn parquet_has_nulls_as_levels_and_a_games_cell_once() {
+    let layout = layout(RowKind::Moves, "mate,White", TableFormat::Parquet).unwrap();
+    let file = parquet_of(&layout, &[TIMED, "1. d4 *"], 1, 1);
+    let mate = [&[6, 0, 0, 0, 4, 0, 2, 1, 2, 0][..], &(-3_i64).to_le_bytes()].concat();
+    let dictionary = b"\x09\0\0\0-persian-".to_vec();
+    let white = vec![4, 0, 0, 0, 6, 1, 2, 0, 24, 6, 0, 0, 0];
+    assert_eq!(pages(&file), [mate, dictionary, white]);
+    assert!(file.starts_with(b"PAR1") && file.ends_with(b"PAR1"));
+}
+
+#[test]
+fn row_groups_are_bounded_and_the_same_on_any_threads() {
+    let layout = layout(RowKind::Games, "Event", TableFormat::Parquet).unwrap();
+    let game = format!("[Event \"{}\"] *", "x".repeat(1 << 20));
+    let file = parquet_of(&layout, &[&game], 50, 1);
+    let mebibytes: Vec<usize> = pages(&file).iter().map(|page| page.len() >> 20).collect();
+    assert_eq!(mebibytes, [16, 16, 16, 2]);
+    assert!(file == parquet_of(&layout, &[&game], 50, 3));
+}

@@ -1,0 +1,306 @@
+//! The threads, and the order and bounds that they keep.
+
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use crossbeam_channel::{Receiver, Sender, bounded};
+use plycheck_pgn::check::Verifier;
+use plycheck_pgn::grammar::Encoding;
+use plycheck_pgn::input::Walk;
+
+use super::feed::{Feed, FileChunk, Task};
+use super::pace::Pace;
+use super::slice::BytesRead;
+use super::source::Opener;
+use super::{Batch, ChunkResult, GameNumbers, GamesBefore, Monitor, Notice, ReadError, paths};
+
+/// Threads would cost more than they save on a few games.
+const LEAST_FOR_THREADS: u64 = 16 << 10;
+
+/// A chunk after its work. One that is another shard's has no output.
+struct WorkedChunk<T> {
+    parcel: FileChunk,
+    games: u64,
+    output: Option<T>,
+    guess: Option<Encoding>,
+}
+
+type Results<T> = Vec<Result<WorkedChunk<T>, ReadError>>;
+
+impl Batch {
+    /// Runs `work` on every chunk, on all threads, and `take` on the results, in order.
+    pub fn run<T: Send, E>(
+        &self,
+        monitor: &mut dyn Monitor,
+        work: impl Fn(&mut Walk<'_>) -> T + Sync,
+        mut take: impl FnMut(ChunkResult<'_, T>, &mut dyn Monitor) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let take = |done: ChunkResult<'_, T>, monitor: &mut dyn Monitor| {
+            take(done, monitor).map(ControlFlow::Continue)
+        };
+        self.run_until(monitor, |walk, _| work(walk), take)
+    }
+
+    /// Like [`Batch::run`], but `take` may stop early. With
+    /// [`GameNumbers::OnWorkers`], `work` is told how many games come before its chunk.
+    pub fn run_until<T: Send, E>(
+        &self,
+        monitor: &mut dyn Monitor,
+        work: impl Fn(&mut Walk<'_>, Option<GamesBefore>) -> T + Sync,
+        mut take: impl FnMut(ChunkResult<'_, T>, &mut dyn Monitor) -> Result<ControlFlow<()>, E>,
+    ) -> Result<(), E> {
+        let inputs = paths::expand(&self.paths);
+        let total = inputs.iter().flatten().map(|input| input.size).sum();
+        let plain: Option<u64> = inputs.iter().flatten().map(|input| input.plain_size()).sum();
+        let opener = Opener::new(self);
+        let (recycle, spare) = bounded(4 * self.threads);
+        let mut delivery = Delivery::new(self, opener.read.clone(), total, recycle);
+        let pool = ThreadPool {
+            batch: self,
+            tasks: Mutex::new(TaskQueue {
+                feed: Feed::new(self, inputs, opener),
+                last_count: None,
+            }),
+            pace: Pace::new(self.chunk_bytes),
+            spare,
+            work: &work,
+        };
+        let mut deliver = |results| delivery.deliver(results, monitor, &mut take);
+        if self.threads <= 1 || plain.is_some_and(|bytes| bytes < LEAST_FOR_THREADS) {
+            pool.work_alone(&mut deliver)
+        } else {
+            pool.work_together(&mut deliver)
+        }
+    }
+}
+
+/// The feed, and the end of the chain along which workers pass the count of games.
+struct TaskQueue {
+    feed: Feed,
+    last_count: Option<Receiver<GamesBefore>>,
+}
+
+/// A task, and its link in that chain. The first task has no count to wait for.
+struct Assignment {
+    task: Task,
+    count_before: Option<Receiver<GamesBefore>>,
+    count_after: Option<Sender<GamesBefore>>,
+}
+
+/// What the workers share.
+struct ThreadPool<'a, T> {
+    batch: &'a Batch,
+    tasks: Mutex<TaskQueue>,
+    pace: Pace,
+    spare: Receiver<Vec<u8>>,
+    work: &'a (dyn Fn(&mut Walk<'_>, Option<GamesBefore>) -> T + Sync),
+}
+
+impl<T: Send> ThreadPool<'_, T> {
+    fn work_alone<E>(
+        &self,
+        deliver: &mut impl FnMut(Results<T>) -> Result<ControlFlow<()>, E>,
+    ) -> Result<(), E> {
+        let mut verifier = Verifier::new(self.batch.options);
+        let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
+        while let Some(assignment) = self.assign(&mut tasks, &mut verifier) {
+            if deliver(self.perform(assignment, &mut verifier))?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn work_together<E>(
+        &self,
+        deliver: &mut impl FnMut(Results<T>) -> Result<ControlFlow<()>, E>,
+    ) -> Result<(), E> {
+        let (queue, slots) = bounded(3 * self.batch.threads);
+        std::thread::scope(|scope| {
+            let workers = (0..self.batch.threads).map_while(|_| {
+                let queue = queue.clone();
+                std::thread::Builder::new().spawn_scoped(scope, move || self.serve(&queue)).ok()
+            });
+            if workers.count() == 0 {
+                return self.work_alone(deliver);
+            }
+            drop(queue);
+            // A slot stays empty only if its worker panicked, which the scope passes on.
+            for results in slots.into_iter().flatten().map_while(|slot| slot.recv().ok()) {
+                if deliver(results)?.is_break() {
+                    break;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// A worker queues a slot for its result before it lets go of the feed. That keeps the order,
+    /// and the queue's length bounds the chunks in flight.
+    fn serve(&self, queue: &Sender<Option<Receiver<Results<T>>>>) {
+        let mut verifier = Verifier::new(self.batch.options);
+        while let Ok(mut tasks) = self.tasks.lock()
+            && let Some(assignment) = self.assign(&mut tasks, &mut verifier)
+        {
+            let (result, slot) = bounded(1);
+            // A huge game takes many slots, so that only a few are ever held at once.
+            let padding = (assignment.task.bytes() >> 21).min(2 * self.batch.threads);
+            let mut slots = [Some(slot)].into_iter().chain(std::iter::repeat_n(None, padding));
+            if slots.any(|slot| queue.send(slot).is_err()) {
+                return;
+            }
+            drop(tasks);
+            if result.send(self.perform(assignment, &mut verifier)).is_err() {
+                return;
+            }
+        }
+    }
+
+    fn assign(&self, tasks: &mut TaskQueue, verifier: &mut Verifier) -> Option<Assignment> {
+        let buffer = self.spare.try_recv().unwrap_or_default();
+        let task = tasks.feed.next_task(self.pace.chunk_bytes(), buffer, &mut verifier.parser)?;
+        let (count_after, last_count) =
+            (self.batch.numbers == GameNumbers::OnWorkers).then(|| bounded(1)).unzip();
+        Some(Assignment {
+            task,
+            count_before: std::mem::replace(&mut tasks.last_count, last_count),
+            count_after,
+        })
+    }
+
+    fn perform(&self, assignment: Assignment, verifier: &mut Verifier) -> Results<T> {
+        let Assignment { task, count_before, mut count_after } = assignment;
+        let parcels = task.parcels(&mut verifier.parser);
+        let is_alone = self.batch.threads <= 1;
+        // Counting comes first, so that the next worker waits for that and not for the work.
+        let counted = parcels.iter().flatten().filter(|_| count_after.is_some() && !is_alone);
+        let counts: Vec<_> =
+            counted.map(|parcel| (parcel, count_games(parcel, verifier))).collect();
+        let start = count_before.and_then(|count| count.recv().ok()).unwrap_or_default();
+        let mut before = count_after.is_some().then_some(start);
+        if let Some(next) = count_after.take_if(|_| !is_alone) {
+            let _ = next
+                .send(counts.iter().fold(start, |sum, (parcel, games)| sum.at(parcel).and(*games)));
+        }
+        let begun = Instant::now();
+        let mut work_on = |parcel: FileChunk| {
+            before = before.map(|count| count.at(&parcel));
+            let (games, output) = if parcel.is_foreign {
+                (count_games(&parcel, verifier), None)
+            } else {
+                // A database keeps the language of each game.
+                let options = parcel.chunk.options(self.batch.options);
+                let mut own =
+                    (options.language != verifier.options.language).then(|| Verifier::new(options));
+                let mut walk =
+                    Walk::new(&parcel.file, &parcel.chunk, own.as_mut().unwrap_or(verifier));
+                let output = (self.work)(&mut walk, before);
+                (walk.games, Some(output))
+            };
+            before = before.map(|count| count.and(games));
+            let guess = output.as_ref().and_then(|_| parcel.chunk.guessed_encoding());
+            WorkedChunk { parcel, games, output, guess }
+        };
+        let results = parcels.into_iter().map(|parcel| parcel.map(&mut work_on)).collect();
+        self.pace.record(begun.elapsed());
+        if let Some((next, after)) = count_after.zip(before) {
+            let _ = next.send(after);
+        }
+        results
+    }
+}
+
+fn count_games(parcel: &FileChunk, verifier: &mut Verifier) -> u64 {
+    if let Some(listed) = &parcel.chunk.listed {
+        return listed.bounds.len() as u64;
+    }
+    let mut walk = Walk::new(&parcel.file, &parcel.chunk, verifier);
+    while walk.skim().is_some() {}
+    walk.games
+}
+
+impl GamesBefore {
+    /// The count where `parcel` starts, if this is the count where the one before it ended.
+    fn at(self, parcel: &FileChunk) -> GamesBefore {
+        if parcel.restarts_count { GamesBefore { in_file: 0, ..self } } else { self }
+    }
+
+    fn and(self, games: u64) -> GamesBefore {
+        GamesBefore { in_file: self.in_file + games, in_input: self.in_input + games }
+    }
+}
+
+/// Hands the results over, on the calling thread.
+struct Delivery {
+    before: GamesBefore,
+    games_done: u64,
+    /// Whether the user has been told of a guess at this file's encoding.
+    named_guess: bool,
+    read: BytesRead,
+    total: Option<u64>,
+    recycle: Sender<Vec<u8>>,
+    largest_buffer: usize,
+}
+
+impl Delivery {
+    fn new(
+        batch: &Batch,
+        read: BytesRead,
+        total: Option<u64>,
+        recycle: Sender<Vec<u8>>,
+    ) -> Delivery {
+        let largest_buffer = batch.chunk_bytes.saturating_mul(4);
+        Delivery {
+            before: GamesBefore::default(),
+            games_done: 0,
+            named_guess: false,
+            read,
+            total,
+            recycle,
+            largest_buffer,
+        }
+    }
+
+    fn deliver<T, E>(
+        &mut self,
+        results: Results<T>,
+        monitor: &mut dyn Monitor,
+        take: &mut impl FnMut(ChunkResult<'_, T>, &mut dyn Monitor) -> Result<ControlFlow<()>, E>,
+    ) -> Result<ControlFlow<()>, E> {
+        for result in results {
+            let WorkedChunk { parcel, games, output, guess } = match result {
+                Ok(worked) => worked,
+                Err(error) => {
+                    monitor.notice(Notice::Unreadable(error));
+                    continue;
+                }
+            };
+            let before = self.before.at(&parcel);
+            self.before = before.and(games);
+            self.named_guess &= !parcel.restarts_count;
+            if let Some(encoding) = guess.filter(|_| !self.named_guess) {
+                self.named_guess = true;
+                monitor.notice(Notice::GuessedEncoding { file: parcel.file.to_string(), encoding });
+            }
+            if let Some(output) = output {
+                self.games_done += games;
+                let done = ChunkResult {
+                    file: &parcel.file,
+                    chunk: &parcel.chunk,
+                    games_before: before.in_file,
+                    games_before_in_input: before.in_input,
+                    output,
+                };
+                if take(done, monitor)?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            if parcel.chunk.buffer.len() < self.largest_buffer {
+                let _ = self.recycle.try_send(parcel.chunk.buffer);
+            }
+        }
+        monitor.progress(self.read.get(), self.total, self.games_done);
+        Ok(ControlFlow::Continue(()))
+    }
+}

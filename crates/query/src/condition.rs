@@ -1,0 +1,138 @@
+//! The tests on a whole game.
+
+use plycheck_chess::Color;
+use plycheck_pgn::finding::Code;
+use plycheck_pgn::grammar::Date;
+
+use super::logic::{Logic, Truth};
+use super::position_test::SpellSeries;
+use super::sought::TextPattern;
+use super::term::{Relation, Term};
+use super::{Candidate, Field, GameSummary, Property, TagCondition};
+use crate::matching::Player;
+
+#[derive(Clone, Debug)]
+pub(crate) enum GameTest {
+    Compare(Term<Property>, Relation, Term<Property>),
+    /// A date stands in this relation whatever its unknown digits are.
+    Dated(Property, Relation, Date),
+    Seek(Term<Property>, TextPattern),
+    Known(Property),
+    Annotated(Annotation),
+    Plays(Player, Color),
+    Finding(Code),
+    Reaches(SpellSeries),
+    /// A tag's value or a part of it, without regard to accents.
+    Folded(TagCondition),
+    /// The opening's name has each of these words.
+    OpeningWords(String),
+}
+
+/// What may stand among a game's moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Annotation {
+    Clocks,
+    Evals,
+    Comments,
+    Variations,
+}
+
+impl Annotation {
+    pub const NAMED: [(&str, Annotation); 4] = [
+        ("clocks", Annotation::Clocks),
+        ("evals", Annotation::Evals),
+        ("comments", Annotation::Comments),
+        ("variations", Annotation::Variations),
+    ];
+
+    fn is_in(self, game_summary: &GameSummary) -> bool {
+        match self {
+            Annotation::Clocks => game_summary.clocks,
+            Annotation::Evals => game_summary.evals,
+            Annotation::Comments => game_summary.comments,
+            Annotation::Variations => game_summary.variations,
+        }
+    }
+}
+
+impl GameTest {
+    /// Positions are the matcher's to look at, so `Reaches` is never known here.
+    pub fn truth(&self, game: &dyn Candidate) -> Truth {
+        let atom = |property: &Property| property.value(game);
+        Some(match self {
+            GameTest::Compare(left, relation, right) => {
+                relation.holds(&left.value(&atom)?, &right.value(&atom)?)
+            }
+            GameTest::Dated(property, relation, bound) => {
+                let value = property.value(game)?.known();
+                let date = value.text().and_then(|text| Date::parse(text.as_bytes()));
+                is_surely(date, *relation, *bound)
+            }
+            GameTest::Seek(term, sought) => sought.is_in(&term.value(&atom)?),
+            GameTest::Known(property) => property.value(game)?.is_known(),
+            GameTest::Annotated(annotation) => annotation.is_in(&game.game_summary()?),
+            GameTest::Plays(player, side) => {
+                game.tag(side.pick("White", "Black")).is_some_and(|name| player.matches(&name))
+            }
+            GameTest::Finding(code) => game.game_summary()?.findings.contains(*code),
+            GameTest::Reaches(_) => return None,
+            GameTest::Folded(condition) => condition.is_met(&condition.property.value(game)?),
+            GameTest::OpeningWords(words) => {
+                game.game_summary()?;
+                game.opening().is_some_and(|opening| opening.matches(words))
+            }
+        })
+    }
+
+    /// The fields and tags that it names.
+    pub fn properties(&self) -> Vec<&Property> {
+        match self {
+            GameTest::Compare(left, _, right) => [left.atoms(), right.atoms()].concat(),
+            GameTest::Seek(term, _) => term.atoms(),
+            GameTest::Dated(property, ..) | GameTest::Known(property) => vec![property],
+            GameTest::Folded(condition) => vec![&condition.property],
+            _ => Vec::new(),
+        }
+    }
+
+    /// With colours and ranks exchanged in its tests on positions.
+    pub fn mirrored(&self) -> GameTest {
+        match self {
+            GameTest::Reaches(sequence) => GameTest::Reaches(sequence.mirrored()),
+            other => other.clone(),
+        }
+    }
+}
+
+fn is_surely(date: Option<Date>, relation: Relation, bound: Date) -> bool {
+    let Some(date) = date else { return relation == Relation::Unequal };
+    let (from, until) = (date.earliest >= bound.earliest, date.latest <= bound.latest);
+    match relation {
+        Relation::Equal => from && until,
+        Relation::Unequal => !(from && until),
+        Relation::Less => date.latest < bound.earliest,
+        Relation::AtMost => until,
+        Relation::Greater => date.earliest > bound.latest,
+        Relation::AtLeast => from,
+    }
+}
+
+/// The highest number that a matching game can have.
+pub(crate) fn last_game(condition: &Logic<GameTest>) -> Option<u64> {
+    match condition {
+        Logic::All(parts) => parts.iter().filter_map(last_game).min(),
+        Logic::Any(parts) => {
+            parts.iter().try_fold(0, |highest, part| Some(last_game(part)?.max(highest)))
+        }
+        Logic::Test(GameTest::Compare(
+            Term::Atom(Property::Field(Field::Game)),
+            relation,
+            Term::Number(bound),
+        )) => match relation {
+            Relation::Equal | Relation::AtMost => Some(*bound as u64),
+            Relation::Less => Some((bound.ceil() as u64).saturating_sub(1)),
+            Relation::Unequal | Relation::Greater | Relation::AtLeast => None,
+        },
+        Logic::Test(_) | Logic::Not(_) => None,
+    }
+}

@@ -1,0 +1,164 @@
+//! The words about a whole game.
+
+use plycheck_chess::{Color, Ending};
+use plycheck_pgn::finding::Code;
+use plycheck_pgn::grammar::{Date, outcome_value};
+use plycheck_pgn::time_control::Speed;
+
+use super::{
+    GAME_FUNCTIONS, Interpreter, Meant, POSITION_FUNCTIONS, POSITION_WORDS, choice, term, usage,
+};
+use crate::condition::{Annotation, GameTest};
+use crate::logic::Logic;
+use crate::matching::Player;
+use crate::sought::TextPattern;
+use crate::syntax::{Clause, ClauseForm, Sign};
+use crate::term::{Relation, Term};
+use crate::{Field, Property, QueryErrorKind};
+
+impl Interpreter {
+    pub(super) fn game(self, clause: &Clause<'_>) -> Meant<Logic<GameTest>> {
+        self.logic(clause, Interpreter::game_test, GameTest::mirrored)
+    }
+
+    fn game_test(self, clause: &Clause<'_>) -> Meant<Logic<GameTest>> {
+        let test = match &clause.form {
+            ClauseForm::Call("reaches", _) => return self.reaches(clause.argument()?),
+            ClauseForm::Call("player", _) => return plays(clause, &Color::ALL),
+            ClauseForm::Call("white", _) => return plays(clause, &[Color::White]),
+            ClauseForm::Call("black", _) => return plays(clause, &[Color::Black]),
+            ClauseForm::Call("finding", _) => GameTest::Finding(clause.read_text(code)?),
+            ClauseForm::Call("has", _) => has(clause)?,
+            ClauseForm::Compare(left, Sign::Seeks, right) => {
+                let subject = term(left, property)?;
+                let ClauseForm::Text(pattern) = &right.form else {
+                    return right.wrong(QueryErrorKind::Usage("Event ~ \"blitz|bullet\""));
+                };
+                GameTest::Seek(subject, right.blame(TextPattern::new(pattern))?)
+            }
+            ClauseForm::Compare(left, Sign::Relation(relation), right) => {
+                comparison(left, *relation, right)?
+            }
+            ClauseForm::For(..) | ClauseForm::Then(_) => {
+                return clause.wrong(QueryErrorKind::NestedSequence);
+            }
+            _ => return term(clause, property).and(clause.wrong(QueryErrorKind::NotACondition)),
+        };
+        Ok(Logic::Test(test))
+    }
+
+    fn reaches(self, inside: &Clause<'_>) -> Meant<Logic<GameTest>> {
+        if let ClauseForm::Call("either", _) = inside.form {
+            let plain = self.inside_either(inside)?.reaches(inside.argument()?)?;
+            return Ok(plain.or_mirrored(GameTest::mirrored));
+        }
+        Ok(Logic::Test(GameTest::Reaches(self.sequence(inside)?)))
+    }
+}
+
+fn plays(call: &Clause<'_>, sides: &[Color]) -> Meant<Logic<GameTest>> {
+    let player =
+        call.read_text(|name| name.parse::<Player>().map_err(|_| QueryErrorKind::EmptyName))?;
+    Ok(Logic::any(sides.iter().map(|&side| Logic::Test(GameTest::Plays(player.clone(), side)))))
+}
+
+fn code(name: &str) -> Result<Code, QueryErrorKind> {
+    let names: Vec<&str> = Code::ALL.iter().map(|code| code.name()).collect();
+    Ok(Code::ALL[choice(name, "the code of a finding", &names)?])
+}
+
+fn has(call: &Clause<'_>) -> Meant<GameTest> {
+    let argument = call.argument()?;
+    let word = match &argument.form {
+        ClauseForm::Word(word) => word,
+        ClauseForm::Text(word) => word.as_str(),
+        _ => return call.misused(),
+    };
+    if let Some(&(_, annotation)) = Annotation::NAMED.iter().find(|(name, _)| *name == word) {
+        return Ok(GameTest::Annotated(annotation));
+    }
+    argument
+        .blame(Property::among(word, Annotation::NAMED.map(|(name, _)| name)))
+        .map(GameTest::Known)
+}
+
+fn property(clause: &Clause<'_>) -> Meant<Property> {
+    let is_among =
+        |functions: &[(&str, &str)], word| functions.iter().any(|(name, _)| *name == word);
+    match clause.form {
+        ClauseForm::Word(word) if POSITION_WORDS.contains(&word) => {
+            clause.wrong(QueryErrorKind::OutsideReaches)
+        }
+        ClauseForm::Word(word) if let Some(usage) = usage(word) => clause.wrong(usage),
+        ClauseForm::Word(word) => clause.blame(word.parse()),
+        ClauseForm::Call(name, _) if is_among(&POSITION_FUNCTIONS, name) => {
+            clause.wrong(QueryErrorKind::OutsideReaches)
+        }
+        ClauseForm::Call(name, _) if is_among(&GAME_FUNCTIONS, name) => {
+            clause.wrong(QueryErrorKind::NotAValue)
+        }
+        _ => clause.misused(),
+    }
+}
+
+fn comparison(left: &Clause<'_>, relation: Relation, right: &Clause<'_>) -> Meant<GameTest> {
+    let ([left, right], exchanged) = Clause::value_last(left, right);
+    let relation = if exchanged { relation.reversed() } else { relation };
+    let (subject, mut value) = (term(left, property)?, term(right, property)?);
+    let Term::Atom(property) = &subject else {
+        return Ok(GameTest::Compare(subject, relation, value));
+    };
+    match (property, &value) {
+        (Property::Field(Field::Date), Term::Text(text)) => {
+            let date =
+                Date::parse(text.as_bytes()).ok_or_else(|| QueryErrorKind::Date(text.clone()));
+            return Ok(GameTest::Dated(property.clone(), relation, right.blame(date)?));
+        }
+        (Property::Field(Field::Date), Term::Number(_) | Term::Reduced(..)) => {
+            return right.wrong(QueryErrorKind::Usage("date >= \"2024.03\""));
+        }
+        (Property::Tag(name), Term::Text(text))
+            if (relation.is_ordering() || text.contains(['-', '/']))
+                && name.ends_with("Date")
+                && let Some(date) = Date::parse(text.as_bytes()) =>
+        {
+            return Ok(GameTest::Dated(property.clone(), relation, date));
+        }
+        (Property::Tag(name), Term::Number(_) | Term::Reduced(..))
+            if name.ends_with("Date") && value.atoms().is_empty() =>
+        {
+            return right.wrong(QueryErrorKind::Usage("Date >= \"2024.03\""));
+        }
+        (Property::Tag(name), Term::Reduced(..))
+            if name.eq_ignore_ascii_case("TimeControl") && value.atoms().is_empty() =>
+        {
+            return right.wrong(QueryErrorKind::Usage("TimeControl = \"180+2\""));
+        }
+        // Without its quotes, `1-0` is a subtraction.
+        (_, Term::Reduced(..))
+            if property.to_string().eq_ignore_ascii_case("result") && value.atoms().is_empty() =>
+        {
+            return right.wrong(QueryErrorKind::Usage("result = \"1-0\""));
+        }
+        (Property::Field(field), Term::Text(text)) => {
+            value = Term::Text(right.blame(spelled_out(*field, text))?.to_owned());
+        }
+        _ => {}
+    }
+    Ok(GameTest::Compare(subject, relation, value))
+}
+
+/// A field with few values is never compared with one that it cannot have.
+fn spelled_out(field: Field, text: &str) -> Result<&str, QueryErrorKind> {
+    let (what, choices): (_, Vec<&str>) = match field {
+        Field::Result if let Some(result) = outcome_value(text.as_bytes()) => {
+            return Ok(result.as_str());
+        }
+        Field::Result => ("a result", vec!["1-0", "0-1", "1/2-1/2", "*"]),
+        Field::Status => ("a status", vec!["valid", "invalid", "skipped"]),
+        Field::Ending => ("an ending", Ending::ALL.iter().map(|ending| ending.name()).collect()),
+        Field::Speed => ("a speed", Speed::ALL.map(Speed::name).to_vec()),
+        _ => return Ok(text),
+    };
+    Ok(choices[choice(text, what, &choices)?])
+}

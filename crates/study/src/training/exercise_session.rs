@@ -1,0 +1,180 @@
+//! A series of exercises: the steps of a lesson, or puzzles.
+
+use std::collections::VecDeque;
+
+use plycheck_io::{Batch, Monitor};
+use plycheck_pgn::game::Game;
+use plycheck_query::Selection;
+
+use super::{ProgressError, ProgressStore, Solving};
+use crate::Error;
+use crate::games::{BadFile, each_game, games_of};
+use crate::puzzles::{LONGEST_MATE, Puzzle, PuzzleSet};
+
+/// One sitting with a lesson or with puzzles.
+pub struct ExerciseSession {
+    syllabus: Syllabus,
+    current: Option<Solving>,
+    done: usize,
+    solved: usize,
+    unplayable: usize,
+}
+
+enum Syllabus {
+    Lesson(VecDeque<Game>),
+    Puzzles(PuzzleSet, ProgressStore),
+}
+
+/// What is told about a puzzle once it is over.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PuzzleResult {
+    /// Separated by spaces.
+    pub themes: String,
+    /// The puzzle's rating, if it has one.
+    pub rating: Option<u16>,
+    /// The solver's rating before and after, if the puzzle counted for it.
+    pub level: Option<(u16, u16)>,
+}
+
+impl ExerciseSession {
+    fn new(syllabus: Syllabus) -> ExerciseSession {
+        ExerciseSession { syllabus, current: None, done: 0, solved: 0, unplayable: 0 }
+    }
+
+    /// The built-in lesson.
+    pub fn first_lesson() -> ExerciseSession {
+        ExerciseSession::new(Syllabus::Lesson(games_of(crate::LESSON).into()))
+    }
+
+    /// A lesson in which each game is a step.
+    pub fn lesson(batch: &Batch, monitor: &mut dyn Monitor) -> Result<ExerciseSession, Error> {
+        let mut steps = VecDeque::new();
+        let add = |_: &str, _, game| {
+            steps.push_back(game);
+            Ok(())
+        };
+        each_game(batch, &Selection::default(), BadFile::Error, monitor, |game| game, add)?;
+        if steps.is_empty() {
+            Err(Error::NoGames)
+        } else {
+            Ok(ExerciseSession::new(Syllabus::Lesson(steps)))
+        }
+    }
+
+    /// Puzzles, whose results go to `store`.
+    pub fn puzzles(set: PuzzleSet, store: ProgressStore) -> ExerciseSession {
+        ExerciseSession::new(Syllabus::Puzzles(set, store))
+    }
+
+    /// Whether it is a lesson.
+    pub fn is_lesson(&self) -> bool {
+        matches!(self.syllabus, Syllabus::Lesson(_))
+    }
+
+    /// The exercise that is under way.
+    pub fn current(&mut self) -> Option<&mut Solving> {
+        self.current.as_mut()
+    }
+
+    /// The number of the exercise that is under way, and how many there are, unless they are chosen
+    /// by the solver's level.
+    pub fn place(&self) -> (usize, Option<usize>) {
+        let left = match &self.syllabus {
+            Syllabus::Lesson(steps) => Some(steps.len()),
+            Syllabus::Puzzles(set, _) => (!set.follows_level).then(|| set.left()),
+        };
+        (self.done + 1, left.map(|left| self.done + 1 + left))
+    }
+
+    /// How many were solved without a hint or a wrong try, and how many are over.
+    pub fn score(&self) -> (usize, usize) {
+        (self.solved, self.done)
+    }
+
+    /// How many games were passed over since the last call, for want of a solution that can be played.
+    pub fn take_unplayable(&mut self) -> usize {
+        std::mem::take(&mut self.unplayable)
+    }
+
+    /// Why progress could not be saved, if that has happened since the last call.
+    pub fn take_fault(&mut self) -> Option<ProgressError> {
+        match &mut self.syllabus {
+            Syllabus::Lesson(_) => None,
+            Syllabus::Puzzles(_, store) => store.take_fault(),
+        }
+    }
+
+    /// Sets up the next exercise, if there is one.
+    pub fn advance(&mut self) {
+        self.current = loop {
+            let next = match &mut self.syllabus {
+                Syllabus::Lesson(steps) => steps.pop_front().map(|step| (step, 0)),
+                Syllabus::Puzzles(set, store) => {
+                    set.take(store.progress().rating()).map(|puzzle| {
+                        // One with themes has been examined by whoever made it.
+                        let unwritten_mate =
+                            if puzzle.themes().is_empty() { LONGEST_MATE } else { 0 };
+                        (puzzle.game, unwritten_mate)
+                    })
+                }
+            };
+            match next.map(|(game, unwritten_mate)| Solving::new(game, unwritten_mate)) {
+                Some(None) => self.unplayable += 1,
+                exercise => break exercise.flatten(),
+            }
+        };
+    }
+
+    /// Counts the exercise that has just been solved or given up, and remembers a puzzle's result.
+    pub fn conclude(&mut self) -> Option<PuzzleResult> {
+        let exercise = self.current.take()?;
+        let is_solved = exercise.is_flawless();
+        self.done += 1;
+        self.solved += usize::from(is_solved);
+        let Syllabus::Puzzles(set, store) = &mut self.syllabus else { return None };
+        let puzzle = Puzzle { game: exercise.source().clone() };
+        let rating = set.follows_level.then(|| puzzle.rating());
+        let mut level = None;
+        store.update(|progress| {
+            level = progress.record_puzzle(puzzle.position(), rating, is_solved)
+        });
+        Some(PuzzleResult { themes: puzzle.themes().to_owned(), rating, level })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::PuzzleFilter;
+    use crate::training::Try;
+
+    /// Solves or fails ten built-in puzzles, and returns their positions and ratings.
+    fn sitting(folder: &std::path::Path, solves: bool) -> Vec<(String, u16)> {
+        let store = ProgressStore::open(Some(folder)).unwrap();
+        let set = PuzzleSet::builtin(&PuzzleFilter::default(), store.progress()).unwrap();
+        let mut workout = ExerciseSession::puzzles(set, store);
+        let one = |_| {
+            workout.advance();
+            let exercise = workout.current().unwrap();
+            let (fen, solution) = (exercise.position().fen(), exercise.clone().give_up());
+            match solves {
+                true => solution.iter().step_by(2).for_each(|told| {
+                    assert!(!matches!(exercise.attempt(told.mv), Try::Wrong(_)), "{fen}");
+                }),
+                false => drop(exercise.give_up()),
+            }
+            (fen, workout.conclude().unwrap().rating.unwrap())
+        };
+        (0..10).map(one).collect()
+    }
+
+    #[test]
+    fn puzzles_follow_the_solver_and_those_solved_do_not_return() {
+        let [strong, weak] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let (first, second) = (sitting(strong.path(), true), sitting(strong.path(), true));
+        assert!(first[9].1 > first[0].1 + 200, "{first:?}");
+        assert!(second.iter().all(|puzzle| !first.contains(puzzle)));
+        let failed = sitting(weak.path(), false);
+        assert!(failed[9].1 + 200 < failed[0].1, "{failed:?}");
+    }
+}
