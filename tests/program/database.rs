@@ -17,7 +17,7 @@ fn with_format(version: u32) -> Sandbox {
 
 fn explore(sandbox: &Sandbox, flags: &[&str]) -> Value {
     let words = [&["explore", "--db", "a.db", "--format", "json"], flags].concat();
-    sandbox.run(&words).says(0, &[]).summary()
+    sandbox.run(&words).exits(0).summary()
 }
 
 /// Both samples hold the three games of `sample.pgn` fourteen times each.
@@ -28,11 +28,11 @@ fn opens_whole(sandbox: &Sandbox) {
     assert_eq!(explore(sandbox, &["--moves", "e4 e5 f4", "--player", "anderssen"])["games"], 14);
     assert_eq!(explore(sandbox, &["--where", "year < 1900"])["games"], 28);
     let ends =
-        sandbox.run(&["export", "a.db", "--to", "fen", "--player", "anderssen"]).says(0, &[]);
+        sandbox.run(&["export", "a.db", "--to", "fen", "--player", "anderssen"]).exits(0);
     let past_the_index = ends.out.lines().next().unwrap();
     assert_eq!(explore(sandbox, &["--fen", past_the_index])["games"], 14);
     let sample = sandbox.run(&["export", &fixture("sample.pgn")]).out;
-    assert!(sandbox.run(&["export", "a.db", "--limit", "3"]).says(0, &[]).out == sample);
+    assert!(sandbox.run(&["export", "a.db", "--limit", "3"]).exits(0).out == sample);
 }
 
 #[test]
@@ -42,14 +42,11 @@ fn format_1_is_read_untouched_and_migrated_whole() {
     opens_whole(&sandbox);
     sandbox
         .feed(&["repl", "--db", "a.db"], "e4 e5 Nf3 d6\ntop 1\nlast\n")
-        .says(0, &["Morphy, Paul", "17. Rd8#"]);
+        .prints(0, &["Morphy, Paul", "17. Rd8#"]);
     let games = sandbox.run(&["export", "a.db"]).out;
     assert!(sandbox.bytes("a.db") == before);
 
-    sandbox.run(&["index", &fixture("sample.pgn"), "--db", "a.db"]).says(
-        0,
-        &["Migrated a.db from format 1", "its 42 games", "3 already there", "seem to be copies"],
-    );
+    sandbox.run(&["index", &fixture("sample.pgn"), "--db", "a.db"]).prints(0, &["Migrated a.db from format 1", "its 42 games", "3 already there", "seem to be copies"]);
     opens_whole(&sandbox);
     assert_eq!(sandbox.run(&["export", "a.db"]).out, games);
 }
@@ -59,14 +56,14 @@ fn format_2_opens_whole() {
     let sandbox = with_format(2);
     opens_whole(&sandbox);
     let broken = sandbox.run(&["export", &fixture("broken.pgn")]).out;
-    assert!(sandbox.run(&["export", "a.db", "--games", "43.."]).says(1, &[]).out == broken);
-    sandbox.run(&["index", &fixture("sample.pgn"), "--db", "a.db"]).says(0, &["3 already there"]);
+    assert!(sandbox.run(&["export", "a.db", "--games", "43.."]).exits(1).out == broken);
+    sandbox.run(&["index", &fixture("sample.pgn"), "--db", "a.db"]).prints(0, &["3 already there"]);
 }
 
 #[test]
 fn a_database_is_a_path_among_others() {
     let (sandbox, sample, broken) = (Sandbox::new(), fixture("sample.pgn"), fixture("broken.pgn"));
-    sandbox.run(&["index", &broken, &sample, "--db", "a.db"]).says(1, &["3 games", "2 invalid"]);
+    sandbox.run(&["index", &broken, &sample, "--db", "a.db"]).prints(1, &["3 games", "2 invalid"]);
     for words in [
         &["export"][..],
         &["export", "--to", "json", "--where", "plies > 20", "--limit", "3"],
@@ -82,7 +79,7 @@ fn a_database_is_a_path_among_others() {
     }
     let shard = |which| sandbox.run(&["export", "a.db", "--shard", which]).out;
     assert_eq!(shard("1/2") + &shard("2/2"), sandbox.run(&["export", "a.db"]).out);
-    sandbox.run(&["stats", "a.db", "--where", "Whit = \"A\""]).says(0, &["Whit"]);
+    sandbox.run(&["stats", "a.db", "--where", "Whit = \"A\""]).reports(0, &["Whit"]);
 }
 
 #[test]
@@ -90,9 +87,9 @@ fn only_index_writes_to_a_database() {
     let (sandbox, sample) = (with_format(2), fixture("sample.pgn"));
     let before = sandbox.bytes("a.db");
     for words in [&["export"][..], &["export", "--append"], &["fix"]] {
-        sandbox.run(&[words, &[&sample, "-o", "a.db"]].concat()).says(2, &["it is a database"]);
+        sandbox.run(&[words, &[&sample, "-o", "a.db"]].concat()).reports(2, &["it is a database"]);
     }
-    sandbox.run(&["index", "a.db", "--db", "a.db"]).says(2, &["also an input"]);
+    sandbox.run(&["index", "a.db", "--db", "a.db"]).reports(2, &["also an input"]);
     assert!(sandbox.bytes("a.db") == before);
 }
 
@@ -104,10 +101,10 @@ fn damage_costs_only_its_block() {
     let mut bytes = sandbox.bytes("a.db");
     bytes[100] ^= 4;
     sandbox.write("a.db", bytes);
-    sandbox.run(&["export", "a.db", "--game", "300"]).says(2, &["[Round \"300\"]"]);
+    sandbox.run(&["export", "a.db", "--game", "300"]).prints(2, &["[Round \"300\"]"]);
     sandbox
         .run(&["index", "a.db", "--db", "new.db"])
-        .says(2, &["damaged in games 1 to 256", "Indexed 44 games"]);
+        .prints(2, &["Indexed 44 games"]).reports(2, &["damaged in games 1 to 256"]);
 }
 
 #[test]
@@ -116,10 +113,10 @@ fn dedupe_keeps_the_fullest_copy_even_if_it_comes_later() {
     let tags = "[Event \"Open\"][Date \"2020.01.02\"][White \"White, A.\"][Black \"Black, B.\"]";
     sandbox.write("short.pgn", format!("{tags} e4 e5 1-0\n\n[White \"Other\"] d4 *"));
     sandbox.write("full.pgn", format!("{tags} e4 e5 Nf3 Nc6 1-0\n\n{tags} e4 e5 Nf3 1-0"));
-    sandbox.run(&["index", "short.pgn", "--db", "a.db"]).says(0, &[]);
+    sandbox.run(&["index", "short.pgn", "--db", "a.db"]).exits(0);
     sandbox
         .run(&["index", "full.pgn", "--db", "a.db", "--dedupe"])
-        .says(0, &["Indexed 1 game", "left out 1 with a fuller copy", "Removed 1 earlier game"]);
+        .prints(0, &["Indexed 1 game", "left out 1 with a fuller copy", "Removed 1 earlier game"]);
     assert_eq!(
         sandbox.run(&["export", "a.db"]).out,
         sandbox.run(&["export", "--dedupe", "short.pgn", "full.pgn"]).out
@@ -169,15 +166,15 @@ fn a_foreign_newer_or_damaged_file_is_refused_and_left_alone() {
         (other, "not a database made by"),
     ] {
         sandbox.write("b.db", &bytes);
-        sandbox.run(&["index", &sample, "--db", "b.db"]).says(2, &[cause]);
-        sandbox.run(&["explore", "--db", "b.db"]).says(2, &[cause]);
-        sandbox.run(&["stats", "b.db"]).says(2, &[cause]);
+        sandbox.run(&["index", &sample, "--db", "b.db"]).reports(2, &[cause]);
+        sandbox.run(&["explore", "--db", "b.db"]).reports(2, &[cause]);
+        sandbox.run(&["stats", "b.db"]).reports(2, &[cause]);
         assert!(sandbox.bytes("b.db") == bytes);
     }
     sandbox
         .write("games.pgn", "1. e4 *")
         .run(&["index", &sample, "--db", "games.pgn"])
-        .says(2, &[]);
+        .exits(2);
     assert_eq!(sandbox.read("games.pgn"), "1. e4 *");
 }
 
@@ -185,5 +182,5 @@ fn a_foreign_newer_or_damaged_file_is_refused_and_left_alone() {
 fn a_copy_with_only_a_glyph_more_is_stored() {
     let sandbox = Sandbox::new();
     sandbox.write("in.pgn", "1. e4 *\n1. e4 +- *\n1. e4 +/- *\n");
-    sandbox.run(&["index", "in.pgn", "--db", "a.db"]).says(0, &["holds 3 games"]);
+    sandbox.run(&["index", "in.pgn", "--db", "a.db"]).prints(0, &["holds 3 games"]);
 }

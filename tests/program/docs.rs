@@ -138,7 +138,7 @@ fn every_code_is_explained_with_an_example_that_earns_it() {
             .unwrap();
         sandbox
             .run(&["explain", code.name()])
-            .says(0, &[code.summary(), section.lines().nth(2).unwrap(), "\n    "]);
+            .prints(0, &[code.summary(), section.lines().nth(2).unwrap(), "\n    "]);
         match blocks(section, "pgn").next() {
             Some(example) => {
                 let source = ["; from `event`", "; from `watch`"].map(|it| section.contains(it));

@@ -40,20 +40,17 @@ fn history_is_sent_and_scores_are_read_from_whites_side() {
     );
     let run =
         sandbox.feed(&["repl", "--engine", "./engine"], "Nf3 Nf6 Ng1 Ng8 e4\neval\nadd 1\npgn\n");
-    run.says(
-        0,
-        &[
+    run.prints(0, &[
             "By Scripted, at depth 5",
             "-0.30  3... e5 4. Nf3",
             "#2  3... f6\n",
             "3. e4 (3. e4 e5 4. Nf3 {[%eval -0.30]}) *",
-        ],
-    );
+        ]);
     let heard = sandbox.read("heard");
     assert!(heard.contains("setoption name MultiPV value 3\nisready\nposition startpos moves g1f3 g8f6 f3g1 f6g8 e2e4\ngo movetime 1000\nquit"), "{heard}");
     sandbox
         .feed(&["repl", "--engine", "./engine"], "new 960 1\neval\n")
-        .says(1, &["does not play Chess960"]);
+        .reports(1, &["does not play Chess960"]);
     assert_no_process_is_left(&sandbox);
 }
 
@@ -68,22 +65,22 @@ fn a_faulty_engine_is_named_and_the_game_is_kept() {
         let sandbox = scripted(on_go);
         let run =
             sandbox.feed(&["annotate", "-", "--engine", "./engine", "--time", "10ms"], SCHOLAR);
-        run.says(2, &[message, "3. Bc4 {kept} 3... Nf6 4. Qxf7# 1-0"]);
+        run.prints(2, &["3. Bc4 {kept} 3... Nf6 4. Qxf7# 1-0"]).reports(2, &[message]);
         assert_no_process_is_left(&sandbox);
     }
     let sandbox = scripted("exit");
     sandbox
         .feed(&["repl", "--engine", "./engine"], "e4\neval\ne5\npgn\n")
-        .says(1, &["has quit", "1. e4 e5 *"]);
+        .prints(1, &["1. e4 e5 *"]).reports(1, &["has quit"]);
     sandbox
         .feed(&["annotate", "-", "--engine", "./absent"], SCHOLAR)
-        .says(2, &["cannot start the engine ./absent"]);
+        .reports(2, &["cannot start the engine ./absent"]);
 }
 
 fn assert_reviews_games(engine: &str, name: &str) {
     let sandbox = Sandbox::new();
     let run =
-        sandbox.feed(&["annotate", "-", "--engine", engine], SCHOLAR).says(0, &[name, "Accuracy"]);
+        sandbox.feed(&["annotate", "-", "--engine", engine], SCHOLAR).reports(0, &[name, "Accuracy"]);
     let flat = run.out.replace('\n', " ");
     assert!(
         flat.contains("kept} 3... Nf6 $4 {[%eval #1]} {[%plycheck $4] Blunder: allows mate in 1; ")
@@ -94,11 +91,11 @@ fn assert_reviews_games(engine: &str, name: &str) {
     assert_eq!(again.out, run.out);
     sandbox
         .run(&["annotate", &fixture("sample.pgn"), "--game", "3", "--engine", engine])
-        .says(0, &["Black could have claimed a draw at move 7"]);
+        .reports(0, &["Black could have claimed a draw at move 7"]);
     let script = "new 6k1/5ppp/8/8/8/8/5PPP/1R3K2 w B - 0 1\neval 0.3\nhint\nhint\n";
     sandbox
         .feed(&["repl", "--engine", engine], script)
-        .says(0, &["#1  1. Rb8#", "the rook on b1", "Play Rb8#"]);
+        .prints(0, &["#1  1. Rb8#", "the rook on b1", "Play Rb8#"]);
 }
 
 #[test]
@@ -130,14 +127,14 @@ fn the_opponent_moves_takes_back_claims_and_answers_offers() {
     let sandbox = Sandbox::new();
     sandbox
         .repl("play easy\ne4\nundo\nfen\n")
-        .says(0, &["Took back 1. e4 and 1... ", "RNBQKBNR w KQkq - 0 1"]);
-    sandbox.repl("play medium black\nundo\n").says(1, &["\n1. ", "you have made no move"]);
-    sandbox.repl("f3 e5 g4\nplay hard white\n").says(0, &["Qh4#"]);
+        .prints(0, &["Took back 1. e4 and 1... ", "RNBQKBNR w KQkq - 0 1"]);
+    sandbox.repl("play medium black\nundo\n").prints(1, &["\n1. "]).reports(1, &["you have made no move"]);
+    sandbox.repl("f3 e5 g4\nplay hard white\n").prints(0, &["Qh4#"]);
     sandbox
         .repl("new 7k/8/8/8/8/8/8/KQ6 w - - 98 80\nplay easy\nQb2\n")
-        .says(0, &["Black's claim under the fifty-move rule"]);
-    sandbox.repl("new 7k/8/8/8/8/8/8/KQ6 w - - 0 9\nplay easy\ndraw\n").says(0, &["accepts"]);
-    sandbox.repl("new 7k/8/8/8/8/8/8/KQ6 b - - 0 9\nplay easy\ndraw\n").says(0, &["declines"]);
+        .prints(0, &["Black's claim under the fifty-move rule"]);
+    sandbox.repl("new 7k/8/8/8/8/8/8/KQ6 w - - 0 9\nplay easy\ndraw\n").prints(0, &["accepts"]);
+    sandbox.repl("new 7k/8/8/8/8/8/8/KQ6 b - - 0 9\nplay easy\ndraw\n").prints(0, &["declines"]);
 }
 
 #[test]
@@ -147,7 +144,7 @@ fn options_are_checked_and_sent_before_the_first_search() {
         sandbox.feed(&[&["repl", "--engine", "./engine"], flags].concat(), script)
     };
     repl(&["--option", "hash=32"], "engine lines 5\neval 0.1\n")
-        .says(0, &["Black wins (tablebase)  1. e4"]);
+        .prints(0, &["Black wins (tablebase)  1. e4"]);
     let heard = sandbox.read("heard");
     assert!(
         heard.starts_with("uci\nsetoption name Hash value 32\nucinewgame\nisready\n"),
@@ -155,10 +152,10 @@ fn options_are_checked_and_sent_before_the_first_search() {
     );
     assert!(heard.contains("setoption name MultiPV value 5\n"), "{heard}");
     repl(&[], "engine Hash=65\nengine Threads=2\n")
-        .says(1, &["from 1 to 64", "no option `Threads`"]);
+        .reports(1, &["from 1 to 64", "no option `Threads`"]);
     sandbox
         .feed(&["annotate", "-", "--engine", "cat", "--engine-wait", "0.1"], SCHOLAR)
-        .says(2, &["did not answer `uci` in 100ms"]);
+        .reports(2, &["did not answer `uci` in 100ms"]);
 }
 
 #[test]
@@ -169,10 +166,7 @@ fn a_game_that_kills_the_engine_costs_no_other_its_review() {
     );
     let run =
         sandbox.feed(&["annotate", "--engine", "./engine", "--threads", "1"], "1. d4 *\n\n1. e4 *");
-    run.says(
-        2,
-        &["Game 1 is written as it was", "1. d4 *", "1. e4 {[%eval 0.00]} *", "1 of 2 games"],
-    );
+    run.prints(2, &["1. d4 *", "1. e4 {[%eval 0.00]} *"]).reports(2, &["Game 1 is written as it was", "1 of 2 games"]);
     assert_no_process_is_left(&sandbox);
 }
 
@@ -180,10 +174,10 @@ fn a_game_that_kills_the_engine_costs_no_other_its_review() {
 fn the_engine_follows_the_board_and_annotates_it() {
     let sandbox = Sandbox::new();
     let run = sandbox.repl("f3 e5\neval on\ng4\nadd\neval off\nundo\nundo\n");
-    let run = run.says(0, &["#-1  2... Qh4#", "Added 2... Qh4#"]);
+    let run = run.prints(0, &["#-1  2... Qh4#", "Added 2... Qh4#"]);
     assert!(run.out.ends_with("Took back 2. g4.\n"), "{}", run.out);
     let run = sandbox.repl("f3 e5 g4 Qh4#\nannotate 2\nundo\npgn\n");
-    run.says(0, &["2. g4  Blunder: allows mate in 1", "1. f3 e5 2. g4 Qh4# 0-1"]);
+    run.prints(0, &["2. g4  Blunder: allows mate in 1", "1. f3 e5 2. g4 Qh4# 0-1"]);
 }
 
 #[test]
@@ -200,24 +194,24 @@ fn a_review_sums_up_a_player_and_needs_no_engine_where_there_are_evaluations() {
     let review = |flags: &[&str]| {
         sandbox.run(&[&["review", "a.pgn", "--player", "White, A."], flags].concat())
     };
-    let report = review(&["--engine", "./absent", "--format", "json"]).says(0, &[]).summary();
+    let report = review(&["--engine", "./absent", "--format", "json"]).exits(0).summary();
     assert_eq!((&report["games"], &report["blunders"]), (&json!(2), &json!(2)));
     assert_eq!(report["by_time_left"][1]["least_seconds"], 0);
     assert_eq!(report["by_time_left"][1]["blunders"], 2);
     assert_eq!(report["repeated"][0]["line"], "1. e4 e5 2. Qh5 Nc6");
     assert_eq!(report["worst"][0]["consequence"], "loses the queen for a pawn");
     review(&["--puzzles", "mine.pgn", "--depth", "2"])
-        .says(0, &["Wrote 1 puzzle", "King's Pawn Game"]);
+        .prints(0, &["King's Pawn Game"]).reports(0, &["Wrote 1 puzzle"]);
     sandbox
         .feed(&["puzzle", "mine.pgn"], "Qxe5+\nBc4\n")
-        .says(0, &["and it loses the queen", "Solved."]);
+        .prints(0, &["and it loses the queen", "Solved."]);
     sandbox
         .run(&["review", "a.pgn", "--player", "Nobody"])
-        .says(2, &["plays in none of the 3 games"]);
+        .reports(2, &["plays in none of the 3 games"]);
 }
 
 #[test]
 fn the_built_in_engine_answers_in_a_position_of_endless_captures() {
     let script = "new rnbqkbnr/qqqqqqqq/8/8/8/8/QQQQQQQQ/RNBQKBNR w - - 0 1\nplay 1 black\n";
-    Sandbox::new().repl(script).says(0, &["\n1. "]);
+    Sandbox::new().repl(script).prints(0, &["\n1. "]);
 }

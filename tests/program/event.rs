@@ -36,35 +36,35 @@ fn json_has_the_standings_and_numbers_games_through_all_files() {
 #[test]
 fn the_exit_status_follows_the_findings_that_are_not_ignored() {
     let (sandbox, rounds) = (Sandbox::new(), fixture("event"));
-    sandbox.run(&["event", &rounds]).says(0, &["Standings", "Crosstable", "Round 3", "clock-jump"]);
-    sandbox.run(&["event", "--strict", "--level", "error", &rounds]).says(1, &["No findings"]);
+    sandbox.run(&["event", &rounds]).prints(0, &["Standings", "Crosstable", "Round 3", "clock-jump"]);
+    sandbox.run(&["event", "--strict", "--level", "error", &rounds]).prints(1, &["No findings"]);
     let codes = "clock-jump,unscored-ending,inconsistent-player,missed-draw-claim";
-    sandbox.run(&["event", "--strict", "--ignore", codes, &rounds]).says(0, &["No findings"]);
+    sandbox.run(&["event", "--strict", "--ignore", codes, &rounds]).prints(0, &["No findings"]);
     let twice = game("1.1", "A", "B", "1. e4", "1-0") + &game("1.2", "C", "A", "1. d4", "1-0");
-    sandbox.feed(&["event"], twice).says(1, &["A is paired more than once in round 1"]);
-    sandbox.feed(&["event"], "").says(2, &["there is no game"]);
-    sandbox.run(&["event", &rounds, "absent.pgn"]).says(2, &["absent.pgn", "Standings"]);
+    sandbox.feed(&["event"], twice).prints(1, &["A is paired more than once in round 1"]);
+    sandbox.feed(&["event"], "").reports(2, &["there is no game"]);
+    sandbox.run(&["event", &rounds, "absent.pgn"]).prints(2, &["Standings"]).reports(2, &["absent.pgn"]);
 }
 
 #[test]
 fn names_stay_text_in_a_spreadsheet_a_page_and_a_terminal() {
     let sandbox = Sandbox::new();
     sandbox.write("a.pgn", game("1.1", "=1+1", "<script>x\u{1b}[2J", "1. e4", "1-0"));
-    sandbox.run(&["event", "a.pgn", "-o", "standings.csv"]).says(0, &["Wrote standings.csv"]);
+    sandbox.run(&["event", "a.pgn", "-o", "standings.csv"]).reports(0, &["Wrote standings.csv"]);
     assert!(sandbox.read("standings.csv").contains("\n1,'=1+1,,,1.0,1,"));
-    sandbox.run(&["event", "a.pgn", "-o", "bulletin.html"]).says(0, &[]);
+    sandbox.run(&["event", "a.pgn", "-o", "bulletin.html"]).exits(0);
     let page = sandbox.read("bulletin.html");
     assert!(page.contains("Crosstable") && !page.contains("<script>x"));
     assert!(!sandbox.run(&["event", "a.pgn"]).out.contains('\u{1b}'));
-    sandbox.run(&["event", "a.pgn", "-o", "a.pdf"]).says(2, &["`.pdf` is not written"]);
-    sandbox.run(&["event", "a.pgn", "--format", "text", "-o", "a.pgn"]).says(2, &["also an input"]);
+    sandbox.run(&["event", "a.pgn", "-o", "a.pdf"]).reports(2, &["`.pdf` is not written"]);
+    sandbox.run(&["event", "a.pgn", "--format", "text", "-o", "a.pgn"]).reports(2, &["also an input"]);
 }
 
 #[test]
 fn verify_checks_clocks_only_on_request() {
     let (sandbox, round) = (Sandbox::new(), fixture("event/round1.pgn"));
-    sandbox.run(&["verify", "--strict", &round]).says(0, &[]);
-    sandbox.run(&["verify", "--strict", "--clocks", &round]).says(1, &["warning[clock-jump]"]);
+    sandbox.run(&["verify", "--strict", &round]).exits(0);
+    sandbox.run(&["verify", "--strict", "--clocks", &round]).prints(1, &["warning[clock-jump]"]);
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn a_round_that_is_replayed_into_a_watched_file_raises_each_alert_once() {
 fn a_single_look_shows_the_boards_and_ends() {
     let sandbox = Sandbox::new();
     let look = sandbox.run(&["watch", "--once", &fixture("event/round3.pgn")]);
-    look.says(1, &["6... Qxg3#", "error[game-over]", "warning[claim-available]"]);
-    sandbox.run(&["watch", "--once", "absent.pgn"]).says(2, &["absent.pgn"]);
-    sandbox.run(&["watch", "-"]).says(2, &["files and folders"]);
+    look.prints(1, &["6... Qxg3#", "error[game-over]", "warning[claim-available]"]);
+    sandbox.run(&["watch", "--once", "absent.pgn"]).reports(2, &["absent.pgn"]);
+    sandbox.run(&["watch", "-"]).reports(2, &["files and folders"]);
 }

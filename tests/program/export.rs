@@ -50,7 +50,7 @@ fn each_condition_selects_its_games() {
         ("--opening 'sicilian modern'", "1"),
     ] {
         let run = export(&format!("--to json {flags}"))
-            .says(0, &[&format!(": {} written,", rounds.len())]);
+            .reports(0, &[&format!(": {} written,", rounds.len())]);
         assert_eq!(
             run.records()
                 .iter()
@@ -97,7 +97,7 @@ fn parts_are_stripped_and_added() {
     let bare = export("--strip tags").out;
     assert!(!bare.contains("Elo") && bare.contains("[FEN "));
     export("--add-opening")
-        .says(0, &["[ECO \"B50\"]", "[Opening \"Sicilian Defense: Modern Variations\"]"]);
+        .prints(0, &["[ECO \"B50\"]", "[Opening \"Sicilian Defense: Modern Variations\"]"]);
     assert_eq!(
         export("--game 1 --split-variations --to uci").out,
         "e2e4 c7c5 g1f3 d7d6\ne2e4 e7e5 g1f3\ne2e4 e7e5 f2f4\n"
@@ -112,10 +112,10 @@ fn parts_are_stripped_and_added() {
 #[test]
 fn a_split_names_files_that_stay_in_their_folder() {
     let sandbox = Sandbox::new();
-    sandbox.feed(&["export", "--split", "2", "-o", "part.pgn.zst"], CLUB).says(0, &[]);
+    sandbox.feed(&["export", "--split", "2", "-o", "part.pgn.zst"], CLUB).exits(0);
     sandbox
         .feed(&["export", "--split-by", "Event", "-o", "by.pgn"], CLUB.replace("=cmd|x", "../../x"))
-        .says(0, &[]);
+        .exits(0);
     let games = ["part-1.pgn.zst", "part-2.pgn.zst", "by-Open.pgn", "by-x.pgn"]
         .map(|name| sandbox.verify(&[name]).games().len());
     assert_eq!(games, [2, 1, 2, 1]);
@@ -128,18 +128,15 @@ fn broken_games_are_copied_or_rejected_but_never_lost() {
         "in.pgn",
         [&broken[..], b"\r\n\r\n[Variant \"Atomic\"] 1. e4 *\r\n", CLUB.as_bytes()].concat(),
     );
-    sandbox.run(&["export", "in.pgn"]).says(
-        1,
-        &["[White \"Müller\"]\r\n\r\n1.e4  e4 *", "in.pgn:3:7: error[illegal-move]", "5 written"],
-    );
+    sandbox.run(&["export", "in.pgn"]).prints(1, &["[White \"Müller\"]\r\n\r\n1.e4  e4 *"]).reports(1, &["in.pgn:3:7: error[illegal-move]", "5 written"]);
     sandbox
         .run(&["export", "in.pgn", "--valid-only", "--rejects", "bad.pgn"])
-        .says(1, &["3 written", "2 rejected"]);
+        .reports(1, &["3 written", "2 rejected"]);
     assert!(
         sandbox.bytes("bad.pgn").starts_with(broken)
             && sandbox.verify(&["bad.pgn"]).games().len() == 2
     );
-    sandbox.run(&["export", "in.pgn", "--to", "svg"]).says(2, &["--game N"]);
+    sandbox.run(&["export", "in.pgn", "--to", "svg"]).reports(2, &["--game N"]);
 }
 
 #[test]
@@ -166,7 +163,7 @@ fn dedupe_keeps_the_fullest_copy_and_tells_short_games_apart() {
     ];
     let run = Sandbox::new()
         .feed(&["export", "--dedupe", "--to", "json"], file.concat())
-        .says(0, &["5 written", "3 duplicate"]);
+        .reports(0, &["5 written", "3 duplicate"]);
     let kept: Vec<_> = run.records().iter().map(|game| game["tags"]["Id"].clone()).collect();
     assert_eq!(kept, ["fullest", "another year", "short", "other player", "other day"]);
 }
@@ -178,7 +175,7 @@ fn pgn_extract_reads_what_is_written() {
     sandbox
         .write("in.pgn", crate::common::games::random_file(9, 300))
         .run(&["export", "in.pgn", &fixture("sample.pgn"), "-o", "out.pgn"])
-        .says(0, &[]);
+        .exits(0);
     let program = Some("/usr/games/pgn-extract")
         .filter(|path| std::path::Path::new(path).exists())
         .unwrap_or("pgn-extract");
@@ -192,5 +189,5 @@ fn pgn_extract_reads_what_is_written() {
 
 #[test]
 fn a_comment_on_the_line_of_the_result_is_kept() {
-    Sandbox::new().feed(&["export"], "1. e4 1-0 ; on time\n1. d4 *").says(0, &["e4 {on time} 1-0"]);
+    Sandbox::new().feed(&["export"], "1. e4 1-0 ; on time\n1. d4 *").prints(0, &["e4 {on time} 1-0"]);
 }

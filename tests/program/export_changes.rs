@@ -36,10 +36,10 @@ fn games_are_cut_at_either_end() {
         "3... Nf6 4. Qxf7# 1-0"
     );
     let cut =
-        export(SCHOLAR, "--from-ply 5").says(0, &["[PlyCount \"2\"]", "RNB1K1NR b KQkq - 3 3\"]"]);
-    Sandbox::new().feed(&["verify", "--strict"], cut.out).says(0, &["1 valid"]);
-    export(SCHOLAR, "--from-ply 8").says(0, &["0 written, 1 filtered out"]);
-    export("1. e4 e4 2. d4 *", "--from-ply 2").says(1, &["0 written", "1 rejected"]);
+        export(SCHOLAR, "--from-ply 5").prints(0, &["[PlyCount \"2\"]", "RNB1K1NR b KQkq - 3 3\"]"]);
+    Sandbox::new().feed(&["verify", "--strict"], cut.out).prints(0, &["1 valid"]);
+    export(SCHOLAR, "--from-ply 8").reports(0, &["0 written, 1 filtered out"]);
+    export("1. e4 e4 2. d4 *", "--from-ply 2").reports(1, &["0 written", "1 rejected"]);
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn matches_and_positions_are_written_in_once() {
     let marking = "--strip comments,variations --where 'reaches(move(\"Qh5\"))' --mark-matches";
     assert!(moves(SCHOLAR, marking).contains("3. Qh5 {MATCH} 3... Nf6"));
     assert!(moves(SCHOLAR, &format!("{marking}=here")).contains("3. Qh5 {here}"));
-    export(SCHOLAR, "--mark-matches --result 1-0").says(0, &["No game matched at a move"]);
+    export(SCHOLAR, "--mark-matches --result 1-0").reports(0, &["No game matched at a move"]);
 
     let last = "1. e4 {rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1} *";
     assert_eq!(moves("1. e4 *", "--add-fen last"), last);
@@ -60,8 +60,8 @@ fn moves_are_laid_out_as_asked() {
     assert_eq!(export(SCHOLAR, "--to san").out, "e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#\n");
     assert_eq!(export(SCHOLAR, "--to san --to-language fr").out, "e4 e5 Fc4 Cc6 Dh5 Cf6 Dxf7#\n");
     assert_eq!(moves("1. Nf3 Nf6 2. Nf6 Nc6 *", "--to-language de"), "1. Sf3 Sf6 2. Sf6 Sc6 *");
-    export(SCHOLAR, "--line-width 20").says(0, &["\n1. e4 {best} 1... e5\n2. Bc4 (2. Nf3 Nc6\n"]);
-    export("1. e4 {a\n\nb}\n% c\ne5 *", "--keep-lines").says(0, &["{a\n\nb}\n% c\n1... e5"]);
+    export(SCHOLAR, "--line-width 20").prints(0, &["\n1. e4 {best} 1... e5\n2. Bc4 (2. Nf3 Nc6\n"]);
+    export("1. e4 {a\n\nb}\n% c\ne5 *", "--keep-lines").prints(0, &["{a\n\nb}\n% c\n1... e5"]);
 }
 
 #[test]
@@ -72,13 +72,13 @@ fn tags_are_set_renamed_and_transliterated() {
     {
         assert!(out.contains(tag) && !out.contains("UTCDate"), "{out}");
     }
-    export("1. e4 e5 *", "--add-ply-count").says(0, &["[PlyCount \"2\"]"]);
+    export("1. e4 e5 *", "--add-ply-count").prints(0, &["[PlyCount \"2\"]"]);
     for flags in
         ["--set-tag FEN=x", "--set-tag 'A B=x'", "--rename-tag Result=R", "--rename-tag A=Variant"]
     {
-        export(SCHOLAR, flags).says(2, &["cannot be set or renamed"]);
+        export(SCHOLAR, flags).reports(2, &["cannot be set or renamed"]);
     }
-    export(SCHOLAR, "--set-tag Result=won").says(2, &["`won` is no result"]);
+    export(SCHOLAR, "--set-tag Result=won").reports(2, &["`won` is no result"]);
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn what_is_to_be_stripped_leaves_games_that_do_not_replay_too() {
     for (tags, status) in [("[Variant \"Crazyhouse\"]", 0), ("", 1)] {
         let pgn = format!("[White \"Secret\"]{tags} 1. e4 {{private}} d5 2. P@f5 $1 (2. d4) e6 *");
         let run = export(&pgn, "--strip comments,nags,variations --strip-tag White");
-        let out = run.says(status, &["\n1. e4 d5 2. P@f5 e6 *\n", tags]).out;
+        let out = run.prints(status, &["\n1. e4 d5 2. P@f5 e6 *\n", tags]).out;
         assert!(!out.contains("Secret"), "{out}");
     }
 }
@@ -103,17 +103,17 @@ fn games_that_are_left_out_are_kept_byte_for_byte() {
     let flags =
         "--result 1-0 --non-matches rest.pgn --duplicates twice.pgn --rejects bad.pgn -o out.pgn";
     run(&sandbox, &games.concat(), flags)
-        .says(1, &["1 written, 1 filtered out, 1 duplicate, 1 rejected"]);
+        .reports(1, &["1 written, 1 filtered out, 1 duplicate, 1 rejected"]);
     assert_eq!(["rest.pgn", "twice.pgn", "bad.pgn"].map(|name| sandbox.read(name)), games[1..]);
-    run(&sandbox, "*", "--non-matches ./out.pgn -o out.pgn").says(2, &["the same file"]);
-    run(&sandbox, "*", "--duplicates twice.csv").says(2, &["name it .pgn"]);
+    run(&sandbox, "*", "--non-matches ./out.pgn -o out.pgn").reports(2, &["the same file"]);
+    run(&sandbox, "*", "--duplicates twice.csv").reports(2, &["name it .pgn"]);
 }
 
 #[test]
 fn bare_moves_that_are_set_aside_do_not_join_a_game_without_a_result() {
     let sandbox = Sandbox::new();
     let games = "[Event \"A\"]\n\n1. e4\n\n[Event \"B\"]\n\n1. c4 *\n\n1. d4 *\n\n1. b3 *\n";
-    run(&sandbox, games, "--games 2 --non-matches rest.pgn").says(0, &["3 filtered out"]);
+    run(&sandbox, games, "--games 2 --non-matches rest.pgn").reports(0, &["3 filtered out"]);
     assert_eq!(
         sandbox.read("rest.pgn"),
         "[Event \"A\"]\n\n1. e4\n\n[Event \"?\"]\n\n1. d4 *\n\n1. b3 *\n\n"
@@ -126,7 +126,7 @@ fn a_result_in_a_comment_does_not_close_a_game_that_is_set_aside() {
     for (ending, added) in [("; says 1-0", 1), ("{says 1-0 }", 1), ("1-0 {after}", 0)] {
         let sandbox = Sandbox::new();
         let games = format!("1. e4 {ending}\n\n[Event \"B\"]\n\n1. c4 *\n\n1. d4 *\n");
-        run(&sandbox, &games, "--games 2 --non-matches rest.pgn").says(0, &["2 filtered out"]);
+        run(&sandbox, &games, "--games 2 --non-matches rest.pgn").reports(0, &["2 filtered out"]);
         assert_eq!(sandbox.read("rest.pgn").matches("[Event").count(), added, "{ending}");
         assert_eq!(sandbox.run(&["export", "rest.pgn", "--to", "san"]).out, "e4\nd4\n");
     }
@@ -136,14 +136,14 @@ fn a_result_in_a_comment_does_not_close_a_game_that_is_set_aside() {
 fn a_master_file_gains_only_the_games_that_are_new_to_it() {
     for name in ["all.pgn", "all.pgn.zst"] {
         let (sandbox, flags) = (Sandbox::new(), format!("--master {name} --append -o {name}"));
-        run(&sandbox, &game("A", "1. e4 e5 *"), &flags).says(0, &["1 written"]);
+        run(&sandbox, &game("A", "1. e4 e5 *"), &flags).reports(0, &["1 written"]);
         let week = game("A", "1. e4 {with more text} e5 *") + &game("B", "1. d4 *");
-        run(&sandbox, &week, &flags).says(0, &["1 written", "1 duplicate"]);
-        run(&sandbox, &week, &flags).says(0, &["0 written", "2 duplicate"]);
+        run(&sandbox, &week, &flags).reports(0, &["1 written", "1 duplicate"]);
+        run(&sandbox, &week, &flags).reports(0, &["0 written", "2 duplicate"]);
         assert_eq!(sandbox.run(&["export", name, "--to", "san"]).out, "e4 e5\nd4\n");
-        run(&sandbox, &week, &format!("--master {name} -o {name}")).says(2, &["also an input"]);
+        run(&sandbox, &week, &format!("--master {name} -o {name}")).reports(2, &["also an input"]);
     }
-    assert_eq!(export("1. e4 *", "--master missing.pgn").says(2, &["master file"]).out, "");
+    assert_eq!(export("1. e4 *", "--master missing.pgn").reports(2, &["master file"]).out, "");
 }
 
 #[test]
@@ -153,14 +153,14 @@ fn appending_keeps_the_old_bytes_and_one_header() {
         .write("old.pgn", "1.d4 d5")
         .write("wide.pgn", b"\xFF\xFE*\0")
         .write("other.csv", "a,b\n");
-    run(&sandbox, SCHOLAR, "--append -o old.pgn").says(0, &[]);
+    run(&sandbox, SCHOLAR, "--append -o old.pgn").exits(0);
     assert!(sandbox.read("old.pgn").starts_with("1.d4 d5\n\n[Event "));
     for _ in 0..2 {
-        run(&sandbox, SCHOLAR, "--append -o rows.csv").says(0, &[]);
+        run(&sandbox, SCHOLAR, "--append -o rows.csv").exits(0);
     }
     assert_eq!(sandbox.read("rows.csv").lines().count(), 3);
-    run(&sandbox, SCHOLAR, "--append -o wide.pgn").says(2, &["UTF-16"]);
-    run(&sandbox, SCHOLAR, "--append -o other.csv").says(2, &["other columns"]);
+    run(&sandbox, SCHOLAR, "--append -o wide.pgn").reports(2, &["UTF-16"]);
+    run(&sandbox, SCHOLAR, "--append -o other.csv").reports(2, &["other columns"]);
 }
 
 #[test]
@@ -168,7 +168,7 @@ fn exports_that_append_at_once_lose_no_game() {
     let sandbox = Sandbox::new();
     std::thread::scope(|scope| {
         for _ in 0..6 {
-            scope.spawn(|| run(&sandbox, SCHOLAR, "--append -o all.pgn").says(0, &[]));
+            scope.spawn(|| run(&sandbox, SCHOLAR, "--append -o all.pgn").exits(0));
         }
     });
     assert_eq!(sandbox.verify(&["all.pgn"]).games().len(), 6);
@@ -178,14 +178,14 @@ fn exports_that_append_at_once_lose_no_game() {
 fn a_split_by_tag_speaks_of_what_it_cannot_do() {
     let sandbox = Sandbox::new();
     let games = game("1+0", "1. e4 c5 *") + &game("1-0", "1. d4 f5 *");
-    run(&sandbox, &games, "--split-by event -o by.pgn").says(0, &["Wrote 2 files."]);
+    run(&sandbox, &games, "--split-by event -o by.pgn").reports(0, &["Wrote 2 files."]);
     assert!(sandbox.read("by-1_0-2.pgn").contains("\"1-0\""));
     run(&sandbox, &games, "--split-by ECO -o by.pgn")
-        .says(0, &["No game has the tag ECO", "left in place: by-1_0-2.pgn and by-1_0.pgn."]);
-    run(&sandbox, &games, "--split-by ECO --add-opening -o eco.pgn").says(0, &["Wrote 2 files."]);
+        .reports(0, &["No game has the tag ECO", "left in place: by-1_0-2.pgn and by-1_0.pgn."]);
+    run(&sandbox, &games, "--split-by ECO --add-opening -o eco.pgn").reports(0, &["Wrote 2 files."]);
     assert!(sandbox.read("eco-B20.pgn").contains("c5"));
-    run(&sandbox, &games, "--split 1 -o part.pgn").says(0, &[]);
-    run(&sandbox, &games, "--split 2 -o part.pgn").says(0, &["left in place: part-2.pgn."]);
+    run(&sandbox, &games, "--split 1 -o part.pgn").exits(0);
+    run(&sandbox, &games, "--split 2 -o part.pgn").reports(0, &["left in place: part-2.pgn."]);
 }
 
 #[test]

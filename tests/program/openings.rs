@@ -24,13 +24,13 @@ fn with_rival() -> Sandbox {
     };
     let sandbox = Sandbox::new();
     sandbox.write("rival.pgn", games.enumerate().map(game).collect::<String>());
-    sandbox.run(&["index", "rival.pgn", "--db", "a.db"]).says(0, &["Indexed 28 games"]);
+    sandbox.run(&["index", "rival.pgn", "--db", "a.db"]).prints(0, &["Indexed 28 games"]);
     sandbox
 }
 
 fn explore(sandbox: &Sandbox, args: &[&str]) -> (Value, BTreeMap<String, Value>) {
     let answer =
-        sandbox.run(&[&["explore", "--format", "json"], args].concat()).says(0, &[]).summary();
+        sandbox.run(&[&["explore", "--format", "json"], args].concat()).exits(0).summary();
     let row = |row: &Value| {
         (
             row["san"].as_str().unwrap().to_owned(),
@@ -52,8 +52,8 @@ fn the_explorer_merges_transpositions_and_takes_filters() {
         let (_, moves) = ask(&["--years", "2016..", "--where", "result != \"1/2-1/2\""]);
         assert_eq!(json!(moves), json!({"e4": [6, 0, 0, 6], "d4": [5, 5, 0, 0]}));
     }
-    sandbox.run(&["tree", "a.db", "--player", "rivel"]).says(2, &["did you mean `Rival, A.`"]);
-    sandbox.run(&["explore", "a.db", "--where", "plys > 3"]).says(2, &["^"]);
+    sandbox.run(&["tree", "a.db", "--player", "rivel"]).reports(2, &["did you mean `Rival, A.`"]);
+    sandbox.run(&["explore", "a.db", "--where", "plys > 3"]).reports(2, &["^"]);
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn games_lists_all_that_reach_a_position_in_either_order() {
     let sandbox = with_rival();
     let numbers = |flags: &[&str]| {
         let words = [&["games", "a.db", "--moves", "d4", "--format", "json"], flags].concat();
-        let answer = sandbox.run(&words).says(0, &[]).summary();
+        let answer = sandbox.run(&words).exits(0).summary();
         let list = answer["list"].as_array().unwrap().iter();
         (answer["games"].clone(), list.map(|game| game["game"].as_u64().unwrap()).collect())
     };
@@ -73,7 +73,7 @@ fn games_lists_all_that_reach_a_position_in_either_order() {
 fn a_preparation_marks_transpositions_changes_and_weak_lines() {
     let sandbox = with_rival();
     let prepare = |flags: &[&str], texts: &[&str]| {
-        sandbox.run(&[&["prepare", "a.db", "--player", "rival"], flags].concat()).says(0, texts).out
+        sandbox.run(&[&["prepare", "a.db", "--player", "rival"], flags].concat()).prints(0, texts).out
     };
     let whole = prepare(
         &["-o", "dossier.pgn"],
@@ -89,21 +89,21 @@ fn a_preparation_marks_transpositions_changes_and_weak_lines() {
     let part = prepare(&["--side", "white", "--moves", "e4"], &["After 1. e4", "18 games"]);
     assert!(!part.contains("With Black") && !part.contains("1. d4"), "{part}");
 
-    sandbox.run(&["verify", "dossier.pgn"]).says(0, &["9 games"]);
+    sandbox.run(&["verify", "dossier.pgn"]).prints(0, &["9 games"]);
     let dossier = sandbox.read("dossier.pgn").replace('\n', " ");
     for text in ["18 games, +12 =0 -6, 67%", "Their usual move since 2022", "A note."] {
         assert!(dossier.contains(text), "{text} is not in {dossier}");
     }
     sandbox
         .run(&["prepare", "--db", "a.db", "--player", "rival", "-o", "a.db"])
-        .says(2, &["an input"]);
+        .reports(2, &["an input"]);
 }
 
 #[test]
 fn the_repl_prepares_for_one_colour_and_opens_a_recent_game() {
     let script = "prepare Rival with white\ntop 1\npgn\n";
     let run = with_rival().feed(&["repl", "--db", "a.db"], script);
-    assert!(!run.says(0, &["With White: 28 games", "{A note.}"]).out.contains("With Black"));
+    assert!(!run.prints(0, &["With White: 28 games", "{A note.}"]).out.contains("With Black"));
 }
 
 #[test]
@@ -119,8 +119,8 @@ fn a_novelty_is_found_across_a_detour_and_not_hidden_by_the_game_itself() {
     );
     sandbox
         .run(&["novelty", "new.pgn", "--db", "a.db", "--game", "1"])
-        .says(0, &["3... d5 is new"]);
-    sandbox.run(&["novelty", "new.pgn", "--db", "a.db", "--game", "4"]).says(2, &["no game 4"]);
+        .prints(0, &["3... d5 is new"]);
+    sandbox.run(&["novelty", "new.pgn", "--db", "a.db", "--game", "4"]).reports(2, &["no game 4"]);
 }
 
 #[test]
@@ -130,10 +130,10 @@ fn names_follow_the_position_and_need_no_database() {
         explore(&sandbox, &["--moves", "Nf3 Nc6 e4 e5 Bb5"]).0["opening"],
         json!({"eco": "C60", "name": "Ruy Lopez"})
     );
-    sandbox.run(&["explore", "--moves", "e4"]).says(0, &["1... c5", "B20 Sicilian Defense"]);
+    sandbox.run(&["explore", "--moves", "e4"]).prints(0, &["1... c5", "B20 Sicilian Defense"]);
     sandbox
         .repl("opening najdorf\nfen\n")
-        .says(0, &["B90", "rnbqkb1r/1p2pppp/p2p1n2/8/3NP3/2N5/PPP2PPP/R1BQKB1R w KQkq - 0 6"]);
+        .prints(0, &["B90", "rnbqkb1r/1p2pppp/p2p1n2/8/3NP3/2N5/PPP2PPP/R1BQKB1R w KQkq - 0 6"]);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_repertoire_has_its_gaps_conflicts_and_departures() {
         "e4 e6 d3 *\n",
     ]
     .concat();
-    sandbox.write("db.pgn", games).run(&["index", "db.pgn", "--db", "a.db"]).says(0, &[]);
+    sandbox.write("db.pgn", games).run(&["index", "db.pgn", "--db", "a.db"]).exits(0);
     sandbox.write("mine.pgn", "[White \"Me\"] e4 e5 Bc4 *\n[White \"Me\"] e4 c6 *\n[White \"Me\"] Nf3 c5 e4 d6 *\n[Black \"Me\"] d4 *");
     let file = fixture("repertoire.pgn");
     let review = sandbox
@@ -185,8 +185,5 @@ fn a_repertoire_has_its_gaps_conflicts_and_departures() {
 fn a_drill_answers_and_corrects() {
     let sandbox = Sandbox::new();
     sandbox.write("black.pgn", "1. e4 c5 2. Nf3 d6 *");
-    sandbox.repl("drill black.pgn black\ne5\nc5\nd6\nstop\n").says(
-        0,
-        &["Not e5: your repertoire has c5", "2. Nf3", "end of the line", "You knew 1 of 2 moves"],
-    );
+    sandbox.repl("drill black.pgn black\ne5\nc5\nd6\nstop\n").prints(0, &["Not e5: your repertoire has c5", "2. Nf3", "end of the line", "You knew 1 of 2 moves"]);
 }

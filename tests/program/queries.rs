@@ -25,7 +25,7 @@ fn numbered_games() -> Sandbox {
 fn rounds(sandbox: &Sandbox, flags: &[&str]) -> Vec<u32> {
     let run = |work: &[&str]| {
         let words = [&["export", "a.pgn", "--to", "csv", "--columns", "round"], flags, work];
-        let run = sandbox.run(&words.concat()).says(0, &[]);
+        let run = sandbox.run(&words.concat()).exits(0);
         (run.out, run.err)
     };
     let alone = run(&["--threads", "1"]);
@@ -51,14 +51,14 @@ fn reading_stops_when_no_more_can_match() {
     let sandbox = numbered_games();
     for flags in [["--limit", "5"], ["--games", "2..5"], ["--where", "game < 6"]] {
         let words = [&["export", "a.pgn", "missing.pgn", "--to", "uci"], &flags[..]].concat();
-        sandbox.run(&words).says(0, &["Read 5 games"]);
+        sandbox.run(&words).reports(0, &["Read 5 games"]);
     }
 }
 
 #[test]
 fn reading_goes_on_for_the_games_that_do_not_match() {
     let sandbox = numbered_games();
-    sandbox.run(&["export", "a.pgn", "--games", "2", "--non-matches", "rest.pgn"]).says(0, &[]);
+    sandbox.run(&["export", "a.pgn", "--games", "2", "--non-matches", "rest.pgn"]).exits(0);
     assert_eq!(sandbox.read("rest.pgn").matches("[Round ").count(), GAMES as usize - 1);
 }
 
@@ -71,7 +71,7 @@ fn a_sample_follows_its_seed_and_its_share() {
     assert!(tenth.iter().all(|round| half.contains(round)));
     assert_ne!(tenth, sample("0.1", "2"));
     assert_eq!(sample("1", "1").len(), GAMES as usize);
-    sandbox.run(&["stats", "a.pgn", "--sample", "10"]).says(2, &["from 0 to 1"]);
+    sandbox.run(&["stats", "a.pgn", "--sample", "10"]).reports(2, &["from 0 to 1"]);
 }
 
 #[test]
@@ -91,17 +91,17 @@ fn every_command_that_reads_many_games_takes_a_query() {
         "event",
     ] {
         let words: Vec<&str> = command.split(' ').chain(["a.pgn", "--where", "plys > 3"]).collect();
-        sandbox.run(&words).says(2, &["did you mean `plies`?\n  plys > 3\n  ^^^^\n"]);
+        sandbox.run(&words).reports(2, &["did you mean `plies`?\n  plys > 3\n  ^^^^\n"]);
     }
 }
 
 #[test]
 fn the_explorers_limit_counts_only_the_games_that_pass_its_filter() {
     let sandbox = numbered_games();
-    sandbox.run(&["index", "a.pgn", "--db", "a.db"]).says(0, &[]);
+    sandbox.run(&["index", "a.pgn", "--db", "a.db"]).exits(0);
     for source in ["a.pgn", "--db=a.db"] {
         let flags = ["explore", source, "--player", "Player 3", "--limit", "4", "--format", "json"];
-        let found = sandbox.run(&flags).says(0, &[]).summary();
+        let found = sandbox.run(&flags).exits(0).summary();
         assert_eq!((&found["games"], &found["moves"][0]["draws"]), (&json!(4), &json!(2)));
     }
 }
@@ -109,7 +109,7 @@ fn the_explorers_limit_counts_only_the_games_that_pass_its_filter() {
 #[test]
 fn a_tag_that_no_game_has_is_mentioned() {
     let sandbox = numbered_games();
-    let said = |query| sandbox.run(&["stats", "a.pgn", "--where", query]).says(0, &[]).err;
+    let said = |query| sandbox.run(&["stats", "a.pgn", "--where", query]).exits(0).err;
     assert!(said("round < 0 and WhiteEol > 2000").contains("WhiteEol; did you mean `WhiteElo`?"));
     assert!(said("Plies > 3").contains("did you mean `plies`?"));
     assert_eq!(said("has(BlackElo)"), "No game has the tag BlackElo.\n");
@@ -122,7 +122,7 @@ fn statistics_add_up_on_any_number_of_threads() {
     let stats = |flags: &[&str]| {
         let words = [&["stats", "a.pgn", "--format", "json"], flags].concat();
         let shared_out = [&words[..], &["--threads", "3", "--chunk-bytes", "1000"]].concat();
-        let counts = sandbox.run(&words).says(0, &[]).summary();
+        let counts = sandbox.run(&words).exits(0).summary();
         assert_eq!(counts, sandbox.run(&shared_out).summary());
         counts
     };
@@ -139,8 +139,8 @@ fn statistics_add_up_on_any_number_of_threads() {
     assert_eq!(all["openings"][0]["key"], "Ruy Lopez");
     let first = json!({"name": "Player 1", "games": 15, "wins": 10, "draws": 5, "losses": 0});
     assert_eq!(all["top_players"][0], first);
-    sandbox.run(&["stats", &fixture("broken.pgn")]).says(1, &["invalid"]);
-    sandbox.run(&["stats", "a.pgn", "--by", "yaer"]).says(2, &["did you mean `year`?"]);
+    sandbox.run(&["stats", &fixture("broken.pgn")]).prints(1, &["invalid"]);
+    sandbox.run(&["stats", "a.pgn", "--by", "yaer"]).reports(2, &["did you mean `year`?"]);
 }
 
 #[test]
@@ -149,6 +149,6 @@ fn the_manuals_queries_are_sound() {
     let queries: Vec<&str> = blocks.filter_map(|block| block.split("```").next()).collect();
     assert!(queries.len() >= 5);
     for query in queries {
-        Sandbox::new().run(&["stats", &fixture("sample.pgn"), "--where", query]).says(0, &[]);
+        Sandbox::new().run(&["stats", &fixture("sample.pgn"), "--where", query]).exits(0);
     }
 }

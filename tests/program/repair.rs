@@ -164,14 +164,14 @@ fn a_check_of_many_paths_fails_if_any_game_would_change() {
     let sandbox = Sandbox::new();
     sandbox.write("club/a.pgn", OPERA).write("club/b.pgn", OPERA).write("c.pgn", OPERA);
     let check = || sandbox.run(&["fix", "--check", "club", "c.pgn"]);
-    check().says(0, &["3 games in 3 files", "Nothing would change"]);
+    check().prints(0, &["3 games in 3 files", "Nothing would change"]);
     let sloppy = OPERA.replace("Bxb5+", "Bxb5");
     sandbox.write("club/b.pgn", &sloppy);
-    check().says(1, &["b.pgn:1: game 1: 11. Bxb5 is now written Bxb5+", "would change 1 game"]);
+    check().prints(1, &["b.pgn:1: game 1: 11. Bxb5 is now written Bxb5+", "would change 1 game"]);
     assert_eq!(sandbox.read("club/b.pgn"), sloppy);
-    sandbox.run(&["fix", "--dry-run", "club", "c.pgn"]).says(0, &["1 tidied"]);
-    sandbox.run(&["fix", "--check", "c.pgn", "absent.pgn"]).says(2, &["absent.pgn", "1 game"]);
-    sandbox.run(&["fix", "club", "-o", "out.pgn"]).says(2, &["one file at a time"]);
+    sandbox.run(&["fix", "--dry-run", "club", "c.pgn"]).prints(0, &["1 tidied"]);
+    sandbox.run(&["fix", "--check", "c.pgn", "absent.pgn"]).prints(2, &["1 game"]).reports(2, &["absent.pgn"]);
+    sandbox.run(&["fix", "club", "-o", "out.pgn"]).reports(2, &["one file at a time"]);
     assert!(!sandbox.path("out.pgn").exists());
 }
 
@@ -179,6 +179,6 @@ fn a_check_of_many_paths_fails_if_any_game_would_change() {
 fn a_mate_without_a_result_gets_one_on_request() {
     let sandbox = Sandbox::new();
     sandbox.write("in.pgn", "[Result \"*\"]\n\n1. f3 e5 2. g4 Qh4# *\n");
-    sandbox.run(&["fix", "in.pgn", "--results", "-o", "out.pgn"]).says(0, &[]);
+    sandbox.run(&["fix", "in.pgn", "--results", "-o", "out.pgn"]).exits(0);
     assert!(sandbox.read("out.pgn").contains("[Result \"0-1\"]"));
 }

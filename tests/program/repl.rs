@@ -5,7 +5,7 @@ use crate::common::{BINARY, Sandbox, fixture};
 /// The movetext after a script that is not refused anywhere.
 #[track_caller]
 fn movetext(script: &str) -> String {
-    let run = Sandbox::new().repl(&format!("{}\npgn\n", script.replace(" / ", "\n"))).says(0, &[]);
+    let run = Sandbox::new().repl(&format!("{}\npgn\n", script.replace(" / ", "\n"))).exits(0);
     run.out.rsplit_once("]\n\n").unwrap().1.trim_end().replace('\n', " ")
 }
 
@@ -56,15 +56,12 @@ fn games_end_as_the_laws_say() {
         assert!(movetext(script).ends_with(result), "{script}: {}", movetext(script));
     }
     let sandbox = Sandbox::new();
-    sandbox.repl(&format!("{shuffle}\n")).says(
-        0,
-        &["Black can claim a draw under threefold repetition (Article 9.2.1): `claim Ng8`"],
-    );
-    sandbox.repl("e4 e5\ndraw\nNf3\naccept\n").says(1, &["no draw is on offer"]);
-    sandbox.repl("e4\nresign\ne5\n").says(1, &["the game is over"]);
+    sandbox.repl(&format!("{shuffle}\n")).prints(0, &["Black can claim a draw under threefold repetition (Article 9.2.1): `claim Ng8`"]);
+    sandbox.repl("e4 e5\ndraw\nNf3\naccept\n").reports(1, &["no draw is on offer"]);
+    sandbox.repl("e4\nresign\ne5\n").reports(1, &["the game is over"]);
     sandbox
         .repl("new 4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1\nwinnable\nnew\nwinnable\n")
-        .says(0, &["White cannot mate", "Black can still mate"]);
+        .prints(0, &["White cannot mate", "Black can still mate"]);
 }
 
 #[test]
@@ -80,7 +77,7 @@ fn a_rejected_claim_says_why_look_alikes_differ() {
         ),
         ("new k7/8/8/8/8/8/7P/7K w - - 0 1\nKg1 Kb8 Kg2 Ka8 Kh1", "it was White's move"),
     ] {
-        Sandbox::new().repl(&format!("{script}\nclaim\n")).says(0, &[why, "rejected"]);
+        Sandbox::new().repl(&format!("{script}\nclaim\n")).prints(0, &[why, "rejected"]);
     }
 }
 
@@ -97,7 +94,7 @@ fn a_refused_line_says_why_and_changes_nothing() {
         "--language de",
     ];
     assert!(
-        run.says(1, &causes)
+        run.reports(1, &causes)
             .out
             .ends_with("rnbqk1nr/pppp1ppp/4p3/8/1b1P4/2N5/PPP1PPPP/R1BQKBNR w KQkq - 2 3\n")
     );
@@ -113,14 +110,14 @@ fn saving_into_a_collection_leaves_every_other_byte() {
     sandbox.write("my games.pgn", [before, b"[White \"J\xf6rg\"]\r\n1.d4 *", after].concat());
     sandbox
         .repl("load my games.pgn\ngames jorg\ngame 2\nd5\nsave\nc4\nsave \"my games.pgn\"\n")
-        .says(0, &["2  Jörg", "Saved as game 2 of 3"]);
+        .prints(0, &["2  Jörg", "Saved as game 2 of 3"]);
     let saved = sandbox.bytes("my games.pgn");
     assert!(
         saved.starts_with(before)
             && saved.ends_with(&[b"\r\n\r\n1. d4 d5 2. c4 *", after].concat())
     );
     assert_eq!(sandbox.verify(&["my games.pgn"]).games()[1]["tags"]["White"], "Jörg");
-    sandbox.repl("b3\nappend my games.pgn\nb6\nsave\n").says(0, &["game 4 of 4"]);
+    sandbox.repl("b3\nappend my games.pgn\nb6\nsave\n").prints(0, &["game 4 of 4"]);
     assert!(
         sandbox.bytes("my games.pgn").starts_with(&saved)
             && sandbox.verify(&["my games.pgn"]).games()[3]["plies"] == 2
@@ -134,9 +131,9 @@ fn packed_and_wide_collections_are_saved_as_they_were() {
     sandbox
         .write("wide.pgn", &wide)
         .run(&["export", "wide.pgn", "-o", "packed.pgn.gz"])
-        .says(0, &[]);
+        .exits(0);
     for name in ["wide.pgn", "packed.pgn.gz"] {
-        sandbox.feed(&["repl", name], "game 2\nBg2\nsave\n").says(0, &[]);
+        sandbox.feed(&["repl", name], "game 2\nBg2\nsave\n").exits(0);
         assert_eq!(sandbox.verify(&[name]).summary()["plies"], 11);
     }
     assert!(sandbox.bytes("wide.pgn").starts_with(&wide[..300]));
@@ -148,11 +145,11 @@ fn an_unrelated_file_is_replaced_only_by_force() {
     sandbox
         .write("a.pgn", "precious")
         .repl("e4\nsave a.pgn\nexport a.pgn\nappend a.pgn\n")
-        .says(1, &["--force", "holds no game"]);
+        .reports(1, &["--force", "holds no game"]);
     assert_eq!(sandbox.read("a.pgn"), "precious");
     sandbox
         .repl("e4\nsave a.pgn --force\ne5\nsave a.pgn\nexport a.uci\nexport fen\n")
-        .says(0, &["4p3/4P3"]);
+        .prints(0, &["4p3/4P3"]);
     assert!(
         sandbox.read("a.pgn").ends_with("1. e4 e5 *\n") && sandbox.read("a.uci") == "e2e4 e7e5\n"
     );
@@ -187,28 +184,28 @@ fn a_database_is_listed_searched_and_never_saved_into() {
         game("Other", 2500, 2000, "1. d4 d5"),
         game("New", 2400, 2020, "1. e4 c5 2. Nc3 Nc6"),
     ];
-    sandbox.write("a.pgn", games.concat()).run(&["index", "a.pgn", "--db", "a.db"]).says(0, &[]);
+    sandbox.write("a.pgn", games.concat()).run(&["index", "a.pgn", "--db", "a.db"]).exits(0);
     let before = sandbox.bytes("a.db");
     let with_database = |script: &str| sandbox.feed(&["--db", "a.db"], script.replace(" / ", "\n"));
-    with_database("e4 c5 / games / game 1 / next").says(0, &["2 games", "Old – Z", "kept"]);
-    with_database("e4 c5 / games by date / top 1").says(0, &["New – Z"]);
-    with_database("filter year < 2010 / e4 / games").says(0, &["1 game."]);
-    with_database("e4 c5 Nf3 Nc6 / novelty").says(0, &["2... Nc6 is new"]);
-    with_database("e4 / prepare Z / dossier z.pgn").says(0, &["c5", "to z.pgn"]);
+    with_database("e4 c5 / games / game 1 / next").prints(0, &["2 games", "Old – Z", "kept"]);
+    with_database("e4 c5 / games by date / top 1").prints(0, &["New – Z"]);
+    with_database("filter year < 2010 / e4 / games").prints(0, &["1 game."]);
+    with_database("e4 c5 Nf3 Nc6 / novelty").prints(0, &["2... Nc6 is new"]);
+    with_database("e4 / prepare Z / dossier z.pgn").prints(0, &["c5", "to z.pgn"]);
     with_database("find reaches(move(\"Nc3\")) / export b.pgn / game 3")
-        .says(0, &["Wrote 1 game", "2. Nc3"]);
+        .prints(0, &["Wrote 1 game", "2. Nc3"]);
     sandbox
         .repl("load a.db\ngames\ngames other\ngame other\nfen\n")
-        .says(0, &["3  New", "Game 2: Other", "3p4/3P4"]);
+        .prints(0, &["3  New", "Game 2: Other", "3p4/3P4"]);
     sandbox
         .repl("load a.db\nsave\nsave a.db --force\nappend a.db\n")
-        .says(1, &["no file yet", "is a database"]);
+        .reports(1, &["no file yet", "is a database"]);
     assert_eq!(sandbox.bytes("a.db"), before);
 }
 
 #[test]
 fn a_rejected_claim_names_the_penalty() {
-    Sandbox::new().repl("e4\nclaim\n").says(0, &["White gets two extra minutes (Article 9.5.3)"]);
+    Sandbox::new().repl("e4\nclaim\n").prints(0, &["White gets two extra minutes (Article 9.5.3)"]);
 }
 
 #[test]
@@ -225,7 +222,7 @@ fn every_command_has_help_with_an_example() {
     assert!(names.len() > 50);
     let help = sandbox
         .repl(&names.iter().map(|name| format!("help {name}\n")).collect::<String>())
-        .says(0, &[])
+        .exits(0)
         .out;
     for name in names {
         assert!(

@@ -21,7 +21,7 @@ fn a_join_of_utf8_and_utf16_is_an_error() {
     let sandbox = Sandbox::new();
     for parts in [[FIRST.into(), utf16(SECOND)], [utf16(FIRST), SECOND.into()]] {
         sandbox.write("joined.pgn", parts.concat());
-        sandbox.run(&["verify", "joined.pgn"]).says(1, &["error[not-pgn]", "UTF-16", "1 valid"]);
+        sandbox.run(&["verify", "joined.pgn"]).prints(1, &["error[not-pgn]", "UTF-16", "1 valid"]);
     }
 }
 
@@ -38,7 +38,7 @@ fn a_zip_member_is_known_by_its_tags_however_they_are_saved() {
     }
     let sandbox = Sandbox::new();
     sandbox.write("games.zip", archive.finish().unwrap().into_inner());
-    sandbox.run(&["verify", "games.zip"]).says(0, &["in 2 files: 2 valid"]);
+    sandbox.run(&["verify", "games.zip"]).prints(0, &["in 2 files: 2 valid"]);
 }
 
 #[test]
@@ -65,11 +65,15 @@ fn every_command_mentions_stray_text_that_holds_moves() {
             &["annotate", "--depth", "1"],
             &["repl"],
         ] {
-            sandbox.run(&[args, &["in.pgn"]].concat()).says(0, &["seems to hold moves"]);
+            let run = sandbox.run(&[args, &["in.pgn"]].concat());
+            match args[0] {
+                "verify" | "repl" => run.prints(0, &["seems to hold moves"]),
+                _ => run.reports(0, &["seems to hold moves"]),
+            };
         }
     }
     let titled = sandbox.feed(&["verify"], format!("1. Open, group B12\n{FIRST}"));
-    assert!(!titled.says(0, &["stray-text"]).out.contains("hold moves"));
+    assert!(!titled.prints(0, &["stray-text"]).out.contains("hold moves"));
 }
 
 #[test]
@@ -81,7 +85,7 @@ fn typed_text_that_could_pass_for_another_game_names_its_cause() {
         ("> [Event \"A\"]\n> [White \"X\"]\n> 1. e4 e5 1-0\n", 1, "quoted in a mail"),
         ("1.e4 c5 2.Nf3 Nc6 [2...d6 3.d4] 3.Bb5 *", 1, "round brackets"),
     ] {
-        let run = Sandbox::new().feed(&["verify"], text).says(status, &[cause]);
+        let run = Sandbox::new().feed(&["verify"], text).prints(status, &[cause]);
         assert!(status == 0 || run.out.contains(" 0 valid"), "{}", run.out);
     }
     assert_eq!(statuses("[FEN « 4k3/8/8/8/8/8/8/R3K3 w »]\n1. Ra8+ *"), ["valid"]);
@@ -92,7 +96,7 @@ fn a_script_may_have_any_line_ends_or_be_in_utf16() {
     let script = "# a remark\ntag White Müller\ne4\npgn\n";
     let saved = [script.replace('\n', "\r").into_bytes(), utf16(&script.replace('\n', "\r\n"))];
     for bytes in saved {
-        Sandbox::new().feed(&["repl"], bytes).says(0, &["[White \"Müller\"]", "1. e4 *"]);
+        Sandbox::new().feed(&["repl"], bytes).prints(0, &["[White \"Müller\"]", "1. e4 *"]);
     }
 }
 
@@ -102,8 +106,8 @@ fn moves_in_a_flag_are_in_the_language_of_the_file() {
     sandbox.write("in.pgn", "1. e4 e5 2. Sf3 Sc6 *");
     let run =
         |args: &[&str]| sandbox.run(&[args, &["e4 e5 Sf3", "--language", "de", "in.pgn"]].concat());
-    run(&["explore", "--moves"]).says(0, &["1 game", "Nc6"]);
-    run(&["export", "--position"]).says(0, &["1 written"]);
+    run(&["explore", "--moves"]).prints(0, &["1 game", "Nc6"]);
+    run(&["export", "--position"]).reports(0, &["1 written"]);
 }
 
 #[test]
@@ -111,7 +115,7 @@ fn a_game_keeps_its_place_in_each_file_that_it_was_saved_to() {
     let sandbox = Sandbox::new();
     sandbox.write("in.pgn", format!("{FIRST}\n{SECOND}"));
     let script = "load in.pgn\nappend log.pgn\nNf3\nsave\nNc6\nsave copy.pgn\nsave in.pgn\n";
-    sandbox.repl(script).says(0, &[]);
+    sandbox.repl(script).exits(0);
     let lines = |name| sandbox.run(&["export", "--to", "uci", name]).out;
     assert_eq!(lines("in.pgn"), "e2e4 e7e5 g1f3 b8c6\nd2d4 d7d5\n");
     assert_eq!(lines("log.pgn"), "e2e4 e7e5\n");

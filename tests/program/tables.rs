@@ -28,7 +28,7 @@ fn export(sandbox: &Sandbox, flags: &str) -> crate::common::Run {
 #[test]
 fn rows_show_the_games_as_they_were_changed() {
     let sandbox = timed_games();
-    let rows = |flags| export(&sandbox, flags).says(0, &[]).out;
+    let rows = |flags| export(&sandbox, flags).exits(0).out;
     assert_eq!(
         rows("--to csv --rows moves --columns file,game,White,san,clock,eval"),
         "file,game,White,san,clock,eval\na.pgn,1,'-persian-,e4,59.5,0.25\na.pgn,1,'-persian-,e5,,\n\
@@ -50,7 +50,7 @@ fn what_cannot_be_a_table_is_refused_before_anything_is_written() {
         ("--append -o out.parquet", "append"),
         ("-o out.parquet.gz", "packed"),
     ] {
-        export(&sandbox, flags).says(2, &[advice]);
+        export(&sandbox, flags).reports(2, &[advice]);
     }
     assert_eq!(sandbox.path("").read_dir().unwrap().count(), 1);
 }
@@ -58,8 +58,8 @@ fn what_cannot_be_a_table_is_refused_before_anything_is_written() {
 #[test]
 fn each_part_of_a_split_is_a_whole_parquet_file() {
     let sandbox = timed_games();
-    export(&sandbox, "--rows moves --split 2 --dedupe -o out.parquet").says(0, &[]);
-    export(&sandbox, "--rows moves --games 3 -o last.parquet").says(0, &[]);
+    export(&sandbox, "--rows moves --split 2 --dedupe -o out.parquet").exits(0);
+    export(&sandbox, "--rows moves --games 3 -o last.parquet").exits(0);
     assert_eq!(sandbox.bytes("out-2.parquet"), sandbox.bytes("last.parquet"));
     assert!(sandbox.bytes("out-1.parquet").ends_with(b"PAR1"));
 }
@@ -80,9 +80,9 @@ for row in rows:
 "#;
     let sandbox = timed_games();
     let columns = "game,White,WhiteElo,Site,san,clock,mate,nags,comment,board";
-    export(&sandbox, &format!("--rows moves --columns {columns} -o moves.parquet")).says(0, &[]);
-    export(&sandbox, "--plies 99 -o none.parquet").says(0, &[]);
-    export(&sandbox, "-o games.parquet").says(0, &[]);
+    export(&sandbox, &format!("--rows moves --columns {columns} -o moves.parquet")).exits(0);
+    export(&sandbox, "--plies 99 -o none.parquet").exits(0);
+    export(&sandbox, "-o games.parquet").exits(0);
     let read = sandbox.command("python3").args(["-c", SCRIPT]).output().unwrap();
     let expected = r"int64 string int64 string string double int64 string string fixed_size_binary[64]
 (1, '-persian-', 1500, None, 'e4', 59.5, None, None, None) 1
@@ -102,6 +102,6 @@ fn a_slip_in_the_name_of_a_column_or_a_group_is_mentioned() {
     for args in [&["export", "--columns", "White,Speed"][..], &["stats", "--by", "Speed"]] {
         Sandbox::new()
             .feed(args, "[White \"A\"] 1. e4 *")
-            .says(0, &["Speed; did you mean `speed`?"]);
+            .reports(0, &["Speed; did you mean `speed`?"]);
     }
 }

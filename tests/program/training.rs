@@ -42,11 +42,8 @@ fn the_lesson_plays_through() {
     let sandbox = Sandbox::new();
     let (steps, script) = answers(&sandbox.run(&["learn", "--print"]).out);
     assert!(steps >= 15);
-    sandbox.feed(&["learn"], script).says(0, &[&format!("You solved {steps} of {steps} steps")]);
-    sandbox.feed(&["learn"], "e5\nd4\nhint\ne4\nstop\n").says(
-        1,
-        &["cannot reach e5", "not the one to find", "the pawn on e2", "solved 0 of 1 step"],
-    );
+    sandbox.feed(&["learn"], script).prints(0, &[&format!("You solved {steps} of {steps} steps")]);
+    sandbox.feed(&["learn"], "e5\nd4\nhint\ne4\nstop\n").prints(1, &["not the one to find", "the pawn on e2", "solved 0 of 1 step"]).reports(1, &["cannot reach e5"]);
 }
 
 #[test]
@@ -58,7 +55,7 @@ fn a_coachs_lesson_has_its_own_answers_and_objections() {
     );
     sandbox
         .feed(&["learn", "mine.pgn"], "h4\nd4\n")
-        .says(0, &["Step 1 of 1: Centre", "Too far out. Try again.", "Also good."]);
+        .prints(0, &["Step 1 of 1: Centre", "Too far out. Try again.", "Also good."]);
 }
 
 #[test]
@@ -80,10 +77,10 @@ fn the_built_in_puzzles_are_many_varied_and_what_they_claim() {
     sandbox.write("all.pgn", file);
     sandbox
         .feed(&["puzzle", "all.pgn"], script)
-        .says(0, &[&format!("You solved {total} of {total} puzzles")]);
+        .prints(0, &[&format!("You solved {total} of {total} puzzles")]);
     sandbox
         .feed(&["puzzle", "--theme", "fork"], "skip\n")
-        .says(0, &["solved all of these before", "fork"]);
+        .prints(0, &["solved all of these before", "fork"]);
 }
 
 #[test]
@@ -98,12 +95,12 @@ fn lichess_puzzles_are_chosen_by_theme_and_level_and_remembered() {
     let solve =
         |flags: &[&str], script| sandbox.feed(&[&["puzzle", "db.csv.gz"], flags].concat(), script);
     solve(&[], "Nc7+\nNxa8\n")
-        .says(0, &["on line 4", "Black has played h5.", "Your level: 1100 (+100)."]);
+        .prints(0, &["on line 4", "Black has played h5.", "Your level: 1100 (+100)."]);
     solve(&["--theme", "Fork"], "skip\n")
-        .says(0, &["played h6.", "The answer was 2. Nc7+ Kd7 3. Nxa8.", "That was the last."]);
-    solve(&["--theme", "pin"], "").says(2, &["the themes are: fork, mateIn1, short"]);
+        .prints(0, &["played h6.", "The answer was 2. Nc7+ Kd7 3. Nxa8.", "That was the last."]);
+    solve(&["--theme", "pin"], "").reports(2, &["the themes are: fork, mateIn1, short"]);
     let taken = sandbox.run(&["puzzles", "db.csv.gz", "--rating", "1500.."]);
-    taken.says(0, &["Took 1 puzzle", "[PuzzleId \"a\"]"]);
+    taken.prints(0, &["[PuzzleId \"a\"]"]).reports(0, &["Took 1 puzzle"]);
 }
 
 #[test]
@@ -113,23 +110,20 @@ fn a_drill_is_remembered_and_a_line_can_be_added() {
     let due = || sandbox.run(&["repertoire", "a.pgn", "--format", "json"]).summary()["due"].clone();
     sandbox
         .repl("drill a.pgn\ne4\nKe2\nNf3\n")
-        .says(0, &["You have White", "Best by test.", "Not Ke2 (Never.)"]);
+        .prints(0, &["You have White", "Best by test.", "Not Ke2 (Never.)"]);
     assert_eq!(due(), 1);
     sandbox
         .repl("drill a.pgn\nNf3\n")
-        .says(0, &["After 1. e4 e5:", "Nothing is due; the next position will be in 18 hours."]);
+        .prints(0, &["After 1. e4 e5:", "Nothing is due; the next position will be in 18 hours."]);
     assert_eq!(due(), 0);
     let added =
         sandbox.repl("e4 c5 c3\nrepertoire add a.pgn\nrepertoire add\nundo\ndrill here\nc3\n");
-    added.says(
-        0,
-        &["2 new half-moves", "has this line already", "1 of 1 position", "You knew 1 of 1 move"],
-    );
-    sandbox.repl("e4 e5 Ke2\nrepertoire add a.pgn\n").says(1, &["marks 2. Ke2 as a mistake"]);
+    added.prints(0, &["2 new half-moves", "has this line already", "1 of 1 position", "You knew 1 of 1 move"]);
+    sandbox.repl("e4 e5 Ke2\nrepertoire add a.pgn\n").reports(1, &["marks 2. Ke2 as a mistake"]);
     sandbox
         .write("b.pgn", "1. e4 (1. d4) *")
         .repl("drill b.pgn\n")
-        .says(1, &["could be either side's"]);
+        .reports(1, &["could be either side's"]);
 }
 
 #[test]
@@ -137,36 +131,33 @@ fn the_engine_finds_a_repertoires_unsound_moves() {
     let sandbox = Sandbox::new();
     sandbox.write("a.pgn", "1. e4 e5 2. Nf3 Nc6 3. Nxe5 *");
     let run = sandbox.run(&["repertoire", "a.pgn", "--check", "--depth", "2"]);
-    run.says(0, &["Unsound moves: 1,", "3. Nxe5?? loses a knight for a pawn"]);
+    run.prints(0, &["Unsound moves: 1,", "3. Nxe5?? loses a knight for a pawn"]);
 }
 
 #[test]
 fn a_worksheet_spreads_its_puzzles_evenly_and_keeps_text_as_text() {
     let sandbox = Sandbox::new();
     let puzzle = "[FEN \"r3k3/8/8/8/8/8/5PPP/6K1 b - - 0 1\"] {<b>Mate.} 1... Ra1# *\n\n";
-    let page = sandbox.feed(&["export", "--to", "worksheet"], puzzle.repeat(13)).says(0, &[]).out;
+    let page = sandbox.feed(&["export", "--to", "worksheet"], puzzle.repeat(13)).exits(0).out;
     let (sheets, answers) = page.split_once("<section class=\"answers\">").unwrap();
     let diagrams =
         sheets.split("<section").skip(1).map(|sheet| sheet.matches("Black to move").count());
     assert_eq!(diagrams.collect::<Vec<_>>(), [7, 6]);
     assert!(sheets.contains("&lt;b&gt;Mate.") && !sheets.contains("Ra1"));
     assert_eq!(answers.matches("1... Ra1#").count(), 13);
-    sandbox.feed(&["export", "--to", "worksheet"], "1. e4 *").says(2, &["game 1 is no puzzle"]);
+    sandbox.feed(&["export", "--to", "worksheet"], "1. e4 *").reports(2, &["game 1 is no puzzle"]);
 }
 
 #[test]
 fn any_mate_that_is_as_fast_solves_a_puzzle() {
     let sandbox = Sandbox::new();
     sandbox.write("a.pgn", "[FEN \"7k/8/8/8/8/8/R7/1R2K3 w - - 0 1\"] 1. Ra7 Kg8 2. Rb8# *");
-    sandbox.feed(&["puzzle", "a.pgn"], "Kd2\nRb7\nRa8\n").says(
-        0,
-        &[
+    sandbox.feed(&["puzzle", "a.pgn"], "Kd2\nRb7\nRa8\n").prints(0, &[
             "mate in 2",
             "Kd2 does not mate in 2: Black can answer",
             "1... Kg8",
             "Solved. Score: 0 of 1",
-        ],
-    );
+        ]);
 }
 
 #[test]
@@ -174,8 +165,8 @@ fn mates_played_and_missed_are_mined() {
     let sandbox = Sandbox::new();
     sandbox
         .run(&["puzzles", &fixture("sample.pgn"), "--player", "morphy"])
-        .says(0, &["Found 1 puzzle", "{White mates in 2.} 16. Qb8+ Nxb8 17. Rd8#"]);
+        .prints(0, &["{White mates in 2.} 16. Qb8+ Nxb8 17. Rd8#"]).reports(0, &["Found 1 puzzle"]);
     sandbox
         .feed(&["puzzles", "--missed"], "1. f3 e5 2. g4 d5 3. e4 *")
-        .says(0, &["Found 1 puzzle", "2... Qh4# {In the game, 2... d5 missed it.}"]);
+        .prints(0, &["2... Qh4# {In the game, 2... d5 missed it.}"]).reports(0, &["Found 1 puzzle"]);
 }

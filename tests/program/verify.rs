@@ -13,15 +13,15 @@ fn the_exit_status_follows_the_worst_finding() {
     let (sandbox, sample, broken) = (Sandbox::new(), fixture("sample.pgn"), fixture("broken.pgn"));
     sandbox
         .run(&["verify", &sample])
-        .says(0, &["warning[missed-draw-claim]", "3 valid, 0 invalid"]);
-    sandbox.run(&["verify", "--strict", "--quiet", &sample]).says(1, &["missed-draw-claim"]);
-    sandbox.run(&["verify", &broken]).says(1, &["error[illegal-move]"]);
-    sandbox.run(&["verify", "--ignore", "illegal-move", &broken]).says(0, &["Findings: none"]);
+        .prints(0, &["warning[missed-draw-claim]", "3 valid, 0 invalid"]);
+    sandbox.run(&["verify", "--strict", "--quiet", &sample]).prints(1, &["missed-draw-claim"]);
+    sandbox.run(&["verify", &broken]).prints(1, &["error[illegal-move]"]);
+    sandbox.run(&["verify", "--ignore", "illegal-move", &broken]).prints(0, &["Findings: none"]);
     sandbox
         .run(&["verify", "missing.pgn", &broken])
-        .says(2, &["cannot read missing.pgn", "2 invalid"]);
-    sandbox.write("empty/notes.txt", "").run(&["verify", "empty"]).says(2, &["holds no .pgn file"]);
-    sandbox.run(&["verify", "--ignore", "illegal"]).says(2, &["illegal-move"]);
+        .prints(2, &["2 invalid"]).reports(2, &["cannot read missing.pgn"]);
+    sandbox.write("empty/notes.txt", "").run(&["verify", "empty"]).reports(2, &["holds no .pgn file"]);
+    sandbox.run(&["verify", "--ignore", "illegal"]).reports(2, &["illegal-move"]);
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn short_is_a_line_a_finding_and_human_stops_at_twenty() {
     assert!(short.out.starts_with("a.pgn:1:4: error[illegal-move]: 1. e5 is illegal"), "{short:?}");
     let human = sandbox
         .run(&["verify", "a.pgn"])
-        .says(1, &["5 more illegal-move", "--show-all", "--> a.pgn:20:4"]);
+        .prints(1, &["5 more illegal-move", "--show-all", "--> a.pgn:20:4"]);
     assert_eq!(human.out.matches("error[").count(), 20);
     assert_eq!(sandbox.run(&["verify", "--show-all", "a.pgn"]).out.matches("error[").count(), 25);
 }
@@ -54,7 +54,7 @@ fn colour_is_used_only_when_wanted_and_input_cannot_steer_a_terminal() {
     for args in
         [&["verify", "a.pgn"][..], &["verify", "--format", "short", "a.pgn"], &["replay", "a.pgn"]]
     {
-        assert!(!sandbox.run(args).says(1, &[r"\u001b"]).out.contains(['\x1b', '\x07']));
+        assert!(!sandbox.run(args).prints(1, &[r"\u001b"]).out.contains(['\x1b', '\x07']));
     }
     assert!(
         sandbox.run(&["verify", "--color", "always", &fixture("broken.pgn")]).out.contains("\x1b[")
@@ -74,7 +74,7 @@ fn zip_of(members: &[(&str, &str)]) -> Vec<u8> {
 fn a_folder_is_read_in_name_order_with_every_frame_and_member() {
     let sandbox = Sandbox::new();
     for packing in ["zst", "gz", "bz2"] {
-        sandbox.feed(&["export", "-o", &format!("one.{packing}")], GOOD).says(0, &[]);
+        sandbox.feed(&["export", "-o", &format!("one.{packing}")], GOOD).exits(0);
         let name = format!("Mes parties/é {packing}.PGN.{}", packing.to_uppercase());
         sandbox.write(&name, sandbox.bytes(&format!("one.{packing}")).repeat(2));
     }
@@ -85,7 +85,7 @@ fn a_folder_is_read_in_name_order_with_every_frame_and_member() {
         ("b.txt", "[White \"w\"] *"),
     ];
     sandbox.write("Mes parties/a.Zip", zip_of(&members)).write("Mes parties/answers.jsonl.gz", "");
-    let games = sandbox.verify(&["Mes parties"]).says(0, &[]).games();
+    let games = sandbox.verify(&["Mes parties"]).exits(0).games();
     let places: Vec<String> = games
         .iter()
         .map(|game| format!("{} {}", &game["file"].as_str().unwrap()[12..], game["game"]))
@@ -110,13 +110,13 @@ fn a_cut_off_download_keeps_the_games_before_the_cut() {
     for packing in ["zst", "gz", "bz2", "zip"] {
         let name = format!("all.{packing}");
         if packing != "zip" {
-            sandbox.feed(&["export", "-o", &name], &file).says(0, &[]);
+            sandbox.feed(&["export", "-o", &name], &file).exits(0);
         }
         let packed = sandbox.bytes(&name);
         let summary = sandbox
             .write(&name, &packed[..packed.len() * 4 / 5])
             .verify(&[&name])
-            .says(1, &["cut off"])
+            .prints(1, &["cut off"])
             .summary();
         assert!(
             summary["valid"].as_u64() > Some(500)
@@ -138,10 +138,10 @@ fn a_file_that_is_not_pgn_says_what_it_may_be() {
         (b"Dear club,\nsee you on Monday.", "holds no game"),
         (&wide, "--encoding utf-16le"),
     ] {
-        sandbox.write("a.pgn", bytes).verify(&["a.pgn"]).says(1, &["not-pgn", guess]);
+        sandbox.write("a.pgn", bytes).verify(&["a.pgn"]).prints(1, &["not-pgn", guess]);
     }
     assert_eq!(sandbox.verify(&["--encoding", "utf-16le", "a.pgn"]).summary()["valid"], 1);
-    assert_eq!(sandbox.write("a.pgn", " \n").verify(&["a.pgn"]).says(0, &[]).summary()["games"], 0);
+    assert_eq!(sandbox.write("a.pgn", " \n").verify(&["a.pgn"]).exits(0).summary()["games"], 0);
 }
 
 #[test]
@@ -169,10 +169,10 @@ fn a_game_past_a_limit_is_refused_and_the_next_is_checked() {
         };
         assert_eq!(statuses(within), ["valid", "valid"]);
         assert_eq!(statuses(past), ["invalid", "valid"]);
-        sandbox.run(&["verify", "a.pgn"]).says(1, &["error[limit-exceeded]"]);
+        sandbox.run(&["verify", "a.pgn"]).prints(1, &["error[limit-exceeded]"]);
         sandbox
             .run(&["export", "a.pgn", "--rejects", "bad.pgn"])
-            .says(1, &["1 written", "1 rejected"]);
+            .reports(1, &["1 written", "1 rejected"]);
         assert!(
             sandbox.read("a.pgn").starts_with(sandbox.read("bad.pgn").trim_end())
                 && sandbox.read("bad.pgn").trim_end().ends_with('*')
@@ -185,7 +185,7 @@ fn replay_shows_boards_findings_and_the_end() {
     let (sandbox, sample) = (Sandbox::new(), fixture("sample.pgn"));
     let whole = sandbox
         .run(&["replay", &sample, "--game", "3", "--ascii"])
-        .says(0, &["C50 Italian Game", "!k!", "1-0 after 19 half-moves, by checkmate"])
+        .prints(0, &["C50 Italian Game", "!k!", "1-0 after 19 half-moves, by checkmate"])
         .out;
     let at = |text| whole.find(text).unwrap();
     assert!(
@@ -194,21 +194,21 @@ fn replay_shows_boards_findings_and_the_end() {
     );
     let one = sandbox
         .run(&["replay", &sample, "--ply", "1", "--flip", "--ascii"])
-        .says(0, &["4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1", "--game N"]);
+        .prints(0, &["4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1"]).reports(0, &["--game N"]);
     assert!(one.out.contains("2  P  P  P [.] P") && one.out.contains("h  g  f"), "{}", one.out);
-    sandbox.run(&["replay", &sample, "--game", "4"]).says(2, &["holds 3 games"]);
+    sandbox.run(&["replay", &sample, "--game", "4"]).reports(2, &["holds 3 games"]);
     sandbox
         .run(&["replay", &fixture("broken.pgn")])
-        .says(1, &["is pinned", "stops after 4 half-moves"]);
+        .prints(1, &["is pinned", "stops after 4 half-moves"]);
 }
 
 #[test]
 fn a_denied_note_fails_the_run_and_says_so() {
     let (sandbox, cut_off) = (Sandbox::new(), "[Event \"Open\"]\n[Site \"?\"]\n");
-    sandbox.feed(&["verify", "--strict"], cut_off).says(0, &[]);
+    sandbox.feed(&["verify", "--strict"], cut_off).exits(0);
     let denied = ["verify", "--level", "error", "--deny", "missing-result,unsupported-variant"];
-    sandbox.feed(&denied, cut_off).says(1, &["Denied: missing-result (1)"]);
-    sandbox.feed(&denied, GOOD).says(0, &[]);
+    sandbox.feed(&denied, cut_off).reports(1, &["Denied: missing-result (1)"]);
+    sandbox.feed(&denied, GOOD).exits(0);
 }
 
 #[test]
@@ -217,8 +217,8 @@ fn an_annotation_for_github_cannot_be_broken_out_of() {
     sandbox.write("a,b%.pgn", "1. e4 e5 2. Ke3 Nc6 3. Kf3 *");
     let flags = ["verify", "--format", "github", "--level", "error", "a,b%.pgn"];
     let start = "::error file=a%2Cb%25.pgn,line=1,col=13,title=illegal-move::2. Ke3 is illegal";
-    sandbox.run(&flags).says(1, &[start, "did you mean"]);
-    let plain = sandbox.run(&[&flags[..], &["--no-suggestions"]].concat()).says(1, &[start]);
+    sandbox.run(&flags).prints(1, &[start, "did you mean"]);
+    let plain = sandbox.run(&[&flags[..], &["--no-suggestions"]].concat()).prints(1, &[start]);
     assert!(!plain.out.contains("did you mean"));
 }
 
@@ -227,5 +227,5 @@ fn a_game_has_a_bounded_number_of_findings_and_keeps_its_gravest() {
     let game = format!("1. e4 {} e5 2. Ke3 *", "(a1)".repeat(10_100));
     let run = Sandbox::new().feed(&["verify", "--format", "json"], game);
     assert!(run.out.matches(r#""code":"#).count() < 10_010);
-    run.says(1, &["Ke3 is illegal", r#""illegal-move":10"#]);
+    run.prints(1, &["Ke3 is illegal", r#""illegal-move":10"#]);
 }

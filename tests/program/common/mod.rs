@@ -34,19 +34,27 @@ impl Run {
         self.records().pop().unwrap()
     }
 
-    /// Checks the exit status, and that each text is in the output or the complaints.
+    /// Checks the exit status.
     #[track_caller]
-    pub fn says(self, status: i32, texts: &[&str]) -> Run {
-        let missing =
-            texts.iter().find(|text| !self.out.contains(*text) && !self.err.contains(*text));
-        assert!(
-            self.status == status && missing.is_none(),
-            "status {}, missing {missing:?}\n{}\n{}",
-            self.status,
-            self.out,
-            self.err
-        );
+    pub fn exits(self, status: i32) -> Run {
+        assert_eq!(self.status, status, "\n{}\n{}", self.out, self.err);
         self
+    }
+
+    /// Checks the exit status, and that each text is on standard output.
+    #[track_caller]
+    pub fn prints(self, status: i32, texts: &[&str]) -> Run {
+        let missing = texts.iter().find(|text| !self.out.contains(*text));
+        assert_eq!(missing, None, "not on standard output:\n{}\nbeside:\n{}", self.out, self.err);
+        self.exits(status)
+    }
+
+    /// Checks the exit status, and that each text is on standard error.
+    #[track_caller]
+    pub fn reports(self, status: i32, texts: &[&str]) -> Run {
+        let missing = texts.iter().find(|text| !self.err.contains(*text));
+        assert_eq!(missing, None, "not on standard error:\n{}\nbeside:\n{}", self.err, self.out);
+        self.exits(status)
     }
 }
 
