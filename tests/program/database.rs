@@ -27,8 +27,7 @@ fn opens_whole(sandbox: &Sandbox) {
     assert_eq!(json!([answer["games"], row(0), row(1)]), json!([42, ["Nf3", 28], ["f4", 14]]));
     assert_eq!(explore(sandbox, &["--moves", "e4 e5 f4", "--player", "anderssen"])["games"], 14);
     assert_eq!(explore(sandbox, &["--where", "year < 1900"])["games"], 28);
-    let ends =
-        sandbox.run(&["export", "a.db", "--to", "fen", "--player", "anderssen"]).exits(0);
+    let ends = sandbox.run(&["export", "a.db", "--to", "fen", "--player", "anderssen"]).exits(0);
     let past_the_index = ends.out.lines().next().unwrap();
     assert_eq!(explore(sandbox, &["--fen", past_the_index])["games"], 14);
     let sample = sandbox.run(&["export", &fixture("sample.pgn")]).out;
@@ -46,7 +45,10 @@ fn format_1_is_read_untouched_and_migrated_whole() {
     let games = sandbox.run(&["export", "a.db"]).out;
     assert!(sandbox.bytes("a.db") == before);
 
-    sandbox.run(&["index", &fixture("sample.pgn"), "--db", "a.db"]).prints(0, &["Migrated a.db from format 1", "its 42 games", "3 already there", "seem to be copies"]);
+    sandbox.run(&["index", &fixture("sample.pgn"), "--db", "a.db"]).prints(
+        0,
+        &["Migrated a.db from format 1", "its 42 games", "3 already there", "seem to be copies"],
+    );
     opens_whole(&sandbox);
     assert_eq!(sandbox.run(&["export", "a.db"]).out, games);
 }
@@ -104,7 +106,8 @@ fn damage_costs_only_its_block() {
     sandbox.run(&["export", "a.db", "--game", "300"]).prints(2, &["[Round \"300\"]"]);
     sandbox
         .run(&["index", "a.db", "--db", "new.db"])
-        .prints(2, &["Indexed 44 games"]).reports(2, &["damaged in games 1 to 256"]);
+        .prints(2, &["Indexed 44 games"])
+        .reports(2, &["damaged in games 1 to 256"]);
 }
 
 #[test]
@@ -171,10 +174,7 @@ fn a_foreign_newer_or_damaged_file_is_refused_and_left_alone() {
         sandbox.run(&["stats", "b.db"]).reports(2, &[cause]);
         assert!(sandbox.bytes("b.db") == bytes);
     }
-    sandbox
-        .write("games.pgn", "1. e4 *")
-        .run(&["index", &sample, "--db", "games.pgn"])
-        .exits(2);
+    sandbox.write("games.pgn", "1. e4 *").run(&["index", &sample, "--db", "games.pgn"]).exits(2);
     assert_eq!(sandbox.read("games.pgn"), "1. e4 *");
 }
 

@@ -40,12 +40,15 @@ fn history_is_sent_and_scores_are_read_from_whites_side() {
     );
     let run =
         sandbox.feed(&["repl", "--engine", "./engine"], "Nf3 Nf6 Ng1 Ng8 e4\neval\nadd 1\npgn\n");
-    run.prints(0, &[
+    run.prints(
+        0,
+        &[
             "By Scripted, at depth 5",
             "-0.30  3... e5 4. Nf3",
             "#2  3... f6\n",
             "3. e4 (3. e4 e5 4. Nf3 {[%eval -0.30]}) *",
-        ]);
+        ],
+    );
     let heard = sandbox.read("heard");
     assert!(heard.contains("setoption name MultiPV value 3\nisready\nposition startpos moves g1f3 g8f6 f3g1 f6g8 e2e4\ngo movetime 1000\nquit"), "{heard}");
     sandbox
@@ -71,7 +74,8 @@ fn a_faulty_engine_is_named_and_the_game_is_kept() {
     let sandbox = scripted("exit");
     sandbox
         .feed(&["repl", "--engine", "./engine"], "e4\neval\ne5\npgn\n")
-        .prints(1, &["1. e4 e5 *"]).reports(1, &["has quit"]);
+        .prints(1, &["1. e4 e5 *"])
+        .reports(1, &["has quit"]);
     sandbox
         .feed(&["annotate", "-", "--engine", "./absent"], SCHOLAR)
         .reports(2, &["cannot start the engine ./absent"]);
@@ -79,8 +83,9 @@ fn a_faulty_engine_is_named_and_the_game_is_kept() {
 
 fn assert_reviews_games(engine: &str, name: &str) {
     let sandbox = Sandbox::new();
-    let run =
-        sandbox.feed(&["annotate", "-", "--engine", engine], SCHOLAR).reports(0, &[name, "Accuracy"]);
+    let run = sandbox
+        .feed(&["annotate", "-", "--engine", engine], SCHOLAR)
+        .reports(0, &[name, "Accuracy"]);
     let flat = run.out.replace('\n', " ");
     assert!(
         flat.contains("kept} 3... Nf6 $4 {[%eval #1]} {[%plycheck $4] Blunder: allows mate in 1; ")
@@ -128,7 +133,10 @@ fn the_opponent_moves_takes_back_claims_and_answers_offers() {
     sandbox
         .repl("play easy\ne4\nundo\nfen\n")
         .prints(0, &["Took back 1. e4 and 1... ", "RNBQKBNR w KQkq - 0 1"]);
-    sandbox.repl("play medium black\nundo\n").prints(1, &["\n1. "]).reports(1, &["you have made no move"]);
+    sandbox
+        .repl("play medium black\nundo\n")
+        .prints(1, &["\n1. "])
+        .reports(1, &["you have made no move"]);
     sandbox.repl("f3 e5 g4\nplay hard white\n").prints(0, &["Qh4#"]);
     sandbox
         .repl("new 7k/8/8/8/8/8/8/KQ6 w - - 98 80\nplay easy\nQb2\n")
@@ -166,7 +174,8 @@ fn a_game_that_kills_the_engine_costs_no_other_its_review() {
     );
     let run =
         sandbox.feed(&["annotate", "--engine", "./engine", "--threads", "1"], "1. d4 *\n\n1. e4 *");
-    run.prints(2, &["1. d4 *", "1. e4 {[%eval 0.00]} *"]).reports(2, &["Game 1 is written as it was", "1 of 2 games"]);
+    run.prints(2, &["1. d4 *", "1. e4 {[%eval 0.00]} *"])
+        .reports(2, &["Game 1 is written as it was", "1 of 2 games"]);
     assert_no_process_is_left(&sandbox);
 }
 
@@ -201,7 +210,8 @@ fn a_review_sums_up_a_player_and_needs_no_engine_where_there_are_evaluations() {
     assert_eq!(report["repeated"][0]["line"], "1. e4 e5 2. Qh5 Nc6");
     assert_eq!(report["worst"][0]["consequence"], "loses the queen for a pawn");
     review(&["--puzzles", "mine.pgn", "--depth", "2"])
-        .prints(0, &["King's Pawn Game"]).reports(0, &["Wrote 1 puzzle"]);
+        .prints(0, &["King's Pawn Game"])
+        .reports(0, &["Wrote 1 puzzle"]);
     sandbox
         .feed(&["puzzle", "mine.pgn"], "Qxe5+\nBc4\n")
         .prints(0, &["and it loses the queen", "Solved."]);

@@ -36,14 +36,19 @@ fn json_has_the_standings_and_numbers_games_through_all_files() {
 #[test]
 fn the_exit_status_follows_the_findings_that_are_not_ignored() {
     let (sandbox, rounds) = (Sandbox::new(), fixture("event"));
-    sandbox.run(&["event", &rounds]).prints(0, &["Standings", "Crosstable", "Round 3", "clock-jump"]);
+    sandbox
+        .run(&["event", &rounds])
+        .prints(0, &["Standings", "Crosstable", "Round 3", "clock-jump"]);
     sandbox.run(&["event", "--strict", "--level", "error", &rounds]).prints(1, &["No findings"]);
     let codes = "clock-jump,unscored-ending,inconsistent-player,missed-draw-claim";
     sandbox.run(&["event", "--strict", "--ignore", codes, &rounds]).prints(0, &["No findings"]);
     let twice = game("1.1", "A", "B", "1. e4", "1-0") + &game("1.2", "C", "A", "1. d4", "1-0");
     sandbox.feed(&["event"], twice).prints(1, &["A is paired more than once in round 1"]);
     sandbox.feed(&["event"], "").reports(2, &["there is no game"]);
-    sandbox.run(&["event", &rounds, "absent.pgn"]).prints(2, &["Standings"]).reports(2, &["absent.pgn"]);
+    sandbox
+        .run(&["event", &rounds, "absent.pgn"])
+        .prints(2, &["Standings"])
+        .reports(2, &["absent.pgn"]);
 }
 
 #[test]
@@ -57,7 +62,9 @@ fn names_stay_text_in_a_spreadsheet_a_page_and_a_terminal() {
     assert!(page.contains("Crosstable") && !page.contains("<script>x"));
     assert!(!sandbox.run(&["event", "a.pgn"]).out.contains('\u{1b}'));
     sandbox.run(&["event", "a.pgn", "-o", "a.pdf"]).reports(2, &["`.pdf` is not written"]);
-    sandbox.run(&["event", "a.pgn", "--format", "text", "-o", "a.pgn"]).reports(2, &["also an input"]);
+    sandbox
+        .run(&["event", "a.pgn", "--format", "text", "-o", "a.pgn"])
+        .reports(2, &["also an input"]);
 }
 
 #[test]

@@ -128,7 +128,10 @@ fn broken_games_are_copied_or_rejected_but_never_lost() {
         "in.pgn",
         [&broken[..], b"\r\n\r\n[Variant \"Atomic\"] 1. e4 *\r\n", CLUB.as_bytes()].concat(),
     );
-    sandbox.run(&["export", "in.pgn"]).prints(1, &["[White \"Müller\"]\r\n\r\n1.e4  e4 *"]).reports(1, &["in.pgn:3:7: error[illegal-move]", "5 written"]);
+    sandbox
+        .run(&["export", "in.pgn"])
+        .prints(1, &["[White \"Müller\"]\r\n\r\n1.e4  e4 *"])
+        .reports(1, &["in.pgn:3:7: error[illegal-move]", "5 written"]);
     sandbox
         .run(&["export", "in.pgn", "--valid-only", "--rejects", "bad.pgn"])
         .reports(1, &["3 written", "2 rejected"]);
@@ -189,5 +192,7 @@ fn pgn_extract_reads_what_is_written() {
 
 #[test]
 fn a_comment_on_the_line_of_the_result_is_kept() {
-    Sandbox::new().feed(&["export"], "1. e4 1-0 ; on time\n1. d4 *").prints(0, &["e4 {on time} 1-0"]);
+    Sandbox::new()
+        .feed(&["export"], "1. e4 1-0 ; on time\n1. d4 *")
+        .prints(0, &["e4 {on time} 1-0"]);
 }

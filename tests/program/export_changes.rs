@@ -35,8 +35,8 @@ fn games_are_cut_at_either_end() {
         moves(SCHOLAR, "--from-ply match --where 'reaches(move(\"Qh5\"))'"),
         "3... Nf6 4. Qxf7# 1-0"
     );
-    let cut =
-        export(SCHOLAR, "--from-ply 5").prints(0, &["[PlyCount \"2\"]", "RNB1K1NR b KQkq - 3 3\"]"]);
+    let cut = export(SCHOLAR, "--from-ply 5")
+        .prints(0, &["[PlyCount \"2\"]", "RNB1K1NR b KQkq - 3 3\"]"]);
     Sandbox::new().feed(&["verify", "--strict"], cut.out).prints(0, &["1 valid"]);
     export(SCHOLAR, "--from-ply 8").reports(0, &["0 written, 1 filtered out"]);
     export("1. e4 e4 2. d4 *", "--from-ply 2").reports(1, &["0 written", "1 rejected"]);
@@ -182,7 +182,8 @@ fn a_split_by_tag_speaks_of_what_it_cannot_do() {
     assert!(sandbox.read("by-1_0-2.pgn").contains("\"1-0\""));
     run(&sandbox, &games, "--split-by ECO -o by.pgn")
         .reports(0, &["No game has the tag ECO", "left in place: by-1_0-2.pgn and by-1_0.pgn."]);
-    run(&sandbox, &games, "--split-by ECO --add-opening -o eco.pgn").reports(0, &["Wrote 2 files."]);
+    run(&sandbox, &games, "--split-by ECO --add-opening -o eco.pgn")
+        .reports(0, &["Wrote 2 files."]);
     assert!(sandbox.read("eco-B20.pgn").contains("c5"));
     run(&sandbox, &games, "--split 1 -o part.pgn").exits(0);
     run(&sandbox, &games, "--split 2 -o part.pgn").reports(0, &["left in place: part-2.pgn."]);

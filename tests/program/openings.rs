@@ -29,8 +29,7 @@ fn with_rival() -> Sandbox {
 }
 
 fn explore(sandbox: &Sandbox, args: &[&str]) -> (Value, BTreeMap<String, Value>) {
-    let answer =
-        sandbox.run(&[&["explore", "--format", "json"], args].concat()).exits(0).summary();
+    let answer = sandbox.run(&[&["explore", "--format", "json"], args].concat()).exits(0).summary();
     let row = |row: &Value| {
         (
             row["san"].as_str().unwrap().to_owned(),
@@ -73,7 +72,10 @@ fn games_lists_all_that_reach_a_position_in_either_order() {
 fn a_preparation_marks_transpositions_changes_and_weak_lines() {
     let sandbox = with_rival();
     let prepare = |flags: &[&str], texts: &[&str]| {
-        sandbox.run(&[&["prepare", "a.db", "--player", "rival"], flags].concat()).prints(0, texts).out
+        sandbox
+            .run(&[&["prepare", "a.db", "--player", "rival"], flags].concat())
+            .prints(0, texts)
+            .out
     };
     let whole = prepare(
         &["-o", "dossier.pgn"],
@@ -185,5 +187,8 @@ fn a_repertoire_has_its_gaps_conflicts_and_departures() {
 fn a_drill_answers_and_corrects() {
     let sandbox = Sandbox::new();
     sandbox.write("black.pgn", "1. e4 c5 2. Nf3 d6 *");
-    sandbox.repl("drill black.pgn black\ne5\nc5\nd6\nstop\n").prints(0, &["Not e5: your repertoire has c5", "2. Nf3", "end of the line", "You knew 1 of 2 moves"]);
+    sandbox.repl("drill black.pgn black\ne5\nc5\nd6\nstop\n").prints(
+        0,
+        &["Not e5: your repertoire has c5", "2. Nf3", "end of the line", "You knew 1 of 2 moves"],
+    );
 }

@@ -170,7 +170,10 @@ fn a_check_of_many_paths_fails_if_any_game_would_change() {
     check().prints(1, &["b.pgn:1: game 1: 11. Bxb5 is now written Bxb5+", "would change 1 game"]);
     assert_eq!(sandbox.read("club/b.pgn"), sloppy);
     sandbox.run(&["fix", "--dry-run", "club", "c.pgn"]).prints(0, &["1 tidied"]);
-    sandbox.run(&["fix", "--check", "c.pgn", "absent.pgn"]).prints(2, &["1 game"]).reports(2, &["absent.pgn"]);
+    sandbox
+        .run(&["fix", "--check", "c.pgn", "absent.pgn"])
+        .prints(2, &["1 game"])
+        .reports(2, &["absent.pgn"]);
     sandbox.run(&["fix", "club", "-o", "out.pgn"]).reports(2, &["one file at a time"]);
     assert!(!sandbox.path("out.pgn").exists());
 }

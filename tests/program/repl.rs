@@ -56,7 +56,10 @@ fn games_end_as_the_laws_say() {
         assert!(movetext(script).ends_with(result), "{script}: {}", movetext(script));
     }
     let sandbox = Sandbox::new();
-    sandbox.repl(&format!("{shuffle}\n")).prints(0, &["Black can claim a draw under threefold repetition (Article 9.2.1): `claim Ng8`"]);
+    sandbox.repl(&format!("{shuffle}\n")).prints(
+        0,
+        &["Black can claim a draw under threefold repetition (Article 9.2.1): `claim Ng8`"],
+    );
     sandbox.repl("e4 e5\ndraw\nNf3\naccept\n").reports(1, &["no draw is on offer"]);
     sandbox.repl("e4\nresign\ne5\n").reports(1, &["the game is over"]);
     sandbox
@@ -128,10 +131,7 @@ fn saving_into_a_collection_leaves_every_other_byte() {
 fn packed_and_wide_collections_are_saved_as_they_were() {
     let sandbox = Sandbox::new();
     let wide = std::fs::read(fixture("cases/utf16_notepad.pgn")).unwrap();
-    sandbox
-        .write("wide.pgn", &wide)
-        .run(&["export", "wide.pgn", "-o", "packed.pgn.gz"])
-        .exits(0);
+    sandbox.write("wide.pgn", &wide).run(&["export", "wide.pgn", "-o", "packed.pgn.gz"]).exits(0);
     for name in ["wide.pgn", "packed.pgn.gz"] {
         sandbox.feed(&["repl", name], "game 2\nBg2\nsave\n").exits(0);
         assert_eq!(sandbox.verify(&[name]).summary()["plies"], 11);

@@ -43,7 +43,10 @@ fn the_lesson_plays_through() {
     let (steps, script) = answers(&sandbox.run(&["learn", "--print"]).out);
     assert!(steps >= 15);
     sandbox.feed(&["learn"], script).prints(0, &[&format!("You solved {steps} of {steps} steps")]);
-    sandbox.feed(&["learn"], "e5\nd4\nhint\ne4\nstop\n").prints(1, &["not the one to find", "the pawn on e2", "solved 0 of 1 step"]).reports(1, &["cannot reach e5"]);
+    sandbox
+        .feed(&["learn"], "e5\nd4\nhint\ne4\nstop\n")
+        .prints(1, &["not the one to find", "the pawn on e2", "solved 0 of 1 step"])
+        .reports(1, &["cannot reach e5"]);
 }
 
 #[test]
@@ -118,7 +121,10 @@ fn a_drill_is_remembered_and_a_line_can_be_added() {
     assert_eq!(due(), 0);
     let added =
         sandbox.repl("e4 c5 c3\nrepertoire add a.pgn\nrepertoire add\nundo\ndrill here\nc3\n");
-    added.prints(0, &["2 new half-moves", "has this line already", "1 of 1 position", "You knew 1 of 1 move"]);
+    added.prints(
+        0,
+        &["2 new half-moves", "has this line already", "1 of 1 position", "You knew 1 of 1 move"],
+    );
     sandbox.repl("e4 e5 Ke2\nrepertoire add a.pgn\n").reports(1, &["marks 2. Ke2 as a mistake"]);
     sandbox
         .write("b.pgn", "1. e4 (1. d4) *")
@@ -152,12 +158,15 @@ fn a_worksheet_spreads_its_puzzles_evenly_and_keeps_text_as_text() {
 fn any_mate_that_is_as_fast_solves_a_puzzle() {
     let sandbox = Sandbox::new();
     sandbox.write("a.pgn", "[FEN \"7k/8/8/8/8/8/R7/1R2K3 w - - 0 1\"] 1. Ra7 Kg8 2. Rb8# *");
-    sandbox.feed(&["puzzle", "a.pgn"], "Kd2\nRb7\nRa8\n").prints(0, &[
+    sandbox.feed(&["puzzle", "a.pgn"], "Kd2\nRb7\nRa8\n").prints(
+        0,
+        &[
             "mate in 2",
             "Kd2 does not mate in 2: Black can answer",
             "1... Kg8",
             "Solved. Score: 0 of 1",
-        ]);
+        ],
+    );
 }
 
 #[test]
@@ -165,8 +174,10 @@ fn mates_played_and_missed_are_mined() {
     let sandbox = Sandbox::new();
     sandbox
         .run(&["puzzles", &fixture("sample.pgn"), "--player", "morphy"])
-        .prints(0, &["{White mates in 2.} 16. Qb8+ Nxb8 17. Rd8#"]).reports(0, &["Found 1 puzzle"]);
+        .prints(0, &["{White mates in 2.} 16. Qb8+ Nxb8 17. Rd8#"])
+        .reports(0, &["Found 1 puzzle"]);
     sandbox
         .feed(&["puzzles", "--missed"], "1. f3 e5 2. g4 d5 3. e4 *")
-        .prints(0, &["2... Qh4# {In the game, 2... d5 missed it.}"]).reports(0, &["Found 1 puzzle"]);
+        .prints(0, &["2... Qh4# {In the game, 2... d5 missed it.}"])
+        .reports(0, &["Found 1 puzzle"]);
 }

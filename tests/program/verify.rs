@@ -19,8 +19,12 @@ fn the_exit_status_follows_the_worst_finding() {
     sandbox.run(&["verify", "--ignore", "illegal-move", &broken]).prints(0, &["Findings: none"]);
     sandbox
         .run(&["verify", "missing.pgn", &broken])
-        .prints(2, &["2 invalid"]).reports(2, &["cannot read missing.pgn"]);
-    sandbox.write("empty/notes.txt", "").run(&["verify", "empty"]).reports(2, &["holds no .pgn file"]);
+        .prints(2, &["2 invalid"])
+        .reports(2, &["cannot read missing.pgn"]);
+    sandbox
+        .write("empty/notes.txt", "")
+        .run(&["verify", "empty"])
+        .reports(2, &["holds no .pgn file"]);
     sandbox.run(&["verify", "--ignore", "illegal"]).reports(2, &["illegal-move"]);
 }
 
@@ -194,7 +198,8 @@ fn replay_shows_boards_findings_and_the_end() {
     );
     let one = sandbox
         .run(&["replay", &sample, "--ply", "1", "--flip", "--ascii"])
-        .prints(0, &["4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1"]).reports(0, &["--game N"]);
+        .prints(0, &["4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1"])
+        .reports(0, &["--game N"]);
     assert!(one.out.contains("2  P  P  P [.] P") && one.out.contains("h  g  f"), "{}", one.out);
     sandbox.run(&["replay", &sample, "--game", "4"]).reports(2, &["holds 3 games"]);
     sandbox

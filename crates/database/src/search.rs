@@ -107,6 +107,15 @@ impl Candidate for StoredGame<'_> {
             openings::of(&line.position(ply?.into())?)
         })
     }
+
+    fn id(&self) -> Option<plycheck_query::GameId> {
+        let line = self.or_note(self.block.line(self.game))?;
+        let tags = self.or_note(self.block.tags(self.game))?.pairs();
+        let text = String::from_utf8_lossy;
+        let tags = tags.map(|(name, value)| (text(name), text(value)));
+        let start = line.start.as_ref();
+        Some(plycheck_query::GameId::new(tags, self.facts.result, start, line.moves()))
+    }
 }
 
 impl StoredBlock<'_> {

@@ -6,6 +6,7 @@ use plycheck_chess::{Ending, Outcome};
 use plycheck_pgn::check::Status;
 use plycheck_pgn::finding::Code;
 
+use crate::game_id::GameId;
 use crate::openings::Opening;
 
 /// A game as queries, statistics and tables see it. Its positions go to the
@@ -19,6 +20,8 @@ pub trait Candidate {
     fn game_summary(&self) -> Option<GameSummary>;
     /// The last named position of its main line. It is asked only once the course is known.
     fn opening(&self) -> Option<Opening>;
+    /// The digest of its tags and main line; `None` while its moves have not been read.
+    fn id(&self) -> Option<GameId>;
 }
 
 /// What is known of a game once it has been checked.

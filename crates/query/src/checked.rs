@@ -13,6 +13,7 @@ use plycheck_pgn::replay::{At, Line, Observer, Played};
 use plycheck_pgn::time_control::TimeControl;
 
 use super::{Candidate, GameSummary, Hit, Matcher, Screening};
+use crate::game_id::GameId;
 use crate::openings::{self, Opening};
 
 /// The game that a [`Verifier`] has read last.
@@ -76,6 +77,13 @@ impl Candidate for CheckedGame<'_> {
             self.report().final_position?;
             openings::in_bulk(&self.line().start, self.line().steps.iter().map(|step| step.mv))
         })
+    }
+
+    fn id(&self) -> Option<GameId> {
+        let (result, report, line) = (self.game_summary?.result, self.report(), self.line());
+        let tags = report.tags.iter().map(|tag| (self.decoder.name(tag), self.decoder.value(tag)));
+        let start = report.final_position.is_some().then_some(&line.start);
+        Some(GameId::new(tags, result, start, line.moves()))
     }
 }
 

@@ -36,11 +36,13 @@ pub enum Field {
     Eco,
     /// The name of that position.
     Opening,
+    /// The digest of its tags and main line.
+    Id,
 }
 
 impl Field {
     /// Every field, with its name.
-    pub const NAMED: [(&str, Field); 11] = [
+    pub const NAMED: [(&str, Field); 12] = [
         ("game", Field::Game),
         ("plies", Field::Plies),
         ("result", Field::Result),
@@ -52,6 +54,7 @@ impl Field {
         ("speed", Field::Speed),
         ("eco", Field::Eco),
         ("opening", Field::Opening),
+        ("id", Field::Id),
     ];
 
     /// Its name in a query.
@@ -67,6 +70,7 @@ impl Field {
             |word: Option<&'static str>| word.map_or(Value::Missing, |w| Value::Text(w.into()));
         Some(match self {
             Field::Game => Value::Number(game.number() as f64),
+            Field::Id => Value::Text(game.id()?.to_string().into()),
             Field::Plies => number(Some(game.game_summary()?.plies)),
             Field::Result => word(Some(result(game)?.as_str())),
             Field::Status => word(Some(game.game_summary()?.status.name())),

@@ -12,7 +12,7 @@ use plycheck_pgn::write::Transcript;
 use super::column::ColumnSource;
 use super::{Cells, ColumnSpec, RowKind, TableLayout};
 use plycheck_query::openings::{self, Opening};
-use plycheck_query::{Candidate, GameSummary, Hit};
+use plycheck_query::{Candidate, GameId, GameSummary, Hit};
 
 /// A game that is to become rows.
 #[derive(Clone, Copy)]
@@ -173,5 +173,11 @@ impl Candidate for TranscribedGame<'_> {
             let transcript = self.source.transcript;
             openings::in_bulk(transcript.start()?, transcript.main_moves().map(|(ply, _)| ply.mv))
         })
+    }
+
+    fn id(&self) -> Option<GameId> {
+        let game = self.source.transcript;
+        let moves = game.main_moves().map(|(ply, _)| ply.mv);
+        Some(GameId::new(game.tags(), game.result(), game.start(), moves))
     }
 }
