@@ -49,7 +49,7 @@ impl Mailbox {
         self.post.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn deliver(&self, result: Result<EngineLines, engine::Error>) {
+    fn deliver(&self, result: Result<EngineLines, engine::EngineError>) {
         let mut post = self.post();
         let reply = match result.map(shortened) {
             Ok(found) => {

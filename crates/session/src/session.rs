@@ -45,7 +45,7 @@ pub struct Session {
     pub(crate) analysing: Analysing,
     pub(crate) activity: Option<Activity>,
     /// The repertoire that was last used, and its side.
-    pub(crate) repertoire: Option<(PathBuf, Color)>,
+    pub(crate) repertoire: Option<(PathBuf, Option<Color>)>,
     pub(crate) random: fastrand::Rng,
     /// The user's answer, for the command that is running.
     pub(crate) consent: Consent,

@@ -5,7 +5,7 @@ use plycheck_pgn::game::{Builder, Game};
 use plycheck_pgn::reader::{Entry, Reader};
 use plycheck_query::{ChunkSelector, SelectedItem, Selection};
 
-use crate::Error;
+use crate::StudyError;
 
 /// A tree is large and the work on it slow, so small chunks bound the memory and share the work.
 const CHUNK_BYTES: usize = 16 << 10;
@@ -38,8 +38,8 @@ pub(crate) fn each_game<T: Send>(
     bad_file: BadFile,
     monitor: &mut dyn Monitor,
     work: impl Fn(Game) -> T + Sync,
-    mut take: impl FnMut(&str, u64, T) -> Result<(), Error>,
-) -> Result<GamesRead, Error> {
+    mut take: impl FnMut(&str, u64, T) -> Result<(), StudyError>,
+) -> Result<GamesRead, StudyError> {
     let on_chunk = |selector: &mut ChunkSelector<'_, '_>| {
         let (mut results, mut faults, mut in_games) =
             (Vec::new(), InputFindings::default(), InputFindings::default());

@@ -4,7 +4,7 @@
 //! - [`review`] judges the moves of a game, or of all of a player's games.
 //! - [`repertoire`] merges prepared lines and holds them against a database, games and an engine.
 //! - [`opening_tree`], [`prepare`] and [`novelty`] report on a database's openings.
-//! - [`puzzles`] finds puzzles in games, and chooses them from files.
+//! - [`puzzles`] finds puzzles in games, and reads Lichess's.
 //! - [`training`] asks questions about both, and remembers the answers.
 
 pub mod engine;
@@ -23,9 +23,9 @@ mod score;
 mod testing;
 pub mod training;
 
-pub use error::Error;
+pub use error::{PuzzleTableError, StudyError};
 pub use games::GamesRead;
-pub use material::{Haul, lead as material_lead};
+pub use material::{MaterialGain, lead as material_lead};
 pub use phase::GamePhase;
 
 /// The built-in lesson as PGN, which `learn --print` hands to a coach to change.

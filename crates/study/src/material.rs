@@ -28,17 +28,21 @@ pub(crate) fn captured(position: &Position, mv: Move) -> Option<Role> {
 /// The pieces that one side takes and gives, less those that cancel out. It prints as in `a rook
 /// for two pawns`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Haul {
+pub struct MaterialGain {
     taken: Vec<Role>,
     given: Vec<Role>,
     /// The gain from promotions, in pawns.
     promoted: i32,
 }
 
-impl Haul {
+impl MaterialGain {
     /// What `side` has from the first fight in `moves`.
-    pub(crate) fn of(start: &Position, moves: impl IntoIterator<Item = Move>, side: Color) -> Haul {
-        let (mut haul, mut position, mut calm) = (Haul::default(), *start, 0);
+    pub(crate) fn of(
+        start: &Position,
+        moves: impl IntoIterator<Item = Move>,
+        side: Color,
+    ) -> MaterialGain {
+        let (mut gain, mut position, mut calm) = (MaterialGain::default(), *start, 0);
         let mut contested = None;
         let mut moves = moves.into_iter().take(MOST_PLIES).fuse();
         while calm < CALM_PLIES {
@@ -46,20 +50,20 @@ impl Haul {
             let recapture =
                 || sound_captures(&position).into_iter().find(|mv| Some(mv.to()) == contested);
             let Some(mv) = moves.next().or_else(recapture) else { break };
-            haul.add(&position, mv, side);
+            gain.add(&position, mv, side);
             let was_in_check = position.is_check();
             position.advance(mv);
             contested = (mv.is_capture() || mv.promotion().is_some()).then(|| mv.to());
             let is_forcing = contested.is_some() || was_in_check || position.is_check();
             calm = if is_forcing { 0 } else { calm + 1 };
         }
-        haul
+        gain
     }
 
     fn add(&mut self, position: &Position, mv: Move, side: Color) {
         let is_ours = position.turn() == side;
-        let gain = mv.promotion().map_or(0, |role| role.worth() - 1);
-        self.promoted += if is_ours { gain } else { -gain };
+        let promotion = mv.promotion().map_or(0, |role| role.worth() - 1);
+        self.promoted += if is_ours { promotion } else { -promotion };
         let Some(role) = captured(position, mv) else { return };
         let (ours, theirs) = match is_ours {
             true => (&mut self.taken, &mut self.given),
@@ -105,7 +109,7 @@ fn pieces(roles: &[Role]) -> String {
     list(named, "and")
 }
 
-impl fmt::Display for Haul {
+impl fmt::Display for MaterialGain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.taken[..], &self.given[..]) {
             ([Role::Rook], [Role::Knight | Role::Bishop]) => f.write_str("the exchange"),
@@ -119,30 +123,30 @@ impl fmt::Display for Haul {
 mod tests {
     use super::*;
 
-    fn haul(fen: &str, line: &str) -> Haul {
+    fn gain(fen: &str, line: &str) -> MaterialGain {
         let start: Position = fen.parse().unwrap();
         let moves = line.split(' ').scan(start, |position, text| {
             let mv = position.parse_move(text).unwrap();
             position.advance(mv);
             Some(mv)
         });
-        Haul::of(&start, moves, start.turn())
+        MaterialGain::of(&start, moves, start.turn())
     }
 
     #[test]
-    fn a_haul_is_named_by_what_does_not_cancel() {
+    fn a_gain_is_named_by_what_does_not_cancel() {
         let fork = "r3k3/8/8/3N4/8/8/8/4K3 w - - 0 1";
-        assert_eq!(haul(fork, "Nc7+ Kd7 Nxa8").to_string(), "a rook");
+        assert_eq!(gain(fork, "Nc7+ Kd7 Nxa8").to_string(), "a rook");
         let guarded = "r3k3/1b6/8/3N4/8/8/8/4K3 w - - 0 1";
-        assert_eq!(haul(guarded, "Nc7+ Kd7 Nxa8").to_string(), "the exchange");
+        assert_eq!(gain(guarded, "Nc7+ Kd7 Nxa8").to_string(), "the exchange");
         let trade = "4k3/8/2p5/3n4/8/8/6B1/4K3 w - - 0 1";
-        assert_eq!(haul(trade, "Bxd5").worth(), 0);
+        assert_eq!(gain(trade, "Bxd5").worth(), 0);
     }
 
     #[test]
     fn a_new_queen_that_is_taken_was_a_pawn() {
         let promotion = "7r/P3k3/8/8/8/8/8/R3K3 w - - 0 1";
-        assert_eq!(haul(promotion, "a8=Q Rxa8 Rxa8").to_string(), "a rook for a pawn");
-        assert!(haul(promotion, "a8=Q Kf6").is_promotion());
+        assert_eq!(gain(promotion, "a8=Q Rxa8 Rxa8").to_string(), "a rook for a pawn");
+        assert!(gain(promotion, "a8=Q Kf6").is_promotion());
     }
 }

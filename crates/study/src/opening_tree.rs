@@ -45,7 +45,7 @@ impl OpeningTree {
         side: Color,
     ) -> Result<OpeningTree, Error> {
         let games: u64 = explorer.continuations(start)?.iter().map(|row| row.tally.games).sum();
-        let mut gardener = Gardener {
+        let mut builder = TreeBuilder {
             width: if explorer.has_games() { WIDEST } else { WIDEST_BY_NAME },
             explorer,
             plies: plies.into(),
@@ -54,12 +54,12 @@ impl OpeningTree {
             reached: FxHashMap::default(),
             rows: Vec::new(),
         };
-        gardener.branch(start)?;
-        Ok(OpeningTree { start: *start, side, rows: gardener.rows })
+        builder.branch(start)?;
+        Ok(OpeningTree { start: *start, side, rows: builder.rows })
     }
 }
 
-struct Gardener<'a> {
+struct TreeBuilder<'a> {
     explorer: &'a mut Explorer,
     plies: usize,
     width: usize,
@@ -70,7 +70,7 @@ struct Gardener<'a> {
     rows: Vec<TreeRow>,
 }
 
-impl Gardener<'_> {
+impl TreeBuilder<'_> {
     fn branch(&mut self, position: &Position) -> Result<(), Error> {
         let depth = self.line.len();
         if depth == self.plies {

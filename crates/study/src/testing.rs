@@ -18,5 +18,5 @@ pub fn movetext(game: &Game) -> String {
 pub fn repertoire(text: &str, side: Option<Color>) -> Repertoire {
     let mut reader = RepertoireReader::default();
     games_of(text).iter().for_each(|game| reader.add("lines.pgn", game));
-    reader.finish(side).unwrap()
+    reader.finish(side).unwrap().sides.remove(0)
 }

@@ -2,7 +2,7 @@
 
 use plycheck_chess::{Move, Position};
 use plycheck_pgn::game::Game;
-use plycheck_study::training::{ExerciseSession, Flaw, ToldMove, Try};
+use plycheck_study::training::{Attempt, CommentedMove, ExerciseSession, WrongMoveReason};
 
 use super::{Desk, Training};
 use crate::reply::{
@@ -44,22 +44,24 @@ impl CourseRun {
     fn conclude(&mut self) -> Reply {
         let result =
             self.workout.conclude().filter(|it| !it.themes.is_empty() || it.rating.is_some());
-        let trouble = self.workout.take_fault().map(Refusal::from);
+        let trouble = self.workout.take_save_error().map(Refusal::from);
         Reply::default().and_each(result.map(Judgement::Rated)).and_each(trouble)
     }
 }
 
-fn play(sheet: &mut Scoresheet, moves: &[ToldMove]) -> Reply {
+fn play(sheet: &mut Scoresheet, moves: &[CommentedMove]) -> Reply {
     moves.iter().for_each(|told| sheet.play(told.mv));
     Reply::default().and_each(moves.iter().map(Judgement::from))
 }
 
-fn objection(flaw: Flaw, after: &Position) -> Objection {
-    match flaw {
-        Flaw::Written(text) => Objection::Written(text),
-        Flaw::Stalemate => Objection::Stalemate,
-        Flaw::NoMate { moves, reply } => Objection::Escapes(moves, after.turn(), after.san(reply)),
-        Flaw::Other => Objection::Other,
+fn objection(reason: WrongMoveReason, after: &Position) -> Objection {
+    match reason {
+        WrongMoveReason::Written(text) => Objection::Written(text),
+        WrongMoveReason::Stalemate => Objection::Stalemate,
+        WrongMoveReason::NoMate { moves, reply } => {
+            Objection::Escapes(moves, after.turn(), after.san(reply))
+        }
+        WrongMoveReason::Other => Objection::Other,
     }
 }
 
@@ -76,16 +78,17 @@ impl Training for CourseRun {
             return Reply::of(Judgement::Strayed).then(self.lay_out(desk.sheet));
         };
         match solving.attempt(mv) {
-            Try::Wrong(flaw) => {
-                Reply::of(Judgement::Wrong(position.san(mv), objection(flaw, &position.after(mv))))
-            }
-            Try::Continues(moves) => {
+            Attempt::Wrong(reason) => Reply::of(Judgement::Wrong(
+                position.san(mv),
+                objection(reason, &position.after(mv)),
+            )),
+            Attempt::Continues(moves) => {
                 let played = play(desk.sheet, &moves);
                 Reply::of(ReplyPart::Redraw(desk.sheet.view()))
                     .then(played)
                     .and(Judgement::RightSoFar)
             }
-            Try::Solved(moves) => {
+            Attempt::Solved(moves) => {
                 let (played, result) = (play(desk.sheet, &moves), self.conclude());
                 played.and(Judgement::Solved(self.score())).then(result).then(self.present(desk))
             }

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use plycheck_chess::{Move, Position};
 use plycheck_pgn::game::Game;
-use plycheck_study::training::{Drill, DrillAnswer, ToldMove};
+use plycheck_study::training::{CommentedMove, Drill, DrillAnswer};
 
 use super::{Desk, Training};
 use crate::reply::{Exercise, ExerciseKind, Judgement, Objection, Refusal, Reply, TrainingScore};
@@ -59,11 +59,11 @@ impl DrillRun {
     }
 
     fn trouble(&mut self) -> Reply {
-        Reply::default().and_each(self.drill.take_fault().map(Refusal::from))
+        Reply::default().and_each(self.drill.take_save_error().map(Refusal::from))
     }
 }
 
-fn commented(told: &ToldMove) -> Option<Judgement> {
+fn commented(told: &CommentedMove) -> Option<Judgement> {
     (!told.comment.is_empty()).then(|| Judgement::from(told))
 }
 

@@ -262,10 +262,10 @@ pub enum Refusal {
     Explorer(#[from] plycheck_database::explorer::Error),
     /// The engine has failed.
     #[error(transparent)]
-    Engine(#[from] plycheck_study::engine::Error),
+    Engine(#[from] plycheck_study::engine::EngineError),
     /// A repertoire or the progress in training cannot be used.
     #[error(transparent)]
-    Study(#[from] plycheck_study::Error),
+    Study(#[from] plycheck_study::StudyError),
     /// A file cannot be written.
     #[error(transparent)]
     Io(#[from] io::Error),

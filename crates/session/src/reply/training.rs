@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use plycheck_chess::Color;
 use plycheck_chess::notation::{count, list};
-use plycheck_study::training::{PuzzleResult, ToldMove, Workload};
+use plycheck_study::training::{CommentedMove, PuzzleResult, Workload};
 
 use super::BoardView;
 
@@ -137,7 +137,7 @@ pub enum Judgement {
 }
 
 impl Judgement {
-    pub(crate) fn revealed(moves: &[ToldMove]) -> Judgement {
+    pub(crate) fn revealed(moves: &[CommentedMove]) -> Judgement {
         let line = moves
             .first()
             .map(|first| first.position.numbered_line(moves.iter().map(|told| told.mv)));
@@ -146,8 +146,8 @@ impl Judgement {
     }
 }
 
-impl From<&ToldMove> for Judgement {
-    fn from(told: &ToldMove) -> Judgement {
+impl From<&CommentedMove> for Judgement {
+    fn from(told: &CommentedMove) -> Judgement {
         Judgement::Played(told.position.numbered(told.mv), told.comment.clone())
     }
 }
@@ -234,5 +234,5 @@ fn write_objection(f: &mut fmt::Formatter<'_>, san: &str, objection: &Objection)
         }
         Objection::Other => write!(f, "{san} is a legal move, but not the one to find."),
     }?;
-    f.write_str(" Try again.")
+    f.write_str(" Attempt again.")
 }

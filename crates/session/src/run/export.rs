@@ -48,7 +48,7 @@ pub(super) fn to_file(
 
 pub(super) fn dossier(session: &mut Session, path: &Path) -> Ran {
     let report = session.exploring.prepared.as_ref().ok_or(Refusal::NotPrepared)?;
-    let games = report.dossier(&mut session.exploring.explorer)?;
+    let games = report.to_games(&mut session.exploring.explorer)?;
     require_free(session, path)?;
     let texts: Vec<String> = games.iter().map(Game::to_string).collect();
     Output::replace(path, texts.join("\n").as_bytes())?;

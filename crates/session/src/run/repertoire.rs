@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use plycheck_chess::{Color, Move, Position};
 use plycheck_io::{Notice, Notices};
 use plycheck_pgn::game::{Game, NodeId};
-use plycheck_study::repertoire::{Repertoire, SIDE_TAG};
+use plycheck_study::repertoire::{Repertoire, Repertoires, SIDE_TAG};
 use plycheck_study::training::{Drill, ProgressStore};
 
 use super::{Ran, train};
@@ -25,7 +25,7 @@ pub(super) fn run(
 ) -> Ran {
     let mut store = ProgressStore::open(session.settings.state.as_deref());
     let earlier = store.as_ref().ok().and_then(|store| store.progress().last_repertoire());
-    let path_of = |known: &Option<(PathBuf, Color)>| known.as_ref().map(|(path, _)| path.clone());
+    let path_of = |known: &Option<(PathBuf, _)>| known.as_ref().map(|(path, _)| path.clone());
     let open =
         session.collection().filter(|_| command.task != RepertoireTask::Add).map(Path::to_owned);
     let path = named.or(path_of(&session.repertoire)).or(open).or(path_of(&earlier));
@@ -33,17 +33,16 @@ pub(super) fn run(
     require_named_file(&path)?;
     let mut known = session.repertoire.iter().chain(&earlier);
     let side =
-        command.side.or(known.find(|(last, _)| is_same_file(last, &path)).map(|last| last.1));
-    let (side, reply) = match command.task {
+        command.side.or(known.find(|(last, _)| is_same_file(last, &path)).and_then(|last| last.1));
+    let reply = match command.task {
         RepertoireTask::Add => add(session, &path, side)?,
         task => {
-            let (repertoire, notices) = read(session, &path, side)?;
-            let side = repertoire.side();
+            let (Repertoires { sides, .. }, notices) = read(session, &path, side)?;
             let reply = match task {
-                RepertoireTask::Show => show(session, &path, &repertoire)?,
-                _ => drill(session, repertoire, task == RepertoireTask::DrillFromHere)?,
+                RepertoireTask::Show => show(session, &path, &sides)?,
+                _ => drill(session, sides, task == RepertoireTask::DrillFromHere)?,
             };
-            (side, Reply::default().and_each(notices).then(reply))
+            Reply::default().and_each(notices).then(reply)
         }
     };
     store.iter_mut().for_each(|store| store.remember_repertoire(&path, side));
@@ -55,37 +54,42 @@ fn read(
     session: &Session,
     path: &Path,
     side: Option<Color>,
-) -> Result<(Repertoire, Vec<Notice>), Refusal> {
+) -> Result<(Repertoires, Vec<Notice>), Refusal> {
     let batch = plycheck_database::batch(vec![path.to_owned()], session.settings.options);
-    train::reading(|notices: &mut Notices| Repertoire::read(&batch, side, notices))
+    train::reading(|notices: &mut Notices| Repertoires::read(&batch, side, notices))
 }
 
-fn show(session: &Session, path: &Path, repertoire: &Repertoire) -> Ran {
+fn show(session: &Session, path: &Path, repertoires: &[Repertoire]) -> Ran {
     let store = ProgressStore::open(session.settings.state.as_deref())?;
-    let (position, workload) =
-        (session.position(), store.progress().workload(repertoire, SystemTime::now()));
-    let prepared = repertoire.prepared(position).into_iter();
-    let moves =
-        prepared.map(|mv| (position.numbered(mv), repertoire.comment(position, mv))).collect();
-    let opened = RepertoireNews::Opened(path.to_owned(), repertoire.side(), repertoire.positions());
-    let here = RepertoireNews::Prepared { is_reached: repertoire.spot(position).is_some(), moves };
-    Ok(Reply::of(opened).and(Judgement::Due(workload)).and(here))
+    let position = session.position();
+    Ok(repertoires.iter().fold(Reply::default(), |reply, repertoire| {
+        let due = store.progress().workload(std::slice::from_ref(repertoire), SystemTime::now());
+        let prepared = repertoire.prepared(position).into_iter();
+        let moves =
+            prepared.map(|mv| (position.numbered(mv), repertoire.comment(position, mv))).collect();
+        let opened =
+            RepertoireNews::Opened(path.to_owned(), repertoire.side(), repertoire.positions());
+        let is_reached = repertoire.position_id(position).is_some();
+        reply
+            .and(opened)
+            .and(Judgement::Due(due))
+            .and(RepertoireNews::Prepared { is_reached, moves })
+    }))
 }
 
-fn drill(session: &mut Session, mut repertoire: Repertoire, from_here: bool) -> Ran {
+fn drill(session: &mut Session, mut repertoires: Vec<Repertoire>, from_here: bool) -> Ran {
     let lead_in = from_here.then(|| session.game().line_to(session.cursor()));
-    if from_here && !repertoire.keep_from(session.position()) {
-        return Err(Refusal::OutOfRepertoire);
-    }
-    if repertoire.own_positions().next().is_none() {
-        return Err(Refusal::EmptyRepertoire(repertoire.side()));
+    repertoires.retain_mut(|repertoire| !from_here || repertoire.keep_from(session.position()));
+    let side = repertoires.first().ok_or(Refusal::OutOfRepertoire)?.side();
+    if repertoires.iter().all(|repertoire| repertoire.own_positions().next().is_none()) {
+        return Err(Refusal::EmptyRepertoire(side));
     }
     let store = ProgressStore::open(session.settings.state.as_deref())?;
     // Moves that were only typed to get here stay on the board, so nothing is lost.
     if from_here && is_just(&session.sheet, &line_on_board(&session.sheet, false)) {
         session.sheet.mark_saved();
     }
-    train::begin(session, DrillRun::new(Drill::new(repertoire, lead_in, store, SystemTime::now())))
+    train::begin(session, DrillRun::new(Drill::new(repertoires, lead_in, store, SystemTime::now())))
 }
 
 /// The moves up to the cursor as a game with no tags.
@@ -105,13 +109,15 @@ fn is_just(sheet: &Scoresheet, line: &Game) -> bool {
 }
 
 /// Adds the line on the board to the end of the file, where merging by position will find it.
-fn add(session: &mut Session, path: &Path, side: Option<Color>) -> Result<(Color, Reply), Refusal> {
+fn add(session: &mut Session, path: &Path, side: Option<Color>) -> Ran {
     session.sheet.require_position()?;
     session.sheet.require_move()?;
     let (mut line, last_mover) = (line_on_board(&session.sheet, true), !session.position().turn());
     let is_all = is_just(&session.sheet, &line);
     let known = match path.metadata().is_ok_and(|file| file.len() > 0) {
-        true => Some(read(session, path, side)?.0),
+        true => {
+            read(session, path, side)?.0.sides.into_iter().max_by_key(|it| it.side() == last_mover)
+        }
         false => None,
     };
     let side = known.as_ref().map(Repertoire::side).or(side).unwrap_or(last_mover);
@@ -143,5 +149,5 @@ fn add(session: &mut Session, path: &Path, side: Option<Color>) -> Result<(Color
     if is_all && !new.is_empty() {
         session.sheet.mark_saved();
     }
-    Ok((side, reply))
+    Ok(reply)
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use plycheck_chess::Move;
 use plycheck_io::{Notice, Notices};
-use plycheck_study::puzzles::{PuzzleFilter, PuzzleSet};
-use plycheck_study::training::{ExerciseSession, ProgressStore};
+use plycheck_study::puzzles::PuzzleFilter;
+use plycheck_study::training::{ExerciseSession, ProgressStore, PuzzleSet};
 
 use super::{Ran, repertoire};
 use crate::activity::{Activity, CourseRun, Desk, Training};
@@ -39,9 +39,9 @@ pub(super) fn run(session: &mut Session, command: TrainCommand) -> Ran {
 
 /// Reads a file of exercises. If that fails, what came up on the way is the better cause.
 pub(super) fn reading<T>(
-    read: impl FnOnce(&mut Notices) -> Result<T, plycheck_study::Error>,
+    read: impl FnOnce(&mut Notices) -> Result<T, plycheck_study::StudyError>,
 ) -> Result<(T, Vec<Notice>), Refusal> {
-    use plycheck_study::Error::{EmptyRepertoire, NoGames};
+    use plycheck_study::StudyError::{EmptyRepertoire, NoGames};
     let mut notices = Notices::default();
     match read(&mut notices) {
         Err(NoGames | EmptyRepertoire) if !notices.0.is_empty() => {

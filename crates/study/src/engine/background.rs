@@ -8,12 +8,12 @@ use std::time::Duration;
 use crossbeam_channel::{Sender, unbounded};
 use plycheck_pgn::replay::Line;
 
-use super::{Engine, EngineLines, Error, Limit, Variation};
+use super::{Engine, EngineError, EngineLines, Limit, Variation};
 
 /// A quick look, and then a proper one. After that the engine rests.
-const LOOKS: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(5)];
+const SEARCH_TIMES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(5)];
 /// The second look is reported if it has another move, or moves the winning chances by this much.
-const NEWS: f64 = 0.05;
+const NOTABLE_CHANGE: f64 = 0.05;
 
 /// Analyses whichever position it was last shown, and never makes its owner wait.
 pub struct BackgroundAnalysis {
@@ -24,11 +24,11 @@ pub struct BackgroundAnalysis {
 }
 
 impl BackgroundAnalysis {
-    /// `report` is called on the kibitzer's thread with each result. An error is the last one.
+    /// `report` is called on the engine's thread with each result. An error is the last one.
     pub fn start(
         mut engine: Box<dyn Engine>,
         lines: usize,
-        report: impl Fn(Result<EngineLines, Error>) + Send + 'static,
+        report: impl Fn(Result<EngineLines, EngineError>) + Send + 'static,
     ) -> BackgroundAnalysis {
         let (positions, shown) = unbounded::<(Line, Arc<AtomicBool>)>();
         let thread = std::thread::spawn(move || {
@@ -60,14 +60,14 @@ fn look(
     lines: usize,
     outdated: &AtomicBool,
     report: &dyn Fn(EngineLines),
-) -> Result<(), Error> {
+) -> Result<(), EngineError> {
     let is_wanted = || game.end.has_legal_move() && !outdated.load(Ordering::Relaxed);
     let mut reported: Option<Variation> = None;
-    for time in LOOKS.into_iter().take_while(|_| is_wanted()) {
+    for time in SEARCH_TIMES.into_iter().take_while(|_| is_wanted()) {
         let lines = engine.analyse(game, Limit::Time(time), lines, outdated)?;
         let is_news = reported.as_ref().is_none_or(|earlier| {
             earlier.moves[0] != lines[0].moves[0]
-                || (earlier.score.chances() - lines[0].score.chances()).abs() >= NEWS
+                || (earlier.score.chances() - lines[0].score.chances()).abs() >= NOTABLE_CHANGE
         });
         if is_news && is_wanted() {
             reported = Some(lines[0].clone());

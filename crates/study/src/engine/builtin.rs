@@ -7,8 +7,8 @@ use plycheck_pgn::comment::Evaluation;
 use plycheck_pgn::replay::Line;
 
 use super::options::LINES;
-use super::search::{AlphaBeta, Effort, MATE, MOST_PLIES, RootMove};
-use super::{Engine, EngineOption, Error, Limit, OfferedOption, OptionKind, Variation};
+use super::search::{AlphaBeta, MATE, MOST_PLIES, RootMove, SearchLimits};
+use super::{Engine, EngineError, EngineOption, Limit, OfferedOption, OptionKind, Variation};
 
 /// A depth that suits Stockfish could take this engine hours.
 const MOST_TIME: Duration = Duration::from_secs(15);
@@ -18,11 +18,11 @@ pub(super) struct Builtin {
 }
 
 impl Builtin {
-    pub fn new(given: &[EngineOption]) -> Result<Builtin, Error> {
+    pub fn new(given: &[EngineOption]) -> Result<Builtin, EngineError> {
         let kind = OptionKind::Number(1, 256);
         let options = [OfferedOption { name: LINES.into(), kind, default: "1".into() }];
         match given.iter().find_map(|option| option.command(&options).err()) {
-            Some(fault) => Err(Error::Fault { engine: "builtin".into(), fault }),
+            Some(kind) => Err(EngineError::Failed { engine: "builtin".into(), kind }),
             None => Ok(Builtin { options }),
         }
     }
@@ -35,12 +35,12 @@ pub(crate) fn best_lines(
     lines: usize,
     stop: &AtomicBool,
 ) -> Vec<Variation> {
-    let endless = Effort { depth: MOST_PLIES as u8, nodes: u64::MAX, deadline: None, stop };
+    let endless = SearchLimits { depth: MOST_PLIES as u8, nodes: u64::MAX, deadline: None, stop };
     let after = |time| Some(Instant::now() + time);
     let mut search = AlphaBeta::new(match limit {
-        Limit::Depth(depth) => Effort { depth, deadline: after(MOST_TIME), ..endless },
-        Limit::Nodes(nodes) => Effort { nodes, ..endless },
-        Limit::Time(time) => Effort { deadline: after(time), ..endless },
+        Limit::Depth(depth) => SearchLimits { depth, deadline: after(MOST_TIME), ..endless },
+        Limit::Nodes(nodes) => SearchLimits { nodes, ..endless },
+        Limit::Time(time) => SearchLimits { deadline: after(time), ..endless },
     });
     let ranked = search.think(game, lines.max(1), || 0);
     let variation = |RootMove { mv, score, .. }| {
@@ -69,7 +69,7 @@ impl Engine for Builtin {
     }
 
     /// No search leaves anything behind.
-    fn new_game(&mut self) -> Result<(), Error> {
+    fn new_game(&mut self) -> Result<(), EngineError> {
         Ok(())
     }
 
@@ -79,7 +79,7 @@ impl Engine for Builtin {
         limit: Limit,
         lines: usize,
         stop: &AtomicBool,
-    ) -> Result<Vec<Variation>, Error> {
+    ) -> Result<Vec<Variation>, EngineError> {
         Ok(best_lines(game, limit, lines, stop))
     }
 }

@@ -7,13 +7,11 @@ use std::time::Duration;
 
 use plycheck_chess::notation::MoveError;
 
-use super::OptionKind;
-
 /// Why there is no analysis.
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
+pub enum EngineError {
     /// The program could not be run.
-    #[error("cannot start the engine {}: {cause}; `--engine builtin` needs none", program.display())]
+    #[error("cannot start the engine {}: {cause}", program.display())]
     Start {
         /// As it was named.
         program: PathBuf,
@@ -21,12 +19,12 @@ pub enum Error {
         cause: io::Error,
     },
     /// The engine ran, and failed or refused.
-    #[error("the engine {engine} {fault}")]
-    Fault {
+    #[error("the engine {engine} {kind}")]
+    Failed {
         /// Its name.
         engine: String,
         /// What it did.
-        fault: EngineFault,
+        kind: EngineErrorKind,
     },
     /// The user stopped the work.
     #[error("the analysis was interrupted")]
@@ -35,14 +33,12 @@ pub enum Error {
 
 /// What a running engine did wrong, or cannot do.
 #[derive(Debug, thiserror::Error)]
-pub enum EngineFault {
+pub enum EngineErrorKind {
     /// Its output ended, with its exit status if that is known.
     #[error("has quit{}", .0.map(|status| format!(" ({status})")).unwrap_or_default())]
     Quit(Option<ExitStatus>),
     /// It did not finish a handshake.
-    #[error(
-        "did not answer `{command}` in {wait:?}; is it a UCI engine? `--engine-wait SECONDS` waits longer"
-    )]
+    #[error("did not answer `{command}` in {wait:?}; is it a UCI engine?")]
     Silent {
         /// What it was sent.
         command: &'static str,
@@ -64,7 +60,7 @@ pub enum EngineFault {
     #[error("gave a move but no score")]
     NoScore,
     /// It lacks the option UCI_Chess960.
-    #[error("does not play Chess960; `--engine builtin` does")]
+    #[error("does not play Chess960")]
     NoChess960,
     /// An option was given that it does not offer.
     #[error("has no option `{name}`; it has {}", if offered.is_empty() { "none".into() } else { offered.join(", ") })]
@@ -82,6 +78,6 @@ pub enum EngineFault {
         /// As it was given.
         value: String,
         /// What it takes.
-        kind: Box<OptionKind>,
+        kind: String,
     },
 }

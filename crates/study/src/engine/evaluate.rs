@@ -15,14 +15,14 @@ pub(super) fn value(role: Role) -> i32 {
 
 /// In centipawns, for the side to move.
 pub(super) fn evaluate(position: &Position) -> i32 {
-    let officers = |side| {
+    let pieces = |side| {
         Role::ALL[1..]
             .iter()
             .map(|&role| role.worth() * position.pieces(side, role).len() as i32)
             .sum::<i32>()
     };
     let (us, them) = (position.turn(), !position.turn());
-    let (ours, theirs) = (officers(us), officers(them));
+    let (ours, theirs) = (pieces(us), pieces(them));
     let phase = (ours + theirs).min(FULL_PHASE);
     let mut score = 10 + worth(position, us, phase) - worth(position, them, phase);
     let (leader, lead) = if score > 0 { (us, ours - theirs) } else { (them, theirs - ours) };
@@ -32,9 +32,9 @@ pub(super) fn evaluate(position: &Position) -> i32 {
     }
     if lead >= 4 && phase < 24 {
         // To mate, drive the king to the edge and bring one's own up.
-        let (hunter, quarry) = (position.king(leader), position.king(!leader));
+        let (own_king, other_king) = (position.king(leader), position.king(!leader));
         score += score.signum()
-            * (60 - 10 * centrality(quarry) - 6 * i32::from(hunter.distance(quarry)));
+            * (60 - 10 * centrality(other_king) - 6 * i32::from(own_king.distance(other_king)));
     }
     score
 }

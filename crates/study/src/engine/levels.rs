@@ -11,13 +11,13 @@ use plycheck_chess::{Color, Move, Outcome, Position};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::replay::{Laws, Line, winnable};
 
-use super::search::{AlphaBeta, Effort};
+use super::search::{AlphaBeta, SearchLimits};
 
 /// Below this many centipawns the opponent would rather have a draw.
 const WORSE: i32 = -40;
 /// In the first half-moves every level is a little unsure, so that games differ.
 const OPENING_PLIES: u32 = 8;
-const OPENING_BLUR: i32 = 15;
+const OPENING_NOISE: i32 = 15;
 
 /// How well the opponent plays, from 1 to 8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,20 +28,20 @@ struct Handicap {
     depth: u8,
     nodes: u64,
     /// By up to how many centipawns each move is misjudged.
-    blur: i32,
+    noise: i32,
     /// How many moves in a hundred are played without looking at the reply.
     lapses: u8,
 }
 
 const HANDICAPS: [Handicap; 8] = [
-    Handicap { depth: 1, nodes: u64::MAX, blur: 130, lapses: 18 },
-    Handicap { depth: 1, nodes: u64::MAX, blur: 85, lapses: 6 },
-    Handicap { depth: 2, nodes: 2_000, blur: 90, lapses: 6 },
-    Handicap { depth: 2, nodes: 2_000, blur: 45, lapses: 2 },
-    Handicap { depth: 3, nodes: 3_000, blur: 35, lapses: 1 },
-    Handicap { depth: 30, nodes: 4_500, blur: 25, lapses: 1 },
-    Handicap { depth: 30, nodes: 11_000, blur: 15, lapses: 0 },
-    Handicap { depth: 30, nodes: 22_000, blur: 10, lapses: 0 },
+    Handicap { depth: 1, nodes: u64::MAX, noise: 130, lapses: 18 },
+    Handicap { depth: 1, nodes: u64::MAX, noise: 85, lapses: 6 },
+    Handicap { depth: 2, nodes: 2_000, noise: 90, lapses: 6 },
+    Handicap { depth: 2, nodes: 2_000, noise: 45, lapses: 2 },
+    Handicap { depth: 3, nodes: 3_000, noise: 35, lapses: 1 },
+    Handicap { depth: 30, nodes: 4_500, noise: 25, lapses: 1 },
+    Handicap { depth: 30, nodes: 11_000, noise: 15, lapses: 0 },
+    Handicap { depth: 30, nodes: 22_000, noise: 10, lapses: 0 },
 ];
 
 const NAMES: [(&str, Level); 3] = [("easy", Level(2)), ("medium", Level(5)), ("hard", Level(8))];
@@ -49,16 +49,16 @@ const NAMES: [(&str, Level); 3] = [("easy", Level(2)), ("medium", Level(5)), ("h
 /// Text that names no [`Level`].
 #[derive(Debug, thiserror::Error)]
 #[error("the levels are 1 to 8; easy is 2, medium 5 and hard 8")]
-pub struct UnknownLevel;
+pub struct ParseLevelError;
 
 impl FromStr for Level {
-    type Err = UnknownLevel;
+    type Err = ParseLevelError;
 
-    fn from_str(text: &str) -> Result<Level, UnknownLevel> {
+    fn from_str(text: &str) -> Result<Level, ParseLevelError> {
         let is_called = |level: &Level| {
             level.name().eq_ignore_ascii_case(text) || text.parse() == Ok(level.number())
         };
-        Level::all().find(is_called).ok_or(UnknownLevel)
+        Level::all().find(is_called).ok_or(ParseLevelError)
     }
 }
 
@@ -101,23 +101,24 @@ impl Level {
         random: &mut fastrand::Rng,
         stop: &AtomicBool,
     ) -> Option<Decision> {
-        if let Some(claim) = game.claims(Laws::on(None)).first().filter(|_| prospects(game) < WORSE)
+        if let Some(claim) =
+            game.claims(Laws::on(None)).first().filter(|_| score_without_history(game) < WORSE)
         {
             return Some(Decision::Claim(claim.declared));
         }
-        let Handicap { depth, nodes, blur, lapses } = HANDICAPS[usize::from(self.0) - 1];
-        let blur = if game.plies() < OPENING_PLIES { blur.max(OPENING_BLUR) } else { blur };
+        let Handicap { depth, nodes, noise, lapses } = HANDICAPS[usize::from(self.0) - 1];
+        let noise = if game.plies() < OPENING_PLIES { noise.max(OPENING_NOISE) } else { noise };
         if random.u8(..100) < lapses {
-            return hasty_move(&game.end, blur, random).map(Decision::Play);
+            return hasty_move(&game.end, noise, random).map(Decision::Play);
         }
-        let mut search = AlphaBeta::new(Effort { depth, nodes, deadline: None, stop });
-        let ranked = search.think(game, 1, || random.i32(-blur..=blur));
+        let mut search = AlphaBeta::new(SearchLimits { depth, nodes, deadline: None, stop });
+        let ranked = search.think(game, 1, || random.i32(-noise..=noise));
         ranked.first().map(|best| Decision::Play(best.mv))
     }
 
     /// Whether the side that has just moved takes a draw: when worse, or level late in the game.
     pub fn accepts_draw(game: &Line) -> bool {
-        let score = -prospects(game);
+        let score = -score_without_history(game);
         score < WORSE
             || (score <= -WORSE && game.end.move_number() >= 30)
             || winnable::cannot_mate(&game.end, !game.end.turn())
@@ -125,17 +126,18 @@ impl Level {
 }
 
 /// The move that looks best if the other side never answers, as beginners choose.
-fn hasty_move(position: &Position, blur: i32, random: &mut fastrand::Rng) -> Option<Move> {
+fn hasty_move(position: &Position, noise: i32, random: &mut fastrand::Rng) -> Option<Move> {
     position.legal_moves().into_iter().max_by_key(|&mv| {
         let after = position.after(mv);
-        (after.is_checkmate(), random.i32(-blur..=blur) - super::evaluate::evaluate(&after))
+        (after.is_checkmate(), random.i32(-noise..=noise) - super::evaluate::evaluate(&after))
     })
 }
 
 /// The worth of the position for the side to move, without the draw that its history offers.
-fn prospects(game: &Line) -> i32 {
-    let effort = Effort { depth: 4, nodes: 5_000, deadline: None, stop: &AtomicBool::new(false) };
-    let ranked = AlphaBeta::new(effort).think(&Line::new(game.end.afresh(), []), 1, || 0);
+fn score_without_history(game: &Line) -> i32 {
+    let limits =
+        SearchLimits { depth: 4, nodes: 5_000, deadline: None, stop: &AtomicBool::new(false) };
+    let ranked = AlphaBeta::new(limits).think(&Line::new(game.end.afresh(), []), 1, || 0);
     ranked.first().map_or(0, |best| best.score)
 }
 

@@ -2,6 +2,9 @@
 
 use plycheck_chess::{Bitboard, Move, Position, Rank, Role, attacks};
 
+/// The longest mate that is searched for in games, in moves.
+pub const LONGEST_MATE: u8 = 3;
+
 /// The fewest moves, up to `most`, in which the side to move forces mate.
 pub fn shortest(position: &Position, most: u8) -> Option<u8> {
     (1..=most).find(|&moves| key_move(position, moves).is_some())
@@ -53,8 +56,8 @@ pub fn line(position: &Position, moves: u8) -> Vec<Move> {
 
 /// Like [`shortest`], and many times faster, but it may overlook a mate: it allows one move that
 /// is no check, and only if that makes a threat against a king that is short of air.
-pub(crate) fn glimpse(position: &Position, most: u8) -> Option<u8> {
-    let found = forcing_mate(position, most, is_beset(position));
+pub(crate) fn quick_search(position: &Position, most: u8) -> Option<u8> {
+    let found = forcing_mate(position, most, is_king_under_attack(position));
     found.then(|| shortest(position, most - 1).unwrap_or(most))
 }
 
@@ -79,7 +82,7 @@ fn forcing_mate(position: &Position, moves: u8, may_pause: bool) -> bool {
 }
 
 /// Whether the side to move bears on the squares round the other king, and leaves it few.
-fn is_beset(position: &Position) -> bool {
+fn is_king_under_attack(position: &Position) -> bool {
     let king = position.king(!position.turn());
     let ring = attacks::unhindered(Role::King, king);
     let is_attacked =
@@ -169,10 +172,10 @@ mod tests {
     }
 
     #[test]
-    fn a_glimpse_finds_the_shortest_mate_with_a_quiet_move() {
-        let glimpsed = |fen: &str| glimpse(&fen.parse().unwrap(), 3);
-        assert_eq!(glimpsed("5rk1/5p1p/5Pp1/8/8/8/3Q4/6K1 w - - 0 1"), Some(2));
-        assert_eq!(glimpsed("k7/8/2K5/8/8/8/8/7R w - - 0 1"), Some(2));
-        assert_eq!(glimpse(&Position::default(), 3), None);
+    fn the_quick_search_finds_the_shortest_mate_with_a_quiet_move() {
+        let found = |fen: &str| quick_search(&fen.parse().unwrap(), 3);
+        assert_eq!(found("5rk1/5p1p/5Pp1/8/8/8/3Q4/6K1 w - - 0 1"), Some(2));
+        assert_eq!(found("k7/8/2K5/8/8/8/8/7R w - - 0 1"), Some(2));
+        assert_eq!(quick_search(&Position::default(), 3), None);
     }
 }

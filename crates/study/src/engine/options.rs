@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use plycheck_chess::notation::list;
 
-use super::EngineFault;
+use super::EngineErrorKind;
 
 pub(super) const LINES: &str = "MultiPV";
 pub(super) const CHESS960: &str = "UCI_Chess960";
@@ -21,16 +21,16 @@ pub struct EngineOption {
 /// Text that is no [`EngineOption`].
 #[derive(Debug, thiserror::Error)]
 #[error("write an option as NAME=VALUE, on one line, as in Hash=256")]
-pub struct OptionSyntax;
+pub struct ParseOptionError;
 
 impl FromStr for EngineOption {
-    type Err = OptionSyntax;
+    type Err = ParseOptionError;
 
-    fn from_str(text: &str) -> Result<EngineOption, OptionSyntax> {
+    fn from_str(text: &str) -> Result<EngineOption, ParseOptionError> {
         let (name, value) = text.split_once('=').unwrap_or((text, ""));
         // A line break would start another command.
         if name.trim().is_empty() || text.contains(char::is_control) {
-            return Err(OptionSyntax);
+            return Err(ParseOptionError);
         }
         let name = if name.trim().eq_ignore_ascii_case("lines") { LINES } else { name.trim() };
         Ok(EngineOption { name: name.to_owned(), value: value.trim().to_owned() })
@@ -49,20 +49,20 @@ impl EngineOption {
     }
 
     /// The command that sets it, in the engine's own spelling, if the engine takes this value.
-    pub(super) fn command(&self, offered: &[OfferedOption]) -> Result<String, EngineFault> {
+    pub(super) fn command(&self, offered: &[OfferedOption]) -> Result<String, EngineErrorKind> {
         let Some(OfferedOption { name, kind, .. }) =
             offered.iter().find(|option| self.is_called(&option.name))
         else {
             let offered = offered.iter().map(|option| option.name.clone()).collect();
-            return Err(EngineFault::NoSuchOption { name: self.name.clone(), offered });
+            return Err(EngineErrorKind::NoSuchOption { name: self.name.clone(), offered });
         };
         match kind.spelling(&self.value) {
             Some(_) if *kind == OptionKind::Button => Ok(format!("setoption name {name}")),
             Some(value) => Ok(format!("setoption name {name} value {value}")),
-            None => Err(EngineFault::BadValue {
+            None => Err(EngineErrorKind::BadValue {
                 name: name.clone(),
                 value: self.value.clone(),
-                kind: Box::new(kind.clone()),
+                kind: kind.to_string(),
             }),
         }
     }
@@ -145,8 +145,9 @@ mod tests {
             kind,
             default: String::new(),
         });
-        let option: EngineOption = text.parse().map_err(|error: OptionSyntax| error.to_string())?;
-        option.command(&offered).map_err(|fault| fault.to_string())
+        let option: EngineOption =
+            text.parse().map_err(|error: ParseOptionError| error.to_string())?;
+        option.command(&offered).map_err(|kind| kind.to_string())
     }
 
     #[test]

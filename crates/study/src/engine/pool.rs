@@ -12,7 +12,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
 use plycheck_pgn::replay::Line;
 
 use super::options::THREADS;
-use super::{Engine, EngineSetup, Error, Limit, Variation};
+use super::{Engine, EngineError, EngineSetup, Limit, Variation};
 
 const POLL: Duration = Duration::from_millis(20);
 
@@ -34,15 +34,15 @@ struct EngineSlot {
 }
 
 /// What a job may ask.
-pub(crate) struct Consultation<'a> {
+pub(crate) struct EngineHandle<'a> {
     engine: &'a mut dyn Engine,
     cancelled: &'a AtomicBool,
     pub limit: Limit,
 }
 
-/// The claim to a job's answer. Dropping it cancels the job.
-pub(crate) struct Ticket<T> {
-    answer: Receiver<Result<T, Error>>,
+/// A job whose answer can be waited for. Dropping it cancels the job.
+pub(crate) struct JobHandle<T> {
+    answer: Receiver<Result<T, EngineError>>,
     cancelled: Arc<AtomicBool>,
     interrupt: Arc<AtomicBool>,
 }
@@ -55,7 +55,7 @@ impl EnginePool {
         limit: Option<Limit>,
         cores: usize,
         interrupt: Arc<AtomicBool>,
-    ) -> Result<EnginePool, Error> {
+    ) -> Result<EnginePool, EngineError> {
         let engine = setup.start()?;
         let (name, limit) =
             (engine.name().to_owned(), limit.unwrap_or(Limit::Depth(engine.usual_depth())));
@@ -88,20 +88,20 @@ impl EnginePool {
 
     pub(crate) fn submit<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Consultation<'_>) -> Result<T, Error> + Send + 'static,
-    ) -> Ticket<T> {
+        work: impl FnOnce(&mut EngineHandle<'_>) -> Result<T, EngineError> + Send + 'static,
+    ) -> JobHandle<T> {
         let ((reply, answer), limit) = (bounded(1), self.limit);
-        let ticket =
-            Ticket { answer, cancelled: Arc::default(), interrupt: self.interrupt.clone() };
-        let cancelled = ticket.cancelled.clone();
+        let handle =
+            JobHandle { answer, cancelled: Arc::default(), interrupt: self.interrupt.clone() };
+        let cancelled = handle.cancelled.clone();
         let job = move |slot: &mut EngineSlot| {
             if !cancelled.load(Ordering::Relaxed) {
                 let _ = reply.send(slot.perform(limit, &cancelled, work));
             }
         };
-        // If the workers are gone, the ticket says so.
+        // If the workers are gone, the handle says so.
         let _ = self.jobs.as_ref().map(|jobs| jobs.send(Box::new(job)));
-        ticket
+        handle
     }
 }
 
@@ -117,46 +117,50 @@ impl EngineSlot {
         &mut self,
         limit: Limit,
         cancelled: &AtomicBool,
-        work: impl FnOnce(&mut Consultation<'_>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
+        work: impl FnOnce(&mut EngineHandle<'_>) -> Result<T, EngineError>,
+    ) -> Result<T, EngineError> {
         let mut engine = self.engine.take().map_or_else(|| self.setup.start(), Ok)?;
         engine.new_game()?;
-        let answer = work(&mut Consultation { engine: &mut *engine, cancelled, limit });
-        if matches!(answer, Ok(_) | Err(Error::Interrupted)) {
+        let answer = work(&mut EngineHandle { engine: &mut *engine, cancelled, limit });
+        if matches!(answer, Ok(_) | Err(EngineError::Interrupted)) {
             self.engine = Some(engine);
         }
         answer
     }
 }
 
-impl Consultation<'_> {
+impl EngineHandle<'_> {
     /// The best lines at the end of `game`; none if it has no legal move.
-    pub fn lines(&mut self, game: &Line, lines: usize) -> Result<Vec<Variation>, Error> {
+    pub fn lines(&mut self, game: &Line, lines: usize) -> Result<Vec<Variation>, EngineError> {
         if !game.end.has_legal_move() {
             return Ok(Vec::new());
         }
         let found = self.engine.analyse(game, self.limit, lines, self.cancelled)?;
-        if self.cancelled.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(found) }
+        if self.cancelled.load(Ordering::Relaxed) {
+            Err(EngineError::Interrupted)
+        } else {
+            Ok(found)
+        }
     }
 
-    pub fn best(&mut self, game: &Line) -> Result<Option<Variation>, Error> {
+    pub fn best(&mut self, game: &Line) -> Result<Option<Variation>, EngineError> {
         Ok(self.lines(game, 1)?.into_iter().next())
     }
 }
 
-impl<T> Ticket<T> {
-    pub fn wait(self) -> Result<T, Error> {
+impl<T> JobHandle<T> {
+    pub fn wait(self) -> Result<T, EngineError> {
         loop {
             match self.answer.recv_timeout(POLL) {
                 Ok(answer) => return answer,
                 Err(RecvTimeoutError::Timeout) if !self.interrupt.load(Ordering::Relaxed) => {}
-                Err(_) => return Err(Error::Interrupted),
+                Err(_) => return Err(EngineError::Interrupted),
             }
         }
     }
 }
 
-impl<T> Drop for Ticket<T> {
+impl<T> Drop for JobHandle<T> {
     fn drop(&mut self) {
         self.cancelled.store(true, Ordering::Relaxed);
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
 
-use super::EngineFault;
+use super::EngineErrorKind;
 
 const POLL: Duration = Duration::from_millis(20);
 const LONGEST_LINE: u64 = 1 << 16;
@@ -43,13 +43,13 @@ impl Process {
     }
 
     /// The next line, or `None` if none comes at once.
-    pub fn poll(&mut self) -> Result<Option<String>, EngineFault> {
+    pub fn poll(&mut self) -> Result<Option<String>, EngineErrorKind> {
         match self.lines.recv_timeout(POLL) {
             Ok(line) => Ok(Some(line)),
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => {
                 std::thread::sleep(POLL);
-                Err(EngineFault::Quit(self.child.try_wait().ok().flatten()))
+                Err(EngineErrorKind::Quit(self.child.try_wait().ok().flatten()))
             }
         }
     }

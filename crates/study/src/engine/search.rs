@@ -15,17 +15,17 @@ pub(super) const MATE: i32 = 100_000;
 pub(super) const MOST_PLIES: i32 = 64;
 /// Scores beyond this are mates.
 const DECIDED: i32 = MATE - 2 * MOST_PLIES;
-/// The least effort still sees one move ahead, unless a composed position makes that endless.
+/// The least search still sees one move ahead, unless a composed position makes that endless.
 const NODES_FOR_FIRST_LOOK: u64 = 100_000;
 /// How far past its depth a search follows checks and captures.
 const MOST_EXTRA_PLIES: i32 = 12;
-const MOST_REMEMBERED: usize = 1 << 20;
+const MOST_TABLE_ENTRIES: usize = 1 << 20;
 /// How much a half-move can gain in centipawns, beside the piece that it takes.
 const MARGIN: i32 = 150;
 
 /// How much a search may do. Without a deadline, it gives the same answer on every machine.
 #[derive(Clone, Copy)]
-pub(super) struct Effort<'a> {
+pub(super) struct SearchLimits<'a> {
     pub depth: u8,
     pub nodes: u64,
     pub deadline: Option<Instant>,
@@ -43,7 +43,7 @@ pub(super) struct RootMove {
 
 /// What an earlier visit to a position found.
 #[derive(Clone, Copy)]
-struct Remembered {
+struct TableEntry {
     best: Option<Move>,
     depth: i32,
     least: i32,
@@ -51,10 +51,10 @@ struct Remembered {
 }
 
 pub(super) struct AlphaBeta<'a> {
-    effort: Effort<'a>,
-    table: FxHashMap<Key, Remembered>,
+    limits: SearchLimits<'a>,
+    table: FxHashMap<Key, TableEntry>,
     /// How often each kind of piece has refuted something by a quiet move to each square.
-    refutations: [[[i32; 64]; 8]; 2],
+    history_scores: [[[i32; 64]; 8]; 2],
     /// The positions of the game and of the line being searched.
     history: Vec<Key>,
     nodes: u64,
@@ -63,11 +63,11 @@ pub(super) struct AlphaBeta<'a> {
 }
 
 impl<'a> AlphaBeta<'a> {
-    pub fn new(effort: Effort<'a>) -> AlphaBeta<'a> {
+    pub fn new(limits: SearchLimits<'a>) -> AlphaBeta<'a> {
         AlphaBeta {
-            effort,
+            limits,
             table: FxHashMap::default(),
-            refutations: [[[0; 64]; 8]; 2],
+            history_scores: [[[0; 64]; 8]; 2],
             history: Vec::new(),
             nodes: 0,
             reached: 0,
@@ -88,7 +88,7 @@ impl<'a> AlphaBeta<'a> {
         let mut ranked: Vec<RootMove> =
             position.legal_moves().into_iter().map(first_look).collect();
         ranked.sort_by_key(|root| Reverse(root.score));
-        while self.reached < self.effort.depth {
+        while self.reached < self.limits.depth {
             let Some(deeper) = self.rank(&position, &ranked, lines) else { break };
             (ranked, self.reached) = (deeper, self.reached + 1);
             let is_proven = |root: &RootMove| MATE - root.score.abs() <= self.reached.into();
@@ -139,7 +139,7 @@ impl<'a> AlphaBeta<'a> {
 
     fn is_spent(&mut self) -> bool {
         self.nodes += 1;
-        let Effort { nodes, deadline, stop, .. } = self.effort;
+        let SearchLimits { nodes, deadline, stop, .. } = self.limits;
         (self.reached > 0 || self.nodes > NODES_FOR_FIRST_LOOK)
             && self.nodes.is_multiple_of(128)
             && (self.nodes > nodes
@@ -153,7 +153,7 @@ impl<'a> AlphaBeta<'a> {
             || (clock >= 100 && !position.is_checkmate())
     }
 
-    /// The score for the side to move, or `None` once the effort is spent.
+    /// The score for the side to move, or `None` once a limit is reached.
     fn search(
         &mut self,
         position: &Position,
@@ -172,43 +172,44 @@ impl<'a> AlphaBeta<'a> {
         if self.is_spent() {
             return None;
         }
-        let is_scout = beta - alpha == 1;
+        let is_null_window = beta - alpha == 1;
         let known = self.table.get(&key).copied();
-        match known.filter(|known| is_scout && known.depth >= depth) {
+        match known.filter(|known| is_null_window && known.depth >= depth) {
             Some(known) if known.least >= beta => return Some(known.least),
             Some(known) if known.most <= alpha => return Some(known.most),
             _ => {}
         }
         self.history.push(key);
-        let (score, best) = match is_scout && self.is_comfortable(position, depth, ply, beta)? {
-            true => (beta, None),
-            false => {
-                let moves = self.ordered(position, known.and_then(|known| known.best));
-                self.try_moves(position, &moves, depth, ply, alpha, beta)?
-            }
-        };
+        let (score, best) =
+            match is_null_window && self.is_null_move_cutoff(position, depth, ply, beta)? {
+                true => (beta, None),
+                false => {
+                    let moves = self.ordered(position, known.and_then(|known| known.best));
+                    self.try_moves(position, &moves, depth, ply, alpha, beta)?
+                }
+            };
         self.history.pop();
-        if self.table.len() < MOST_REMEMBERED || known.is_some() {
+        if self.table.len() < MOST_TABLE_ENTRIES || known.is_some() {
             // A mate's score depends on the way to it, so only that it is decisive is kept.
             let least = if score > alpha && score > -DECIDED { score.min(DECIDED) } else { -MATE };
             let most = if score < beta && score < DECIDED { score.max(-DECIDED) } else { MATE };
             let best = best.or(known.and_then(|known| known.best));
-            self.table.insert(key, Remembered { best, depth, least, most });
+            self.table.insert(key, TableEntry { best, depth, least, most });
         }
         Some(score)
     }
 
     /// Whether the side to move keeps `beta` even if it passes.
-    fn is_comfortable(
+    fn is_null_move_cutoff(
         &mut self,
         position: &Position,
         depth: i32,
         ply: i32,
         beta: i32,
     ) -> Option<bool> {
-        let officers = position.ours() & !position.all(Role::Pawn);
+        let pieces = position.ours() & !position.all(Role::Pawn);
         // With only pawns, having to move is often the trouble.
-        if position.is_check() || beta.abs() >= DECIDED || !officers.has_several() {
+        if position.is_check() || beta.abs() >= DECIDED || !pieces.has_several() {
             return Some(false);
         }
         let lead = evaluate(position) - beta;
@@ -251,7 +252,7 @@ impl<'a> AlphaBeta<'a> {
                 (alpha, best_move) = (score, Some(mv));
             }
             if score >= beta {
-                let side = &mut self.refutations[position.turn() as usize];
+                let side = &mut self.history_scores[position.turn() as usize];
                 let refuted = &mut side[mv.role() as usize][mv.to().index()];
                 *refuted = (*refuted + i32::from(is_quiet) * depth * depth).min(1 << 24);
                 break;
@@ -287,13 +288,13 @@ impl<'a> AlphaBeta<'a> {
     }
 
     fn ordered(&self, position: &Position, first: Option<Move>) -> Vec<Move> {
-        let refutations = &self.refutations[position.turn() as usize];
+        let history_scores = &self.history_scores[position.turn() as usize];
         let mut moves = position.legal_moves();
         moves.sort_unstable_by_key(|&mv| match mv.is_capture() {
             _ if Some(mv) == first => i32::MIN,
-            true => -(1 << 28) - greed(position, mv),
+            true => -(1 << 28) - mvv_lva(position, mv),
             false if mv.promotion() == Some(Role::Queen) => -(1 << 28),
-            false => -refutations[mv.role() as usize][mv.to().index()],
+            false => -history_scores[mv.role() as usize][mv.to().index()],
         });
         moves
     }
@@ -304,7 +305,7 @@ fn victim(position: &Position, mv: Move) -> i32 {
 }
 
 /// Highest for the capture of the biggest piece by the smallest.
-fn greed(position: &Position, mv: Move) -> i32 {
+fn mvv_lva(position: &Position, mv: Move) -> i32 {
     16 * victim(position, mv) - value(mv.role())
 }
 
@@ -321,6 +322,6 @@ pub(crate) fn sound_captures(position: &Position) -> Vec<Move> {
             moves.push(mv);
         }
     });
-    moves.sort_unstable_by_key(|&mv| -greed(position, mv));
+    moves.sort_unstable_by_key(|&mv| -mvv_lva(position, mv));
     moves
 }

@@ -8,11 +8,13 @@ use plycheck_chess::{Color, Position, Wing};
 use plycheck_pgn::grammar::{printable, quote};
 use plycheck_pgn::replay::Line;
 
+use super::multi_pv::{MultiPv, legal};
 use super::options::{CHESS960, LINES};
 use super::process::Process;
 use super::protocol::{UciLine, parse};
-use super::ranking::{Ranking, legal};
-use super::{Engine, EngineFault, EngineSetup, Error, Limit, OfferedOption, OptionKind, Variation};
+use super::{
+    Engine, EngineError, EngineErrorKind, EngineOption, Limit, OfferedOption, OptionKind, Variation,
+};
 
 /// Past its time, and again after `stop`.
 const GRACE: Duration = Duration::from_secs(2);
@@ -31,25 +33,29 @@ pub(super) struct Uci {
 }
 
 impl Uci {
-    pub fn start(program: &Path, setup: &EngineSetup) -> Result<Uci, Error> {
+    pub fn start(
+        program: &Path,
+        given: &[EngineOption],
+        wait: Duration,
+    ) -> Result<Uci, EngineError> {
         let process = Process::spawn(program)
-            .map_err(|cause| Error::Start { program: program.to_owned(), cause })?;
+            .map_err(|cause| EngineError::Start { program: program.to_owned(), cause })?;
         let mut engine = Uci {
             process,
             name: printable(&program.display().to_string()).into_owned(),
             options: Vec::new(),
-            wait: setup.wait,
+            wait,
             lines: 1,
             chess960: false,
         };
-        engine.greet(setup).map_err(|fault| engine.blame(fault))?;
+        engine.handshake(given).map_err(|kind| engine.error(kind))?;
         engine.new_game()?;
         Ok(engine)
     }
 
-    fn greet(&mut self, setup: &EngineSetup) -> Result<(), EngineFault> {
+    fn handshake(&mut self, given: &[EngineOption]) -> Result<(), EngineErrorKind> {
         self.exchange("uci", &UciLine::UciOk)?;
-        for option in &setup.options {
+        for option in given {
             let command = option.command(&self.options)?;
             // These two follow from each search.
             if !option.is_called(LINES) && !option.is_called(CHESS960) {
@@ -59,11 +65,15 @@ impl Uci {
         Ok(())
     }
 
-    fn blame(&self, fault: EngineFault) -> Error {
-        Error::Fault { engine: self.name.clone(), fault }
+    fn error(&self, kind: EngineErrorKind) -> EngineError {
+        EngineError::Failed { engine: self.name.clone(), kind }
     }
 
-    fn exchange(&mut self, command: &'static str, answer: &UciLine<'_>) -> Result<(), EngineFault> {
+    fn exchange(
+        &mut self,
+        command: &'static str,
+        answer: &UciLine<'_>,
+    ) -> Result<(), EngineErrorKind> {
         self.process.send(command);
         let started = Instant::now();
         while started.elapsed() < self.wait {
@@ -78,7 +88,7 @@ impl Uci {
                 _ => {}
             }
         }
-        Err(EngineFault::Silent { command, wait: self.wait })
+        Err(EngineErrorKind::Silent { command, wait: self.wait })
     }
 
     fn offered(&self, name: &str) -> Option<&OptionKind> {
@@ -86,9 +96,9 @@ impl Uci {
         Some(&option.kind)
     }
 
-    fn configure(&mut self, lines: usize, chess960: bool) -> Result<(), EngineFault> {
+    fn configure(&mut self, lines: usize, chess960: bool) -> Result<(), EngineErrorKind> {
         if chess960 && self.offered(CHESS960).is_none() {
-            return Err(EngineFault::NoChess960);
+            return Err(EngineErrorKind::NoChess960);
         }
         let lines = match self.offered(LINES) {
             Some(&OptionKind::Number(_, most)) => lines.min(most.max(1) as usize),
@@ -112,7 +122,7 @@ impl Uci {
         limit: Limit,
         lines: usize,
         stop: &AtomicBool,
-    ) -> Result<Vec<Variation>, EngineFault> {
+    ) -> Result<Vec<Variation>, EngineErrorKind> {
         self.configure(lines, game.end.is_chess960())?;
         self.process.send(&position_command(game));
         let (go, allowed, deepest) = match limit {
@@ -123,24 +133,24 @@ impl Uci {
             }
         };
         self.process.send(&go);
-        let mut ranking = Ranking::new(game.end, self.lines);
+        let mut multi_pv = MultiPv::new(game.end, self.lines);
         let (mut deadline, mut stopped, mut depth) = (Instant::now() + allowed, false, 0);
         loop {
             if stopped && Instant::now() > deadline {
-                return Err(EngineFault::Hung);
+                return Err(EngineErrorKind::Hung);
             }
             if !stopped && (stop.load(Ordering::Relaxed) || Instant::now() > deadline) {
                 self.process.send("stop");
                 (stopped, deadline) = (true, Instant::now() + GRACE);
             }
             match self.process.poll()?.as_deref().and_then(parse) {
-                Some(UciLine::BestMove(text)) => return ranking.finish(legal(&game.end, text)?),
+                Some(UciLine::BestMove(text)) => return multi_pv.finish(legal(&game.end, text)?),
                 Some(UciLine::Info(info)) => {
                     let reached = info.depth.unwrap_or(0);
                     if !stopped && depth < reached && reached <= deepest.into() {
                         (depth, deadline) = (reached, Instant::now() + STALL);
                     }
-                    ranking.hear(&info)?;
+                    multi_pv.record(&info)?;
                 }
                 _ => {}
             }
@@ -194,9 +204,9 @@ impl Engine for Uci {
         &self.options
     }
 
-    fn new_game(&mut self) -> Result<(), Error> {
+    fn new_game(&mut self) -> Result<(), EngineError> {
         self.process.send("ucinewgame");
-        self.exchange("isready", &UciLine::ReadyOk).map_err(|fault| self.blame(fault))
+        self.exchange("isready", &UciLine::ReadyOk).map_err(|kind| self.error(kind))
     }
 
     fn analyse(
@@ -205,8 +215,8 @@ impl Engine for Uci {
         limit: Limit,
         lines: usize,
         stop: &AtomicBool,
-    ) -> Result<Vec<Variation>, Error> {
-        self.search(game, limit, lines, stop).map_err(|fault| self.blame(fault))
+    ) -> Result<Vec<Variation>, EngineError> {
+        self.search(game, limit, lines, stop).map_err(|kind| self.error(kind))
     }
 }
 

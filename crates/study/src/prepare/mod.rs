@@ -1,8 +1,8 @@
 //! A report on one opponent: what they play, what they have taken up lately, and where they do
 //! worst.
 
+mod as_games;
 mod changes;
-mod dossier;
 mod lines;
 
 pub use changes::{RepertoireChange, UsualMove};

@@ -3,8 +3,8 @@
 use plycheck_pgn::game::Game;
 
 use super::Puzzle;
-use crate::engine::{Consultation, Error, Variation};
-use crate::score::{chances, mate_for, standing};
+use crate::engine::{EngineError, EngineHandle, Variation};
+use crate::score::{chances, mate_for, score_for};
 
 /// The least evaluation of a solution, in centipawns.
 const WINNING: i32 = 200;
@@ -13,7 +13,7 @@ const MARGIN: f64 = 0.25;
 
 /// Whether each of the solver's moves wins, and no move that would be refused does nearly as well.
 /// In a mate, every move that mates as fast is accepted, so only the mate is checked.
-pub(super) fn holds(puzzle: &Puzzle, engine: &mut Consultation<'_>) -> Result<bool, Error> {
+pub(super) fn holds(puzzle: &Puzzle, engine: &mut EngineHandle<'_>) -> Result<bool, EngineError> {
     let game = &puzzle.game;
     let (solver, end) = (puzzle.position().turn(), game.end_of(Game::START));
     if game.position(end).is_checkmate() {
@@ -32,7 +32,7 @@ pub(super) fn holds(puzzle: &Puzzle, engine: &mut Consultation<'_>) -> Result<bo
             !accepted.contains(&line.moves[0])
                 && chances(main.score, solver) - chances(line.score, solver) < MARGIN
         };
-        if standing(main.score, solver) < WINNING || lines.iter().any(is_rival) {
+        if score_for(main.score, solver) < WINNING || lines.iter().any(is_rival) {
             return Ok(false);
         }
     }
@@ -54,8 +54,8 @@ mod tests {
                 Ok((!holds(&puzzle, engine)?).then(|| puzzle.position().fen()))
             })
         };
-        let tickets: Vec<_> = games_of(text).into_iter().map(ask).collect();
-        tickets.into_iter().filter_map(|ticket| ticket.wait().unwrap()).collect()
+        let handles: Vec<_> = games_of(text).into_iter().map(ask).collect();
+        handles.into_iter().filter_map(|handle| handle.wait().unwrap()).collect()
     }
 
     #[test]

@@ -7,7 +7,8 @@ use csv::{ByteRecord, ReaderBuilder};
 use plycheck_chess::Position;
 use plycheck_pgn::game::Game;
 
-use super::{Puzzle, PuzzleFilter, RATING_TAG, THEMES_TAG};
+use super::puzzle::{Puzzle, PuzzleFilter, RATING_TAG, THEMES_TAG};
+use crate::error::PuzzleTableError;
 
 /// As Lichess publishes them. Its early files have no heading.
 const COLUMNS: [&str; 9] = [
@@ -25,19 +26,8 @@ const COLUMNS: [&str; 9] = [
 /// The place of the last column that a puzzle cannot do without.
 const RATING: usize = 3;
 
-/// Why a file is no puzzle table.
-#[derive(Debug, thiserror::Error)]
-pub enum PuzzleTableError {
-    /// It could not be read to its end.
-    #[error(transparent)]
-    Unreadable(#[from] csv::Error),
-    /// Its first line is neither the heading nor a puzzle.
-    #[error("it lacks the columns FEN and Moves, separated by commas, that Lichess's puzzles have")]
-    Columns,
-}
-
 /// One row, which becomes a puzzle only if it is wanted.
-pub(super) struct PuzzleRow<'a> {
+pub(crate) struct PuzzleRow<'a> {
     record: &'a ByteRecord,
     /// Where each of [`COLUMNS`] is in this file.
     places: &'a [Option<usize>; COLUMNS.len()],

@@ -7,18 +7,15 @@ use plycheck_pgn::game::Game;
 use plycheck_pgn::replay::Line;
 use plycheck_query::matching::{Player, Range};
 
-use super::tactics::{Tactician, Turn};
+use super::tactics::{CombinationSearch, Turn};
 use super::{Puzzle, THEMES_TAG, set_up, themes};
 use crate::engine::{Limit, best_lines, mate};
-use crate::material::Haul;
-use crate::score::standing;
-
-/// The longest mate that is searched for, in moves.
-pub const LONGEST_MATE: u8 = 3;
+use crate::material::MaterialGain;
+use crate::score::score_for;
 
 /// Which puzzles are wanted.
 #[derive(Clone, Debug, Default)]
-pub struct Mining {
+pub struct PuzzleMiner {
     /// Only mates, in so many moves.
     pub mate_in: Option<Range<u8>>,
     /// Only those that the player did not find.
@@ -43,7 +40,7 @@ pub struct MinedPuzzle {
 
 /// What keeps one side's combination from giving a second puzzle.
 #[derive(Clone, Copy, Default)]
-struct Harvested {
+struct AlreadyMined {
     /// A mate has been taken, and the side has had a mate ever since.
     mate: bool,
     /// The game is playing a solution out until this ply.
@@ -52,14 +49,14 @@ struct Harvested {
     targets: Bitboard,
 }
 
-impl Mining {
+impl PuzzleMiner {
     /// The puzzles of a game's main line.
     pub fn mine(&self, game: &Game) -> Vec<MinedPuzzle> {
         let is_wanted = Color::ALL.map(|side| {
             let name = game.tag(&side.to_string());
             self.player.as_ref().is_none_or(|player| name.is_some_and(|name| player.matches(name)))
         });
-        let (mut taken, mut puzzles) = ([Harvested::default(); 2], Vec::new());
+        let (mut taken, mut puzzles) = ([AlreadyMined::default(); 2], Vec::new());
         for (ply, node) in game.played_line().enumerate() {
             let position = game.position(node);
             let taken = &mut taken[position.turn() as usize];
@@ -99,8 +96,12 @@ impl Mining {
     fn mate(&self, position: &Position) -> Option<u8> {
         let is_wanted =
             |moves: &u8| self.mate_in.as_ref().is_none_or(|range| range.contains(moves));
-        let most = (1..=LONGEST_MATE).rfind(is_wanted)?;
-        if self.thorough { mate::shortest(position, most) } else { mate::glimpse(position, most) }
+        let most = (1..=mate::LONGEST_MATE).rfind(is_wanted)?;
+        if self.thorough {
+            mate::shortest(position, most)
+        } else {
+            mate::quick_search(position, most)
+        }
     }
 
     /// The solution, and whether the game missed it.
@@ -130,8 +131,8 @@ impl Mining {
             return None;
         }
         // Taking a piece that hangs is only worth practising where it was overlooked.
-        let take_gifts = !is_recapture && played.is_some_and(|mv| !mv.is_capture());
-        let turns = Tactician::solve(position, take_gifts)?;
+        let take_hanging = !is_recapture && played.is_some_and(|mv| !mv.is_capture());
+        let turns = CombinationSearch::solve(position, take_hanging)?;
         let is_missed = played.is_some_and(|mv| mv != turns[0].mv);
         is_plausible(position, turns[0].mv).then_some((turns, is_missed))
     }
@@ -143,7 +144,7 @@ fn is_plausible(position: &Position, key: Move) -> bool {
     let (game, never) = (Line::new(*position, []), AtomicBool::new(false));
     let best = best_lines(&game, Limit::Nodes(1_000), 1, &never).pop();
     best.is_some_and(|best| {
-        best.moves[0] == key && standing(best.score, position.turn()) >= CLEAR_LEAD
+        best.moves[0] == key && score_for(best.score, position.turn()) >= CLEAR_LEAD
     })
 }
 
@@ -168,9 +169,9 @@ fn write(
         true => format!("{side} mates in {}.", turns.len()),
         false => format!("{side} wins material."),
     };
-    let gain = match Haul::of(position, line.iter().copied(), side) {
-        haul if is_mate || haul.worth() <= 0 || haul.is_promotion() => String::new(),
-        haul => format!("That wins {haul}. "),
+    let won = match MaterialGain::of(position, line.iter().copied(), side) {
+        gain if is_mate || gain.worth() <= 0 || gain.is_promotion() => String::new(),
+        gain => format!("That wins {gain}. "),
     };
     let story = match played {
         Some(mv) if is_missed => format!("In the game, {} missed it.", position.numbered(mv)),
@@ -178,7 +179,7 @@ fn write(
         None => "The game ended here.".into(),
     };
     game.add_comment(Game::START, &task);
-    game.add_comment(end, &(gain + &story));
+    game.add_comment(end, &(won + &story));
     game.set_tag(THEMES_TAG, &themes::of(position, &line).join(" "));
     MinedPuzzle { puzzle: Puzzle { game }, is_mate, is_missed }
 }
@@ -189,7 +190,7 @@ mod tests {
     use crate::testing::{game, movetext};
 
     fn mined(text: &str) -> Vec<String> {
-        let puzzles = Mining::default().mine(&game(text));
+        let puzzles = PuzzleMiner::default().mine(&game(text));
         puzzles.iter().map(|mined| movetext(&mined.puzzle.game)).collect()
     }
 

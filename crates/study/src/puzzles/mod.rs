@@ -1,4 +1,4 @@
-//! Puzzles: mined from games, read from Lichess's table, and chosen for a solver.
+//! Puzzles: mined from games or read from Lichess's table.
 //!
 //! A puzzle is a game that starts from a FEN. The comment before its first move is its task, and
 //! its main line the solution.
@@ -6,91 +6,14 @@
 mod confirm;
 mod lichess;
 mod mine;
+mod puzzle;
 mod run;
-mod set;
 mod tactics;
 mod themes;
 
-use plycheck_chess::{Move, Position};
-use plycheck_pgn::game::Game;
-use plycheck_query::matching::Range;
-
-pub use lichess::PuzzleTableError;
-pub use mine::{LONGEST_MATE, MinedPuzzle, Mining};
+pub use mine::{MinedPuzzle, PuzzleMiner};
+pub use puzzle::{Puzzle, PuzzleFilter};
+pub(crate) use puzzle::{THEMES_TAG, set_up};
+pub(crate) use run::each_table_row;
 pub use run::{MiningReport, TableReport, copy_table, is_table};
-pub use set::PuzzleSet;
 pub use themes::{MINED_THEMES, same_theme};
-
-/// The tag with a puzzle's themes, separated by spaces.
-pub(crate) const THEMES_TAG: &str = "PuzzleThemes";
-const RATING_TAG: &str = "PuzzleRating";
-
-/// A position to solve.
-#[derive(Clone, Debug)]
-pub struct Puzzle {
-    /// The puzzle as PGN has it.
-    pub game: Game,
-}
-
-impl Puzzle {
-    /// The position that the solver sees.
-    pub fn position(&self) -> &Position {
-        self.game.position(Game::START)
-    }
-
-    /// Separated by spaces.
-    pub fn themes(&self) -> &str {
-        self.game.tag(THEMES_TAG).unwrap_or_default()
-    }
-
-    /// The rating that its file gives.
-    pub fn stated_rating(&self) -> Option<u16> {
-        self.game.tag(RATING_TAG)?.parse().ok()
-    }
-
-    /// The rating that its file gives, or else an estimate.
-    pub fn rating(&self) -> u16 {
-        self.stated_rating().unwrap_or_else(|| {
-            let moves = self.game.main_line().map_while(|node| self.game.move_at(node));
-            themes::difficulty(self.position(), &moves.collect::<Vec<Move>>())
-        })
-    }
-
-    fn has_themes(&self, wanted: &[String]) -> bool {
-        has_themes(self.themes(), wanted)
-    }
-}
-
-fn has_themes(themes: &str, wanted: &[String]) -> bool {
-    wanted.iter().all(|wanted| themes.split_whitespace().any(|theme| same_theme(theme, wanted)))
-}
-
-/// Which puzzles of a file are wanted.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct PuzzleFilter {
-    /// Only those with all of these themes.
-    pub themes: Vec<String>,
-    /// Only those rated so.
-    pub rating: Option<Range<u16>>,
-}
-
-impl PuzzleFilter {
-    fn admits_rating(&self, rating: Option<u16>) -> bool {
-        self.rating
-            .as_ref()
-            .is_none_or(|range| rating.is_some_and(|rating| range.contains(&rating)))
-    }
-
-    fn admits(&self, rating: Option<u16>, themes: &str) -> bool {
-        self.admits_rating(rating) && has_themes(themes, &self.themes)
-    }
-}
-
-/// A game with no moves yet from `position`, with the tags that say where that arose.
-pub(crate) fn set_up(source: &Game, position: &Position) -> Game {
-    let mut game = Game::new(*position);
-    for name in ["Event", "Site", "Date", "Round", "White", "Black"] {
-        source.tag(name).map(|value| game.set_tag(name, value));
-    }
-    game
-}

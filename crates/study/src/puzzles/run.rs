@@ -10,10 +10,11 @@ use plycheck_query::Selection;
 use rustc_hash::FxHashSet;
 
 use super::lichess::{PuzzleRow, each_row};
-use super::{LONGEST_MATE, MinedPuzzle, Mining, PuzzleFilter, confirm};
-use crate::engine::{EnginePool, Ticket};
+use super::{MinedPuzzle, PuzzleFilter, PuzzleMiner, confirm};
+use crate::engine::mate::LONGEST_MATE;
+use crate::engine::{EnginePool, JobHandle};
 use crate::games::{BadFile, each_game};
-use crate::{Error, GamesRead};
+use crate::{GamesRead, StudyError};
 
 /// What mining found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,16 +41,16 @@ impl MiningReport {
 
     fn write_if_confirmed(
         &mut self,
-        ticket: Ticket<Option<MinedPuzzle>>,
+        handle: JobHandle<Option<MinedPuzzle>>,
         out: &mut dyn Write,
-    ) -> Result<(), Error> {
-        let confirmed = ticket.wait()?;
+    ) -> Result<(), StudyError> {
+        let confirmed = handle.wait()?;
         self.refuted += u64::from(confirmed.is_none());
         Ok(confirmed.map_or(Ok(()), |mined| self.write(&mined, out))?)
     }
 }
 
-impl Mining {
+impl PuzzleMiner {
     /// Writes the puzzles of the selected games as PGN, each position once. With a `pool`, only
     /// those that its engine confirms.
     pub fn run(
@@ -59,10 +60,10 @@ impl Mining {
         pool: Option<&EnginePool>,
         out: &mut dyn Write,
         monitor: &mut dyn Monitor,
-    ) -> Result<MiningReport, Error> {
+    ) -> Result<MiningReport, StudyError> {
         let is_wanted = |moves| self.mate_in.as_ref().is_none_or(|range| range.contains(&moves));
         if !(1..=LONGEST_MATE).any(is_wanted) {
-            return Err(Error::MateTooLong);
+            return Err(StudyError::MateTooLong);
         }
         let (mut report, mut seen) = (MiningReport::default(), FxHashSet::default());
         let mut asked = VecDeque::new();
@@ -78,14 +79,14 @@ impl Mining {
                 let surplus = asked.len().saturating_sub(4 * pool.size());
                 asked
                     .drain(..surplus)
-                    .try_for_each(|ticket| report.write_if_confirmed(ticket, out))?;
+                    .try_for_each(|handle| report.write_if_confirmed(handle, out))?;
             }
             Ok(())
         };
         report.read =
             each_game(batch, selection, BadFile::Error, monitor, |game| self.mine(&game), take)?;
-        asked.into_iter().try_for_each(|ticket| report.write_if_confirmed(ticket, out))?;
-        if report.read.seen == 0 { Err(Error::NoGames) } else { Ok(report) }
+        asked.into_iter().try_for_each(|handle| report.write_if_confirmed(handle, out))?;
+        if report.read.seen == 0 { Err(StudyError::NoGames) } else { Ok(report) }
     }
 }
 
@@ -106,7 +107,7 @@ pub struct TableReport {
 }
 
 impl TableReport {
-    pub(super) fn read(&mut self, row: &PuzzleRow<'_>) -> Option<super::Puzzle> {
+    pub(crate) fn read(&mut self, row: &PuzzleRow<'_>) -> Option<super::Puzzle> {
         let puzzle = row.puzzle();
         if puzzle.is_none() && self.bad_rows == 0 {
             self.first_bad_line = row.line();
@@ -117,12 +118,12 @@ impl TableReport {
     }
 }
 
-pub(super) fn each_table_row(
+pub(crate) fn each_table_row(
     path: &Path,
     visit: impl FnMut(&PuzzleRow<'_>) -> ControlFlow<()>,
-) -> Result<(), Error> {
+) -> Result<(), StudyError> {
     each_row(open(path)?, visit)
-        .map_err(|cause| Error::PuzzleTable { path: path.to_owned(), cause })
+        .map_err(|cause| StudyError::PuzzleTable { path: path.to_owned(), cause })
 }
 
 /// Writes the first `most` puzzles of a table that pass `filter` as PGN.
@@ -131,7 +132,7 @@ pub fn copy_table(
     filter: &PuzzleFilter,
     most: u64,
     out: &mut dyn Write,
-) -> Result<TableReport, Error> {
+) -> Result<TableReport, StudyError> {
     let (mut report, mut written) = (TableReport::default(), Ok(()));
     each_table_row(path, |row| {
         if report.puzzles >= most || written.is_err() {

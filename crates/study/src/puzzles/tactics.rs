@@ -34,15 +34,15 @@ pub(super) struct Turn {
 
 /// How much further the attacker may go.
 #[derive(Clone, Copy)]
-struct Latitude {
+struct ForcingBudget {
     /// Further checks, before only captures are left.
-    blows: u8,
+    checks: u8,
     /// Checks by the defender that may be sat out.
     delays: u8,
 }
 
-const SHORT: Latitude = Latitude { blows: 0, delays: 2 };
-const LONG: Latitude = Latitude { blows: 1, delays: 2 };
+const SHORT: ForcingBudget = ForcingBudget { checks: 0, delays: 2 };
+const LONG: ForcingBudget = ForcingBudget { checks: 1, delays: 2 };
 
 /// A position and the lead of its side to move, which is carried along and never counted again.
 #[derive(Clone, Copy)]
@@ -59,35 +59,35 @@ impl Balance {
     }
 }
 
-pub(super) struct Tactician {
+pub(super) struct CombinationSearch {
     nodes_left: Cell<u32>,
 }
 
-impl Tactician {
+impl CombinationSearch {
     /// The solution, if exactly one move wins clearly more than plain captures do. With
-    /// `take_gifts`, a piece that is simply there to be taken counts too.
-    pub fn solve(position: &Position, take_gifts: bool) -> Option<Vec<Turn>> {
+    /// `take_hanging`, a piece that is simply there to be taken counts too.
+    pub fn solve(position: &Position, take_hanging: bool) -> Option<Vec<Turn>> {
         let start = Balance { position: *position, lead: lead(position, position.turn()) };
         if position.is_check() || !(-MOST_GAIN..=COMFORTABLE).contains(&start.lead) {
             return None;
         }
-        let tactician = Tactician { nodes_left: Cell::new(NODES_FOR_KEY) };
+        let search = CombinationSearch { nodes_left: Cell::new(NODES_FOR_KEY) };
         let goals = start.lead + 1..=start.lead + MOST_GAIN;
         let grabbed =
-            goals.take_while(|&goal| tactician.takes(&start, goal)).last().unwrap_or(start.lead);
-        let is_gift = grabbed >= start.lead + 3 && grabbed >= WORTHWHILE;
-        let goal = match is_gift {
-            true if take_gifts => grabbed - 1,
+            goals.take_while(|&goal| search.takes(&start, goal)).last().unwrap_or(start.lead);
+        let is_hanging = grabbed >= start.lead + 3 && grabbed >= WORTHWHILE;
+        let goal = match is_hanging {
+            true if take_hanging => grabbed - 1,
             _ if grabbed > COMFORTABLE => return None,
             _ => grabbed.max(0) + WORTHWHILE,
         };
-        let [key] = tactician.winners(&start, goal, LONG)[..] else { return None };
-        if tactician.nodes_left.replace(NODES_FOR_LINE) == 0 {
+        let [key] = search.winners(&start, goal, LONG)[..] else { return None };
+        if search.nodes_left.replace(NODES_FOR_LINE) == 0 {
             return None;
         }
-        let solution = tactician.play_out(start, key, goal)?;
-        let is_a_puzzle = solution.len() > 1 || take_gifts;
-        (is_a_puzzle && !tactician.is_spent()).then_some(solution)
+        let solution = search.play_out(start, key, goal)?;
+        let is_a_puzzle = solution.len() > 1 || take_hanging;
+        (is_a_puzzle && !search.is_spent()).then_some(solution)
     }
 
     fn is_spent(&self) -> bool {
@@ -121,16 +121,16 @@ impl Tactician {
     }
 
     /// Every move that forces a lead of `goal`.
-    fn winners(&self, at: &Balance, goal: i32, latitude: Latitude) -> Vec<Move> {
+    fn winners(&self, at: &Balance, goal: i32, budget: ForcingBudget) -> Vec<Move> {
         let mut winners = Vec::new();
         at.position.for_each_move(Bitboard::ALL, |mv| {
             let after = at.after(mv);
             let wins = match mv.is_capture() || after.position.is_check() || at.position.is_check()
             {
-                true => self.is_helpless(&after, goal, latitude),
+                true => self.has_no_defence(&after, goal, budget),
                 false => {
                     self.takes(&after.after(Move::PASS), goal)
-                        && self.is_helpless(&after, goal, SHORT)
+                        && self.has_no_defence(&after, goal, SHORT)
                 }
             };
             winners.extend(wins.then_some(mv));
@@ -139,26 +139,27 @@ impl Tactician {
     }
 
     /// Whether the defender, who is to move, cannot stop the attacker from reaching `goal`.
-    fn is_helpless(&self, at: &Balance, goal: i32, latitude: Latitude) -> bool {
-        let holds = |mv| !self.reaches(&at.after(mv), goal, latitude);
+    fn has_no_defence(&self, at: &Balance, goal: i32, budget: ForcingBudget) -> bool {
+        let holds = |mv| !self.reaches(&at.after(mv), goal, budget);
         !self.is_spent()
             && find_defence(&at.position, holds).is_none()
             && !at.position.is_stalemate()
     }
 
     /// Whether the attacker, who is to move, reaches `goal`.
-    fn reaches(&self, at: &Balance, goal: i32, latitude: Latitude) -> bool {
+    fn reaches(&self, at: &Balance, goal: i32, budget: ForcingBudget) -> bool {
         if self.takes(at, goal) {
             return true;
         }
-        let wins = |mv, rest| self.is_helpless(&at.after(mv), goal, rest);
-        if at.position.is_check() && latitude.delays > 0 {
-            let rest = Latitude { delays: latitude.delays - 1, blows: 0 };
+        let wins = |mv, rest| self.has_no_defence(&at.after(mv), goal, rest);
+        if at.position.is_check() && budget.delays > 0 {
+            let rest = ForcingBudget { delays: budget.delays - 1, checks: 0 };
             return find_defence(&at.position, |mv| wins(mv, rest)).is_some();
         }
-        match latitude.blows.checked_sub(1) {
-            Some(blows) => {
-                find_check(&at.position, |mv| wins(mv, Latitude { blows, ..latitude })).is_some()
+        match budget.checks.checked_sub(1) {
+            Some(checks) => {
+                find_check(&at.position, |mv| wins(mv, ForcingBudget { checks, ..budget }))
+                    .is_some()
             }
             None => mate::key_move(&at.position, 1).is_some(),
         }
@@ -208,10 +209,10 @@ impl Tactician {
     /// reach `goal`.
     fn follow_up(&self, at: &Balance, goal: i32, gain: i32) -> Option<Turn> {
         let mut others = self.winners(at, goal, SHORT);
-        let haul = |&mv: &Move| -at.after(mv).lead;
+        let lead_after = |&mv: &Move| -at.after(mv).lead;
         let plain = others.iter().copied().filter(|&mv| self.is_in_hand(&at.after(mv), goal));
-        let longer = |latitude| self.winners(at, gain, latitude).into_iter().max_by_key(haul);
-        let mv = plain.max_by_key(haul).or_else(|| longer(SHORT)).or_else(|| longer(LONG))?;
+        let longer = |budget| self.winners(at, gain, budget).into_iter().max_by_key(lead_after);
+        let mv = plain.max_by_key(lead_after).or_else(|| longer(SHORT)).or_else(|| longer(LONG))?;
         others.retain(|&other| other != mv);
         Some(Turn { mv, others, defence: None })
     }
@@ -221,9 +222,9 @@ impl Tactician {
 mod tests {
     use super::*;
 
-    fn key(fen: &str, take_gifts: bool) -> Option<String> {
+    fn key(fen: &str, take_hanging: bool) -> Option<String> {
         let position: Position = fen.parse().unwrap();
-        Tactician::solve(&position, take_gifts).map(|turns| position.san(turns[0].mv))
+        CombinationSearch::solve(&position, take_hanging).map(|turns| position.san(turns[0].mv))
     }
 
     #[test]

@@ -40,11 +40,11 @@ pub fn same_theme(first: &str, second: &str) -> bool {
 }
 
 /// A move of the solver's, the defence, and the solver's next move, each with its position.
-struct Volley<'a> {
+struct MoveTriple<'a> {
     positions: &'a [Position],
-    blow: Move,
+    attack: Move,
     defence: Move,
-    sequel: Move,
+    follow_up: Move,
 }
 
 /// The themes of a solution that starts at `start` and ends with the solver's move.
@@ -62,8 +62,8 @@ pub(super) fn of(start: &Position, line: &[Move]) -> Vec<&'static str> {
         themes.extend((line.len() == 1 && line[0].is_capture()).then_some("hangingPiece"));
     }
     for ply in (0..line.len().saturating_sub(2)).step_by(2) {
-        let (blow, defence, sequel) = (line[ply], line[ply + 1], line[ply + 2]);
-        let motif = Volley { positions: &positions[ply..], blow, defence, sequel }.motif();
+        let (attack, defence, follow_up) = (line[ply], line[ply + 1], line[ply + 2]);
+        let motif = MoveTriple { positions: &positions[ply..], attack, defence, follow_up }.motif();
         themes.extend(motif.filter(|motif| !themes.contains(motif)));
     }
     // A piece that is taken and at once taken back for is traded, not given.
@@ -100,55 +100,58 @@ fn reach(position: &Position, square: Square) -> Bitboard {
     })
 }
 
-impl Volley<'_> {
+impl MoveTriple<'_> {
     fn motif(&self) -> Option<&'static str> {
-        let Volley { positions: &[start, struck, answered, ..], blow, defence, sequel } = *self
+        let MoveTriple { positions: &[start, attacked, answered, ..], attack, defence, follow_up } =
+            *self
         else {
             return None;
         };
-        let (target, path) = (sequel.to(), attacks::between(sequel.from(), sequel.to()));
-        let is_retaken = defence.to() == blow.to();
-        if is_retaken && defence.role() == Role::King && answered.after(sequel).is_check() {
+        let (target, path) = (follow_up.to(), attacks::between(follow_up.from(), follow_up.to()));
+        let is_retaken = defence.to() == attack.to();
+        if is_retaken && defence.role() == Role::King && answered.after(follow_up).is_check() {
             return Some("attraction");
         }
-        let is_discovered = (struck.checkers() & !blow.to().bit()).has_any() && !blow.is_castling();
-        if is_discovered || (sequel.is_capture() && path.contains(blow.from())) {
+        let is_discovered =
+            (attacked.checkers() & !attack.to().bit()).has_any() && !attack.is_castling();
+        if is_discovered || (follow_up.is_capture() && path.contains(attack.from())) {
             return Some("discoveredAttack");
         }
         let was_guarded_from = |square| reach(&start, square).contains(target);
         let is_lured =
             was_guarded_from(defence.from()) && !reach(&answered, defence.to()).contains(target);
-        if is_lured && is_retaken && target != blow.to() {
+        if is_lured && is_retaken && target != attack.to() {
             return Some("deflection");
         }
-        captured(&answered, sequel).filter(|&victim| victim != Role::Pawn)?;
-        let is_same_piece = sequel.from() == blow.to();
+        captured(&answered, follow_up).filter(|&victim| victim != Role::Pawn)?;
+        let is_same_piece = follow_up.from() == attack.to();
         if is_same_piece && path.contains(defence.from()) {
             Some("skewer")
-        } else if is_same_piece && prey(&struck, blow.to()).has_several() {
+        } else if is_same_piece && targets(&attacked, attack.to()).has_several() {
             Some("fork")
-        } else if blow.is_capture() && was_guarded_from(blow.to()) && target != blow.to() {
+        } else if attack.is_capture() && was_guarded_from(attack.to()) && target != attack.to() {
             Some("capturingDefender")
-        } else if is_pinned(&struck, target) || is_pinned(&struck, defence.from()) {
+        } else if is_pinned(&attacked, target) || is_pinned(&attacked, defence.from()) {
             Some("pin")
-        } else if target == defence.to() && prey(&struck, blow.to()) == defence.from().bit() {
-            (!struck.is_check()).then_some("trappedPiece")
+        } else if target == defence.to() && targets(&attacked, attack.to()) == defence.from().bit()
+        {
+            (!attacked.is_check()).then_some("trappedPiece")
         } else {
             is_lured.then_some("deflection")
         }
     }
 }
 
-/// The pieces of the side to move that the one on `hunter` threatens to win, the king among them.
-fn prey(position: &Position, hunter: Square) -> Bitboard {
+/// The pieces of the side to move that the one on `attacker` threatens to win, the king among them.
+fn targets(position: &Position, attacker: Square) -> Bitboard {
     let worth = |square| position.role_at(square).map_or(0, Role::worth);
-    let is_prey = |&square: &Square| {
+    let is_target = |&square: &Square| {
         square == position.king(position.turn())
-            || worth(square) > worth(hunter)
+            || worth(square) > worth(attacker)
             || position.attackers(square, position.turn(), position.occupied()).is_empty()
     };
-    (reach(position, hunter) & position.ours() & !position.all(Role::Pawn))
-        .filter(is_prey)
+    (reach(position, attacker) & position.ours() & !position.all(Role::Pawn))
+        .filter(is_target)
         .collect()
 }
 

@@ -9,13 +9,13 @@ use plycheck_query::Selection;
 use plycheck_query::matching::Player;
 use rustc_hash::FxHashMap;
 
-use super::{Repertoire, Spot};
-use crate::Error;
+use super::{PositionId, Repertoire};
+use crate::StudyError;
 use crate::games::{BadFile, each_game};
 
 /// Who left the repertoire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Leaver {
+pub enum LeftBy {
     /// Its owner, who had a prepared move.
     Player,
     /// The opponent, with a move that has no answer.
@@ -24,7 +24,7 @@ pub enum Leaver {
     Nobody,
 }
 
-impl Leaver {
+impl LeftBy {
     /// In lower case.
     pub fn name(self) -> &'static str {
         ["player", "opponent", "nobody"][self as usize]
@@ -41,24 +41,24 @@ pub struct Departure {
     /// Its result.
     pub result: Outcome,
     /// The position in the repertoire.
-    pub spot: Spot,
+    pub position_id: PositionId,
     /// The position, with the game's own move number.
     pub position: Position,
     /// `None` if the game ended there.
     pub played: Option<Move>,
     /// Whose move that was.
-    pub left_by: Leaver,
+    pub left_by: LeftBy,
 }
 
 /// The games that left the repertoire by one move, or that followed one line to its end.
 #[derive(Clone, Debug)]
 pub struct Deviation {
     /// Where.
-    pub spot: Spot,
+    pub position_id: PositionId,
     /// `None` where nobody left it.
     pub played: Option<Move>,
     /// Whose move that was.
-    pub left_by: Leaver,
+    pub left_by: LeftBy,
     /// The games' numbers.
     pub games: Vec<u64>,
     /// The player's share of the points; `None` if no game has a result.
@@ -73,7 +73,7 @@ impl Repertoire {
         selection: &Selection,
         player: &Player,
         monitor: &mut dyn Monitor,
-    ) -> Result<Vec<Departure>, Error> {
+    ) -> Result<Vec<Departure>, StudyError> {
         let (colour, mut departures) = (self.side.to_string(), Vec::new());
         let follow = |game: Game| {
             game.tag(&colour)
@@ -93,44 +93,49 @@ impl Repertoire {
         )?;
         if departures.is_empty() {
             let (player, side) = (player.to_string(), Some(self.side));
-            return Err(Error::AbsentPlayer { player, side, games: tally.games });
+            return Err(StudyError::AbsentPlayer { player, side, games: tally.games });
         }
         Ok(departures)
     }
 
     fn departure(&self, game: &Game) -> Option<Departure> {
-        let known = |node| Some((node, self.spot(game.position(node))?));
-        let (node, spot) = game.played_line().filter_map(known).last()?;
+        let known = |node| Some((node, self.position_id(game.position(node))?));
+        let (node, position_id) = game.played_line().filter_map(known).last()?;
         let (position, played) =
             (*game.position(node), game.next(node).and_then(|next| game.move_at(next)));
         let left_by = match played {
-            Some(_) if !self.has_moves(spot) => Leaver::Nobody,
-            Some(_) if position.turn() == self.side => Leaver::Player,
-            Some(_) => Leaver::Opponent,
-            None => Leaver::Nobody,
+            Some(_) if !self.has_moves(position_id) => LeftBy::Nobody,
+            Some(_) if position.turn() == self.side => LeftBy::Player,
+            Some(_) => LeftBy::Opponent,
+            None => LeftBy::Nobody,
         };
         let (title, result) = (game.title(), game.result());
-        Some(Departure { game: 0, title, result, spot, position, played, left_by })
+        Some(Departure { game: 0, title, result, position_id, position, played, left_by })
     }
 
     /// The departures by who left and how, the commonest first.
     pub fn deviations(&self, departures: &[Departure]) -> Vec<Deviation> {
         let mut groups: FxHashMap<_, Vec<&Departure>> = FxHashMap::default();
         for departure in departures {
-            let played = departure.played.filter(|_| departure.left_by != Leaver::Nobody);
-            groups.entry((departure.spot, played)).or_default().push(departure);
+            let played = departure.played.filter(|_| departure.left_by != LeftBy::Nobody);
+            groups.entry((departure.position_id, played)).or_default().push(departure);
         }
-        let sum_up = |((spot, played), group): (_, Vec<&Departure>)| {
+        let sum_up = |((position_id, played), group): (_, Vec<&Departure>)| {
             let points =
                 group.iter().filter_map(|game| crate::score::points(game.result, self.side));
             let finished = points.clone().count() as f64;
             let score = (finished > 0.0).then(|| points.sum::<f64>() / finished);
             let games = group.iter().map(|departure| departure.game).collect();
-            Deviation { spot, played, left_by: group[0].left_by, games, score }
+            Deviation { position_id, played, left_by: group[0].left_by, games, score }
         };
         let mut deviations: Vec<Deviation> = groups.into_iter().map(sum_up).collect();
         deviations.sort_by_key(|group| {
-            (group.left_by, Reverse(group.games.len()), group.spot, group.played.map(Move::code))
+            (
+                group.left_by,
+                Reverse(group.games.len()),
+                group.position_id,
+                group.played.map(Move::code),
+            )
         });
         deviations
     }

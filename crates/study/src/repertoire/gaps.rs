@@ -9,8 +9,8 @@ use plycheck_chess::{Move, Position};
 use plycheck_database::explorer::Explorer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Repertoire, Spot};
-use crate::Error;
+use super::{PositionId, Repertoire};
+use crate::StudyError;
 
 /// In a repertoire with more positions for the opponent than this, only the likeliest are looked up.
 pub const MOST_LOOKUPS: usize = 20_000;
@@ -19,7 +19,7 @@ pub const MOST_LOOKUPS: usize = 20_000;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RepertoireGap {
     /// Where it is played.
-    pub spot: Spot,
+    pub position_id: PositionId,
     /// The reply.
     pub reply: Move,
     /// Of meeting it in a game, if one keeps to the repertoire.
@@ -42,71 +42,81 @@ pub struct Coverage {
 }
 
 /// A share of one position's chance, and where it goes.
-struct Outflow {
+struct Branch {
     mv: Move,
     share: f64,
     /// `None` for a gap.
-    to: Option<Spot>,
+    to: Option<PositionId>,
     games: u64,
     line_ends: bool,
 }
 
-type Outflows = FxHashMap<Spot, Vec<Outflow>>;
+type Branches = FxHashMap<PositionId, Vec<Branch>>;
 
 impl Repertoire {
     /// Holds the repertoire against the explorer's games.
-    pub fn coverage(&self, explorer: &mut Explorer) -> Result<Coverage, Error> {
+    pub fn coverage(&self, explorer: &mut Explorer) -> Result<Coverage, StudyError> {
         let mut coverage = Coverage { covered: 1.0, unexamined: 0.0, gaps: Vec::new() };
         let Some(&(root, _)) = self.roots.first() else { return Ok(coverage) };
-        let outflows = self.likeliest_outflows(root, explorer)?;
+        let branches = self.likeliest_branches(root, explorer)?;
         let mut chances = FxHashMap::from_iter([(root, 1.0)]);
-        for spot in in_order_of_flow(root, &outflows) {
-            let arriving = chances.get(&spot).copied().unwrap_or(0.0);
-            for &Outflow { mv: reply, share, to, games, line_ends } in &outflows[&spot] {
+        for position_id in topological_order(root, &branches) {
+            let arriving = chances.get(&position_id).copied().unwrap_or(0.0);
+            for &Branch { mv: reply, share, to, games, line_ends } in &branches[&position_id] {
                 let chance = arriving * share;
                 match to {
-                    Some(to) if outflows.contains_key(&to) => {
+                    Some(to) if branches.contains_key(&to) => {
                         *chances.entry(to).or_default() += chance
                     }
                     Some(_) => coverage.unexamined += chance,
                     None => {
                         coverage.covered -= if line_ends { 0.0 } else { chance };
-                        coverage.gaps.push(RepertoireGap { spot, reply, chance, games, line_ends });
+                        coverage.gaps.push(RepertoireGap {
+                            position_id,
+                            reply,
+                            chance,
+                            games,
+                            line_ends,
+                        });
                     }
                 }
             }
         }
-        let place = |gap: &RepertoireGap| (gap.spot, gap.reply.code());
+        let place = |gap: &RepertoireGap| (gap.position_id, gap.reply.code());
         coverage.gaps.sort_by(|a, b| b.chance.total_cmp(&a.chance).then(place(a).cmp(&place(b))));
         coverage.covered = coverage.covered.max(0.0);
         Ok(coverage)
     }
 
-    fn likeliest_outflows(&self, root: Spot, explorer: &mut Explorer) -> Result<Outflows, Error> {
+    fn likeliest_branches(
+        &self,
+        root: PositionId,
+        explorer: &mut Explorer,
+    ) -> Result<Branches, StudyError> {
         // The bits of a float that is not negative are in the order of its value.
         let mut open = BinaryHeap::from([(1.0_f64.to_bits(), root)]);
-        let (mut all, mut lookups) = (Outflows::default(), 0);
-        while let Some((chance, spot)) = open.pop().filter(|_| lookups < MOST_LOOKUPS) {
-            if all.contains_key(&spot) {
+        let (mut all, mut lookups) = (Branches::default(), 0);
+        while let Some((chance, position_id)) = open.pop().filter(|_| lookups < MOST_LOOKUPS) {
+            if all.contains_key(&position_id) {
                 continue;
             }
-            let position = self.line(spot).end;
+            let position = self.line(position_id).end;
             lookups += usize::from(position.turn() != self.side);
-            let outflows = self.outflows(spot, &position, explorer)?;
+            let branches = self.branches(position_id, &position, explorer)?;
             let onward =
-                |flow: &Outflow| Some(((f64::from_bits(chance) * flow.share).to_bits(), flow.to?));
-            open.extend(outflows.iter().filter_map(onward));
-            all.insert(spot, outflows);
+                |flow: &Branch| Some(((f64::from_bits(chance) * flow.share).to_bits(), flow.to?));
+            open.extend(branches.iter().filter_map(onward));
+            all.insert(position_id, branches);
         }
         Ok(all)
     }
 
-    fn outflows(
+    fn branches(
         &self,
-        from: Spot,
+        from: PositionId,
         position: &Position,
         explorer: &mut Explorer,
-    ) -> Result<Vec<Outflow>, Error> {
+    ) -> Result<Vec<Branch>, StudyError> {
         let is_own = position.turn() == self.side;
         let choices: Vec<(Move, u64)> = match is_own {
             true => self.moves(from).map(|mv| (mv, 1)).collect(),
@@ -116,9 +126,9 @@ impl Repertoire {
             }
         };
         let total: u64 = choices.iter().map(|&(_, games)| games).sum();
-        let outflow = |(mv, games): (Move, u64)| {
-            let known = self.spot(&position.after(mv));
-            Outflow {
+        let branch = |(mv, games): (Move, u64)| {
+            let known = self.position_id(&position.after(mv));
+            Branch {
                 mv,
                 share: games as f64 / total as f64,
                 to: known.filter(|&next| is_own || self.has_moves(next)),
@@ -126,21 +136,21 @@ impl Repertoire {
                 line_ends: known.is_some() || !self.has_moves(from),
             }
         };
-        Ok(choices.into_iter().map(outflow).collect())
+        Ok(choices.into_iter().map(branch).collect())
     }
 }
 
 /// Each position comes before all that it leads to, repetitions aside.
-fn in_order_of_flow(root: Spot, outflows: &Outflows) -> Vec<Spot> {
+fn topological_order(root: PositionId, branches: &Branches) -> Vec<PositionId> {
     let (mut seen, mut finished) = (FxHashSet::from_iter([root]), Vec::new());
-    let mut way = vec![(root, outflows[&root].iter())];
-    while let Some((spot, onward)) = way.last_mut() {
+    let mut way = vec![(root, branches[&root].iter())];
+    while let Some((position_id, onward)) = way.last_mut() {
         match onward
-            .find_map(|flow| flow.to.filter(|to| outflows.contains_key(to) && seen.insert(*to)))
+            .find_map(|flow| flow.to.filter(|to| branches.contains_key(to) && seen.insert(*to)))
         {
-            Some(next) => way.push((next, outflows[&next].iter())),
+            Some(next) => way.push((next, branches[&next].iter())),
             None => {
-                finished.push(*spot);
+                finished.push(*position_id);
                 way.pop();
             }
         }

@@ -2,6 +2,7 @@
 //!
 //! It keeps no board, only keys and moves, so that a position costs some fifty bytes.
 
+use indexmap::IndexSet;
 use plycheck_chess::{Color, Move, Position};
 use plycheck_pgn::comment::without_commands;
 use plycheck_pgn::game::{Game, NodeId};
@@ -9,11 +10,11 @@ use rustc_hash::FxHashMap;
 
 /// A position of a repertoire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Spot(u32);
+pub struct PositionId(u32);
 
-impl Spot {
-    pub(super) fn all(count: usize) -> impl Iterator<Item = Spot> {
-        (0..count as u32).map(Spot)
+impl PositionId {
+    pub(super) fn all(count: usize) -> impl Iterator<Item = PositionId> {
+        (0..count as u32).map(PositionId)
     }
 
     pub(crate) fn index(self) -> usize {
@@ -25,10 +26,17 @@ impl Spot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct LinkId(std::num::NonZeroU32);
 
+impl LinkId {
+    fn at(index: usize) -> LinkId {
+        LinkId(std::num::NonZeroU32::MIN.saturating_add(index as u32))
+    }
+}
+
 /// A move from one position to another.
+#[derive(Clone, Copy)]
 pub(super) struct Link {
-    pub from: Spot,
-    pub to: Spot,
+    pub from: PositionId,
+    pub to: PositionId,
     pub mv: Move,
     pub mover: Color,
     /// Whether any game gives it `?` or `??`.
@@ -40,22 +48,21 @@ pub(super) struct Link {
 
 /// What the games say about a move, each thing once.
 #[derive(Default)]
-pub(super) struct Remarks {
+pub(super) struct Annotations {
     pub nags: Vec<u8>,
-    pub comments: Vec<String>,
+    pub comments: IndexSet<String>,
 }
 
 #[derive(Default)]
 pub(super) struct MoveGraph {
     /// In halves, since a `u64` beside a `u32` would waste four bytes.
-    by_key: FxHashMap<(u32, u32), Spot>,
+    by_key: FxHashMap<(u32, u32), PositionId>,
     first_links: Vec<Option<LinkId>>,
     links: Vec<Link>,
     /// Where games begin, with the comments that stand before their moves.
-    pub starts: Vec<(Spot, Position, Remarks)>,
-    start_numbers: FxHashMap<Spot, usize>,
-    pub remarks: FxHashMap<LinkId, Remarks>,
-    pub games: u32,
+    pub starts: Vec<(PositionId, Position, Annotations)>,
+    start_numbers: FxHashMap<PositionId, usize>,
+    pub annotations: FxHashMap<LinkId, Annotations>,
 }
 
 fn halves(position: &Position) -> (u32, u32) {
@@ -64,44 +71,69 @@ fn halves(position: &Position) -> (u32, u32) {
 }
 
 impl MoveGraph {
-    pub fn add(&mut self, game: &Game) {
+    /// `number` counts the games from 0 through all files.
+    pub fn add(&mut self, game: &Game, number: u32) {
         for node in game.nodes().filter(|&node| game.is_playable(node)) {
             let Some((mv, parent)) = game.move_at(node).zip(game.parent(node)) else { continue };
             if mv.is_null() {
                 continue;
             }
-            let from = self.insert(game.position(parent));
+            let from = self.insert(halves(game.position(parent)));
             // After a null move a line starts afresh.
             if game.move_at(parent).is_none_or(Move::is_null) {
-                self.start_at(from, game, parent);
+                self.start_at(from, game.position(parent))
+                    .add(game.nags(parent), comments(game, parent));
             }
-            let to = self.insert(game.position(node));
-            let (mover, number) = (game.position(parent).turn(), self.games);
+            let to = self.insert(halves(game.position(node)));
+            let mover = game.position(parent).turn();
             let link =
                 Link { from, to, mv, mover, is_marked_bad: false, game: number, sibling: None };
             let id = self.join(link);
             self.link_mut(id).is_marked_bad |=
                 game.nags(node).iter().any(|nag| matches!(nag, 2 | 4));
             if !game.nags(node).is_empty() || comments(game, node).next().is_some() {
-                self.remarks.entry(id).or_default().take_in(game, node);
+                self.annotations.entry(id).or_default().add(game.nags(node), comments(game, node));
             }
         }
-        self.games += 1;
     }
 
-    fn insert(&mut self, position: &Position) -> Spot {
-        *self.by_key.entry(halves(position)).or_insert_with(|| {
+    /// Takes in the moves of `other`, after its own.
+    pub fn absorb(mut self, mut other: MoveGraph) -> MoveGraph {
+        let mut keys: Vec<_> = other.by_key.into_iter().collect();
+        keys.sort_unstable_by_key(|&(_, position_id)| position_id);
+        let renumbered: Vec<PositionId> =
+            keys.into_iter().map(|(key, _)| self.insert(key)).collect();
+        for (position_id, position, annotations) in other.starts {
+            self.start_at(renumbered[position_id.index()], &position)
+                .add(&annotations.nags, annotations.comments);
+        }
+        for (index, link) in other.links.into_iter().enumerate() {
+            let (from, to) = (renumbered[link.from.index()], renumbered[link.to.index()]);
+            let id = self.join(Link { from, to, sibling: None, ..link });
+            self.link_mut(id).is_marked_bad |= link.is_marked_bad;
+            if let Some(annotations) = other.annotations.remove(&LinkId::at(index)) {
+                self.annotations
+                    .entry(id)
+                    .or_default()
+                    .add(&annotations.nags, annotations.comments);
+            }
+        }
+        self
+    }
+
+    fn insert(&mut self, key: (u32, u32)) -> PositionId {
+        *self.by_key.entry(key).or_insert_with(|| {
             self.first_links.push(None);
-            Spot(self.first_links.len() as u32 - 1)
+            PositionId(self.first_links.len() as u32 - 1)
         })
     }
 
-    fn start_at(&mut self, spot: Spot, game: &Game, node: NodeId) {
-        let number = *self.start_numbers.entry(spot).or_insert_with(|| {
-            self.starts.push((spot, *game.position(node), Remarks::default()));
+    fn start_at(&mut self, position_id: PositionId, position: &Position) -> &mut Annotations {
+        let number = *self.start_numbers.entry(position_id).or_insert_with(|| {
+            self.starts.push((position_id, *position, Annotations::default()));
             self.starts.len() - 1
         });
-        self.starts[number].2.take_in(game, node);
+        &mut self.starts[number].2
     }
 
     /// Adds `link` after the others of its position, unless it is among them.
@@ -113,7 +145,7 @@ impl MoveGraph {
             }
             last = Some(id);
         }
-        let id = LinkId(std::num::NonZeroU32::MIN.saturating_add(self.links.len() as u32));
+        let id = LinkId::at(self.links.len());
         match last {
             Some(last) => self.link_mut(last).sibling = Some(id),
             None => self.first_links[link.from.index()] = Some(id),
@@ -122,16 +154,16 @@ impl MoveGraph {
         id
     }
 
-    pub fn spots(&self) -> usize {
+    pub fn position_count(&self) -> usize {
         self.first_links.len()
     }
 
-    pub fn spot(&self, position: &Position) -> Option<Spot> {
+    pub fn position_id(&self, position: &Position) -> Option<PositionId> {
         self.by_key.get(&halves(position)).copied()
     }
 
-    pub fn start_remarks(&self, spot: Spot) -> Option<&Remarks> {
-        self.start_numbers.get(&spot).map(|&number| &self.starts[number].2)
+    pub fn start_annotations(&self, position_id: PositionId) -> Option<&Annotations> {
+        self.start_numbers.get(&position_id).map(|&number| &self.starts[number].2)
     }
 
     pub fn link(&self, id: LinkId) -> &Link {
@@ -143,9 +175,10 @@ impl MoveGraph {
     }
 
     /// In the order in which the games first give them.
-    pub fn links_from(&self, spot: Spot) -> impl Iterator<Item = (LinkId, &Link)> {
-        let ids =
-            std::iter::successors(self.first_links[spot.index()], |&id| self.link(id).sibling);
+    pub fn links_from(&self, position_id: PositionId) -> impl Iterator<Item = (LinkId, &Link)> {
+        let ids = std::iter::successors(self.first_links[position_id.index()], |&id| {
+            self.link(id).sibling
+        });
         ids.map(|id| (id, self.link(id)))
     }
 
@@ -175,22 +208,21 @@ fn comments(game: &Game, node: NodeId) -> impl Iterator<Item = String> {
     kept.filter(|comment| !comment.is_empty())
 }
 
-impl Remarks {
-    fn take_in(&mut self, game: &Game, node: NodeId) {
-        for nag in game.nags(node) {
+impl Annotations {
+    fn add(&mut self, nags: &[u8], comments: impl IntoIterator<Item = String>) {
+        for nag in nags {
             if !self.nags.contains(nag) {
                 self.nags.push(*nag);
             }
         }
-        for comment in comments(game, node) {
-            if !self.comments.contains(&comment) {
-                self.comments.push(comment);
-            }
-        }
+        self.comments.extend(comments);
     }
 
     /// What is meant for people, as one text.
     pub fn prose(&self) -> String {
-        without_commands(&self.comments.join(" "), |_| true)
+        without_commands(
+            &Vec::from_iter(self.comments.iter().map(String::as_str)).join(" "),
+            |_| true,
+        )
     }
 }

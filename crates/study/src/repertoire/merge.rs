@@ -2,9 +2,9 @@
 
 use plycheck_pgn::game::{Game, NodeId};
 
-use super::graph::Remarks;
+use super::graph::Annotations;
+use super::lines::{ReachedBy, Repertoire};
 use super::read::SIDE_TAG;
-use super::{Repertoire, Way};
 
 const TRANSPOSES: &str = "Transposes to ";
 
@@ -13,23 +13,23 @@ impl Repertoire {
     /// does not reach. Each position is continued once; another way to it ends with a comment
     /// that says where. Moves marked as mistakes are kept, with their marks.
     pub fn merged(&self) -> Vec<Game> {
-        let mut arrivals = self.arrivals.clone();
+        let mut reached_by = self.reached_by.clone();
         let mut games = Vec::new();
         for &(root, start) in &self.roots {
             let mut game = Game::new(start);
             game.set_tag("Event", &format!("Repertoire for {}", self.side));
             game.set_tag(SIDE_TAG, self.side.name());
-            copy(self.graph.start_remarks(root), &mut game, Game::START);
+            copy(self.graph.start_annotations(root), &mut game, Game::START);
             let mut open = vec![(root, Game::START)];
-            while let Some((spot, parent)) = open.pop() {
-                for (id, link) in self.graph.links_from(spot) {
-                    let (node, arrival) =
-                        (game.branch(parent, link.mv), &mut arrivals[link.to.index()]);
-                    copy(self.graph.remarks.get(&id), &mut game, node);
+            while let Some((position_id, parent)) = open.pop() {
+                for (id, link) in self.graph.links_from(position_id) {
+                    let (node, reached) =
+                        (game.branch(parent, link.mv), &mut reached_by[link.to.index()]);
+                    copy(self.graph.annotations.get(&id), &mut game, node);
                     // What only follows from a mistake goes wherever it is first met.
-                    if *arrival == Way::Never || *arrival == Way::By(id) {
-                        *arrival = Way::By(id);
-                        copy(self.graph.start_remarks(link.to), &mut game, node);
+                    if *reached == ReachedBy::Never || *reached == ReachedBy::By(id) {
+                        *reached = ReachedBy::By(id);
+                        copy(self.graph.start_annotations(link.to), &mut game, node);
                         open.push((link.to, node));
                     } else if self.has_moves(link.to) {
                         let line = self.line(link.to);
@@ -46,8 +46,8 @@ impl Repertoire {
     }
 }
 
-fn copy(remarks: Option<&Remarks>, game: &mut Game, node: NodeId) {
-    let Some(Remarks { nags, comments }) = remarks else { return };
+fn copy(annotations: Option<&Annotations>, game: &mut Game, node: NodeId) {
+    let Some(Annotations { nags, comments }) = annotations else { return };
     game.notes_mut(node).nags.extend(nags);
     // An earlier merge's pointers may no longer hold.
     let is_pointer = |comment: &str| {

@@ -7,15 +7,15 @@ use plycheck_io::Monitor;
 use plycheck_pgn::comment::Evaluation;
 use plycheck_pgn::replay::Line;
 
-use super::{Repertoire, Spot};
-use crate::engine::{self, Consultation, EnginePool};
-use crate::review::{Appraisal, Misstep};
+use super::{PositionId, Repertoire};
+use crate::engine::{self, EngineHandle, EnginePool};
+use crate::review::{MoveVerdict, PositionEval};
 
 /// A prepared move that the engine calls an inaccuracy or worse.
 #[derive(Clone, Debug)]
 pub struct UnsoundMove {
     /// Where it is played.
-    pub spot: Spot,
+    pub position_id: PositionId,
     /// The move.
     pub mv: Move,
     /// The evaluation with the best move.
@@ -23,7 +23,7 @@ pub struct UnsoundMove {
     /// The evaluation with this one.
     pub after: Evaluation,
     /// The verdict.
-    pub misstep: Misstep,
+    pub verdict: MoveVerdict,
 }
 
 impl Repertoire {
@@ -32,44 +32,45 @@ impl Repertoire {
         &self,
         pool: &EnginePool,
         monitor: &mut dyn Monitor,
-    ) -> Result<Vec<UnsoundMove>, engine::Error> {
+    ) -> Result<Vec<UnsoundMove>, engine::EngineError> {
         let total = self.own_positions().count() as u64;
-        let mut questions = self.own_positions().map(|(spot, _)| {
-            let (line, moves) = (self.line(spot), self.moves(spot).collect::<Vec<_>>());
-            pool.submit(move |engine| judge(engine, spot, &line, &moves))
+        let mut questions = self.own_positions().map(|(position_id, _)| {
+            let (line, moves) =
+                (self.line(position_id), self.moves(position_id).collect::<Vec<_>>());
+            pool.submit(move |engine| judge(engine, position_id, &line, &moves))
         });
         let mut asked: VecDeque<_> = questions.by_ref().take(4 * pool.size()).collect();
         let (mut unsound, mut done) = (Vec::new(), 0);
-        while let Some(ticket) = asked.pop_front() {
-            unsound.extend(ticket.wait()?);
+        while let Some(handle) = asked.pop_front() {
+            unsound.extend(handle.wait()?);
             asked.extend(questions.next());
             done += 1;
             monitor.progress(done, Some(total), 0);
         }
-        unsound.sort_by_key(|found| std::cmp::Reverse(found.misstep.grade));
+        unsound.sort_by_key(|found| std::cmp::Reverse(found.verdict.grade));
         Ok(unsound)
     }
 }
 
 fn judge(
-    engine: &mut Consultation<'_>,
-    spot: Spot,
+    engine: &mut EngineHandle<'_>,
+    position_id: PositionId,
     line: &Line,
     moves: &[Move],
-) -> Result<Vec<UnsoundMove>, engine::Error> {
-    let best = Appraisal::new(&line.end, engine.best(line)?);
+) -> Result<Vec<UnsoundMove>, engine::EngineError> {
+    let best = PositionEval::new(&line.end, engine.best(line)?);
     let mut unsound = Vec::new();
     for &mv in moves.iter().filter(|&mv| best.line.first() != Some(mv)) {
         let mut longer = line.clone();
         longer.push(mv);
-        let reached = Appraisal::new(&longer.end, engine.best(&longer)?);
-        if let Some(misstep) = Misstep::of(&line.end, mv, &best, &reached) {
+        let reached = PositionEval::new(&longer.end, engine.best(&longer)?);
+        if let Some(verdict) = MoveVerdict::of(&line.end, mv, &best, &reached) {
             unsound.push(UnsoundMove {
-                spot,
+                position_id,
                 mv,
                 before: best.score,
                 after: reached.score,
-                misstep,
+                verdict,
             });
         }
     }

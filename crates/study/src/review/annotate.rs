@@ -13,7 +13,7 @@ use plycheck_query::Selection;
 use super::game::{GameReview, PendingReview};
 use super::marks;
 use crate::engine::{self, EnginePool};
-use crate::{Error, GamesRead};
+use crate::{GamesRead, StudyError};
 
 /// Writes an engine's verdicts into games, in place of those that it wrote before.
 pub struct Annotator<'a> {
@@ -32,7 +32,7 @@ pub struct Annotated {
     /// Its text, if it has a fault that writing it anew would hide. It is not analysed then.
     pub as_written: Option<String>,
     /// `None` if the game cannot be played, or the run has been interrupted before it.
-    pub review: Option<Result<GameReview, engine::Error>>,
+    pub review: Option<Result<GameReview, engine::EngineError>>,
 }
 
 /// A game that waits for its turn to be written.
@@ -50,7 +50,7 @@ impl Annotator<'_> {
         &self,
         game: &Game,
         findings: &[Finding],
-    ) -> Result<(Game, GameReview), engine::Error> {
+    ) -> Result<(Game, GameReview), engine::EngineError> {
         self.finish(self.begin(game, findings), |_, _| {})
     }
 
@@ -67,7 +67,7 @@ impl Annotator<'_> {
         &self,
         pending: PendingReview,
         progress: impl FnMut(u64, u64),
-    ) -> Result<(Game, GameReview), engine::Error> {
+    ) -> Result<(Game, GameReview), engine::EngineError> {
         let mut game = Game::clone(&pending.game);
         let review = pending.finish(progress)?;
         marks::write(&mut game, &review, &self.pool.description());
@@ -81,8 +81,8 @@ impl Annotator<'_> {
         batch: &Batch,
         selection: &Selection,
         monitor: &mut dyn Monitor,
-        mut take: impl FnMut(Annotated) -> Result<(), Error>,
-    ) -> Result<GamesRead, Error> {
+        mut take: impl FnMut(Annotated) -> Result<(), StudyError>,
+    ) -> Result<GamesRead, StudyError> {
         let (mut queue, mut errors) = (VecDeque::<Queued>::new(), 0);
         let sifted = selection.each_record(batch, monitor, |file, record, hit, monitor| {
             errors += report_errors(file, &record, monitor);
@@ -101,7 +101,7 @@ impl Annotator<'_> {
             {
                 take(self.conclude(first, monitor))?;
             }
-            Ok::<_, Error>(ControlFlow::Continue(()))
+            Ok::<_, StudyError>(ControlFlow::Continue(()))
         })?;
         queue.into_iter().try_for_each(|queued| take(self.conclude(queued, monitor)))?;
         Ok(GamesRead { seen: sifted.read, games: sifted.matched, errors })

@@ -3,24 +3,28 @@
 use plycheck_pgn::game::Game;
 
 use super::game::MoveReview;
-use super::misstep::Grade;
+use super::verdict::Grade;
 use crate::GamePhase;
-use crate::engine::{Consultation, EnginePool, Error, Limit, Ticket, Variation};
+use crate::engine::{EngineError, EngineHandle, EnginePool, JobHandle, Limit, Variation};
 use crate::puzzles::{Puzzle, THEMES_TAG, set_up};
 use crate::score::mate_for;
 
 /// So many moves are weighed in full. If all of them hold, the others get a glance.
 const CANDIDATES: usize = 4;
-const GLANCE: Limit = Limit::Depth(5);
+const SHALLOW: Limit = Limit::Depth(5);
 /// A mate of up to so many moves is played out.
 const LONGEST_MATE: u32 = 3;
 
 /// Has the engine find every move that would have done. There is no puzzle if on a closer look the
 /// move that was played is among them.
-pub(super) fn ask(pool: &EnginePool, game: &Game, blunder: &MoveReview) -> Ticket<Option<Puzzle>> {
+pub(super) fn ask(
+    pool: &EnginePool,
+    game: &Game,
+    blunder: &MoveReview,
+) -> JobHandle<Option<Puzzle>> {
     let history = game.line_to(game.parent(blunder.node).unwrap_or(Game::START));
     let (puzzle, blunder) = (set_up(game, &blunder.position), blunder.clone());
-    pool.submit(move |engine: &mut Consultation<'_>| -> Result<_, Error> {
+    pool.submit(move |engine: &mut EngineHandle<'_>| -> Result<_, EngineError> {
         let position = &blunder.position;
         let holding = |mut lines: Vec<Variation>| {
             let best = lines.first().map(|best| best.score);
@@ -31,7 +35,7 @@ pub(super) fn ask(pool: &EnginePool, game: &Game, blunder: &MoveReview) -> Ticke
         };
         let mut answers = holding(engine.lines(&history, CANDIDATES)?);
         if answers.len() == CANDIDATES {
-            engine.limit = GLANCE;
+            engine.limit = SHALLOW;
             let others = holding(engine.lines(&history, position.legal_moves().len())?);
             answers.extend(others.into_iter().filter(|line| line.moves[0] != blunder.mv));
         }
@@ -54,7 +58,7 @@ fn write(mut game: Game, blunder: &MoveReview, answers: &[Variation]) -> Puzzle 
     }
     let played = game.follow(Game::START, *mv);
     game.notes_mut(played).nags.push(Grade::Blunder.nag());
-    let cost = blunder.misstep.as_ref().and_then(|misstep| misstep.consequence.as_ref());
+    let cost = blunder.verdict.as_ref().and_then(|verdict| verdict.consequence.as_ref());
     let cost = cost.map(|cost| format!(", and it {cost}")).unwrap_or_default();
     game.add_comment(played, &format!("That is the move of the game{cost}."));
     game.set_tag(THEMES_TAG, GamePhase::of(position).name());

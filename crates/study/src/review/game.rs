@@ -10,14 +10,14 @@ use plycheck_pgn::replay::Line;
 use rustc_hash::FxHashMap;
 
 use super::accuracy::{self, MoveAccuracy};
-use super::appraisal::Appraisal;
-use super::misstep::{Grade, Misstep};
-use crate::engine::{EnginePool, Error, Ticket};
+use super::position_eval::PositionEval;
+use super::verdict::{Grade, MoveVerdict};
+use crate::engine::{EngineError, EnginePool, JobHandle};
 use crate::score::{chances, win_percent};
 
 /// So many positions go to one engine, the last first, so that it has the later ones in mind. The
 /// number is fixed so that the verdicts do not depend on how many engines there are.
-const STRETCH: usize = 16;
+const POSITIONS_PER_JOB: usize = 16;
 /// What Lichess takes the starting position to be worth.
 const FIRST_MOVE: Evaluation = Evaluation::Centipawns(15);
 
@@ -37,7 +37,7 @@ pub struct MoveReview {
     /// The result that a tablebase gives after it, if it gave none or another before.
     pub tablebase: Option<Outcome>,
     /// `None` if the move is good enough.
-    pub misstep: Option<Misstep>,
+    pub verdict: Option<MoveVerdict>,
     /// `None` outside the main line, and for a mate, which Lichess does not count.
     accuracy: Option<MoveAccuracy>,
 }
@@ -99,7 +99,7 @@ impl GameReview {
 impl MoveReview {
     /// `None` if the move is good enough.
     pub fn grade(&self) -> Option<Grade> {
-        self.misstep.as_ref().map(|misstep| misstep.grade)
+        self.verdict.as_ref().map(|verdict| verdict.grade)
     }
 
     /// How many points of Win% the move gave away.
@@ -118,9 +118,9 @@ pub(super) struct PendingReview {
     pub game: Arc<Game>,
     /// Each comes after its parent.
     nodes: Vec<NodeId>,
-    known: FxHashMap<NodeId, Appraisal>,
-    stretches: Vec<Ticket<Vec<(NodeId, Appraisal)>>>,
-    claims: Vec<Ticket<Option<ClaimReview>>>,
+    known: FxHashMap<NodeId, PositionEval>,
+    stretches: Vec<JobHandle<Vec<(NodeId, PositionEval)>>>,
+    claims: Vec<JobHandle<Option<ClaimReview>>>,
 }
 
 impl PendingReview {
@@ -132,7 +132,7 @@ impl PendingReview {
         }
         let finished = nodes.iter().filter(|&&node| !game.position(node).has_legal_move());
         let known =
-            finished.map(|&node| (node, Appraisal::new(game.position(node), None))).collect();
+            finished.map(|&node| (node, PositionEval::new(game.position(node), None))).collect();
         let game = Arc::new(game);
         PendingReview { game, nodes, known, stretches: Vec::new(), claims: Vec::new() }
     }
@@ -143,14 +143,14 @@ impl PendingReview {
         for &node in &self.nodes {
             let score = game.evaluation(node).filter(|&score| score != Evaluation::Mate(0));
             if let Some(score) = score {
-                let appraisal =
-                    Appraisal { line: better_line(game, node), ..Appraisal::bare(score) };
-                self.known.entry(node).or_insert(appraisal);
+                let eval =
+                    PositionEval { line: better_line(game, node), ..PositionEval::bare(score) };
+                self.known.entry(node).or_insert(eval);
             }
         }
         let reused = self.known.len() > before;
         if reused && *game.position(Game::START) == Position::default() {
-            self.known.entry(Game::START).or_insert(Appraisal::bare(FIRST_MOVE));
+            self.known.entry(Game::START).or_insert(PositionEval::bare(FIRST_MOVE));
         }
         reused
     }
@@ -167,14 +167,14 @@ impl PendingReview {
             .copied()
             .filter(|node| !self.known.contains_key(node))
             .collect();
-        for stretch in open.chunks(STRETCH) {
+        for stretch in open.chunks(POSITIONS_PER_JOB) {
             let (game, stretch) = (self.game.clone(), stretch.to_vec());
             self.stretches.push(pool.submit(move |engine| {
-                let appraise = |node| {
+                let evaluate = |node| {
                     let best = engine.best(&game.line_to(node))?;
-                    Ok((node, Appraisal::new(game.position(node), best)))
+                    Ok((node, PositionEval::new(game.position(node), best)))
                 };
-                stretch.into_iter().map(appraise).collect()
+                stretch.into_iter().map(evaluate).collect()
             }));
         }
     }
@@ -194,18 +194,18 @@ impl PendingReview {
     }
 
     /// Waits for the engines, and tells `progress` how many of how many positions are done.
-    pub fn finish(self, mut progress: impl FnMut(u64, u64)) -> Result<GameReview, Error> {
+    pub fn finish(self, mut progress: impl FnMut(u64, u64)) -> Result<GameReview, EngineError> {
         let PendingReview { game, nodes, mut known, stretches, claims } = self;
         // The answers come last position first, so each learns from those that follow it.
         for stretch in stretches {
             progress(known.len() as u64, nodes.len() as u64);
-            for (node, mut appraisal) in stretch.wait()? {
+            for (node, mut eval) in stretch.wait()? {
                 let continuation = |child| {
                     Some((game.move_at(child).filter(|mv| !mv.is_null())?, known.get(&child)?))
                 };
                 let continuations: Vec<_> = game.children(node).filter_map(continuation).collect();
-                appraisal.learn(game.position(node), &continuations);
-                known.insert(node, appraisal);
+                eval.learn(game.position(node), &continuations);
+                known.insert(node, eval);
             }
         }
         let mut review = GameReview::default();
@@ -232,7 +232,7 @@ fn better_line(game: &Game, node: NodeId) -> Vec<Move> {
     nodes.map_while(|node| game.move_at(node).filter(|mv| !mv.is_null())).collect()
 }
 
-fn judge(game: &Game, node: NodeId, known: &FxHashMap<NodeId, Appraisal>) -> Option<MoveReview> {
+fn judge(game: &Game, node: NodeId, known: &FxHashMap<NodeId, PositionEval>) -> Option<MoveReview> {
     let (before, after) = (known.get(&game.parent(node)?)?, known.get(&node)?);
     let (position, mv) = (*game.before(node), game.move_at(node)?);
     Some(MoveReview {
@@ -242,7 +242,7 @@ fn judge(game: &Game, node: NodeId, known: &FxHashMap<NodeId, Appraisal>) -> Opt
         before: before.score,
         after: after.score,
         tablebase: after.tablebase.filter(|_| after.tablebase != before.tablebase),
-        misstep: Misstep::of(&position, mv, before, after),
+        verdict: MoveVerdict::of(&position, mv, before, after),
         accuracy: None,
     })
 }

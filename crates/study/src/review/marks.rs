@@ -8,7 +8,7 @@ use plycheck_pgn::comment::{Evaluation, commands, without_commands};
 use plycheck_pgn::game::{Game, NodeId};
 
 use super::game::{GameReview, MoveReview};
-use super::misstep::{Grade, Misstep};
+use super::verdict::{Grade, MoveVerdict};
 
 const SIGNATURE: &str = "plycheck";
 const ANNOTATOR: &str = "plycheck with ";
@@ -75,8 +75,8 @@ pub(super) fn write(game: &mut Game, review: &GameReview, engine: &str) {
         if !game.position(node).is_checkmate() {
             set_evaluation(game, node, reviewed.after);
         }
-        if let Some(misstep) = &reviewed.misstep {
-            mark(game, reviewed, misstep);
+        if let Some(verdict) = &reviewed.verdict {
+            mark(game, reviewed, verdict);
         }
         if let Some(outcome) = reviewed.tablebase {
             let result = match outcome {
@@ -107,19 +107,19 @@ fn set_evaluation(game: &mut Game, node: NodeId, score: Evaluation) {
 }
 
 /// Gives a bad move its glyph, unless an annotator has judged it already, and adds the better line.
-fn mark(game: &mut Game, reviewed: &MoveReview, misstep: &Misstep) {
-    let (node, nag) = (reviewed.node, misstep.grade.nag());
+fn mark(game: &mut Game, reviewed: &MoveReview, verdict: &MoveVerdict) {
+    let (node, nag) = (reviewed.node, verdict.grade.nag());
     let nags = &mut game.notes_mut(node).nags;
     let mut glyph = String::new();
     if !nags.iter().any(|nag| (1..=6).contains(nag)) {
         nags.insert(0, nag);
         glyph = format!(" ${nag}");
     }
-    let sentence = misstep.sentence(&reviewed.position);
+    let sentence = verdict.sentence(&reviewed.position);
     game.add_comment(node, &format!("[%{SIGNATURE}{glyph}] {sentence}"));
-    let (Some(parent), Some(&best)) = (game.parent(node), misstep.better.first()) else { return };
+    let (Some(parent), Some(&best)) = (game.parent(node), verdict.better.first()) else { return };
     if game.children(parent).all(|child| game.move_at(child) != Some(best)) {
-        let moves = misstep.better.iter().take(LINE_PLIES);
+        let moves = verdict.better.iter().take(LINE_PLIES);
         let end = moves.fold(parent, |node, &mv| game.follow(node, mv));
         game.add_comment(end, &format!("[%eval {}] [%{SIGNATURE} line]", reviewed.before));
     }

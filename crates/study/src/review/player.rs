@@ -10,9 +10,9 @@ use plycheck_query::openings;
 use rustc_hash::FxHashMap;
 
 use super::game::{GameReview, MoveReview, accuracy_of};
-use super::misstep::Grade;
+use super::verdict::Grade;
 use crate::GamePhase;
-use crate::score::{points, standing};
+use crate::score::{points, score_for};
 
 /// The least seconds on the clock for each row of [`PlayerReview::by_time_left`].
 pub const TIME_LEFT: [u32; 7] = [900, 300, 120, 60, 30, 10, 0];
@@ -97,7 +97,7 @@ pub struct BadMove {
 }
 
 /// A position in which the player went wrong in several games.
-pub struct Pitfall<'a> {
+pub struct RepeatedMistake<'a> {
     /// One from each game.
     pub bad_moves: Vec<&'a BadMove>,
 }
@@ -138,13 +138,13 @@ impl PlayerReview {
             row.add(there.map(|&(reviewed, _)| reviewed), points);
         }
         for (row, leader) in [(&mut self.when_winning, side), (&mut self.when_losing, !side)] {
-            row.add(moves.clone().skip_while(|it| standing(it.before, leader) < WINNING), points);
+            row.add(moves.clone().skip_while(|it| score_for(it.before, leader) < WINNING), points);
         }
         if let Some(opening) = openings::at(game, game.end_of(Game::START)) {
             let family = opening.name.split([':', ',']).next().unwrap_or(opening.name);
             self.by_opening.entry((family, side as usize)).or_default().add(moves, points);
         }
-        for (reviewed, clock) in clocked.into_iter().filter(|(it, _)| it.misstep.is_some()) {
+        for (reviewed, clock) in clocked.into_iter().filter(|(it, _)| it.verdict.is_some()) {
             let is_early = GamePhase::of(&reviewed.position) == GamePhase::Opening;
             let before = game.parent(reviewed.node).filter(|_| is_early);
             self.bad_moves.push(BadMove {
@@ -175,7 +175,7 @@ impl PlayerReview {
     }
 
     /// The positions in which the player went wrong more than once, the commonest first.
-    pub fn pitfalls(&self) -> Vec<Pitfall<'_>> {
+    pub fn repeated_mistakes(&self) -> Vec<RepeatedMistake<'_>> {
         let mut by_position: FxHashMap<Key, Vec<&BadMove>> = FxHashMap::default();
         for bad_move in &self.bad_moves {
             let there = by_position.entry(bad_move.reviewed.position.key()).or_default();
@@ -187,6 +187,6 @@ impl PlayerReview {
         repeated.sort_by_key(|it| {
             (Reverse(it.len()), it[0].game, it[0].reviewed.position.half_moves())
         });
-        repeated.into_iter().map(|bad_moves| Pitfall { bad_moves }).collect()
+        repeated.into_iter().map(|bad_moves| RepeatedMistake { bad_moves }).collect()
     }
 }

@@ -7,29 +7,35 @@ use plycheck_chess::{Color, Move, Position};
 use plycheck_pgn::replay::Line;
 use rustc_hash::FxHashSet;
 
-use super::ToldMove;
-use super::progress::{ProgressError, ProgressStore, Workload};
-use crate::repertoire::{Repertoire, Spot};
+use super::CommentedMove;
+use super::progress::{ProgressStore, Workload};
+use crate::error::ProgressError;
+use crate::repertoire::{PositionId, Repertoire};
 
 /// A missed position is asked again after so many others.
 const BEFORE_A_RETRY: usize = 3;
 
-/// One sitting with a repertoire.
+/// A repertoire, by its index, and a position of it.
+type Question = (usize, PositionId);
+
+/// One sitting with a repertoire, or with one for each side.
 pub struct Drill {
-    repertoire: Repertoire,
+    repertoires: Vec<Repertoire>,
+    /// The one that is being asked.
+    current: usize,
     store: ProgressStore,
     /// The moves before the repertoire's first position, if the drill began on a board.
     lead_in: Option<Line>,
     /// Where lines begin, the most urgent first. Some have been met on other lines by now.
-    queue: VecDeque<Spot>,
+    queue: VecDeque<Question>,
     /// What has not been asked yet.
-    open: FxHashSet<Spot>,
+    open: FxHashSet<Question>,
     /// What was missed, and how many answers there were by then.
-    retries: VecDeque<(Spot, usize)>,
+    retries: VecDeque<(Question, usize)>,
     /// The moves on the board, which end in the position that is asked.
     line: Line,
     /// Whether the move that is asked has been tried or shown already.
-    is_spoiled: bool,
+    is_missed: bool,
     asked: usize,
     known: usize,
 }
@@ -47,48 +53,52 @@ pub enum DrillAnswer {
     /// It is, and the line goes on.
     Continues {
         /// The move that was known.
-        own: ToldMove,
+        own: CommentedMove,
     },
     /// It is, and nothing is left to ask on this line.
     Ends {
         /// The move that was known.
-        own: ToldMove,
+        own: CommentedMove,
         /// Whether the line has more moves, which are not due.
         is_cut_short: bool,
     },
 }
 
 impl Drill {
-    /// Asks what is due at `now`, or everything if nothing is. [`Drill::next_line`] begins.
+    /// Asks what is due at `now`, or everything if nothing is. There must be a repertoire.
+    /// [`Drill::next_line`] begins.
     pub fn new(
-        repertoire: Repertoire,
+        repertoires: Vec<Repertoire>,
         lead_in: Option<Line>,
         store: ProgressStore,
         now: SystemTime,
     ) -> Drill {
         let (mut all, mut due) = (Vec::new(), Vec::new());
-        for (spot, position) in repertoire.own_positions() {
-            let card = store.progress().card(&position, repertoire.moves(spot), now);
-            all.push(spot);
-            if card.is_none_or(|card| card.wait(now).is_zero()) {
-                due.push((card.map_or(u64::MAX, |card| card.urgency()), spot));
+        for (index, repertoire) in repertoires.iter().enumerate() {
+            for (position_id, position) in repertoire.own_positions() {
+                let card = store.progress().card(&position, repertoire.moves(position_id), now);
+                all.push((index, position_id));
+                if card.is_none_or(|card| card.wait(now).is_zero()) {
+                    due.push((card.map_or(u64::MAX, |card| card.urgency()), (index, position_id)));
+                }
             }
         }
         // By the day, so that a line that was learnt in one sitting is asked from its start.
         due.sort_by_key(|&(urgency, _)| urgency / (24 * 60 * 60));
-        let queue: VecDeque<Spot> = match due.is_empty() {
+        let queue: VecDeque<Question> = match due.is_empty() {
             true => all.into(),
-            false => due.into_iter().map(|(_, spot)| spot).collect(),
+            false => due.into_iter().map(|(_, question)| question).collect(),
         };
         Drill {
             open: queue.iter().copied().collect(),
-            line: Line::new(repertoire.start(), []),
-            repertoire,
+            line: Line::new(repertoires[0].start(), []),
+            repertoires,
+            current: 0,
             store,
             lead_in,
             queue,
             retries: VecDeque::new(),
-            is_spoiled: false,
+            is_missed: false,
             asked: 0,
             known: 0,
         }
@@ -96,7 +106,7 @@ impl Drill {
 
     /// Whose moves are asked.
     pub fn side(&self) -> Color {
-        self.repertoire.side()
+        self.repertoire().side()
     }
 
     /// The moves that lead to the position that is asked.
@@ -111,45 +121,48 @@ impl Drill {
 
     /// What is due at `now`.
     pub fn workload(&self, now: SystemTime) -> Workload {
-        self.store.progress().workload(&self.repertoire, now)
+        self.store.progress().workload(&self.repertoires, now)
     }
 
     /// Why progress could not be saved, if that has happened since the last call.
-    pub fn take_fault(&mut self) -> Option<ProgressError> {
-        self.store.take_fault()
+    pub fn take_save_error(&mut self) -> Option<ProgressError> {
+        self.store.take_save_error()
     }
 
     /// Sets up the next position to ask, and says whether there is one.
     pub fn next_line(&mut self) -> bool {
-        while self.queue.pop_front_if(|spot| !self.open.contains(spot)).is_some() {}
-        let is_time = |retry: &mut (Spot, usize)| {
+        while self.queue.pop_front_if(|next| !self.open.contains(next)).is_some() {}
+        let is_time = |retry: &mut (Question, usize)| {
             self.queue.is_empty() || self.asked > retry.1 + BEFORE_A_RETRY
         };
-        let retry = self.retries.pop_front_if(is_time).map(|(spot, _)| spot);
-        let Some(spot) = retry.or_else(|| self.queue.pop_front()) else { return false };
-        let way = self.repertoire.line(spot);
+        let retry = self.retries.pop_front_if(is_time).map(|(question, _)| question);
+        let Some((index, position_id)) = retry.or_else(|| self.queue.pop_front()) else {
+            return false;
+        };
+        self.current = index;
+        let way = self.repertoire().line(position_id);
         self.line = self.lead_in.clone().unwrap_or_else(|| Line::new(way.start, []));
         way.moves().for_each(|mv| self.line.push(mv));
-        self.is_spoiled = false;
-        self.open.remove(&spot);
+        self.is_missed = false;
+        self.open.remove(&(index, position_id));
         true
     }
 
     /// The opponent's last move, if there is one.
-    pub fn last_reply(&self) -> Option<ToldMove> {
+    pub fn last_reply(&self) -> Option<CommentedMove> {
         let position = self.line.position(self.line.plies().checked_sub(1)?);
-        Some(self.told(position, self.line.moves().last()?))
+        Some(self.commented(position, self.line.moves().last()?))
     }
 
     /// The prepared move. Asking for it counts as a miss.
-    pub fn reveal(&mut self, now: SystemTime) -> Option<ToldMove> {
+    pub fn reveal(&mut self, now: SystemTime) -> Option<CommentedMove> {
         self.miss(now);
-        let prepared = self.repertoire.prepared(&self.line.end);
-        prepared.first().map(|&mv| self.told(self.line.end, mv))
+        let prepared = self.repertoire().prepared(&self.line.end);
+        prepared.first().map(|&mv| self.commented(self.line.end, mv))
     }
 
     /// Gives the position up, and returns its move. It is asked again later.
-    pub fn skip(&mut self, now: SystemTime) -> Option<ToldMove> {
+    pub fn skip(&mut self, now: SystemTime) -> Option<CommentedMove> {
         let answer = self.reveal(now);
         self.asked += 1;
         answer
@@ -162,52 +175,62 @@ impl Drill {
         now: SystemTime,
         choose: impl FnOnce(&Position, &[Move]) -> Option<Move>,
     ) -> DrillAnswer {
-        let (position, prepared) = (self.line.end, self.repertoire.prepared(&self.line.end));
+        let (position, prepared) = (self.line.end, self.repertoire().prepared(&self.line.end));
         if !prepared.contains(&mv) {
             self.miss(now);
             return DrillAnswer::Wrong {
                 prepared,
-                comment: self.repertoire.comment(&position, mv),
+                comment: self.repertoire().comment(&position, mv),
             };
         }
         self.asked += 1;
-        if !std::mem::take(&mut self.is_spoiled) {
+        if !std::mem::take(&mut self.is_missed) {
             self.known += 1;
             self.store.update(|progress| progress.revise(&position, &[mv], |card| card.known(now)));
         }
-        let (own, reached) = (self.told(position, mv), position.after(mv));
+        let (own, reached) = (self.commented(position, mv), position.after(mv));
         self.line.push(mv);
         // Any move order will do.
-        let spot_after = |&reply: &Move| self.repertoire.spot(&reached.after(reply));
+        let repertoire = &self.repertoires[self.current];
+        let id_after = |&reply: &Move| repertoire.position_id(&reached.after(reply));
         let mut replies = reached.legal_moves();
-        replies.retain(|reply| {
-            spot_after(reply).is_some_and(|it| self.repertoire.moves(it).count() > 0)
-        });
+        replies.retain(|reply| id_after(reply).is_some_and(|it| repertoire.moves(it).count() > 0));
         let is_cut_short = !replies.is_empty();
-        replies.retain(|reply| spot_after(reply).is_some_and(|spot| self.open.contains(&spot)));
+        replies.retain(|reply| {
+            id_after(reply)
+                .is_some_and(|position_id| self.open.contains(&(self.current, position_id)))
+        });
         let Some(reply) = choose(&reached, &replies) else {
             return DrillAnswer::Ends { own, is_cut_short };
         };
-        spot_after(&reply).map(|spot| self.open.remove(&spot));
+        id_after(&reply).map(|position_id| self.open.remove(&(self.current, position_id)));
         self.line.push(reply);
         DrillAnswer::Continues { own }
     }
 
+    fn repertoire(&self) -> &Repertoire {
+        &self.repertoires[self.current]
+    }
+
     fn miss(&mut self, now: SystemTime) {
-        if std::mem::replace(&mut self.is_spoiled, true) {
+        if std::mem::replace(&mut self.is_missed, true) {
             return;
         }
-        let (position, prepared) = (self.line.end, self.repertoire.prepared(&self.line.end));
-        self.retries.extend(self.repertoire.spot(&position).map(|spot| (spot, self.asked)));
+        let (position, prepared) = (self.line.end, self.repertoire().prepared(&self.line.end));
+        self.retries.extend(
+            self.repertoire()
+                .position_id(&position)
+                .map(|position_id| ((self.current, position_id), self.asked)),
+        );
         self.store
             .update(|progress| progress.revise(&position, &prepared, |card| card.missed(now)));
     }
 
-    fn told(&self, position: Position, mv: Move) -> ToldMove {
-        ToldMove {
+    fn commented(&self, position: Position, mv: Move) -> CommentedMove {
+        CommentedMove {
             position,
             mv,
-            comment: self.repertoire.comment(&position, mv).unwrap_or_default(),
+            comment: self.repertoire().comment(&position, mv).unwrap_or_default(),
         }
     }
 }
@@ -228,12 +251,12 @@ mod tests {
         // The hour wanders, as people's does.
         let now = UNIX_EPOCH + Duration::from_secs(((20_000 + day) * 24 + 12 - day % 3) * 3600);
         let store = ProgressStore::open(Some(folder)).unwrap();
-        let mut drill = Drill::new(repertoire(lines, Some(Color::White)), None, store, now);
+        let mut drill = Drill::new(vec![repertoire(lines, Some(Color::White))], None, store, now);
         let mut asked: Vec<String> = Vec::new();
         while drill.workload(now).due > 0 && drill.next_line() {
             loop {
                 let position = drill.line().end;
-                let right = drill.repertoire.prepared(&position)[0];
+                let right = drill.repertoire().prepared(&position)[0];
                 let san = position.san(right);
                 let e5_first = |_: &Position, replies: &[Move]| replies.last().copied();
                 if forgotten.contains(&san.as_str()) && !asked.contains(&san) {
@@ -246,7 +269,7 @@ mod tests {
                 }
             }
         }
-        assert!(drill.take_fault().is_none());
+        assert!(drill.take_save_error().is_none());
         asked.join(" ")
     }
 

@@ -6,26 +6,27 @@ use plycheck_io::{Batch, Monitor};
 use plycheck_pgn::game::Game;
 use plycheck_query::Selection;
 
-use super::{ProgressError, ProgressStore, Solving};
-use crate::Error;
+use super::{ExerciseState, ProgressError, ProgressStore, PuzzleSet};
+use crate::StudyError;
+use crate::engine::mate::LONGEST_MATE;
 use crate::games::{BadFile, each_game, games_of};
-use crate::puzzles::{LONGEST_MATE, Puzzle, PuzzleSet};
+use crate::puzzles::Puzzle;
 
 /// One sitting with a lesson or with puzzles.
 pub struct ExerciseSession {
-    syllabus: Syllabus,
-    current: Option<Solving>,
+    source: ExerciseSource,
+    current: Option<ExerciseState>,
     done: usize,
     solved: usize,
     unplayable: usize,
 }
 
-enum Syllabus {
+enum ExerciseSource {
     Lesson(VecDeque<Game>),
     Puzzles(PuzzleSet, ProgressStore),
 }
 
-/// What is told about a puzzle once it is over.
+/// What is commented about a puzzle once it is over.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PuzzleResult {
     /// Separated by spaces.
@@ -37,17 +38,17 @@ pub struct PuzzleResult {
 }
 
 impl ExerciseSession {
-    fn new(syllabus: Syllabus) -> ExerciseSession {
-        ExerciseSession { syllabus, current: None, done: 0, solved: 0, unplayable: 0 }
+    fn new(source: ExerciseSource) -> ExerciseSession {
+        ExerciseSession { source, current: None, done: 0, solved: 0, unplayable: 0 }
     }
 
     /// The built-in lesson.
     pub fn first_lesson() -> ExerciseSession {
-        ExerciseSession::new(Syllabus::Lesson(games_of(crate::LESSON).into()))
+        ExerciseSession::new(ExerciseSource::Lesson(games_of(crate::LESSON).into()))
     }
 
     /// A lesson in which each game is a step.
-    pub fn lesson(batch: &Batch, monitor: &mut dyn Monitor) -> Result<ExerciseSession, Error> {
+    pub fn lesson(batch: &Batch, monitor: &mut dyn Monitor) -> Result<ExerciseSession, StudyError> {
         let mut steps = VecDeque::new();
         let add = |_: &str, _, game| {
             steps.push_back(game);
@@ -55,33 +56,33 @@ impl ExerciseSession {
         };
         each_game(batch, &Selection::default(), BadFile::Error, monitor, |game| game, add)?;
         if steps.is_empty() {
-            Err(Error::NoGames)
+            Err(StudyError::NoGames)
         } else {
-            Ok(ExerciseSession::new(Syllabus::Lesson(steps)))
+            Ok(ExerciseSession::new(ExerciseSource::Lesson(steps)))
         }
     }
 
     /// Puzzles, whose results go to `store`.
     pub fn puzzles(set: PuzzleSet, store: ProgressStore) -> ExerciseSession {
-        ExerciseSession::new(Syllabus::Puzzles(set, store))
+        ExerciseSession::new(ExerciseSource::Puzzles(set, store))
     }
 
     /// Whether it is a lesson.
     pub fn is_lesson(&self) -> bool {
-        matches!(self.syllabus, Syllabus::Lesson(_))
+        matches!(self.source, ExerciseSource::Lesson(_))
     }
 
     /// The exercise that is under way.
-    pub fn current(&mut self) -> Option<&mut Solving> {
+    pub fn current(&mut self) -> Option<&mut ExerciseState> {
         self.current.as_mut()
     }
 
     /// The number of the exercise that is under way, and how many there are, unless they are chosen
     /// by the solver's level.
     pub fn place(&self) -> (usize, Option<usize>) {
-        let left = match &self.syllabus {
-            Syllabus::Lesson(steps) => Some(steps.len()),
-            Syllabus::Puzzles(set, _) => (!set.follows_level).then(|| set.left()),
+        let left = match &self.source {
+            ExerciseSource::Lesson(steps) => Some(steps.len()),
+            ExerciseSource::Puzzles(set, _) => (!set.follows_level).then(|| set.left()),
         };
         (self.done + 1, left.map(|left| self.done + 1 + left))
     }
@@ -97,19 +98,19 @@ impl ExerciseSession {
     }
 
     /// Why progress could not be saved, if that has happened since the last call.
-    pub fn take_fault(&mut self) -> Option<ProgressError> {
-        match &mut self.syllabus {
-            Syllabus::Lesson(_) => None,
-            Syllabus::Puzzles(_, store) => store.take_fault(),
+    pub fn take_save_error(&mut self) -> Option<ProgressError> {
+        match &mut self.source {
+            ExerciseSource::Lesson(_) => None,
+            ExerciseSource::Puzzles(_, store) => store.take_save_error(),
         }
     }
 
     /// Sets up the next exercise, if there is one.
     pub fn advance(&mut self) {
         self.current = loop {
-            let next = match &mut self.syllabus {
-                Syllabus::Lesson(steps) => steps.pop_front().map(|step| (step, 0)),
-                Syllabus::Puzzles(set, store) => {
+            let next = match &mut self.source {
+                ExerciseSource::Lesson(steps) => steps.pop_front().map(|step| (step, 0)),
+                ExerciseSource::Puzzles(set, store) => {
                     set.take(store.progress().rating()).map(|puzzle| {
                         // One with themes has been examined by whoever made it.
                         let unwritten_mate =
@@ -118,7 +119,7 @@ impl ExerciseSession {
                     })
                 }
             };
-            match next.map(|(game, unwritten_mate)| Solving::new(game, unwritten_mate)) {
+            match next.map(|(game, unwritten_mate)| ExerciseState::new(game, unwritten_mate)) {
                 Some(None) => self.unplayable += 1,
                 exercise => break exercise.flatten(),
             }
@@ -131,7 +132,7 @@ impl ExerciseSession {
         let is_solved = exercise.is_flawless();
         self.done += 1;
         self.solved += usize::from(is_solved);
-        let Syllabus::Puzzles(set, store) = &mut self.syllabus else { return None };
+        let ExerciseSource::Puzzles(set, store) = &mut self.source else { return None };
         let puzzle = Puzzle { game: exercise.source().clone() };
         let rating = set.follows_level.then(|| puzzle.rating());
         let mut level = None;
@@ -146,24 +147,24 @@ impl ExerciseSession {
 mod tests {
     use super::*;
     use crate::puzzles::PuzzleFilter;
-    use crate::training::Try;
+    use crate::training::Attempt;
 
     /// Solves or fails ten built-in puzzles, and returns their positions and ratings.
     fn sitting(folder: &std::path::Path, solves: bool) -> Vec<(String, u16)> {
         let store = ProgressStore::open(Some(folder)).unwrap();
         let set = PuzzleSet::builtin(&PuzzleFilter::default(), store.progress()).unwrap();
-        let mut workout = ExerciseSession::puzzles(set, store);
+        let mut session = ExerciseSession::puzzles(set, store);
         let one = |_| {
-            workout.advance();
-            let exercise = workout.current().unwrap();
+            session.advance();
+            let exercise = session.current().unwrap();
             let (fen, solution) = (exercise.position().fen(), exercise.clone().give_up());
             match solves {
-                true => solution.iter().step_by(2).for_each(|told| {
-                    assert!(!matches!(exercise.attempt(told.mv), Try::Wrong(_)), "{fen}");
+                true => solution.iter().step_by(2).for_each(|commented| {
+                    assert!(!matches!(exercise.attempt(commented.mv), Attempt::Wrong(_)), "{fen}");
                 }),
                 false => drop(exercise.give_up()),
             }
-            (fen, workout.conclude().unwrap().rating.unwrap())
+            (fen, session.conclude().unwrap().rating.unwrap())
         };
         (0..10).map(one).collect()
     }

@@ -4,25 +4,15 @@
 //! a front end shows.
 
 mod drill;
+mod exercise;
 mod exercise_session;
 mod progress;
+mod puzzle_set;
 mod schedule;
-mod solving;
 
-use plycheck_chess::{Move, Position};
-
+pub use crate::error::ProgressError;
 pub use drill::{Drill, DrillAnswer};
+pub use exercise::{Attempt, CommentedMove, ExerciseState, WrongMoveReason};
 pub use exercise_session::{ExerciseSession, PuzzleResult};
-pub use progress::{ProgressError, ProgressStore, TrainingProgress, Workload};
-pub use solving::{Flaw, Solving, Try};
-
-/// A move, and what its file says about it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ToldMove {
-    /// Where it is played.
-    pub position: Position,
-    /// The move.
-    pub mv: Move,
-    /// Empty if there is none.
-    pub comment: String,
-}
+pub use progress::{ProgressStore, TrainingProgress, Workload};
+pub use puzzle_set::PuzzleSet;

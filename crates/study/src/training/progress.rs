@@ -14,43 +14,12 @@ use plycheck_io::{FileLock, Output};
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Card;
+use crate::error::ProgressError;
 use crate::repertoire::Repertoire;
 
 const FILE_NAME: &str = "progress.json";
 const VERSION: u32 = 1;
 const FIRST_RATING: u16 = 1000;
-
-/// Why progress cannot be read or saved.
-#[derive(Debug, thiserror::Error)]
-pub enum ProgressError {
-    /// The system refused to read the file.
-    #[error("cannot read {}: {cause}", path.display())]
-    Unreadable {
-        /// The file.
-        path: PathBuf,
-        /// What the system said.
-        cause: io::Error,
-    },
-    /// The file is not one of progress. It is never written over.
-    #[error("{} is damaged ({cause}); mend it, or move it away to start afresh", path.display())]
-    Damaged {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong, and where.
-        cause: serde_json::Error,
-    },
-    /// The file has another version.
-    #[error("{} has format {version}, which needs a newer plycheck", path.display())]
-    Newer {
-        /// The file.
-        path: PathBuf,
-        /// Its version.
-        version: u32,
-    },
-    /// The file could not be written.
-    #[error("your progress is not saved: {0}")]
-    Unsaved(#[from] io::Error),
-}
 
 /// All that is remembered.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -141,10 +110,10 @@ impl TrainingProgress {
         self.rating
     }
 
-    /// The repertoire that was last used, and its side.
-    pub fn last_repertoire(&self) -> Option<(PathBuf, Color)> {
+    /// The repertoire that was last used, and the side that was named for it.
+    pub fn last_repertoire(&self) -> Option<(PathBuf, Option<Color>)> {
         let LastRepertoire { path, side } = self.repertoire.as_deref()?;
-        Some((path.into(), side.parse().ok()?))
+        Some((path.into(), side.parse().ok()))
     }
 
     /// Whether a puzzle with this position has been solved without help.
@@ -152,12 +121,14 @@ impl TrainingProgress {
         self.puzzles.get(&position.epd()) == Some(&true)
     }
 
-    /// What is due of `repertoire` at `now`.
-    pub fn workload(&self, repertoire: &Repertoire, now: SystemTime) -> Workload {
+    /// What is due of `repertoires` at `now`.
+    pub fn workload(&self, repertoires: &[Repertoire], now: SystemTime) -> Workload {
         let mut workload = Workload::default();
-        for (spot, position) in repertoire.own_positions() {
+        let own = repertoires.iter().flat_map(|it| it.own_positions().map(move |own| (it, own)));
+        for (repertoire, (position_id, position)) in own {
             workload.positions += 1;
-            let wait = self.card(&position, repertoire.moves(spot), now).map(|card| card.wait(now));
+            let wait =
+                self.card(&position, repertoire.moves(position_id), now).map(|card| card.wait(now));
             workload.new += usize::from(wait.is_none());
             match wait.filter(|wait| !wait.is_zero()) {
                 Some(wait) => {
@@ -220,7 +191,7 @@ impl TrainingProgress {
 pub struct ProgressStore {
     path: Option<PathBuf>,
     progress: TrainingProgress,
-    fault: Option<ProgressError>,
+    save_error: Option<ProgressError>,
     has_failed: bool,
 }
 
@@ -229,7 +200,7 @@ impl ProgressStore {
     pub fn open(folder: Option<&Path>) -> Result<ProgressStore, ProgressError> {
         let path = folder.map(|folder| folder.join(FILE_NAME));
         let progress = path.as_deref().map(TrainingProgress::read).transpose()?.unwrap_or_default();
-        Ok(ProgressStore { path, progress, fault: None, has_failed: false })
+        Ok(ProgressStore { path, progress, save_error: None, has_failed: false })
     }
 
     /// As it stood at the last change.
@@ -238,31 +209,33 @@ impl ProgressStore {
     }
 
     /// Notes the repertoire for the next sitting. A name that is not Unicode has no form in JSON.
-    pub fn remember_repertoire(&mut self, path: &Path, side: Color) {
+    pub fn remember_repertoire(&mut self, path: &Path, side: Option<Color>) {
         let path = std::path::absolute(path).ok().and_then(|path| path.to_str().map(str::to_owned));
-        let last = path.map(|path| Box::new(LastRepertoire { path, side: side.name().to_owned() }));
+        let last = path.map(|path| {
+            Box::new(LastRepertoire { path, side: side.map_or("any", Color::name).to_owned() })
+        });
         if self.progress.repertoire != last {
             self.update(|progress| progress.repertoire.clone_from(&last));
         }
     }
 
-    /// Makes a change and saves it. If that fails the training goes on, and the first fault is kept.
+    /// Makes a change and saves it. If that fails the training goes on, and the first error is kept.
     pub(super) fn update(&mut self, mut change: impl FnMut(&mut TrainingProgress)) {
         match self.path.as_deref().map(|path| change_file(path, &mut change)) {
             Some(Ok(progress)) => self.progress = progress,
             unsaved => {
                 change(&mut self.progress);
-                if let Some(Err(fault)) = unsaved
+                if let Some(Err(save_error)) = unsaved
                     && !std::mem::replace(&mut self.has_failed, true)
                 {
-                    self.fault = Some(fault);
+                    self.save_error = Some(save_error);
                 }
             }
         }
     }
 
-    pub(super) fn take_fault(&mut self) -> Option<ProgressError> {
-        self.fault.take()
+    pub(super) fn take_save_error(&mut self) -> Option<ProgressError> {
+        self.save_error.take()
     }
 }
 
@@ -288,8 +261,8 @@ mod tests {
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/formats/progress-1.json");
         let progress = TrainingProgress::read(Path::new(path)).unwrap();
         let now = SystemTime::UNIX_EPOCH + Duration::from_secs(1_800_000_000);
-        let workload =
-            progress.workload(&repertoire("1. e4 e5 2. Nf3 Nc6 3. Bb5 *", Some(Color::White)), now);
+        let workload = progress
+            .workload(&[repertoire("1. e4 e5 2. Nf3 Nc6 3. Bb5 *", Some(Color::White))], now);
         let next = Some(Duration::from_secs(3600));
         assert_eq!(workload, Workload { positions: 3, due: 2, new: 1, next });
         assert_eq!(progress.rating(), 1100);
@@ -324,7 +297,7 @@ mod tests {
             store.update(|progress| progress.rating += 1);
             assert_eq!(fs::read_to_string(folder.path().join(FILE_NAME)).unwrap(), text);
         }
-        assert!(store.take_fault().is_some());
+        assert!(store.take_save_error().is_some());
         assert_eq!(store.progress().rating(), FIRST_RATING + 2);
     }
 }

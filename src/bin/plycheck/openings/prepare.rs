@@ -35,7 +35,7 @@ impl PrepareArgs {
         let player = explorer.filter().player.clone().ok_or(Error::NoGames)?;
         let report = Preparation::of(&mut explorer, player, &line)?;
         if let Some(path) = &self.output {
-            let games = report.dossier(&mut explorer)?;
+            let games = report.to_games(&mut explorer)?;
             let mut output = Output::create(path, &inputs)?;
             games.iter().try_for_each(|game| writeln!(output, "{game}"))?;
             output.commit()?;

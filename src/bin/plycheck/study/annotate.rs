@@ -8,11 +8,11 @@ use clap::Args;
 use plycheck_io::NoSuchGame;
 use plycheck_pgn::grammar::printable;
 use plycheck_query::Query;
-use plycheck_study::Error;
-use plycheck_study::engine::Error::Interrupted;
+use plycheck_study::StudyError;
+use plycheck_study::engine::EngineError::Interrupted;
 use plycheck_study::review::{Annotated, Annotator};
 
-use super::{Searching, failure, show, write_to};
+use super::{Searching, failure, show, with_hint, write_to};
 use crate::args::{BulkReading, game_number};
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
@@ -66,7 +66,7 @@ impl AnnotateArgs {
                     Some(Err(Interrupted)) | None => {}
                     Some(Err(error)) => {
                         failed += 1;
-                        let cause = printable(&error.to_string()).into_owned();
+                        let cause = printable(&with_hint(&error)).into_owned();
                         remark(&format!("Game {number} is written as it was: {cause}."));
                     }
                 }
@@ -78,7 +78,7 @@ impl AnnotateArgs {
                 Some(wanted) if read.seen < wanted => {
                     Err(NoSuchGame { wanted, games: read.seen }.into())
                 }
-                _ if read.seen == 0 => Err(failure(Error::NoGames)),
+                _ if read.seen == 0 => Err(failure(StudyError::NoGames)),
                 _ if read.games == 0 => Err(Failure::usage("no game is selected")),
                 _ => Ok(read),
             }

@@ -12,8 +12,10 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand};
 use plycheck_io::Output;
-use plycheck_study::Error;
-use plycheck_study::engine::{self, EngineOption, EngineSetup, Limit};
+use plycheck_study::StudyError;
+use plycheck_study::engine::{
+    EngineError, EngineErrorKind, EngineOption, EnginePool, EngineSetup, Limit,
+};
 
 use crate::console::{Console, Escaping};
 use crate::failure::{Failure, Verdict};
@@ -86,9 +88,9 @@ impl Searching {
     }
 
     /// From here on, Ctrl-C stops the engines and not the program.
-    fn pool(&self, cores: usize) -> Result<engine::EnginePool, Failure> {
+    fn pool(&self, cores: usize) -> Result<EnginePool, Failure> {
         let interrupt = crate::signals::catch_interrupt()?;
-        Ok(engine::EnginePool::start(&self.engine.setup(), self.limit(), cores, interrupt)?)
+        EnginePool::start(&self.engine.setup(), self.limit(), cores, interrupt).map_err(failure)
     }
 }
 
@@ -121,13 +123,30 @@ fn write_to<T>(
 }
 
 /// Keeps a closed pipe, and an input that is only empty, apart from other errors.
-fn failure(error: Error) -> Failure {
+fn failure(error: impl Into<StudyError>) -> Failure {
+    let error = error.into();
     match error {
-        Error::Io(error) => error.into(),
-        Error::NoGames | Error::EmptyRepertoire => Failure::no_input(error),
-        Error::UnknownSide => Failure::usage(format_args!("{error} with --side")),
+        StudyError::Engine(error) => Failure::usage(with_hint(&error)),
+        StudyError::Io(error) => error.into(),
+        StudyError::NoGames | StudyError::EmptyRepertoire => Failure::no_input(error),
+        StudyError::UnknownSide => Failure::usage(format_args!("{error} with --side")),
         _ => error.into(),
     }
+}
+
+/// What went wrong with an engine, and the flag that helps.
+fn with_hint(error: &EngineError) -> String {
+    let hint = match error {
+        EngineError::Start { .. } => "; `--engine builtin` needs none",
+        EngineError::Failed { kind: EngineErrorKind::NoChess960, .. } => {
+            "; `--engine builtin` does"
+        }
+        EngineError::Failed { kind: EngineErrorKind::Silent { .. }, .. } => {
+            " `--engine-wait SECONDS` waits longer"
+        }
+        _ => "",
+    };
+    format!("{error}{hint}")
 }
 
 /// Writes `,"name":[…]` a row at a time, since there may be very many.

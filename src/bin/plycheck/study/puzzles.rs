@@ -8,7 +8,7 @@ use clap::Args;
 use plycheck_chess::notation::count;
 use plycheck_query::matching::{Player, Range};
 use plycheck_study::puzzles::{
-    MINED_THEMES, Mining, MiningReport, PuzzleFilter, copy_table, is_table, same_theme,
+    MINED_THEMES, MiningReport, PuzzleFilter, PuzzleMiner, copy_table, is_table, same_theme,
 };
 
 use super::{Searching, failure, write_to};
@@ -41,7 +41,7 @@ pub struct PuzzlesArgs {
     /// Only the chances that this player had
     #[arg(long, value_name = "NAME")]
     player: Option<Player>,
-    /// Try every move in the search for mates: a few more are found, in many times as long
+    /// Attempt every move in the search for mates: a few more are found, in many times as long
     #[arg(long)]
     thorough: bool,
     /// Keep only the puzzles that the engine confirms
@@ -81,11 +81,11 @@ impl PuzzlesArgs {
             tidy_on_interrupt()?;
         }
         let PuzzlesArgs { mate_in, missed, player, themes, thorough, .. } = self;
-        let mining = Mining { mate_in, missed, player, themes, thorough };
+        let miner = PuzzleMiner { mate_in, missed, player, themes, thorough };
         let MiningReport { read, puzzles, mates, missed, refuted } =
             write_to(self.output.as_deref(), &batch.paths, out, |out| {
                 let report =
-                    mining.run(&batch, &selection, pool.as_ref(), out, console).map_err(failure)?;
+                    miner.run(&batch, &selection, pool.as_ref(), out, console).map_err(failure)?;
                 spare_earlier_output(self.output.as_deref(), report.puzzles).map(|()| report)
             })?;
         let (found, games) = (count(puzzles, "puzzle"), count(read.games, "game"));

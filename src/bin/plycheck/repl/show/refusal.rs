@@ -4,6 +4,7 @@ use plycheck_chess::notation::count;
 use plycheck_pgn::game::MovetextFault;
 use plycheck_pgn::grammar::Fault;
 use plycheck_session::{Refusal, RefusedLine, UsageError, Verb};
+use plycheck_study::engine::{EngineError, EngineErrorKind};
 
 use super::Screen;
 use super::game::repairs;
@@ -52,7 +53,17 @@ fn advice(refusal: &Refusal) -> &'static str {
         }
         Refusal::NoSuchTopGame => "; `explore` and `games` list them",
         Refusal::NotEvaluated => "; run `eval` first",
-        Refusal::Study(plycheck_study::Error::UnknownSide) => ", as in `drill FILE black`",
+        Refusal::Study(plycheck_study::StudyError::UnknownSide) => ", as in `drill FILE black`",
+        Refusal::Engine(EngineError::Failed { kind: EngineErrorKind::Silent { .. }, .. }) => {
+            " `engine wait 30` waits longer"
+        }
+        Refusal::Engine(
+            EngineError::Start { .. }
+            | EngineError::Failed { kind: EngineErrorKind::NoChess960, .. },
+        ) => "; `engine use builtin` chooses the built-in engine",
+        Refusal::Study(plycheck_study::StudyError::NoPuzzles) => {
+            "; in a shell, `plycheck puzzles GAMES -o FILE` makes puzzles from games"
+        }
         Refusal::NoRepertoire => ", as in `drill FILE` or `repertoire add FILE`",
         Refusal::NothingToSkip => "; try `learn`, `puzzle` or `drill`",
         _ => "",

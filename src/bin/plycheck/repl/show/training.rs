@@ -56,11 +56,11 @@ impl Screen {
     ) -> String {
         let mut table = Table::new(&["", ""]).wrapping();
         for reviewed in review.moves.iter().chain(&review.variations) {
-            if let Some(misstep) = reviewed.misstep.as_ref().filter(|it| it.grade >= Grade::Mistake)
+            if let Some(verdict) = reviewed.verdict.as_ref().filter(|it| it.grade >= Grade::Mistake)
             {
                 table.row([
                     reviewed.position.numbered(reviewed.mv),
-                    misstep.sentence(&reviewed.position),
+                    verdict.sentence(&reviewed.position),
                 ]);
             }
         }

@@ -2,10 +2,7 @@
 
 use std::io::{self, Write};
 
-use plycheck::Position;
-use plycheck_study::repertoire::{
-    Conflict, Departure, Deviation, RepertoireGap, Spot, UnsoundMove,
-};
+use plycheck_study::repertoire::{Conflict, Departure, Deviation, RepertoireGap, UnsoundMove};
 use serde_json::{Value, json};
 
 use super::RepertoireReport;
@@ -36,12 +33,8 @@ impl RepertoireReport {
         writeln!(out, "}}")
     }
 
-    pub fn expected(&self, spot: Spot, position: &Position) -> Vec<String> {
-        self.repertoire.moves(spot).map(|mv| position.san(mv)).collect()
-    }
-
     fn gap(&self, gap: &RepertoireGap) -> Value {
-        let mut line = self.repertoire.line(gap.spot);
+        let mut line = self.repertoire.line(gap.position_id);
         let position = line.end;
         line.push(gap.reply);
         json!({
@@ -55,7 +48,7 @@ impl RepertoireReport {
     }
 
     fn conflict(&self, conflict: &Conflict<'_>) -> Value {
-        let (line, given) = (self.repertoire.line(conflict.spot), conflict.moves.iter());
+        let (line, given) = (self.repertoire.line(conflict.position_id), conflict.moves.iter());
         json!({
             "line": moves(&line),
             "fen": line.end.fen(),
@@ -66,27 +59,27 @@ impl RepertoireReport {
     }
 
     fn unsound_move(&self, unsound: &UnsoundMove) -> Value {
-        let (line, misstep) = (self.repertoire.line(unsound.spot), &unsound.misstep);
+        let (line, verdict) = (self.repertoire.line(unsound.position_id), &unsound.verdict);
         json!({
             "line": moves(&line),
             "fen": line.end.fen(),
             "move": line.end.numbered(unsound.mv),
-            "verdict": misstep.grade.name().to_lowercase(),
-            "consequence": misstep.consequence.as_ref().map(ToString::to_string),
-            "better": misstep.better.first().map(|&mv| line.end.san(mv)),
+            "verdict": verdict.grade.name().to_lowercase(),
+            "consequence": verdict.consequence.as_ref().map(ToString::to_string),
+            "better": verdict.better.first().map(|&mv| line.end.san(mv)),
             "eval_before": unsound.before.to_string(),
             "eval_after": unsound.after.to_string(),
         })
     }
 
     fn deviation(&self, deviation: &Deviation) -> Value {
-        let line = self.repertoire.line(deviation.spot);
+        let line = self.repertoire.line(deviation.position_id);
         json!({
             "line": moves(&line),
             "fen": line.end.fen(),
             "left_by": deviation.left_by.name(),
             "move": deviation.played.map(|mv| line.end.numbered(mv)),
-            "expected": self.expected(deviation.spot, &line.end),
+            "expected": self.expected(deviation.position_id, &line.end),
             "games": deviation.games,
             "score": deviation.score,
         })
@@ -98,7 +91,7 @@ impl RepertoireReport {
             "title": format!("{}, {}", departure.title, departure.result),
             "left_by": departure.left_by.name(),
             "move": departure.played.map(|mv| departure.position.numbered(mv)),
-            "expected": self.expected(departure.spot, &departure.position),
+            "expected": self.expected(departure.position_id, &departure.position),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! `repertoire`.
 
 mod json;
+mod report;
 mod text;
 
 use std::io::Write;
@@ -14,21 +15,23 @@ use plycheck_database::explorer::GameFilter;
 use plycheck_pgn::grammar::printable;
 use plycheck_query::Selection;
 use plycheck_query::matching::{Player, Range};
-use plycheck_study::repertoire::{Coverage, Departure, Repertoire, RepertoireReader, UnsoundMove};
-use plycheck_study::training::{ProgressStore, Workload};
+use plycheck_study::StudyError;
+use plycheck_study::repertoire::{Repertoire, Repertoires};
+use plycheck_study::training::ProgressStore;
 
 use super::{Searching, failure, write_to};
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
 use crate::openings::{AnswerFormat, GameSource, all_of};
 use crate::signals::tidy_on_interrupt;
+use report::RepertoireReport;
 
 #[derive(Args)]
 pub struct RepertoireArgs {
     /// PGN files or folders whose games and variations are the repertoire
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Whose repertoire it is [default: what its tags, names or lines suggest]
+    /// Whose repertoire it is [default: what each file's tags, name or lines suggest]
     #[arg(long, value_name = "white|black")]
     side: Option<Color>,
     /// Write all lines as one tree, in place of the report
@@ -67,33 +70,30 @@ pub struct RepertoireArgs {
     searching: Searching,
 }
 
-/// All that was found out. What was not asked for is `None`.
-struct RepertoireReport {
-    repertoire: Repertoire,
-    workload: Option<Workload>,
-    coverage: Option<Coverage>,
-    departures: Option<Vec<Departure>>,
-    /// With the engine that found them.
-    unsound: Option<(String, Vec<UnsoundMove>)>,
-}
-
 impl RepertoireArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
-        let mut reader = RepertoireReader::default();
-        let errors = reader
-            .read(&self.source.reading.batch(self.files.clone()), console)
-            .map_err(failure)?;
-        let repertoire = reader.finish(self.side).map_err(failure)?;
+        let batch = self.source.reading.batch(self.files.clone());
+        let Repertoires { sides, left_out, errors } =
+            Repertoires::read(&batch, self.side, console).map_err(failure)?;
+        if let Some(side) = self.side.filter(|_| left_out > 0) {
+            console.remark(&format!("Left out {} for {}.", count(left_out, "game"), !side));
+        }
         if self.merge {
-            self.write_merged(&repertoire, out, console)?;
+            self.write_merged(&sides, out, console)?;
         } else {
-            let report = self.examine(repertoire, console)?;
-            console.finish();
-            match self.format {
-                AnswerFormat::Human => {
-                    out.write_all(report.text(self.rows, console.theme).as_bytes())?
+            let has_both_sides = sides.len() > 1;
+            for (index, repertoire) in sides.into_iter().enumerate() {
+                let report = self.examine(repertoire, has_both_sides, console)?;
+                console.finish();
+                match self.format {
+                    AnswerFormat::Human => write!(
+                        out,
+                        "{}{}",
+                        "\n".repeat(index),
+                        report.text(self.rows, console.theme)
+                    )?,
+                    AnswerFormat::Json => report.write_json(out)?,
                 }
-                AnswerFormat::Json => report.write_json(out)?,
             }
         }
         if errors > 0 {
@@ -104,7 +104,7 @@ impl RepertoireArgs {
 
     fn write_merged(
         &self,
-        repertoire: &Repertoire,
+        sides: &[Repertoire],
         out: &mut dyn Write,
         console: &mut Console,
     ) -> Result<(), Failure> {
@@ -115,17 +115,26 @@ impl RepertoireArgs {
         }
         tidy_on_interrupt()?;
         write_to(self.output.as_deref(), &self.files, out, |out| {
-            Ok(repertoire.merged().iter().try_for_each(|game| writeln!(out, "{game}"))?)
+            Ok(sides
+                .iter()
+                .flat_map(Repertoire::merged)
+                .try_for_each(|game| writeln!(out, "{game}"))?)
         })?;
-        let (positions, conflicts) = (repertoire.positions(), repertoire.conflicts().count());
-        let (positions, conflicts) = (count(positions, "position"), count(conflicts, "conflict"));
-        console.remark(&format!("Merged {positions} for {}, with {conflicts}.", repertoire.side()));
+        for repertoire in sides {
+            let positions = count(repertoire.positions(), "position");
+            let conflicts = count(repertoire.conflicts().count(), "conflict");
+            console.remark(&format!(
+                "Merged {positions} for {}, with {conflicts}.",
+                repertoire.side()
+            ));
+        }
         Ok(())
     }
 
     fn examine(
         &self,
         repertoire: Repertoire,
+        has_both_sides: bool,
         console: &mut Console,
     ) -> Result<RepertoireReport, Failure> {
         let games = self.source.reading.batch(self.games.clone());
@@ -139,16 +148,24 @@ impl RepertoireArgs {
         let coverage = explorer.has_games().then(|| repertoire.coverage(&mut explorer));
         let coverage = coverage.transpose().map_err(failure)?;
         let follow = |player| repertoire.departures(&games, &Selection::default(), player, console);
-        let departures = self.player.as_ref().map(follow).transpose().map_err(failure)?;
+        let departures = match self.player.as_ref().map(follow) {
+            Some(Err(StudyError::AbsentPlayer { .. })) if has_both_sides => Some(Vec::new()),
+            found => found.transpose().map_err(failure)?,
+        };
         let mut unsound = None;
         // Naming a depth asks for the engine as plainly as --check does.
         if self.check || self.searching.limit().is_some() {
             let pool = self.searching.pool(games.threads)?;
-            unsound = Some((pool.description(), repertoire.unsound_moves(&pool, console)?));
+            unsound = Some((
+                pool.description(),
+                repertoire.unsound_moves(&pool, console).map_err(failure)?,
+            ));
         }
         let store = ProgressStore::open(crate::repl::state_folder().as_deref());
         let store = store.inspect_err(|error| console.remark(&printable(&error.to_string()))).ok();
-        let workload = store.map(|store| store.progress().workload(&repertoire, SystemTime::now()));
+        let workload = store.map(|store| {
+            store.progress().workload(std::slice::from_ref(&repertoire), SystemTime::now())
+        });
         Ok(RepertoireReport { repertoire, workload, coverage, departures, unsound })
     }
 }

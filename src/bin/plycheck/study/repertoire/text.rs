@@ -3,7 +3,7 @@
 use plycheck::Move;
 use plycheck_chess::notation::{count, list};
 use plycheck_pgn::grammar::printable;
-use plycheck_study::repertoire::{Departure, GameOrigin, Leaver, MOST_LOOKUPS, UnsoundMove};
+use plycheck_study::repertoire::{Departure, GameOrigin, LeftBy, MOST_LOOKUPS, UnsoundMove};
 
 use super::RepertoireReport;
 use crate::openings::show::percent;
@@ -33,7 +33,7 @@ impl RepertoireReport {
             return section("Gaps: name a database with --db to find them", &table, (0, 0), theme);
         };
         for gap in coverage.gaps.iter().take(rows) {
-            let mut line = self.repertoire.line(gap.spot);
+            let mut line = self.repertoire.line(gap.position_id);
             line.push(gap.reply);
             let ending =
                 if gap.line_ends { theme.dim(" (the line ends here)") } else { String::new() };
@@ -54,7 +54,7 @@ impl RepertoireReport {
     fn conflicts(&self, rows: usize, theme: Theme) -> String {
         let mut table = Table::new(&["Moves", "After"]).wrapping();
         for conflict in self.repertoire.conflicts().take(rows) {
-            let line = self.repertoire.line(conflict.spot);
+            let line = self.repertoire.line(conflict.position_id);
             let given = |&(mv, GameOrigin { file, game }): &(Move, GameOrigin<'_>)| {
                 let file = file.map(|file| format!("{}, ", printable(file))).unwrap_or_default();
                 format!("{} ({file}game {game})", line.end.numbered(mv))
@@ -73,14 +73,14 @@ impl RepertoireReport {
         theme: Theme,
     ) -> String {
         let mut table = Table::new(&["Move", ">Score", "Better", ">Score~", "After"]).wrapping();
-        for UnsoundMove { spot, mv, before, after, misstep } in unsound.iter().take(rows) {
-            let line = self.repertoire.line(*spot);
+        for UnsoundMove { position_id, mv, before, after, verdict } in unsound.iter().take(rows) {
+            let line = self.repertoire.line(*position_id);
             let cost =
-                misstep.consequence.as_ref().map(|cost| format!(" {cost}")).unwrap_or_default();
+                verdict.consequence.as_ref().map(|cost| format!(" {cost}")).unwrap_or_default();
             table.row([
-                format!("{}{}{cost}", line.end.numbered(*mv), misstep.grade.sign()),
+                format!("{}{}{cost}", line.end.numbered(*mv), verdict.grade.sign()),
                 format!("{after:+}"),
-                misstep.better.first().map(|&mv| line.end.san(mv)).unwrap_or_default(),
+                verdict.better.first().map(|&mv| line.end.san(mv)).unwrap_or_default(),
                 format!("{before:+}"),
                 place(&line),
             ]);
@@ -93,19 +93,19 @@ impl RepertoireReport {
         let deviations = self.repertoire.deviations(departures);
         let total = count(departures.len(), "game");
         let mut text = String::new();
-        for (leaver, title, last_columns) in [
-            (Leaver::Player, "You left it in", ["Played", "Prepared"]),
-            (Leaver::Opponent, "The opponent left it in", ["Played", "Prepared for"]),
-            (Leaver::Nobody, "The line or the game ended first in", ["", ""]),
+        for (left_by, title, last_columns) in [
+            (LeftBy::Player, "You left it in", ["Played", "Prepared"]),
+            (LeftBy::Opponent, "The opponent left it in", ["Played", "Prepared for"]),
+            (LeftBy::Nobody, "The line or the game ended first in", ["", ""]),
         ] {
-            let groups: Vec<_> = deviations.iter().filter(|it| it.left_by == leaver).collect();
+            let groups: Vec<_> = deviations.iter().filter(|it| it.left_by == left_by).collect();
             let [played, prepared] = last_columns;
             let mut table =
                 Table::new(&[">Games", ">Score", "Numbers~", played, prepared, "After"]).wrapping();
             for group in groups.iter().take(rows) {
-                let line = self.repertoire.line(group.spot);
+                let line = self.repertoire.line(group.position_id);
                 let expected =
-                    group.played.map(|_| list(self.expected(group.spot, &line.end), "or"));
+                    group.played.map(|_| list(self.expected(group.position_id, &line.end), "or"));
                 table.row([
                     count(group.games.len(), ""),
                     group.score.map_or("-".into(), percent),

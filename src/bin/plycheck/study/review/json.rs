@@ -2,10 +2,10 @@
 
 use plycheck::Color;
 use plycheck_study::GamePhase;
-use plycheck_study::review::{BadMove, Performance, Pitfall, SurveyReport, TIME_LEFT};
+use plycheck_study::review::{BadMove, Performance, PlayerReport, RepeatedMistake, TIME_LEFT};
 use serde_json::{Value, json};
 
-pub fn report(report: &SurveyReport) -> Value {
+pub fn report(report: &PlayerReport) -> Value {
     let review = &report.review;
     let colours = Color::ALL.iter().zip(&review.by_colour);
     let phases = GamePhase::ALL.iter().zip(&review.by_phase);
@@ -22,7 +22,7 @@ pub fn report(report: &SurveyReport) -> Value {
         "by_time_left": Value::from_iter(clocks.map(|(least, it)| row(json!({"least_seconds": least}), it))),
         "when_winning": row(json!({}), &review.when_winning),
         "when_losing": row(json!({}), &review.when_losing),
-        "repeated": Value::from_iter(review.pitfalls().iter().map(pitfall)),
+        "repeated": Value::from_iter(review.repeated_mistakes().iter().map(repeated_mistake)),
         "worst": Value::from_iter(review.worst().into_iter().map(bad_move)),
     });
     extend(&mut all, rest);
@@ -50,7 +50,7 @@ fn row(mut key: Value, performance: &Performance) -> Value {
     key
 }
 
-fn pitfall(Pitfall { bad_moves }: &Pitfall<'_>) -> Value {
+fn repeated_mistake(RepeatedMistake { bad_moves }: &RepeatedMistake<'_>) -> Value {
     json!({
         "fen": bad_moves[0].reviewed.position.fen(),
         "line": bad_moves[0].opening.as_ref().map(crate::study::show::moves),
@@ -59,15 +59,15 @@ fn pitfall(Pitfall { bad_moves }: &Pitfall<'_>) -> Value {
 }
 
 fn bad_move(BadMove { game, opponent, reviewed, clock, .. }: &BadMove) -> Value {
-    let (position, misstep) = (&reviewed.position, reviewed.misstep.as_ref());
+    let (position, verdict) = (&reviewed.position, reviewed.verdict.as_ref());
     json!({
         "game": game,
         "opponent": opponent,
         "fen": position.fen(),
         "move": position.numbered(reviewed.mv),
-        "verdict": misstep.map(|misstep| misstep.grade.name().to_lowercase()),
-        "consequence": misstep.and_then(|it| it.consequence.as_ref()).map(ToString::to_string),
-        "better": misstep.and_then(|it| it.better.first()).map(|&mv| position.san(mv)),
+        "verdict": verdict.map(|verdict| verdict.grade.name().to_lowercase()),
+        "consequence": verdict.and_then(|it| it.consequence.as_ref()).map(ToString::to_string),
+        "better": verdict.and_then(|it| it.better.first()).map(|&mv| position.san(mv)),
         "eval_before": reviewed.before.to_string(),
         "eval_after": reviewed.after.to_string(),
         "clock": clock,

@@ -10,9 +10,9 @@ use clap::Args;
 use plycheck_chess::notation::count;
 use plycheck_io::{Output, shown};
 use plycheck_pgn::grammar::printable;
-use plycheck_study::review::Survey;
+use plycheck_study::review::PlayerReviewer;
 
-use super::{Searching, failure};
+use super::{Searching, failure, with_hint};
 use crate::args::BulkReading;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
@@ -49,7 +49,7 @@ impl ReviewArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
         let batch = self.reading.batch_or_stdin(self.paths, "review")?;
         let selection = self.selecting.selection(batch.options.language)?;
-        let survey = Survey {
+        let reviewer = PlayerReviewer {
             player: self.selecting.players().to_vec(),
             setup: self.searching.engine.setup(),
             limit: self.searching.limit(),
@@ -60,7 +60,7 @@ impl ReviewArgs {
         // It is opened first, so that a wrong name does not cost the analysis.
         let file =
             self.puzzles.as_deref().map(|path| Output::create(path, &batch.paths)).transpose()?;
-        let report = survey.run(&batch, &selection, console).map_err(failure)?;
+        let report = reviewer.run(&batch, &selection, console).map_err(failure)?;
         console.finish();
         if let Some((mut file, path)) = file.zip(self.puzzles.as_deref()) {
             report.puzzles.iter().try_for_each(|puzzle| writeln!(file, "{}", puzzle.game))?;
@@ -76,7 +76,7 @@ impl ReviewArgs {
         }
         out.flush()?;
         for (game, error) in &report.failures {
-            console.remark(&printable(&format!("Game {game}: {error}.")));
+            console.remark(&printable(&format!("Game {game}: {}.", with_hint(error))));
         }
         match report.failures.is_empty() {
             true => Ok(Verdict::passed_if(report.read.errors == 0)),

@@ -7,7 +7,8 @@ use plycheck_chess::notation::{count, list};
 use plycheck_pgn::grammar::printable;
 use plycheck_study::GamePhase;
 use plycheck_study::review::{
-    BadMove, Consequence, Grade, Performance, Pitfall, PlayerReview, SurveyReport, TIME_LEFT,
+    BadMove, Consequence, Grade, Performance, PlayerReport, PlayerReview, RepeatedMistake,
+    TIME_LEFT,
 };
 
 use crate::openings::show::percent;
@@ -17,7 +18,7 @@ use crate::terminal::{Table, Theme};
 const FIGURES: [&str; 7] = [">Games", ">Score", ">Accuracy", ">Moves~", ">?!~", ">?", ">??"];
 
 /// With the first `rows` of each list.
-pub fn report(report: &SurveyReport, rows: usize, theme: Theme) -> String {
+pub fn report(report: &PlayerReport, rows: usize, theme: Theme) -> String {
     let review = &report.review;
     let reused =
         (report.reused > 0).then(|| format!("the evaluations in {}", count(report.reused, "game")));
@@ -29,7 +30,7 @@ pub fn report(report: &SurveyReport, rows: usize, theme: Theme) -> String {
         openings(review, rows, theme),
         time_left(review, theme),
         kinds(review, theme),
-        pitfalls(&review.pitfalls(), rows, theme),
+        repeated_mistakes(&review.repeated_mistakes(), rows, theme),
         worst(&review.worst(), rows, theme),
     ]
     .concat()
@@ -101,11 +102,11 @@ fn time_left(review: &PlayerReview, theme: Theme) -> String {
 fn kinds(review: &PlayerReview, theme: Theme) -> String {
     let kind = |bad_move: &BadMove| match bad_move
         .reviewed
-        .misstep
+        .verdict
         .as_ref()
         .and_then(|it| it.consequence.as_ref())
     {
-        Some(Consequence::Loses(haul)) if haul.worth() >= 2 => "lost a piece or the exchange",
+        Some(Consequence::Loses(gain)) if gain.worth() >= 2 => "lost a piece or the exchange",
         Some(Consequence::Loses(_)) => "lost a pawn or so",
         Some(Consequence::Misses(_)) => "missed winning material",
         Some(Consequence::AllowsMate(_)) => "allowed mate",
@@ -133,12 +134,16 @@ fn marked(BadMove { reviewed, .. }: &BadMove) -> String {
 }
 
 fn better(BadMove { reviewed, .. }: &BadMove) -> Option<String> {
-    Some(reviewed.position.san(*reviewed.misstep.as_ref()?.better.first()?))
+    Some(reviewed.position.san(*reviewed.verdict.as_ref()?.better.first()?))
 }
 
-fn pitfalls(pitfalls: &[Pitfall<'_>], rows: usize, theme: Theme) -> String {
+fn repeated_mistakes(
+    repeated_mistakes: &[RepeatedMistake<'_>],
+    rows: usize,
+    theme: Theme,
+) -> String {
     let mut table = Table::new(&[">Times", "Games", "Played", "Better", "After"]).wrapping();
-    for Pitfall { bad_moves } in pitfalls.iter().take(rows) {
+    for RepeatedMistake { bad_moves } in repeated_mistakes.iter().take(rows) {
         let mut played = bad_moves.clone();
         played.sort_by_key(|bad_move| bad_move.reviewed.mv.code());
         played.dedup_by_key(|bad_move| bad_move.reviewed.mv);
@@ -151,8 +156,9 @@ fn pitfalls(pitfalls: &[Pitfall<'_>], rows: usize, theme: Theme) -> String {
             first.opening.as_ref().map_or_else(|| first.reviewed.position.fen(), place),
         ]);
     }
-    let title = format!("Positions that went wrong more than once: {}", count(pitfalls.len(), ""));
-    section(&title, &table, (rows, pitfalls.len()), theme)
+    let title =
+        format!("Positions that went wrong more than once: {}", count(repeated_mistakes.len(), ""));
+    section(&title, &table, (rows, repeated_mistakes.len()), theme)
 }
 
 fn worst(worst: &[&BadMove], rows: usize, theme: Theme) -> String {
@@ -172,7 +178,7 @@ fn worst(worst: &[&BadMove], rows: usize, theme: Theme) -> String {
     .wrapping();
     for &bad_move in worst.iter().take(rows) {
         let reviewed = &bad_move.reviewed;
-        let cost = reviewed.misstep.as_ref().and_then(|misstep| misstep.consequence.as_ref());
+        let cost = reviewed.verdict.as_ref().and_then(|verdict| verdict.consequence.as_ref());
         table.row([
             bad_move.game.to_string(),
             marked(bad_move),

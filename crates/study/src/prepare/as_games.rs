@@ -10,10 +10,10 @@ use super::{Preparation, SidePreparation};
 impl Preparation {
     /// For each colour, the player's lines as one game with variations and their figures as
     /// comments, and then the recent games in full.
-    pub fn dossier(&self, explorer: &mut Explorer) -> Result<Vec<Game>, Error> {
+    pub fn to_games(&self, explorer: &mut Explorer) -> Result<Vec<Game>, Error> {
         let mut games = Vec::new();
         for report in self.sides.iter().filter(|report| report.total.games > 0) {
-            games.push(self.survey(report));
+            games.push(self.lines_as_game(report));
             for listed in &report.recent {
                 games.push(explorer.game(listed)?);
             }
@@ -21,7 +21,7 @@ impl Preparation {
         Ok(games)
     }
 
-    fn survey(&self, report: &SidePreparation) -> Game {
+    fn lines_as_game(&self, report: &SidePreparation) -> Game {
         let (name, side) = (self.spellings.first().map_or("?", String::as_str), report.side);
         let mut game = Game::new(self.line.start);
         game.set_tag("Event", &format!("Preparation: {name} with {side}"));

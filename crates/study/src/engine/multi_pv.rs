@@ -9,18 +9,18 @@ use plycheck_chess::{Color, Move, Outcome, Position};
 use plycheck_pgn::comment::Evaluation;
 
 use super::protocol::{Info, MoverScore};
-use super::{EngineFault, Variation};
-use crate::score::standing;
+use super::{EngineErrorKind, Variation};
+use crate::score::score_for;
 
 /// Stockfish from version 16 gives a tablebase win as 200 pawns less the distance to it.
 const STATED_TABLEBASE_WIN: std::ops::RangeInclusive<i32> = 19_000..=20_000;
 /// Earlier versions give from 87 to 153 pawns, which no evaluation of theirs reaches.
 const LEAST_TABLEBASE_WIN: i32 = 8_000;
 
-pub(super) struct Ranking {
+pub(super) struct MultiPv {
     position: Position,
     /// The latest exact line and the latest bound for each first move; the newest is last.
-    heard: Vec<Heard>,
+    reported: Vec<ReportedLine>,
     /// The first move that was last given at each rank.
     ranks: Vec<Option<Move>>,
     /// The score of an engine that sends no moves with it.
@@ -29,25 +29,25 @@ pub(super) struct Ranking {
     is_in_tables: Option<bool>,
 }
 
-struct Heard {
+struct ReportedLine {
     line: Variation,
     is_bound: bool,
 }
 
-pub(super) fn legal(position: &Position, text: &str) -> Result<Move, EngineFault> {
-    position.parse_move(text).map_err(|cause| EngineFault::IllegalMove {
+pub(super) fn legal(position: &Position, text: &str) -> Result<Move, EngineErrorKind> {
+    position.parse_move(text).map_err(|cause| EngineErrorKind::IllegalMove {
         text: text.chars().take(20).collect(),
         cause: Box::new(cause),
     })
 }
 
-impl Ranking {
-    pub fn new(position: Position, lines: usize) -> Ranking {
+impl MultiPv {
+    pub fn new(position: Position, lines: usize) -> MultiPv {
         let ranks = vec![None; lines.min(position.legal_moves().len())];
-        Ranking { position, heard: Vec::new(), ranks, bare: None, is_in_tables: None }
+        MultiPv { position, reported: Vec::new(), ranks, bare: None, is_in_tables: None }
     }
 
-    pub fn hear(&mut self, info: &Info<'_>) -> Result<(), EngineFault> {
+    pub fn record(&mut self, info: &Info<'_>) -> Result<(), EngineErrorKind> {
         let rank = info.rank.unwrap_or(1).wrapping_sub(1);
         let Some(score) = info.score.filter(|_| rank < self.ranks.len()) else { return Ok(()) };
         let line = self.variation(info, score);
@@ -59,8 +59,8 @@ impl Ranking {
         };
         let first = legal(&self.position, text)?;
         self.ranks[rank] = Some(first);
-        self.heard.retain(|old| old.line.moves[0] != first || (info.bound && !old.is_bound));
-        self.heard.push(Heard { line, is_bound: info.bound });
+        self.reported.retain(|old| old.line.moves[0] != first || (info.bound && !old.is_bound));
+        self.reported.push(ReportedLine { line, is_bound: info.bound });
         Ok(())
     }
 
@@ -101,8 +101,10 @@ impl Ranking {
     }
 
     fn latest(&self, first: Move, is_bound: bool) -> Option<&Variation> {
-        let is_it = |heard: &&Heard| heard.is_bound == is_bound && heard.line.moves[0] == first;
-        self.heard.iter().find(is_it).map(|heard| &heard.line)
+        let is_it = |reported: &&ReportedLine| {
+            reported.is_bound == is_bound && reported.line.moves[0] == first
+        };
+        self.reported.iter().find(is_it).map(|reported| &reported.line)
     }
 
     /// A move's exact line, unless that is several depths older than its bound.
@@ -114,14 +116,14 @@ impl Ranking {
     }
 
     /// The lines, best first, once the engine has chosen `best`.
-    pub fn finish(self, best: Move) -> Result<Vec<Variation>, EngineFault> {
-        if self.heard.is_empty() {
-            let bare = self.bare.ok_or(EngineFault::NoScore)?;
+    pub fn finish(self, best: Move) -> Result<Vec<Variation>, EngineErrorKind> {
+        if self.reported.is_empty() {
+            let bare = self.bare.ok_or(EngineErrorKind::NoScore)?;
             return Ok(vec![Variation { moves: vec![best], ..bare }]);
         }
-        let worth = |line: &Variation| standing(line.score, self.position.turn());
+        let worth = |line: &Variation| score_for(line.score, self.position.turn());
         let ranked = self.ranks.iter().flatten().copied();
-        let displaced = self.heard.iter().rev().map(|heard| heard.line.moves[0]);
+        let displaced = self.reported.iter().rev().map(|reported| reported.line.moves[0]);
         let mut lines: Vec<Variation> = Vec::new();
         for first in [best].into_iter().chain(ranked).chain(displaced) {
             if lines.len() < self.ranks.len() && lines.iter().all(|line| line.moves[0] != first) {
@@ -152,13 +154,13 @@ mod tests {
     use super::*;
 
     fn search(position: Position, lines: usize, infos: &[&str], best: &str) -> Vec<Variation> {
-        let mut ranking = Ranking::new(position, lines);
+        let mut multi_pv = MultiPv::new(position, lines);
         for info in infos {
             let line = format!("info {info}");
             let Some(UciLine::Info(info)) = parse(&line) else { panic!("{line}") };
-            ranking.hear(&info).unwrap();
+            multi_pv.record(&info).unwrap();
         }
-        ranking.finish(position.parse_move(best).unwrap()).unwrap()
+        multi_pv.finish(position.parse_move(best).unwrap()).unwrap()
     }
 
     /// What is shown when `last` follows a whole depth with e4, d4 and c4.

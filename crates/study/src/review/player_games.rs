@@ -15,13 +15,13 @@ use rustc_hash::FxHashSet;
 use super::annotate::report_errors;
 use super::game::PendingReview;
 use super::{Grade, PlayerReview, blunders};
-use crate::engine::{self, EnginePool, EngineSetup, Limit, Ticket};
+use crate::engine::{self, EnginePool, EngineSetup, JobHandle, Limit};
 use crate::puzzles::Puzzle;
-use crate::{Error, GamesRead};
+use crate::{GamesRead, StudyError};
 
 /// A review of one player's games. No engine is started unless an evaluation is missing or puzzles
 /// are wanted.
-pub struct Survey {
+pub struct PlayerReviewer {
     /// The names under which they play.
     pub player: Vec<Player>,
     /// The engine.
@@ -36,9 +36,9 @@ pub struct Survey {
     pub interrupt: Arc<AtomicBool>,
 }
 
-/// What a [`Survey`] found.
+/// What a [`PlayerReviewer`] found.
 #[derive(Default)]
-pub struct SurveyReport {
+pub struct PlayerReport {
     /// The games that were reviewed, together.
     pub review: PlayerReview,
     /// The player's name as the first game spells it.
@@ -50,46 +50,50 @@ pub struct SurveyReport {
     /// The engine and its limit, if one was needed.
     pub engine: Option<String>,
     /// The games on which the engine failed, by number.
-    pub failures: Vec<(u64, engine::Error)>,
+    pub failures: Vec<(u64, engine::EngineError)>,
     /// One for each position with a blunder.
     pub puzzles: Vec<Puzzle>,
 }
 
-/// A survey under way.
-struct Surveying<'a> {
-    survey: &'a Survey,
+/// A review under way.
+struct ReviewRun<'a> {
+    reviewer: &'a PlayerReviewer,
     cores: usize,
-    // The tickets come before the pool, so that they are cancelled before it waits for its engines.
+    // The handles come before the pool, so that they are cancelled before it waits for its engines.
     queue: VecDeque<(u64, Color, PendingReview)>,
-    puzzles: Vec<(u64, Ticket<Option<Puzzle>>)>,
+    puzzles: Vec<(u64, JobHandle<Option<Puzzle>>)>,
     pool: Option<EnginePool>,
     blunders: FxHashSet<Key>,
-    report: SurveyReport,
+    report: PlayerReport,
 }
 
-impl Survey {
+impl PlayerReviewer {
     /// Reviews the player's games among those selected.
     pub fn run(
         &self,
         batch: &Batch,
         selection: &Selection,
         monitor: &mut dyn Monitor,
-    ) -> Result<SurveyReport, Error> {
-        let mut run = Surveying {
-            survey: self,
+    ) -> Result<PlayerReport, StudyError> {
+        let mut run = ReviewRun {
+            reviewer: self,
             cores: batch.threads,
             queue: VecDeque::new(),
             puzzles: Vec::new(),
             pool: None,
             blunders: FxHashSet::default(),
-            report: SurveyReport::default(),
+            report: PlayerReport::default(),
         };
         let mut errors = 0;
         let sifted = selection.each_record(batch, monitor, |file, record, hit, monitor| {
             errors += report_errors(file, &record, monitor);
             run.add(hit.number, record.game(), monitor)?;
             let is_over = self.interrupt.load(Ordering::Relaxed);
-            Ok::<_, Error>(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok::<_, StudyError>(if is_over {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
         })?;
         let mut report = run.finish(monitor)?;
         report.read = GamesRead { seen: sifted.read, games: sifted.matched, errors };
@@ -98,17 +102,19 @@ impl Survey {
         }
         Err(match (report.failures.pop(), self.player.first()) {
             (Some((_, error)), _) => error.into(),
-            (None, Some(player)) if sifted.read > 0 => {
-                Error::AbsentPlayer { player: player.to_string(), side: None, games: sifted.read }
-            }
-            (None, _) => Error::NoGames,
+            (None, Some(player)) if sifted.read > 0 => StudyError::AbsentPlayer {
+                player: player.to_string(),
+                side: None,
+                games: sifted.read,
+            },
+            (None, _) => StudyError::NoGames,
         })
     }
 }
 
-impl Surveying<'_> {
-    fn pool(&mut self) -> Result<&EnginePool, engine::Error> {
-        let Survey { setup, limit, interrupt, .. } = self.survey;
+impl ReviewRun<'_> {
+    fn pool(&mut self) -> Result<&EnginePool, engine::EngineError> {
+        let PlayerReviewer { setup, limit, interrupt, .. } = self.reviewer;
         let start = || EnginePool::start(setup, *limit, self.cores, interrupt.clone());
         let pool = self.pool.take().map_or_else(start, Ok)?;
         Ok(self.pool.insert(pool))
@@ -119,8 +125,9 @@ impl Surveying<'_> {
         number: u64,
         game: Game,
         monitor: &mut dyn Monitor,
-    ) -> Result<(), engine::Error> {
-        let is_theirs = |name: &&str| self.survey.player.iter().any(|player| player.matches(name));
+    ) -> Result<(), engine::EngineError> {
+        let is_theirs =
+            |name: &&str| self.reviewer.player.iter().any(|player| player.matches(name));
         let named = |side: Color| Some((side, game.tag(&side.to_string()).filter(is_theirs)?));
         let Some((side, name)) = Color::ALL.into_iter().find_map(named) else { return Ok(()) };
         if self.report.name.is_empty() {
@@ -131,7 +138,7 @@ impl Surveying<'_> {
         }
         let mut pending = PendingReview::new(game, false);
         self.report.reused +=
-            u64::from(self.survey.reuses_evaluations && pending.reuse_evaluations());
+            u64::from(self.reviewer.reuses_evaluations && pending.reuse_evaluations());
         if pending.needs_engine() {
             pending.ask(self.pool()?);
         }
@@ -139,34 +146,34 @@ impl Surveying<'_> {
         if self.queue.len() > self.cores { self.conclude_one(monitor) } else { Ok(()) }
     }
 
-    fn conclude_one(&mut self, monitor: &mut dyn Monitor) -> Result<(), engine::Error> {
+    fn conclude_one(&mut self, monitor: &mut dyn Monitor) -> Result<(), engine::EngineError> {
         let Some((number, side, pending)) = self.queue.pop_front() else { return Ok(()) };
         let (game, games) = (pending.game.clone(), self.report.review.overall.games);
         let review = pending.finish(|done, all| monitor.progress(done, Some(all), games));
         let Some(review) = self.noting(number, review) else { return Ok(()) };
         self.report.review.add(number, &game, side, &review);
         for blunder in review.moves_by(side).filter(|it| it.grade() == Some(Grade::Blunder)) {
-            if self.survey.makes_puzzles && self.blunders.insert(blunder.position.key()) {
-                let ticket = blunders::ask(self.pool()?, &game, blunder);
-                self.puzzles.push((number, ticket));
+            if self.reviewer.makes_puzzles && self.blunders.insert(blunder.position.key()) {
+                let handle = blunders::ask(self.pool()?, &game, blunder);
+                self.puzzles.push((number, handle));
             }
         }
         Ok(())
     }
 
-    fn noting<T>(&mut self, number: u64, answer: Result<T, engine::Error>) -> Option<T> {
+    fn noting<T>(&mut self, number: u64, answer: Result<T, engine::EngineError>) -> Option<T> {
         let failures = &mut self.report.failures;
         // One interruption says it all.
-        let is_news = !matches!(failures.last(), Some((_, engine::Error::Interrupted)));
+        let is_news = !matches!(failures.last(), Some((_, engine::EngineError::Interrupted)));
         answer.map_err(|error| failures.extend(is_news.then_some((number, error)))).ok()
     }
 
-    fn finish(mut self, monitor: &mut dyn Monitor) -> Result<SurveyReport, engine::Error> {
+    fn finish(mut self, monitor: &mut dyn Monitor) -> Result<PlayerReport, engine::EngineError> {
         while !self.queue.is_empty() {
             self.conclude_one(monitor)?;
         }
-        for (number, ticket) in std::mem::take(&mut self.puzzles) {
-            let puzzle = self.noting(number, ticket.wait()).flatten();
+        for (number, handle) in std::mem::take(&mut self.puzzles) {
+            let puzzle = self.noting(number, handle.wait()).flatten();
             self.report.puzzles.extend(puzzle);
         }
         self.report.engine = self.pool.as_ref().map(EnginePool::description);

@@ -7,12 +7,12 @@ use plycheck_pgn::comment::Evaluation;
 use plycheck_pgn::replay::Line;
 
 use crate::engine::{Limit, Variation, best_lines};
-use crate::score::{CEILING, mate_for, standing};
+use crate::score::{CEILING, mate_for, score_for};
 
 const LONGEST_LINE: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Appraisal {
+pub(crate) struct PositionEval {
     pub score: Evaluation,
     pub tablebase: Option<Outcome>,
     /// The best play from here; empty if the game is over, or the score came without it.
@@ -21,22 +21,22 @@ pub(crate) struct Appraisal {
     pub is_shown: bool,
 }
 
-impl Appraisal {
-    pub fn bare(score: Evaluation) -> Appraisal {
-        Appraisal { score, tablebase: None, line: Vec::new(), is_shown: false }
+impl PositionEval {
+    pub fn bare(score: Evaluation) -> PositionEval {
+        PositionEval { score, tablebase: None, line: Vec::new(), is_shown: false }
     }
 
     /// From an engine's best line, of which there is none if the game is over.
-    pub fn new(position: &Position, best: Option<Variation>) -> Appraisal {
+    pub fn new(position: &Position, best: Option<Variation>) -> PositionEval {
         match best {
             Some(Variation { score, tablebase, mut moves, .. }) => {
                 moves.truncate(LONGEST_LINE);
-                Appraisal { score, tablebase, line: moves, is_shown: false }
+                PositionEval { score, tablebase, line: moves, is_shown: false }
             }
             None if position.is_check() => {
-                Appraisal::bare(Evaluation::Mate(position.turn().pick(-1, 1)))
+                PositionEval::bare(Evaluation::Mate(position.turn().pick(-1, 1)))
             }
-            None => Appraisal::bare(Evaluation::Centipawns(0)),
+            None => PositionEval::bare(Evaluation::Centipawns(0)),
         }
     }
 
@@ -53,9 +53,9 @@ impl Appraisal {
 
     /// Takes in what is known of the positions after some moves. That is one half-move deeper, and
     /// may rest on a combination that the players showed and the engine had not seen.
-    pub fn learn(&mut self, position: &Position, continuations: &[(Move, &Appraisal)]) {
+    pub fn learn(&mut self, position: &Position, continuations: &[(Move, &PositionEval)]) {
         let side = position.turn();
-        let mut carried: Vec<Appraisal> =
+        let mut carried: Vec<PositionEval> =
             continuations.iter().map(|&(mv, after)| self.carried(position, mv, after)).collect();
         // The engine looked at this position after the next, so where it disagrees with a score
         // that was only its own, it has the last word.
@@ -66,13 +66,13 @@ impl Appraisal {
         if !is_overruled {
             carried.push(self.clone());
         }
-        if let Some(best) = carried.into_iter().max_by_key(|option| standing(option.score, side)) {
+        if let Some(best) = carried.into_iter().max_by_key(|option| score_for(option.score, side)) {
             *self = best;
         }
     }
 
     /// The worth of `position` if `mv` is played.
-    fn carried(&self, position: &Position, mv: Move, after: &Appraisal) -> Appraisal {
+    fn carried(&self, position: &Position, mv: Move, after: &PositionEval) -> PositionEval {
         let (side, sign) = (position.turn(), position.turn().pick(1, -1));
         // One defence that is mated does not prove that all are.
         let is_unproven = mate_for(after.score, !side).is_some()
@@ -82,14 +82,14 @@ impl Appraisal {
             Some(_) if position.after(mv).is_checkmate() => Evaluation::Mate(sign),
             Some(moves) => Evaluation::Mate(sign * (moves.min(1000) as i32 + 1)),
             None if is_unproven => {
-                Evaluation::Centipawns(sign * standing(self.score, side).min(-CEILING))
+                Evaluation::Centipawns(sign * score_for(self.score, side).min(-CEILING))
             }
             None => after.score,
         };
         let line = [mv].into_iter().chain(after.line.iter().copied()).take(LONGEST_LINE).collect();
         let tablebase = self.tablebase.filter(|_| self.tablebase == after.tablebase);
         let is_shown = after.is_shown || is_unproven || self.line.first() != Some(&mv);
-        Appraisal { score, tablebase, line, is_shown }
+        PositionEval { score, tablebase, line, is_shown }
     }
 }
 
@@ -103,8 +103,9 @@ mod tests {
         let e4 = start.parse_move("e4").unwrap();
         let learnt = |is_shown| {
             let mut own =
-                Appraisal { line: vec![e4], ..Appraisal::bare(Evaluation::Centipawns(30)) };
-            let after = Appraisal { is_shown, ..Appraisal::bare(Evaluation::Centipawns(-600)) };
+                PositionEval { line: vec![e4], ..PositionEval::bare(Evaluation::Centipawns(30)) };
+            let after =
+                PositionEval { is_shown, ..PositionEval::bare(Evaluation::Centipawns(-600)) };
             own.learn(&start, &[(e4, &after)]);
             own.score
         };

@@ -7,7 +7,6 @@
 use plycheck_chess::{Move, Position};
 use plycheck_pgn::game::{Game, NodeId};
 
-use super::ToldMove;
 use crate::engine::mate;
 
 /// Longer mates take too long to prove, and are judged by the file's moves alone.
@@ -15,7 +14,7 @@ const LONGEST_WRITTEN_MATE: u32 = 4;
 
 /// An exercise as it stands.
 #[derive(Clone)]
-pub struct Solving {
+pub struct ExerciseState {
     source: Game,
     position: Position,
     /// Where `position` is in the source, until another mate leaves it.
@@ -24,20 +23,31 @@ pub struct Solving {
     is_flawless: bool,
 }
 
+/// A move, and what its file says about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CommentedMove {
+    /// Where it is played.
+    pub position: Position,
+    /// The move.
+    pub mv: Move,
+    /// Empty if there is none.
+    pub comment: String,
+}
+
 /// What became of a try.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Try {
+pub enum Attempt {
     /// The position stays.
-    Wrong(Flaw),
+    Wrong(WrongMoveReason),
     /// The move and the defence have been played, and another move is to be found.
-    Continues([ToldMove; 2]),
+    Continues([CommentedMove; 2]),
     /// These moves ended the exercise.
-    Solved(Vec<ToldMove>),
+    Solved(Vec<CommentedMove>),
 }
 
 /// Why a try is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Flaw {
+pub enum WrongMoveReason {
     /// The file says why.
     Written(String),
     /// It leaves the other side no move.
@@ -53,10 +63,10 @@ pub enum Flaw {
     Other,
 }
 
-impl Solving {
+impl ExerciseState {
     /// `None` if the game has no solution that can be played. A mate of up to `unwritten_mate`
     /// moves is sought even where the game does not end in one.
-    pub(super) fn new(source: Game, unwritten_mate: u8) -> Option<Solving> {
+    pub(super) fn new(source: Game, unwritten_mate: u8) -> Option<ExerciseState> {
         let (position, end) = (*source.position(Game::START), source.end_of(Game::START));
         let most = match source.position(end).is_checkmate() {
             true => source.ply(end).div_ceil(2).min(LONGEST_WRITTEN_MATE) as u8,
@@ -64,7 +74,7 @@ impl Solving {
         };
         let mate_in = mate::shortest(&position, most);
         let exercise =
-            Solving { source, position, node: Some(Game::START), mate_in, is_flawless: true };
+            ExerciseState { source, position, node: Some(Game::START), mate_in, is_flawless: true };
         (exercise.source.is_playable(Game::START) && exercise.solution().is_some())
             .then_some(exercise)
     }
@@ -96,32 +106,36 @@ impl Solving {
     }
 
     /// Plays the rest of the solution, and returns its moves.
-    pub fn give_up(&mut self) -> Vec<ToldMove> {
+    pub fn give_up(&mut self) -> Vec<CommentedMove> {
         let mut moves = Vec::new();
         while let Some(mv) = self.reveal() {
             match self.attempt(mv) {
-                Try::Continues(played) => moves.extend(played),
-                Try::Solved(played) => return [moves, played].concat(),
-                Try::Wrong(_) => break,
+                Attempt::Continues(played) => moves.extend(played),
+                Attempt::Solved(played) => return [moves, played].concat(),
+                Attempt::Wrong(_) => break,
             }
         }
         moves
     }
 
     /// Judges a legal move, and plays it if it is right.
-    pub fn attempt(&mut self, mv: Move) -> Try {
+    pub fn attempt(&mut self, mv: Move) -> Attempt {
         if !self.is_right(mv) {
             self.is_flawless = false;
-            return Try::Wrong(self.objection(mv));
+            return Attempt::Wrong(self.objection(mv));
         }
         let own = self.play(mv);
         let longest = || mate::longest_defence(&self.position, self.mate_in? - 1);
         let Some(defence) = self.next_written().or_else(longest) else {
-            return Try::Solved(vec![own]);
+            return Attempt::Solved(vec![own]);
         };
         let played = [own, self.play(defence)];
         self.mate_in = self.mate_in.and_then(|moves| mate::shortest(&self.position, moves - 1));
-        if self.solution().is_some() { Try::Continues(played) } else { Try::Solved(played.into()) }
+        if self.solution().is_some() {
+            Attempt::Continues(played)
+        } else {
+            Attempt::Solved(played.into())
+        }
     }
 
     fn written(&self, mv: Move) -> Option<NodeId> {
@@ -148,26 +162,28 @@ impl Solving {
         written.or_else(|| mate::key_move(&self.position, self.mate_in?))
     }
 
-    fn play(&mut self, mv: Move) -> ToldMove {
+    fn play(&mut self, mv: Move) -> CommentedMove {
         let position = self.position;
         (self.node, self.position) = (self.written(mv), position.after(mv));
-        ToldMove {
+        CommentedMove {
             position,
             mv,
             comment: self.node.map(|node| self.source.prose(node)).unwrap_or_default(),
         }
     }
 
-    fn objection(&self, mv: Move) -> Flaw {
+    fn objection(&self, mv: Move) -> WrongMoveReason {
         let after = self.position.after(mv);
         let written = self.written(mv).map(|node| self.source.prose(node));
         if let Some(prose) = written.filter(|prose| !prose.is_empty()) {
-            return Flaw::Written(prose);
+            return WrongMoveReason::Written(prose);
         }
         if after.is_stalemate() {
-            return Flaw::Stalemate;
+            return WrongMoveReason::Stalemate;
         }
-        let refuted = |moves| Some(Flaw::NoMate { moves, reply: mate::escape(&after, moves - 1)? });
-        self.mate_in.and_then(refuted).unwrap_or(Flaw::Other)
+        let refuted = |moves| {
+            Some(WrongMoveReason::NoMate { moves, reply: mate::escape(&after, moves - 1)? })
+        };
+        self.mate_in.and_then(refuted).unwrap_or(WrongMoveReason::Other)
     }
 }

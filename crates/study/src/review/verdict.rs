@@ -5,9 +5,9 @@ use std::fmt;
 use plycheck_chess::{Move, Position};
 use plycheck_pgn::comment::Evaluation;
 
-use super::appraisal::Appraisal;
-use crate::material::Haul;
-use crate::score::{chances, mate_for, standing};
+use super::position_eval::PositionEval;
+use crate::material::MaterialGain;
+use crate::score::{chances, mate_for, score_for};
 
 /// How bad a move is, by the thresholds that Lichess uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,10 +53,10 @@ impl Grade {
             return None;
         }
         if is_mate(before, side) {
-            return Some(by_margin(standing(after, side)));
+            return Some(by_margin(score_for(after, side)));
         }
         if is_mate(after, !side) {
-            return Some(by_margin(standing(before, !side)));
+            return Some(by_margin(score_for(before, !side)));
         }
         match chances(before, side) - chances(after, side) {
             0.3.. => Some(Grade::Blunder),
@@ -77,9 +77,9 @@ pub enum Consequence {
     /// The opponent has no move, and the game is drawn.
     Stalemates,
     /// The opponent wins this.
-    Loses(Haul),
+    Loses(MaterialGain),
     /// The player could have won this.
-    Misses(Haul),
+    Misses(MaterialGain),
 }
 
 impl fmt::Display for Consequence {
@@ -88,17 +88,17 @@ impl fmt::Display for Consequence {
             Consequence::AllowsMate(moves) => write!(f, "allows mate in {moves}"),
             Consequence::MissesMate(moves) => write!(f, "misses mate in {moves}"),
             Consequence::Stalemates => f.write_str("gives stalemate"),
-            Consequence::Loses(haul) if haul.is_promotion() => f.write_str("lets a pawn promote"),
-            Consequence::Loses(haul) => write!(f, "loses {haul}"),
-            Consequence::Misses(haul) if haul.is_promotion() => f.write_str("misses a promotion"),
-            Consequence::Misses(haul) => write!(f, "misses winning {haul}"),
+            Consequence::Loses(gain) if gain.is_promotion() => f.write_str("lets a pawn promote"),
+            Consequence::Loses(gain) => write!(f, "loses {gain}"),
+            Consequence::Misses(gain) if gain.is_promotion() => f.write_str("misses a promotion"),
+            Consequence::Misses(gain) => write!(f, "misses winning {gain}"),
         }
     }
 }
 
 /// A bad move's verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Misstep {
+pub struct MoveVerdict {
     /// How bad it is.
     pub grade: Grade,
     /// `None` where the harm is not a matter of mate or material.
@@ -107,20 +107,20 @@ pub struct Misstep {
     pub better: Vec<Move>,
 }
 
-impl Misstep {
+impl MoveVerdict {
     /// Judges `mv` by what is known of the positions before and after it.
     pub(crate) fn of(
         position: &Position,
         mv: Move,
-        before: &Appraisal,
-        after: &Appraisal,
-    ) -> Option<Misstep> {
+        before: &PositionEval,
+        after: &PositionEval,
+    ) -> Option<MoveVerdict> {
         if mv.is_null() || before.line.first() == Some(&mv) {
             return None;
         }
         let grade = Grade::of(position, before.score, after.score)?;
         let consequence = consequence(position, mv, before, after);
-        Some(Misstep { grade, consequence, better: before.line.clone() })
+        Some(MoveVerdict { grade, consequence, better: before.line.clone() })
     }
 
     /// As in `Blunder: loses the queen; Nf3 was best.` It has no other full stop.
@@ -138,8 +138,8 @@ impl Misstep {
 fn consequence(
     position: &Position,
     mv: Move,
-    before: &Appraisal,
-    after: &Appraisal,
+    before: &PositionEval,
+    after: &PositionEval,
 ) -> Option<Consequence> {
     /// Material explains a verdict only if each pawn of it costs at least this many centipawns.
     const PER_PAWN: i32 = 40;
@@ -154,10 +154,11 @@ fn consequence(
         return Some(Consequence::MissesMate(moves));
     }
     let played = [mv].into_iter().chain(after.line_or_guess(&reached));
-    let lost = Haul::of(position, played, !side);
-    let missed = Haul::of(position, before.line_or_guess(position), side);
+    let lost = MaterialGain::of(position, played, !side);
+    let missed = MaterialGain::of(position, before.line_or_guess(position), side);
     let swing = lost.worth() + missed.worth();
-    if swing <= 0 || standing(before.score, side) - standing(after.score, side) < PER_PAWN * swing {
+    if swing <= 0 || score_for(before.score, side) - score_for(after.score, side) < PER_PAWN * swing
+    {
         return None;
     }
     Some(match lost.worth() >= missed.worth() {

@@ -10,11 +10,10 @@ use plycheck_pgn::check::Options;
 use plycheck_pgn::game::Game;
 use plycheck_query::Selection;
 
-use super::run::{TableReport, each_table_row, is_table};
-use super::{Puzzle, PuzzleFilter};
-use crate::Error;
+use super::TrainingProgress;
+use crate::StudyError;
 use crate::games::{BadFile, each_game, games_of};
-use crate::training::TrainingProgress;
+use crate::puzzles::{Puzzle, PuzzleFilter, TableReport, each_table_row, is_table};
 
 /// Ratings are kept in bands of this width, so many puzzles in each.
 const BAND: u16 = 100;
@@ -41,7 +40,7 @@ pub struct PuzzleSet {
 }
 
 /// A set in the making.
-struct Shortlist<'a> {
+struct PuzzleSetBuilder<'a> {
     filter: &'a PuzzleFilter,
     progress: &'a TrainingProgress,
     set: PuzzleSet,
@@ -55,9 +54,9 @@ fn band(rating: u16) -> usize {
     usize::from(rating / BAND).min(BANDS - 1)
 }
 
-impl<'a> Shortlist<'a> {
-    fn new(filter: &'a PuzzleFilter, progress: &'a TrainingProgress) -> Shortlist<'a> {
-        Shortlist {
+impl<'a> PuzzleSetBuilder<'a> {
+    fn new(filter: &'a PuzzleFilter, progress: &'a TrainingProgress) -> PuzzleSetBuilder<'a> {
+        PuzzleSetBuilder {
             filter,
             progress,
             set: PuzzleSet::default(),
@@ -117,25 +116,28 @@ impl<'a> Shortlist<'a> {
         bands
     }
 
-    fn finish(self) -> Result<PuzzleSet, Error> {
+    fn finish(self) -> Result<PuzzleSet, StudyError> {
         match (self.set.puzzles.is_empty(), self.solved.is_empty()) {
             (false, _) => Ok(self.set),
             (true, false) => Ok(PuzzleSet { puzzles: self.solved, is_repeat: true, ..self.set }),
             _ if self.has_puzzles => {
-                Err(Error::NoSuchPuzzle { themes: Vec::from_iter(self.themes) })
+                Err(StudyError::NoSuchPuzzle { themes: Vec::from_iter(self.themes) })
             }
-            _ => Err(Error::NoPuzzles),
+            _ => Err(StudyError::NoPuzzles),
         }
     }
 }
 
 impl PuzzleSet {
     /// From the built-in puzzles.
-    pub fn builtin(filter: &PuzzleFilter, progress: &TrainingProgress) -> Result<PuzzleSet, Error> {
-        let mut shortlist = Shortlist::new(filter, progress);
-        shortlist.set.follows_level = true;
-        games_of(crate::PUZZLES).into_iter().for_each(|game| shortlist.add_game(game));
-        shortlist.finish()
+    pub fn builtin(
+        filter: &PuzzleFilter,
+        progress: &TrainingProgress,
+    ) -> Result<PuzzleSet, StudyError> {
+        let mut builder = PuzzleSetBuilder::new(filter, progress);
+        builder.set.follows_level = true;
+        games_of(crate::PUZZLES).into_iter().for_each(|game| builder.add_game(game));
+        builder.finish()
     }
 
     /// From Lichess's table, or from the games of a PGN file that start from a FEN. Setting `stop`
@@ -147,11 +149,11 @@ impl PuzzleSet {
         progress: &TrainingProgress,
         stop: &AtomicBool,
         monitor: &mut dyn Monitor,
-    ) -> Result<PuzzleSet, Error> {
-        let mut shortlist = Shortlist::new(filter, progress);
+    ) -> Result<PuzzleSet, StudyError> {
+        let mut builder = PuzzleSetBuilder::new(filter, progress);
         if !is_table(path) {
             let add = |_: &str, _, game| {
-                shortlist.add_game(game);
+                builder.add_game(game);
                 Ok(())
             };
             let batch = plycheck_database::batch(vec![path.to_owned()], options);
@@ -163,23 +165,23 @@ impl PuzzleSet {
                 |game| game,
                 add,
             )?;
-            return if read.games == 0 { Err(Error::NoGames) } else { shortlist.finish() };
+            return if read.games == 0 { Err(StudyError::NoGames) } else { builder.finish() };
         }
-        shortlist.set.follows_level = true;
-        let needed = shortlist.needed_bands();
+        builder.set.follows_level = true;
+        let needed = builder.needed_bands();
         each_table_row(path, |row| {
-            if (row.is_damaged() || shortlist.wants(row.rating(), row.themes()))
-                && let Some(puzzle) = shortlist.set.rows.read(row)
+            if (row.is_damaged() || builder.wants(row.rating(), row.themes()))
+                && let Some(puzzle) = builder.set.rows.read(row)
             {
-                shortlist.keep(puzzle);
+                builder.keep(puzzle);
             }
-            let has_enough = needed.iter().all(|&band| shortlist.bands[band] >= PER_BAND);
+            let has_enough = needed.iter().all(|&band| builder.bands[band] >= PER_BAND);
             match has_enough || stop.load(Ordering::Relaxed) {
                 true => ControlFlow::Break(()),
                 false => ControlFlow::Continue(()),
             }
         })?;
-        shortlist.finish()
+        builder.finish()
     }
 
     /// How many are left.

@@ -1,0 +1,91 @@
+//! What every engine is asked, and what it answers.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use plycheck_chess::{Move, Outcome, Position};
+use plycheck_pgn::comment::Evaluation;
+use plycheck_pgn::replay::Line;
+
+use super::{EngineError, OfferedOption};
+
+/// When a search ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    /// After so many half-moves of depth.
+    Depth(u8),
+    /// After so many positions.
+    Nodes(u64),
+    /// After so long.
+    Time(Duration),
+}
+
+impl std::fmt::Display for Limit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Limit::Depth(depth) => write!(f, "depth {depth}"),
+            Limit::Nodes(nodes) => write!(f, "{nodes} nodes a move"),
+            Limit::Time(time) => write!(f, "{time:?} a move"),
+        }
+    }
+}
+
+/// One of an engine's best lines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variation {
+    /// From White's side.
+    pub score: Evaluation,
+    /// The result with best play, where the score comes from an endgame tablebase.
+    pub tablebase: Option<Outcome>,
+    /// In half-moves.
+    pub depth: u32,
+    /// At least one, and all legal.
+    pub moves: Vec<Move>,
+}
+
+impl Variation {
+    /// The score as people read it: `+0.30`, `#3`, or a tablebase's result.
+    pub fn verdict(&self) -> String {
+        match self.tablebase.map(Outcome::winner) {
+            Some(Some(winner)) => format!("{winner} wins (tablebase)"),
+            Some(None) => "draw (tablebase)".into(),
+            None => format!("{:+}", self.score),
+        }
+    }
+}
+
+/// What an engine makes of one position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EngineLines {
+    /// The engine's name.
+    pub engine: String,
+    /// The position.
+    pub position: Position,
+    /// Best first, and at least one.
+    pub lines: Vec<Variation>,
+}
+
+/// A running engine.
+pub trait Engine: Send {
+    /// Safe to print.
+    fn name(&self) -> &str;
+
+    /// A depth that takes a fraction of a second.
+    fn usual_depth(&self) -> u8;
+
+    /// What can be set.
+    fn options(&self) -> &[OfferedOption];
+
+    /// Forgets all earlier searches, so that the next ones do not depend on them.
+    fn new_game(&mut self) -> Result<(), EngineError>;
+
+    /// The best lines at the end of `game`, which must have a legal move: at least one, best first.
+    /// Setting `stop` ends the search with what it has.
+    fn analyse(
+        &mut self,
+        game: &Line,
+        limit: Limit,
+        lines: usize,
+        stop: &AtomicBool,
+    ) -> Result<Vec<Variation>, EngineError>;
+}
