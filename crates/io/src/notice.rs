@@ -3,7 +3,7 @@
 use std::fmt;
 
 use plycheck_pgn::finding::Finding;
-use plycheck_pgn::grammar::{Encoding, printable};
+use plycheck_pgn::grammar::{EncodingGuess, printable};
 
 use super::ReadError;
 
@@ -73,8 +73,8 @@ pub enum Notice {
     GuessedEncoding {
         /// The file.
         file: String,
-        /// What its first such game was read as.
-        encoding: Encoding,
+        /// What it was read as.
+        guess: EncodingGuess,
     },
     /// A query asks for a tag that none of the games had.
     AbsentTag {
@@ -105,11 +105,12 @@ impl fmt::Display for Notice {
             Notice::TooLong { file, game } => {
                 write!(f, "{}: game {game} is too long to be read", printable(file))
             }
-            Notice::GuessedEncoding { file, encoding } => write!(
+            Notice::GuessedEncoding { file, guess } => write!(
                 f,
-                "{} is not UTF-8 and was read as {}, which is a guess; --encoding NAME settles it.",
+                "{} is not UTF-8 and was read as {}, which is a guess: it then has `{}`.",
                 printable(file),
-                encoding.name()
+                guess.encoding.name(),
+                printable(&guess.example)
             ),
             Notice::AbsentTag { name, meant } => {
                 write!(f, "No game has the tag {}", printable(name))?;

@@ -6,7 +6,6 @@ use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 use plycheck_pgn::check::Verifier;
-use plycheck_pgn::grammar::Encoding;
 use plycheck_pgn::input::Walk;
 
 use super::feed::{Feed, FileChunk, Task};
@@ -23,7 +22,6 @@ struct WorkedChunk<T> {
     parcel: FileChunk,
     games: u64,
     output: Option<T>,
-    guess: Option<Encoding>,
 }
 
 type Results<T> = Vec<Result<WorkedChunk<T>, ReadError>>;
@@ -199,8 +197,7 @@ impl<T: Send> ThreadPool<'_, T> {
                 (walk.games, Some(output))
             };
             before = before.map(|count| count.and(games));
-            let guess = output.as_ref().and_then(|_| parcel.chunk.guessed_encoding());
-            WorkedChunk { parcel, games, output, guess }
+            WorkedChunk { parcel, games, output }
         };
         let results = parcels.into_iter().map(|parcel| parcel.map(&mut work_on)).collect();
         self.pace.record(begun.elapsed());
@@ -269,7 +266,7 @@ impl Delivery {
         take: &mut impl FnMut(ChunkResult<'_, T>, &mut dyn Monitor) -> Result<ControlFlow<()>, E>,
     ) -> Result<ControlFlow<()>, E> {
         for result in results {
-            let WorkedChunk { parcel, games, output, guess } = match result {
+            let WorkedChunk { parcel, games, output } = match result {
                 Ok(worked) => worked,
                 Err(error) => {
                     monitor.notice(Notice::Unreadable(error));
@@ -279,9 +276,9 @@ impl Delivery {
             let before = self.before.at(&parcel);
             self.before = before.and(games);
             self.named_guess &= !parcel.restarts_count;
-            if let Some(encoding) = guess.filter(|_| !self.named_guess) {
+            if let Some(guess) = parcel.chunk.guess.clone().filter(|_| !self.named_guess) {
                 self.named_guess = true;
-                monitor.notice(Notice::GuessedEncoding { file: parcel.file.to_string(), encoding });
+                monitor.notice(Notice::GuessedEncoding { file: parcel.file.to_string(), guess });
             }
             if let Some(output) = output {
                 self.games_done += games;

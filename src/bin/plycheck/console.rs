@@ -220,6 +220,9 @@ impl Monitor for Console {
         self.had_error_finding |= matches!(&notice, Notice::Finding(it) if it.finding.is_error());
         match notice {
             Notice::Unreadable(_) | Notice::TooLong { .. } => self.error(&notice.to_string()),
+            Notice::GuessedEncoding { .. } => {
+                self.remark(&format!("{notice} If that is wrong, give --encoding NAME."))
+            }
             _ => self.remark(&notice.to_string()),
         }
     }

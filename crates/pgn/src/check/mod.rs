@@ -28,7 +28,7 @@ use plycheck_chess::{Ending, Outcome, Position};
 pub struct Options {
     /// The language of the piece letters.
     pub language: Language,
-    /// The character encoding, if it is not to be detected.
+    /// The encoding of text that is not valid UTF-8, if it is not to be guessed.
     pub encoding: Option<Encoding>,
 }
 

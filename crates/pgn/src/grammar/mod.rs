@@ -35,7 +35,7 @@ pub use place::{Locator, Place, line_breaks};
 pub(crate) use tag::{Quoting, unescape};
 pub use tag::{Tag, TagName};
 pub use text::{Decoder, quote};
-pub use text::{Encoding, Unencodable, printable};
+pub use text::{Encoding, EncodingGuess, Unencodable, printable};
 pub use token::MoveNumber;
 pub(crate) use value::strict_date;
 pub use value::{Date, is_known, is_placeholder, outcome_value, rating_value, title};

@@ -65,51 +65,86 @@ pub struct Unencodable {
     pub encoding: Encoding,
 }
 
-/// Decodes the parts of one game alike. Joined files change encoding from game to game.
+/// A guess at the encoding of the text of a file that is not UTF-8.
+#[derive(Clone, Debug)]
+pub struct EncodingGuess {
+    /// The encoding.
+    pub encoding: Encoding,
+    /// A name, or else other text, as it reads in that encoding. The user can tell if it is right.
+    pub example: String,
+}
+
+impl EncodingGuess {
+    /// From the tags and comments of `bytes` that are not UTF-8, if there are any.
+    pub fn of(bytes: &[u8]) -> Option<EncodingGuess> {
+        // The detector takes about a millisecond for each kilobyte.
+        const ENOUGH: usize = 8 << 10;
+        let (mut evidence, mut example, mut before) = (Vec::new(), None, &b""[..]);
+        for piece in pieces(bytes, false) {
+            if evidence.len() < ENOUGH && as_utf8(piece).is_none() {
+                evidence.extend(piece.iter().take(ENOUGH));
+                let is_name = before.ends_with(b"[White \"") || before.ends_with(b"[Black \"");
+                example = example
+                    .filter(|&(was_name, _)| was_name || !is_name)
+                    .or(Some((is_name, piece)));
+            }
+            before = piece;
+        }
+        let (_, example) = example?;
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&evidence, false);
+        // A Western domain tips doubtful cases to Latin-1, which the PGN standard names.
+        let encoding = Encoding(detector.guess(Some(b"de"), Utf8Detection::Deny));
+        let example = example.strip_suffix(b"\"").unwrap_or(example).trim_ascii();
+        Some(EncodingGuess { encoding, example: quote(example, Some(encoding)) })
+    }
+}
+
+fn as_utf8(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(bytes)
+}
+
+/// The stretches that are each in one encoding: lines, tag values and comments. In an encoding of
+/// several bytes, the byte of a brace may be half of a character.
+fn pieces(bytes: &[u8], at_braces: bool) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(move |byte| b"\"\n\r".contains(byte) || at_braces && b"{}".contains(byte))
+}
+
+/// Decodes the parts of one game. A tag or comment that is valid UTF-8 is read as that, since joined
+/// files mix encodings; the others are in the encoding of the file.
 pub struct Decoder<'a> {
     /// The whole game.
     pub text: &'a [u8],
-    named: Option<Encoding>,
-    detected: OnceCell<Encoding>,
+    encoding: Encoding,
     /// The whole game, once it has turned out to be text as it stands.
     unchanged: OnceCell<&'a str>,
 }
 
 impl<'a> Decoder<'a> {
-    /// For the game `text`. Unless its encoding is `named`, it is detected when first needed.
-    pub fn new(text: &'a [u8], named: Option<Encoding>) -> Decoder<'a> {
-        Decoder { text, named, detected: OnceCell::new(), unchanged: OnceCell::new() }
+    /// For the game `text`. Without an `encoding` it is the standard's, Latin-1.
+    pub fn new(text: &'a [u8], encoding: Option<Encoding>) -> Decoder<'a> {
+        let encoding = encoding.unwrap_or(Encoding(encoding_rs::WINDOWS_1252));
+        Decoder { text, encoding, unchanged: OnceCell::new() }
     }
 
-    /// The encoding that is named or detected.
+    /// UTF-8 if the whole game is in it, and else the encoding of the file.
     pub fn encoding(&self) -> Encoding {
-        let detect = || {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            // The detector is slow from the first byte that is not ASCII on, which is mostly in a tag.
-            for line in self.text.split_inclusive(|&byte| byte == b'\n').rev() {
-                detector.feed(line, false);
-            }
-            detector.feed(b"", true);
-            // A Western domain tips doubtful cases to Latin-1, which the PGN standard names.
-            Encoding(detector.guess(Some(b"de"), Utf8Detection::Allow))
-        };
-        self.named.unwrap_or_else(|| *self.detected.get_or_init(detect))
-    }
-
-    /// The encoding, if it is only a guess: none is named, and the game is not in UTF-8.
-    pub fn guess(&self) -> Option<Encoding> {
-        (self.named.is_none() && str::from_utf8(self.text).is_err()).then(|| self.encoding())
+        if as_utf8(self.text).is_some() { Encoding::UTF_8 } else { self.encoding }
     }
 
     /// A part of the game as text.
     pub fn decode<'b>(&self, part: &'b [u8]) -> Cow<'b, str> {
-        let encoding = if part.is_ascii() { encoding_rs::UTF_8 } else { self.encoding().0 };
-        encoding.decode_without_bom_handling(part).0
+        let Encoding(other) = self.encoding;
+        let decode =
+            |piece| as_utf8(piece).unwrap_or_else(|| other.decode_without_bom_handling(piece).0);
+        as_utf8(part).unwrap_or_else(|| {
+            pieces(part, other.is_single_byte()).map(decode).collect::<String>().into()
+        })
     }
 
     /// The whole game, if decoding leaves its bytes as they are. Its parts are then only sliced.
     pub(crate) fn unchanged(&self) -> Option<&'a str> {
-        let Cow::Borrowed(text) = self.decode(self.text) else { return None };
+        let Some(Cow::Borrowed(text)) = as_utf8(self.text) else { return None };
         Some(self.unchanged.get_or_init(|| text))
     }
 
@@ -215,16 +250,27 @@ mod tests {
         ] {
             let game = format!("[White \"{name}\"]\n\n1. e4 *");
             let (bytes, ..) = encoding_rs::WINDOWS_1252.encode(&game);
-            assert_eq!(Decoder::new(&bytes, None).decode(&bytes), game);
+            let guess = EncodingGuess::of(&bytes).unwrap();
+            assert_eq!((guess.encoding.name(), &*guess.example), ("windows-1252", name));
         }
     }
 
     #[test]
-    fn only_a_guess_is_called_one() {
-        let (latin1, named) = (b"[White \"M\xFCller\"]", "latin1".parse().ok());
-        assert_eq!(Decoder::new(latin1, None).guess().map(Encoding::name), Some("windows-1252"));
-        assert_eq!(Decoder::new(latin1, named).guess(), None);
-        assert_eq!(Decoder::new("Müller".as_bytes(), None).guess(), None);
+    fn a_stray_byte_leaves_the_other_tags_and_comments_in_utf8() {
+        let game = ["[White \"Müller\"] {Réti} e4 {".as_bytes(), b"caf\xE9}"].concat();
+        for encoding in [None, "latin1".parse().ok()] {
+            assert_eq!(
+                Decoder::new(&game, encoding).decode(&game),
+                "[White \"Müller\"] {Réti} e4 {café}"
+            );
+        }
+        assert!(EncodingGuess::of("Müller".as_bytes()).is_none());
+    }
+
+    #[test]
+    fn the_example_is_a_name_where_one_will_do() {
+        let guess = EncodingGuess::of(b"[Site \"Z\xFCrich\"]\n[Black \"M\xFCller\"]\n{f\xFCr}");
+        assert_eq!(guess.unwrap().example, "Müller");
     }
 
     #[test]

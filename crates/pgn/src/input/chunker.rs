@@ -2,21 +2,26 @@
 //!
 //! The grammar itself says where a game starts, so results never depend on the size of a chunk.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::io::{self, Chain, Cursor, ErrorKind, Read};
 
 use encoding_rs::UTF_8;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-use memchr::{memchr2_iter, memrchr, memrchr_iter};
+use memchr::{memchr2_iter, memrchr, memrchr_iter, memrchr2};
 
 use super::{ListedGames, Wide, sniff};
 use crate::check::Options;
 use crate::finding::{Code, Finding, Span};
 use crate::grammar::token::opens_event;
-use crate::grammar::{Decoder, Encoding, Event, LOOKAHEAD, MAX_GAME_BYTES, Parser, Place, Visitor};
+use crate::grammar::{
+    Encoding, EncodingGuess, Event, LOOKAHEAD, MAX_GAME_BYTES, Parser, Place, Visitor,
+};
 use plycheck_chess::notation::typography::skip_blanks;
 
 /// Small enough to stay in a core's own cache between being read and being checked.
 pub const CHUNK_BYTES: usize = 512 << 10;
+
+/// How much text is looked at for a guess at the encoding, from the first line that is not UTF-8.
+const GUESS_BYTES: usize = 1 << 20;
 
 /// What a chunk holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,8 +47,10 @@ pub struct Chunk {
     pub start: Place,
     /// Whether it is the file's first.
     pub is_first: bool,
-    /// What the bytes are known to be in.
+    /// What its text is in where that is not UTF-8, as named or guessed for the whole file.
     pub encoding: Option<Encoding>,
+    /// Set from the chunk on in which the encoding had to be guessed.
+    pub guess: Option<EncodingGuess>,
     /// Set if the file had to be turned into UTF-8 for the grammar.
     pub wide: Option<Wide>,
     /// What is wrong with the file, reported after the games.
@@ -62,6 +69,7 @@ impl Chunk {
             start,
             is_first,
             encoding: Some(Encoding::UTF_8),
+            guess: None,
             wide: None,
             fault: None,
             listed: Some(games),
@@ -78,30 +86,11 @@ impl Chunk {
     pub fn bytes(&self) -> &[u8] {
         &self.buffer[..self.length]
     }
-
-    /// The encoding in which the first game here that is not in UTF-8 is read, unless one is named.
-    pub fn guessed_encoding(&self) -> Option<Encoding> {
-        let bytes = self.bytes();
-        let is_utf8 = || encoding_rs::Encoding::utf8_valid_up_to(bytes) == bytes.len();
-        if self.encoding.is_some() || self.content != Content::Games || is_utf8() {
-            return None;
-        }
-        let (mut parser, mut tags, mut rest) = (Parser::new(Default::default()), Vec::new(), bytes);
-        loop {
-            rest = Some(&rest[parser.gap(rest).end..]).filter(|rest| !rest.is_empty())?;
-            let head = parser.head(rest, &mut tags);
-            let game;
-            (game, rest) = rest.split_at(parser.pass_over(rest, head));
-            if let Some(guess) = Decoder::new(game, None).guess() {
-                return Some(guess);
-            }
-        }
-    }
 }
 
 enum ChunkSource<R> {
-    Unread(BufReader<R>),
-    Open(DecodeReaderBytes<BufReader<R>, Vec<u8>>),
+    Unread(R),
+    Open(DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>),
     Ended,
 }
 
@@ -113,6 +102,7 @@ pub struct Chunker<R> {
     carry: Vec<u8>,
     place: Place,
     encoding: Option<Encoding>,
+    guess: Option<EncodingGuess>,
     wide: Option<Wide>,
     is_first: bool,
     seen_game: bool,
@@ -125,11 +115,12 @@ impl<R: Read> Chunker<R> {
     /// Its chunks are about `chunk_bytes` long, or as long as one game needs.
     pub fn new(input: R, options: Options, chunk_bytes: usize) -> Chunker<R> {
         Chunker {
-            stream: ChunkSource::Unread(BufReader::with_capacity(512, input)),
+            stream: ChunkSource::Unread(input),
             chunk_bytes: chunk_bytes.max(1),
             carry: Vec::new(),
             place: Place::START,
             encoding: options.encoding,
+            guess: None,
             wide: None,
             is_first: true,
             seen_game: false,
@@ -171,6 +162,9 @@ impl<R: Read> Chunker<R> {
         {
             return Some(Err(error));
         }
+        if self.encoding.is_none() && matches!(content, Content::Games | Content::Oversized) {
+            filled = self.guess_encoding(&mut buffer, length, filled);
+        }
         self.carry.clear();
         if fault.is_none() {
             self.carry.extend_from_slice(&buffer[length..filled]);
@@ -187,15 +181,32 @@ impl<R: Read> Chunker<R> {
             start,
             is_first,
             encoding,
+            guess: self.guess.clone(),
             wide,
             fault,
             listed: None,
         }))
     }
 
-    fn open(&mut self, mut input: BufReader<R>) -> io::Result<()> {
-        let marked =
-            encoding_rs::Encoding::for_bom(input.fill_buf()?).map(|(marked, _)| Encoding(marked));
+    /// Guesses if the first `length` bytes are not UTF-8, and returns how many `buffer` then holds.
+    /// It reads ahead, so that the guess does not depend on where chunks end.
+    fn guess_encoding(&mut self, buffer: &mut Vec<u8>, length: usize, filled: usize) -> usize {
+        let valid = encoding_rs::Encoding::utf8_valid_up_to(&buffer[..length]);
+        if valid == length {
+            return filled;
+        }
+        let filled = self.fill(buffer, filled, valid + GUESS_BYTES);
+        let line = memrchr2(b'\n', b'\r', &buffer[..valid]).map_or(0, |at| at + 1);
+        self.guess = EncodingGuess::of(&buffer[line..filled.min(valid + GUESS_BYTES)]);
+        self.encoding = self.guess.as_ref().map(|guess| guess.encoding);
+        filled
+    }
+
+    fn open(&mut self, mut input: R) -> io::Result<()> {
+        // A pipe may give the mark a byte at a time.
+        let mut start = Vec::new();
+        input.by_ref().take(3).read_to_end(&mut start)?;
+        let marked = encoding_rs::Encoding::for_bom(&start).map(|(marked, _)| Encoding(marked));
         // The grammar reads UTF-8 and single-byte encodings as they are.
         let wide =
             marked.or(self.encoding).filter(|wide| wide.0 != UTF_8 && !wide.0.is_single_byte());
@@ -205,7 +216,7 @@ impl<R: Read> Chunker<R> {
         }
         let mut builder = DecodeReaderBytesBuilder::new();
         builder.encoding(self.wide.map(|wide| wide.encoding.0)).bom_sniffing(false);
-        self.stream = ChunkSource::Open(builder.build(input));
+        self.stream = ChunkSource::Open(builder.build(Cursor::new(start).chain(input)));
         Ok(())
     }
 

@@ -43,6 +43,8 @@ pub struct Walk<'a> {
     pub verifier: &'a mut Verifier,
     /// How many games it has yielded.
     pub games: u64,
+    /// Whether it has yielded an error that belongs to no game, so that games were lost.
+    pub has_lost_games: bool,
     offset: usize,
     locator: Locator<'a>,
     fault: Option<&'a Finding>,
@@ -55,7 +57,16 @@ impl<'a> Walk<'a> {
         let passed_over = matches!(chunk.content, Content::Overflow | Content::NotPgn);
         let offset = if passed_over { chunk.bytes().len() } else { 0 };
         let locator = Locator::new(chunk.bytes(), chunk.start, chunk.encoding);
-        Walk { file, chunk, verifier, games: 0, offset, locator, fault: chunk.fault.as_ref() }
+        Walk {
+            file,
+            chunk,
+            verifier,
+            games: 0,
+            has_lost_games: false,
+            offset,
+            locator,
+            fault: chunk.fault.as_ref(),
+        }
     }
 
     /// Checks the next game, showing its replay to `observer`.
@@ -135,6 +146,7 @@ impl<'a> Walk<'a> {
     }
 
     fn located(&mut self, mut finding: Finding) -> Item<'a> {
+        self.has_lost_games |= finding.is_error();
         self.locator.locate(std::slice::from_mut(&mut finding));
         Item::Finding(Box::new(finding))
     }

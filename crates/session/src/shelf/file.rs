@@ -30,7 +30,7 @@ pub(crate) struct GameFile {
     /// All of the file, unpacked, and in UTF-8 if it is in a wide encoding.
     pub(super) bytes: Vec<u8>,
     pub(super) games: Vec<Range<usize>>,
-    /// The encoding of `bytes`, unless it has to be guessed.
+    /// The encoding of `bytes` where they are not UTF-8, as named or guessed.
     pub(super) encoding: Option<Encoding>,
     pub(super) wide: Option<Wide>,
 }
@@ -185,7 +185,8 @@ impl GameFile {
 
     /// The encoding of `text`, if it has to be guessed and is not UTF-8.
     pub(super) fn guess(&self, text: &[u8]) -> Option<Encoding> {
-        Decoder::new(text, self.encoding).guess()
+        let is_guess = self.options.encoding.is_none() && self.wide.is_none();
+        self.encoding.filter(|_| is_guess && str::from_utf8(text).is_err())
     }
 
     /// This file as the home of `game`, which it has at `index`.

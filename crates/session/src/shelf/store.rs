@@ -118,10 +118,10 @@ impl GameFile {
             return Ok(as_read.unwrap_or_else(|| (text.into(), Encoding::UTF_8)));
         }
         let old = place.map_or(&[][..], |index| self.text(index));
-        let guess = || self.guess(if old.is_ascii() { &self.bytes } else { old });
-        let is_plain = text.is_ascii() && old.is_ascii();
-        let guess = if is_plain { None } else { guess() };
-        let encoding = self.encoding.or(guess).unwrap_or(Encoding::UTF_8);
+        let model = if old.is_ascii() { &self.bytes } else { old };
+        let (is_plain, guess) = (text.is_ascii() && old.is_ascii(), self.guess(model));
+        let is_utf8 = !model.is_ascii() && str::from_utf8(model).is_ok();
+        let encoding = self.encoding.filter(|_| !is_utf8).unwrap_or(Encoding::UTF_8);
         let (decoded, is_malformed) = encoding.0.decode_without_bom_handling(old);
         if is_malformed || encoding.encode(&decoded).is_ok_and(|again| *again != *old) {
             return Err(Refusal::WrongEncoding(self.path.clone(), encoding));

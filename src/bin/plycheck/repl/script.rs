@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader};
 
 use encoding_rs_io::DecodeReaderBytes;
-use plycheck_pgn::grammar::Decoder;
+use plycheck_pgn::grammar::{Decoder, EncodingGuess};
 use plycheck_session::Statements;
 
 use super::dialogue::{Dialogue, Flow};
@@ -15,7 +15,8 @@ impl Dialogue<'_> {
         let mut statements = Statements::default();
         for bytes in BufReader::new(DecodeReaderBytes::new(io::stdin())).split(b'\n') {
             let bytes = bytes?;
-            let text = Decoder::new(&bytes, None).decode(&bytes);
+            let encoding = EncodingGuess::of(&bytes).map(|guess| guess.encoding);
+            let text = Decoder::new(&bytes, encoding).decode(&bytes);
             let lines = text.strip_suffix('\r').unwrap_or(&text).split('\r');
             let ready: Vec<String> = lines.flat_map(|line| statements.push(line)).collect();
             for statement in ready {

@@ -85,7 +85,7 @@ impl Screen {
             ReplyPart::News(news) => self.news(news),
             ReplyPart::File(news) => self.file_news(news),
             ReplyPart::Notice(notice @ Notice::GuessedEncoding { .. }) => {
-                self.notice(notice) + &self.hint("Here, `encoding NAME` does the same.")
+                self.notice(notice) + &self.hint("If that is wrong, `encoding NAME` settles it.")
             }
             ReplyPart::Notice(notice) => self.notice(notice),
             ReplyPart::Trouble(refusal) => self.text(cause(refusal)),
