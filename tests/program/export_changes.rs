@@ -180,13 +180,17 @@ fn a_split_by_tag_speaks_of_what_it_cannot_do() {
     let games = game("1+0", "1. e4 c5 *") + &game("1-0", "1. d4 f5 *");
     run(&sandbox, &games, "--split-by event -o by.pgn").reports(0, &["Wrote 2 files."]);
     assert!(sandbox.read("by-1_0-2.pgn").contains("\"1-0\""));
-    run(&sandbox, &games, "--split-by ECO -o by.pgn")
-        .reports(0, &["No game has the tag ECO", "left in place: by-1_0-2.pgn and by-1_0.pgn."]);
+    run(&sandbox, &games, "--split-by ECO -o by.pgn").reports(0, &["No game has the tag ECO"]);
+    run(&sandbox, &game("1+0", "1. c4 *"), "--split-by event -o by.pgn")
+        .reports(2, &["such as by-1_0-2.pgn"]);
+    assert!(sandbox.read("by-1_0.pgn").contains("c5"));
     run(&sandbox, &games, "--split-by ECO --add-opening -o eco.pgn")
         .reports(0, &["Wrote 2 files."]);
     assert!(sandbox.read("eco-B20.pgn").contains("c5"));
     run(&sandbox, &games, "--split 1 -o part.pgn").exits(0);
-    run(&sandbox, &games, "--split 2 -o part.pgn").reports(0, &["left in place: part-2.pgn."]);
+    sandbox.write("part-2024.pgn", "mine");
+    run(&sandbox, &games, "--split 2 -o part.pgn").reports(0, &["Removed 1 further part"]);
+    assert!(!sandbox.path("part-2.pgn").exists() && sandbox.path("part-2024.pgn").exists());
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::record::GameRecord;
 use super::writer::{DatabaseWriter, StoreFault};
 use super::{Database, DatabaseError, DatabaseFile};
 use plycheck_io::SpoolError;
-use plycheck_io::{Batch, FileLock, InputFindings, Monitor, Output, Packing};
+use plycheck_io::{Batch, InputFindings, Monitor, OutputSet, Packing};
 use plycheck_query::{ChunkSelector, SelectedItem, Selection};
 
 pub(crate) const DEFAULT_PLIES: u8 = 40;
@@ -124,11 +124,12 @@ impl Indexing {
         if Packing::of(&self.path).is_some() {
             return Err(IndexError::PackedName);
         }
-        let _lock = FileLock::acquire(&self.path)?;
+        let mut outputs = OutputSet::new(batch);
+        outputs.lock(&self.path)?;
         let file = existing(&self.path)?;
         let old_depth = file.as_ref().map(DatabaseFile::depth);
         let depth = self.plies.or(old_depth).unwrap_or(DEFAULT_PLIES);
-        let output = Output::of_database(&self.path, &batch.paths)?;
+        let output = outputs.create_database(&self.path)?;
         let mut writer = DatabaseWriter::new(output, depth, batch.threads)?;
         let old = file.as_ref().map(|file| file.current(0, batch.threads)).transpose()?;
         let games = old.as_deref().map_or(0, Database::games);
@@ -150,7 +151,7 @@ impl Indexing {
         if report.stored() + report.removed > 0 || migrated.is_some() || old_depth != Some(depth) {
             // Windows does not replace a file that SQLite has open.
             drop(file);
-            writer.finish()?.commit()?;
+            outputs.commit_with(writer.finish()?)?;
         }
         report.bytes = self.path.metadata()?.len();
         Ok(report)

@@ -62,9 +62,9 @@ pub enum Error {
     /// Rows or columns were named for a format that is no table.
     #[error("--rows, --columns and --no-formula-guard apply to csv and parquet only")]
     NoTable,
-    /// Some input could not be read, and this file would have been replaced by the rest.
-    #[error("{} is left as it was, since some input could not be read; name a new file to get the rest", plycheck_io::shown(.0))]
-    Incomplete(PathBuf),
+    /// These parts of an earlier split would stand among the new ones.
+    #[error("nothing was written, because {} of an earlier run would stay beside the new ones, such as {}; remove the old parts, append to them, or choose another name", count(.0.len(), "part"), plycheck_io::shown(&.0[0]))]
+    EarlierParts(Vec<PathBuf>),
     /// A Parquet file was to be appended to.
     #[error("--append does not apply to Parquet; write another file, and read them as one")]
     AppendToParquet,

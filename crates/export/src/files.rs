@@ -3,22 +3,23 @@
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::labels::{labelled, stale};
+use super::joining::GameSeparator;
+use super::labels::{could_be_part, labelled, other_parts};
 use super::{Error, Export, Split, SplitTally, Target, same_place};
 use crate::table::{ParquetWriter, TableFormat, TableLayout};
-use plycheck_io::{Finished, Output, Protected};
+use plycheck_io::{Output, OutputSet};
 
 pub(crate) struct Files<'a> {
     export: &'a Export,
     layout: Option<&'a TableLayout>,
     threads: usize,
-    inputs: Protected,
+    outputs: OutputSet,
     stream: &'a mut dyn Write,
     current: Option<Output>,
     /// It stands between the games and the current file, if that is Parquet.
     parquet: Option<ParquetWriter<'a>>,
-    /// The files of a split, which are put in place together at the end.
-    finished: Vec<Finished>,
+    /// For the current file, if that is PGN.
+    separator: Option<GameSeparator>,
     labels: Vec<String>,
     pub written: u64,
 }
@@ -28,20 +29,25 @@ impl<'a> Files<'a> {
         export: &'a Export,
         layout: Option<&'a TableLayout>,
         threads: usize,
-        inputs: Protected,
+        mut outputs: OutputSet,
         stream: &'a mut dyn Write,
     ) -> Result<Files<'a>, Error> {
-        let (finished, labels) = (Vec::new(), Vec::new());
+        // One lock stands for all the parts of a split, which may be more than there are handles.
+        if let Some(path) =
+            export.output.as_ref().filter(|_| export.append || export.split.is_some())
+        {
+            outputs.lock(path)?;
+        }
         let mut files = Files {
             export,
             layout,
             threads,
-            inputs,
+            outputs,
             stream,
             current: None,
             parquet: None,
-            finished,
-            labels,
+            separator: None,
+            labels: Vec::new(),
             written: 0,
         };
         if export.split.is_none() {
@@ -64,6 +70,9 @@ impl<'a> Files<'a> {
             self.start_part((self.written / size + 1).to_string())?;
         }
         self.written += 1;
+        if let Some(separator) = self.separator.as_mut().map(|separator| separator.before(text)) {
+            self.writer().write_all(separator)?;
+        }
         let Some(mut parquet) = self.parquet.take() else {
             return Ok(self.writer().write_all(text)?);
         };
@@ -83,28 +92,56 @@ impl<'a> Files<'a> {
     }
 
     /// Closes the last file, and gives all of them up to be put in place.
-    pub fn finish(mut self) -> io::Result<(Vec<Finished>, Option<SplitTally>)> {
+    pub fn finish(mut self) -> Result<(OutputSet, Option<SplitTally>), Error> {
         self.close()?;
         self.stream.flush()?;
+        let Some((split, path)) = self.export.split.as_ref().zip(self.export.output.as_deref())
+        else {
+            return Ok((self.outputs, None));
+        };
+        let stale = self.stale_parts(split, path);
+        // A part that is named for a tag's value may be all that is left of those games.
+        if matches!(split, Split::ByTag(_)) && !stale.is_empty() {
+            return Err(Error::EarlierParts(stale));
+        }
         let tally =
-            self.export.split.as_ref().zip(self.export.output.as_deref()).map(|(split, path)| {
-                let could_be_label: fn(&str) -> bool = match split {
-                    _ if self.export.append => |_| false,
-                    Split::Every(_) => |label| label.parse::<u64>().is_ok(),
-                    Split::ByTag(_) => |_| true,
-                };
-                let stale = stale(path, &self.labels, could_be_label);
-                SplitTally { files: self.labels.len(), stale, tag_is_absent: false }
-            });
-        Ok((self.finished, tally))
+            SplitTally { files: self.labels.len(), removed: stale.len(), tag_is_absent: false };
+        stale.into_iter().for_each(|part| self.outputs.remove(part));
+        Ok((self.outputs, Some(tally)))
+    }
+
+    /// The parts of an earlier run that this one does not write.
+    fn stale_parts(&self, split: &Split, path: &Path) -> Vec<PathBuf> {
+        // Names alone may be chance, unless some part is replaced too.
+        let is_checked = matches!(split, Split::ByTag(_)) && self.export.target == Target::Pgn;
+        let replaces = || self.labels.iter().any(|label| labelled(path, label).exists());
+        if self.export.append || !(is_checked || replaces()) {
+            return Vec::new();
+        }
+        let is_other = |part: &PathBuf| {
+            let is_side_file = self.export.side_files.paths().any(|side| same_place(side, part));
+            part.is_file() && !self.outputs.is_input(part) && !is_side_file
+        };
+        match split {
+            Split::Every(_) => {
+                let later =
+                    (self.labels.len() + 1..).map(|number| labelled(path, &number.to_string()));
+                later.take_while(is_other).collect()
+            }
+            Split::ByTag(tag) => other_parts(path, &self.labels)
+                .filter(|(label, part)| {
+                    is_other(part) && (!is_checked || could_be_part(part, label, tag))
+                })
+                .map(|(_, part)| part)
+                .collect(),
+        }
     }
 
     fn close(&mut self) -> io::Result<()> {
         if let Some(parquet) = self.parquet.take() {
             parquet.finish(self.writer())?;
         }
-        self.finished.extend(self.current.take().map(Output::finish).transpose()?);
-        Ok(())
+        self.current.take().map_or(Ok(()), |output| self.outputs.close(output))
     }
 
     fn start(&mut self, path: Option<&Path>) -> Result<(), Error> {
@@ -113,16 +150,18 @@ impl<'a> Files<'a> {
         let layout_in = |format| layout.filter(|layout| layout.format() == format);
         let header = layout_in(TableFormat::Csv).map(TableLayout::csv_header);
         let mut opening = header.unwrap_or_default().into_bytes();
+        let mut last = Vec::new();
         match path {
             Some(path) if self.export.append => {
-                self.current = Some(Output::append(path, &self.inputs)?);
+                self.current = Some(self.outputs.append(path)?);
                 if path.is_file() {
-                    opening = joint(path, self.export.target, opening)?;
+                    (opening, last) = joint(path, self.export.target, opening)?;
                 }
             }
-            Some(path) => self.current = Some(Output::beside(path, &self.inputs)?),
+            Some(path) => self.current = Some(self.outputs.create(path)?),
             None => {}
         }
+        self.separator = (self.export.target == Target::Pgn).then(|| GameSeparator::after(last));
         if let Some(layout) = layout_in(TableFormat::Parquet) {
             self.parquet = Some(ParquetWriter::start(layout, self.threads, self.writer())?);
         }
@@ -131,18 +170,18 @@ impl<'a> Files<'a> {
 }
 
 /// What has to come between a file's text and the games that are appended, given the `header` that
-/// a new file would start with. The file is read to its end, since games after a break in its
-/// packing could never be read.
-fn joint(path: &Path, target: Target, header: Vec<u8>) -> Result<Vec<u8>, Error> {
+/// a new file would start with; and the end of that text. The file is read whole, since games after
+/// a break in its packing could never be read.
+fn joint(path: &Path, target: Target, header: Vec<u8>) -> Result<(Vec<u8>, Vec<u8>), Error> {
     let unreadable = |error| plycheck_io::ReadError::new(path, error);
     let mut text = plycheck_io::open(path)?;
     let mut start = Vec::new();
     text.by_ref().take(header.len() as u64 + 4).read_to_end(&mut start).map_err(unreadable)?;
-    let mut end = LineEnds::default();
+    let mut end = Tail::default();
     io::copy(&mut start.chain(text), &mut end).map_err(unreadable)?;
 
     if start.is_empty() {
-        return Ok(header);
+        return Ok((header, Vec::new()));
     }
     if start.starts_with(b"\xFF\xFE") || start.starts_with(b"\xFE\xFF") {
         return Err(Error::AppendToWide(path.to_owned()));
@@ -153,19 +192,23 @@ fn joint(path: &Path, target: Target, header: Vec<u8>) -> Result<Vec<u8>, Error>
         return Err(Error::OtherColumns(path.to_owned()));
     }
     let needed: usize = if target == Target::Pgn { 2 } else { 1 };
-    Ok(vec![b'\n'; needed.saturating_sub(end.0)])
+    let breaks =
+        end.0[end.0.trim_ascii_end().len()..].iter().filter(|&&byte| byte == b'\n').count();
+    let last_game = memchr::memmem::rfind(&end.0, b"\n[Event \"").unwrap_or(0);
+    Ok((vec![b'\n'; needed.saturating_sub(breaks)], end.0.split_off(last_game)))
 }
 
-/// Counts the line breaks with which all that is written to it ends.
+/// Keeps the end of all that is written to it.
 #[derive(Default)]
-struct LineEnds(usize);
+struct Tail(Vec<u8>);
 
-impl Write for LineEnds {
+impl Write for Tail {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let text = bytes.trim_ascii_end();
-        let breaks = bytes[text.len()..].iter().filter(|&&byte| byte == b'\n').count();
-        self.0 = breaks + if text.is_empty() { self.0 } else { 0 };
-        Ok(bytes.len())
+        const KEPT: usize = 1 << 20;
+        if self.0.len() > 4 * KEPT {
+            self.0.drain(..self.0.len() - KEPT);
+        }
+        self.0.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use plycheck_io::Packing;
+use plycheck_pgn::reader::{HeaderEntry, Reader};
 
 /// The most characters that a tag's value adds to a name, before any number.
 const LONGEST: usize = 50;
@@ -61,20 +62,34 @@ pub(crate) fn labelled(path: &Path, label: &str) -> PathBuf {
     path.with_file_name([&*start, label.as_ref(), &*ending].into_iter().collect::<OsString>())
 }
 
-/// The files beside `path` that are named like its parts, with a label that `could_be` one and is
-/// not among those `written`.
-pub(crate) fn stale(path: &Path, written: &[String], could_be: fn(&str) -> bool) -> Vec<PathBuf> {
+/// The files beside `path` that are named like its parts, with their labels, but for those `written`.
+pub(crate) fn other_parts(
+    path: &Path,
+    written: &[String],
+) -> impl Iterator<Item = (String, PathBuf)> {
     let (start, ending) = affixes(path);
     let (start, ending) = (start.to_string_lossy(), ending.to_string_lossy());
-    let written: FxHashSet<&str> = written.iter().map(String::as_str).collect();
-    let is_stale = |name: &OsString| {
-        let name = name.to_string_lossy();
-        let label = name.strip_prefix(&*start).and_then(|rest| rest.strip_suffix(&*ending));
-        label.is_some_and(|label| could_be(label) && !written.contains(label))
+    let written: FxHashSet<String> = written.iter().map(|label| label.to_lowercase()).collect();
+    let label_of = |entry: std::fs::DirEntry| {
+        let name = entry.file_name();
+        let label = name.to_str()?.strip_prefix(&*start)?.strip_suffix(&*ending)?;
+        (!written.contains(&label.to_lowercase())).then(|| label.to_owned())
     };
     let entries = std::fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten();
-    let names: BTreeSet<_> = entries.map(|entry| entry.file_name()).filter(is_stale).collect();
-    names.into_iter().map(|name| path.with_file_name(name)).collect()
+    let labels: BTreeSet<String> = entries.filter_map(label_of).collect();
+    labels.into_iter().map(|label| (label.clone(), labelled(path, &label)))
+}
+
+/// Whether a split by `tag` would have put the first game of the file at `path` under `label`.
+pub(crate) fn could_be_part(path: &Path, label: &str, tag: &str) -> bool {
+    let Ok(text) = plycheck_io::open(path) else { return false };
+    let mut headers = Reader::new(text).headers().map_while(Result::ok);
+    let first = headers.find_map(|entry| match entry {
+        HeaderEntry::Game(header) => Some(header.tag(tag).unwrap_or_default()),
+        _ => None,
+    });
+    let start = |value: String| String::from_iter(spelling(&value).iter().take(LONGEST / 2));
+    first.is_some_and(|value| label.to_lowercase().starts_with(&start(value).to_lowercase()))
 }
 
 #[cfg(test)]

@@ -13,6 +13,7 @@ mod edits;
 mod error;
 mod files;
 mod held;
+mod joining;
 mod json;
 mod labels;
 mod pictures;
@@ -38,7 +39,7 @@ pub use tally::{ExportTally, SplitTally};
 pub use target::{Target, UnknownTarget};
 
 use crate::table::{ColumnSpec, RowKind, TableLayout, TableOptions};
-use plycheck_io::{Batch, ChunkResult, GameNumbers, LossMonitor, Monitor, Packing};
+use plycheck_io::{Batch, ChunkResult, GameNumbers, Monitor, Packing};
 use plycheck_query::{ChunkSelector, Selection};
 use sink::Sink;
 
@@ -96,7 +97,8 @@ pub struct SideFiles {
 }
 
 impl SideFiles {
-    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+    /// The files that are asked for.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.rejects, &self.non_matches, &self.duplicates].into_iter().flatten()
     }
 }
@@ -132,18 +134,11 @@ impl Export {
         let named = layout.filter(|_| !self.table.columns.is_empty() && !self.edits.need_tree());
         let columns = named.into_iter().flat_map(TableLayout::columns);
         let selection = self.selection.showing(columns.filter_map(ColumnSpec::property));
-        let mut watchful = LossMonitor::new(monitor);
         let selected = match self.side_files.non_matches {
-            Some(_) => selection.run_over_all(batch, &mut watchful, work, take)?,
-            None => selection.run(batch, &mut watchful, work, take)?,
+            Some(_) => selection.run_over_all(batch, monitor, work, take)?,
+            None => selection.run(batch, monitor, work, take)?,
         };
-        let is_replaced = |path: &&PathBuf| !self.append && self.split.is_none() && path.is_file();
-        match self.output.as_ref().filter(is_replaced) {
-            Some(path) if watchful.has_lost_input && selected.read > 0 => {
-                Err(Error::Incomplete(path.clone()))
-            }
-            _ => sink.finish(selected.read, painter),
-        }
+        sink.finish(selected.read, painter)
     }
 
     /// Refuses what cannot be done together, before anything is read.

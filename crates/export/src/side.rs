@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use plycheck_chess::notation::Language;
-use plycheck_pgn::grammar::{Decoder, Parser};
+use plycheck_pgn::grammar::Decoder;
 use plycheck_pgn::input::{Chunk, Content, Wide};
 
-use plycheck_io::{Finished, Output, Protected};
+use plycheck_io::{Output, OutputSet};
+
+use crate::joining::GameSeparator;
 
 pub(crate) struct SideFile {
     output: Output,
@@ -15,20 +16,17 @@ pub(crate) struct SideFile {
     encoding: Option<Option<Wide>>,
     /// Whether the last game was oversized, so that more of it may follow.
     is_unfinished: bool,
-    /// The last game, which is only parsed if one without tags follows it.
-    last: Vec<u8>,
-    parser: Parser,
+    separator: GameSeparator,
 }
 
 impl SideFile {
-    pub fn create(path: Option<&Path>, inputs: &Protected) -> io::Result<Option<SideFile>> {
-        let output = path.map(|path| Output::beside(path, inputs)).transpose()?;
+    pub fn create(path: Option<&Path>, files: &OutputSet) -> io::Result<Option<SideFile>> {
+        let output = path.map(|path| files.create(path)).transpose()?;
         Ok(output.map(|output| SideFile {
             output,
             encoding: None,
             is_unfinished: false,
-            last: Vec::new(),
-            parser: Parser::new(Language::English),
+            separator: GameSeparator::after(Vec::new()),
         }))
     }
 
@@ -50,8 +48,8 @@ impl SideFile {
         if self.is_unfinished { self.write(chunk.bytes()) } else { Ok(()) }
     }
 
-    pub fn finish(self) -> io::Result<Finished> {
-        self.output.finish()
+    pub fn finish(self) -> Output {
+        self.output
     }
 
     fn begin(&mut self, text: &[u8], wide: Option<Wide>) -> io::Result<()> {
@@ -59,20 +57,9 @@ impl SideFile {
             self.encoding = Some(wide);
             self.output.write_all(&wide.map(Wide::mark).unwrap_or_default())?;
         }
-        if self.would_join_last(text) {
-            self.write(b"[Event \"?\"]\n\n")?;
-        }
-        text.clone_into(&mut self.last);
+        let separator = self.separator.before(text);
+        self.write(separator)?;
         self.write(text)
-    }
-
-    /// Whether the grammar would read `text` as the rest of the last game.
-    fn would_join_last(&mut self, text: &[u8]) -> bool {
-        if self.last.is_empty() || text.starts_with(b"[") {
-            return false;
-        }
-        let both = [&self.last[..], b"\n\n", text].concat();
-        self.parser.game(&both, &mut ()) > both.len() - text.len()
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {

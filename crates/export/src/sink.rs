@@ -12,7 +12,7 @@ use super::pictures::PictureGames;
 use super::side::SideFile;
 use super::{Error, Export, ExportTally, Painter, SideFiles, same_place};
 use crate::table::TableLayout;
-use plycheck_io::{Batch, ChunkResult, InputFindings, LossMonitor, Monitor, Notice, Protected};
+use plycheck_io::{Batch, ChunkResult, InputFindings, Monitor, Notice, OutputSet};
 use plycheck_query::dedupe::Identity;
 
 /// How many games with errors the monitor is told of.
@@ -39,17 +39,15 @@ impl<'a> Sink<'a> {
         batch: &'a Batch,
         stream: &'a mut dyn Write,
     ) -> Result<Sink<'a>, Error> {
-        let everything = Protected::new(&[&batch.paths[..], &export.masters].concat());
-        let side_file = |path: &Option<PathBuf>| SideFile::create(path.as_deref(), &everything);
+        let outputs = OutputSet::new(batch).protecting(&export.masters);
+        let side_file = |path: &Option<PathBuf>| SideFile::create(path.as_deref(), &outputs);
         let SideFiles { rejects, non_matches, duplicates } = &export.side_files;
         let (rejects, non_matches, duplicates) =
             (side_file(rejects)?, side_file(non_matches)?, side_file(duplicates)?);
-        // A master file may gain the games that are new to it.
-        let inputs = if export.append { Protected::new(&batch.paths) } else { everything };
         Ok(Sink {
             export,
             batch,
-            files: Files::new(export, layout, batch.threads, inputs, stream)?,
+            files: Files::new(export, layout, batch.threads, outputs, stream)?,
             held: HeldGames::new(export, export.folder().as_deref())?,
             gathering: PictureGames::default(),
             rejects,
@@ -70,9 +68,8 @@ impl<'a> Sink<'a> {
         let paths: Vec<PathBuf> =
             masters.iter().filter(|path| !is_yet_to_come(path)).cloned().collect();
         let Some(held) = self.held.as_mut().filter(|_| !paths.is_empty()) else { return Ok(()) };
-        let mut watchful = LossMonitor::new(monitor);
         Batch { paths, shard: None, ..self.batch.clone() }.run(
-            &mut watchful,
+            monitor,
             identities,
             |done, monitor| {
                 let (identities, faults) = done.output;
@@ -83,7 +80,7 @@ impl<'a> Sink<'a> {
                     .map_err(Error::from)
             },
         )?;
-        if watchful.has_lost_input { Err(Error::UnreadMaster) } else { Ok(()) }
+        if self.batch.loss.is_set() { Err(Error::UnreadMaster) } else { Ok(()) }
     }
 
     pub fn take(
@@ -163,13 +160,11 @@ impl<'a> Sink<'a> {
         tally.filtered = read - tally.written - tally.duplicates - tally.rejected;
         tally.unlisted = self.complaints.saturating_sub(MOST_COMPLAINTS);
 
-        let (mut finished, split) = self.files.finish()?;
+        let (mut outputs, split) = self.files.finish()?;
         for side_file in [self.rejects, self.non_matches, self.duplicates].into_iter().flatten() {
-            finished.push(side_file.finish()?);
+            outputs.close(side_file.finish())?;
         }
-        for file in finished {
-            file.commit()?;
-        }
+        outputs.commit()?;
         tally.split = split.map(|split| super::SplitTally { tag_is_absent: lacks_tag, ..split });
         Ok(tally)
     }

@@ -1,7 +1,5 @@
 //! Where every game went.
 
-use std::path::PathBuf;
-
 /// What came of an export. Every game that was read is in one of the four counts after `read`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ExportTally {
@@ -36,6 +34,6 @@ pub struct SplitTally {
     pub files: usize,
     /// Whether games were split by a tag that none of them has.
     pub tag_is_absent: bool,
-    /// Files that are named like these parts, but were not written now.
-    pub stale: Vec<PathBuf>,
+    /// How many parts of an earlier, longer run were removed.
+    pub removed: usize,
 }

@@ -21,28 +21,28 @@ impl Default for SpareBlocks {
 
 impl SpareBlocks {
     /// Two ends of a pipe that holds up to `room` bytes.
-    pub fn pipe(&self, room: usize) -> (Inlet, Stream) {
+    pub fn pipe(&self, room: usize) -> (PipeWriter, Stream) {
         let (sender, blocks) = bounded(room / BLOCK_BYTES);
-        let outlet = Outlet { blocks, current: Cursor::default(), spare: self.0.clone() };
-        (Inlet { blocks: sender, spare: self.1.clone() }, Box::new(outlet))
+        let reader = PipeReader { blocks, current: Cursor::default(), spare: self.0.clone() };
+        (PipeWriter { blocks: sender, spare: self.1.clone() }, Box::new(reader))
     }
 
     /// The same bytes as `stream`, of which a new thread reads up to `room` ahead. The thread ends
     /// when the result is dropped.
     pub fn read_ahead(&self, mut stream: Stream, room: usize) -> io::Result<Stream> {
-        let (inlet, outlet) = self.pipe(room);
-        std::thread::Builder::new().spawn(move || inlet.pour(&mut stream))?;
-        Ok(outlet)
+        let (writer, reader) = self.pipe(room);
+        std::thread::Builder::new().spawn(move || writer.copy_from(&mut stream))?;
+        Ok(reader)
     }
 }
 
-pub(crate) struct Inlet {
+pub(crate) struct PipeWriter {
     blocks: Sender<io::Result<Vec<u8>>>,
     spare: Receiver<Vec<u8>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Poured {
+pub(crate) enum CopyOutcome {
     Whole,
     /// The stream failed, and the reader has been told.
     Broken,
@@ -50,22 +50,22 @@ pub(crate) enum Poured {
     Unwanted,
 }
 
-impl Inlet {
+impl PipeWriter {
     /// Passes on all of `stream`, and then the error that ended it, if one did.
-    pub fn pour(self, stream: &mut impl Read) -> Poured {
+    pub fn copy_from(self, stream: &mut impl Read) -> CopyOutcome {
         loop {
             let mut block = self.spare.try_recv().unwrap_or_default();
             let filled = fill(&mut block, stream);
             let is_last = block.len() < BLOCK_BYTES;
             if !block.is_empty() && self.blocks.send(Ok(block)).is_err() {
-                return Poured::Unwanted;
+                return CopyOutcome::Unwanted;
             }
             match filled {
-                Ok(()) if is_last => return Poured::Whole,
+                Ok(()) if is_last => return CopyOutcome::Whole,
                 Ok(()) => {}
                 Err(error) => {
                     self.fail(error);
-                    return Poured::Broken;
+                    return CopyOutcome::Broken;
                 }
             }
         }
@@ -91,13 +91,13 @@ fn fill(block: &mut Vec<u8>, stream: &mut impl Read) -> io::Result<()> {
     outcome
 }
 
-struct Outlet {
+struct PipeReader {
     blocks: Receiver<io::Result<Vec<u8>>>,
     current: Cursor<Vec<u8>>,
     spare: Sender<Vec<u8>>,
 }
 
-impl Read for Outlet {
+impl Read for PipeReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.current.fill_buf()?.is_empty() {
             let used = std::mem::take(&mut self.current).into_inner();

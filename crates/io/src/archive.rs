@@ -1,4 +1,4 @@
-//! The members of a zip archive, as streams.
+//! The members of a zip or tar archive, as streams.
 //!
 //! A member borrows its archive, so a thread owns both and sends the bytes over.
 
@@ -7,15 +7,21 @@ use std::path::Path;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 use plycheck_pgn::input::holds_tags;
-use zip::ZipArchive;
-use zip::read::{ZipFile, read_zipfile_from_stream};
+use zip::read::read_zipfile_from_stream_with_options;
+use zip::{ZipArchive, ZipReadOptions};
 
-use super::ahead::{Poured, SpareBlocks};
+use super::ahead::{CopyOutcome, SpareBlocks};
 use super::paths::is_named_pgn;
+use super::slice::CountingReader;
 use super::{ReadErrorKind, Stream};
 
 /// How much of a member with another name is searched for tags.
 const PEEK_BYTES: u64 = 128 << 10;
+
+pub(crate) enum Archive {
+    Zip(CountingReader<std::fs::File>),
+    Tar(Stream),
+}
 
 pub(crate) struct Member {
     /// None for a fault of the whole archive.
@@ -25,38 +31,56 @@ pub(crate) struct Member {
 
 /// The members that hold games. Each is unpacked up to `room` bytes ahead of its reader.
 pub(crate) fn members(
-    file: impl Read + Seek + Send + 'static,
+    archive: Archive,
     spare: SpareBlocks,
     room: usize,
 ) -> io::Result<Receiver<Member>> {
     let (sender, receiver) = bounded(1);
     std::thread::Builder::new().spawn(move || {
-        let mut sending = Sending { sender, spare, room, any: false };
-        if let Err(fault) = sending.archive(&mut BufReader::new(file)) {
-            sending.refuse(None, fault);
+        let mut sender = MemberSender { sender, spare, room, any: false };
+        let sent = match archive {
+            Archive::Zip(file) => sender.zip(&mut BufReader::new(file)),
+            Archive::Tar(stream) => sender.tar(stream),
+        };
+        match sent {
+            Ok(()) if sender.any => {}
+            Ok(()) => sender.refuse(None, ReadErrorKind::EmptyArchive),
+            Err(cause) => sender.refuse(None, cause),
         }
     })?;
     Ok(receiver)
 }
 
-struct Sending {
+struct MemberSender {
     sender: Sender<Member>,
     spare: SpareBlocks,
     room: usize,
     any: bool,
 }
 
-impl Sending {
-    fn archive(&mut self, file: &mut BufReader<impl Read + Seek>) -> Result<(), ReadErrorKind> {
+impl MemberSender {
+    fn tar(&mut self, stream: Stream) -> Result<(), ReadErrorKind> {
+        let mut archive = tar::Archive::new(stream);
+        for entry in archive.entries()? {
+            let mut entry = entry?;
+            let name = entry.path()?.to_string_lossy().into_owned();
+            let is_file = entry.header().entry_type().is_file();
+            if is_file && self.member(name, &mut entry) != CopyOutcome::Whole {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn zip(&mut self, file: &mut BufReader<impl Read + Seek>) -> Result<(), ReadErrorKind> {
         match ZipArchive::new(&mut *file) {
             Ok(archive) if archive.has_duplicate_names() => {
                 let (start, end) = (archive.offset(), archive.central_directory_start());
-                self.in_stored_order(file, start, end)?
+                self.in_stored_order(file, start, end)
             }
-            Ok(mut archive) => self.listed(&mut archive)?,
-            Err(_) => return self.unlisted(file),
+            Ok(mut archive) => self.listed(&mut archive),
+            Err(_) => self.unlisted(file),
         }
-        if self.any { Ok(()) } else { Err(ReadErrorKind::EmptyArchive) }
     }
 
     fn listed(&mut self, archive: &mut ZipArchive<impl Read + Seek>) -> Result<(), ReadErrorKind> {
@@ -65,7 +89,7 @@ impl Sending {
             let (name, is_encrypted) = (entry.name()?.into_owned(), entry.encrypted());
             match archive.by_index(index) {
                 Ok(mut member) => {
-                    if self.member(&mut member)? == Poured::Unwanted {
+                    if self.member(name, &mut member) == CopyOutcome::Unwanted {
                         break;
                     }
                 }
@@ -87,9 +111,9 @@ impl Sending {
     ) -> Result<(), ReadErrorKind> {
         file.seek(SeekFrom::Start(start))?;
         while file.stream_position()? < end
-            && let Some(mut member) = read_zipfile_from_stream(file)?
-            && self.member(&mut member)? != Poured::Unwanted
-        {}
+            && self.next_stored(file)?.is_some_and(|copied| copied != CopyOutcome::Unwanted)
+        {
+        }
         Ok(())
     }
 
@@ -99,44 +123,63 @@ impl Sending {
         if !file.fill_buf()?.starts_with(b"PK") {
             return Err(ReadErrorKind::NotZip);
         }
-        while let Ok(Some(mut member)) = read_zipfile_from_stream(file) {
-            if self.member(&mut member)? != Poured::Whole {
+        while let Ok(Some(copied)) = self.next_stored(file) {
+            if copied != CopyOutcome::Whole {
                 return Ok(());
             }
         }
         // As a stream that breaks off, it becomes a finding like any other file that is cut short.
-        let (inlet, bytes) = self.spare.pipe(self.room);
+        self.any = true;
+        let (writer, bytes) = self.spare.pipe(self.room);
         let _ = self.sender.send(Member { name: None, bytes: Ok(bytes) });
-        inlet.fail(io::Error::new(
+        writer.fail(io::Error::new(
             ErrorKind::UnexpectedEof,
             "the archive's list of members is missing",
         ));
         Ok(())
     }
 
+    /// Sends the member whose header comes next in a zip archive, if one does.
+    fn next_stored(
+        &mut self,
+        file: &mut BufReader<impl Read + Seek>,
+    ) -> Result<Option<CopyOutcome>, ReadErrorKind> {
+        let start = file.stream_position()?;
+        let streamed = streamed_member(file)?;
+        file.seek(SeekFrom::Start(start))?;
+        let (options, next) = streamed.unzip();
+        let options = options.unwrap_or_default();
+        let Some(mut member) = read_zipfile_from_stream_with_options(file, options)? else {
+            return Ok(None);
+        };
+        let copied = self.member(member.name()?.into_owned(), &mut member);
+        drop(member);
+        next.map(|next| file.seek(SeekFrom::Start(next))).transpose()?;
+        Ok(Some(copied))
+    }
+
     /// Sends a member that is named like PGN or starts like it.
-    fn member(&mut self, member: &mut ZipFile<'_, impl Read>) -> Result<Poured, ReadErrorKind> {
-        let (name, mut start) = (member.name()?.into_owned(), Vec::new());
+    fn member(&mut self, name: String, member: &mut impl Read) -> CopyOutcome {
+        let mut start = Vec::new();
         if !is_named_pgn(Path::new(&name)) {
-            let peeked = member.take(PEEK_BYTES).read_to_end(&mut start);
-            if let Err(error) = peeked {
+            if let Err(error) = member.take(PEEK_BYTES).read_to_end(&mut start) {
                 self.refuse(Some(name), error.into());
-                return Ok(Poured::Broken);
+                return CopyOutcome::Broken;
             }
             if !holds_tags(&start) {
-                return Ok(Poured::Whole);
+                return CopyOutcome::Whole;
             }
         }
         self.any = true;
-        let (inlet, bytes) = self.spare.pipe(self.room);
-        Ok(match self.sender.send(Member { name: Some(name), bytes: Ok(bytes) }) {
+        let (writer, bytes) = self.spare.pipe(self.room);
+        match self.sender.send(Member { name: Some(name), bytes: Ok(bytes) }) {
             // A reader that gives up on this member may still want the next.
-            Ok(()) => match inlet.pour(&mut start.as_slice().chain(member)) {
-                Poured::Broken => Poured::Broken,
-                Poured::Whole | Poured::Unwanted => Poured::Whole,
+            Ok(()) => match writer.copy_from(&mut start.as_slice().chain(member)) {
+                CopyOutcome::Broken => CopyOutcome::Broken,
+                CopyOutcome::Whole | CopyOutcome::Unwanted => CopyOutcome::Whole,
             },
-            Err(_) => Poured::Unwanted,
-        })
+            Err(_) => CopyOutcome::Unwanted,
+        }
     }
 
     fn refuse(&mut self, name: Option<String>, fault: ReadErrorKind) {
@@ -145,14 +188,43 @@ impl Sending {
     }
 }
 
+/// A zip that was written to a pipe gives a member's size and checksum only after its bytes. For
+/// such a member, this finds them, and where the next header is.
+fn streamed_member(
+    file: &mut BufReader<impl Read + Seek>,
+) -> io::Result<Option<(ZipReadOptions<'static>, u64)>> {
+    let mut header = [0; 30];
+    file.read_exact(&mut header)?;
+    if !header.starts_with(b"PK\x03\x04") || header[6] & 8 == 0 {
+        return Ok(None);
+    }
+    let length = |at: usize| i64::from(u16::from_le_bytes([header[at], header[at + 1]]));
+    let start = file.seek(SeekFrom::Current(length(26) + length(28)))?;
+    // The last twelve bytes: a signature, the checksum and the size, if they are the descriptor.
+    let (mut window, mut read) = (0_u128, 0_u64);
+    for byte in file.by_ref().bytes() {
+        (window, read) = (window >> 8 | u128::from(byte?) << 88, read + 1);
+        let size = read.saturating_sub(12);
+        if (window as u32).to_le_bytes() == *b"PK\x07\x08" && (window >> 64) as u32 == size as u32 {
+            let mut rest = Vec::new();
+            file.take(6).read_to_end(&mut rest)?;
+            // With Zip64, both sizes have eight bytes.
+            let descriptor = if rest.ends_with(b"PK") { 16 } else { 24 };
+            let options = ZipReadOptions::default().override_crc((window >> 32) as u32);
+            return Ok(Some((options.override_compressed_size(size), start + size + descriptor)));
+        }
+    }
+    Ok(Some((ZipReadOptions::default().override_compressed_size(read), start + read)))
+}
+
 /// The first member, whatever it holds.
 pub(crate) fn first_member(file: std::fs::File) -> Result<Stream, ReadErrorKind> {
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|_| ReadErrorKind::NotZip)?;
     archive.by_index(0)?;
-    let (inlet, bytes) = SpareBlocks::default().pipe(1 << 20);
+    let (writer, bytes) = SpareBlocks::default().pipe(1 << 20);
     std::thread::Builder::new().spawn(move || match archive.by_index(0) {
-        Ok(mut member) => _ = inlet.pour(&mut member),
-        Err(error) => inlet.fail(error.into()),
+        Ok(mut member) => _ = writer.copy_from(&mut member),
+        Err(error) => writer.fail(error.into()),
     })?;
     Ok(bytes)
 }

@@ -43,6 +43,9 @@ pub enum ReadErrorKind {
     /// A folder in which nothing is named like PGN.
     #[error("the folder holds no .pgn file, plain or packed")]
     EmptyFolder,
+    /// A file that was written to or cut short under the run.
+    #[error("it changed while it was being read")]
+    Changed,
     /// A link that leads back to a folder above it.
     #[error("its symbolic links form a loop")]
     LinkLoop,
@@ -77,7 +80,7 @@ pub(crate) enum WriteErrorKind {
     Io(#[from] io::Error),
     #[error("it is also an input; choose another name")]
     IsInput,
-    #[error("it is a database, which only `plycheck index` writes to; choose another name")]
+    #[error("it is a database, which may be the only copy of its games; choose another name")]
     IsDatabase,
     #[error("standard output holds the report, so name a file")]
     StandardOutput,
@@ -85,8 +88,20 @@ pub(crate) enum WriteErrorKind {
     ReadOnly,
     #[error("{0} files are not written; name it .pgn, .pgn.zst, .pgn.gz or .pgn.bz2")]
     Packing(&'static str),
+    #[error(".{0} files are not written")]
+    ForeignFormat(&'static str),
+    #[error("it would hold PGN, which a .{0} file does not; name it .pgn")]
+    OnlyPgn(&'static str),
     #[error("its symbolic links form a loop")]
     LinkLoop,
+    #[error("it is left as it was, because the run {0}")]
+    MissingInput(ReadError),
+    #[error(
+        "it is left as it was, because the run was stopped or lost some input; name a new file to get the rest"
+    )]
+    Incomplete,
+    #[error("another program changed it meanwhile, so it is left as that wrote it")]
+    Changed,
 }
 
 pub(crate) fn cannot_write(path: &Path, cause: impl Into<WriteErrorKind>) -> io::Error {

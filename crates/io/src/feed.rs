@@ -5,25 +5,16 @@ use std::sync::Arc;
 
 use plycheck_pgn::check::Options;
 use plycheck_pgn::grammar::{Parser, Place};
-use plycheck_pgn::input::{Chunk, Chunker, Content};
+use plycheck_pgn::input::{Chunker, Content};
 
+use super::file_chunk::FileChunk;
 use super::paths::Input;
 use super::source::{Opener, Section, Sections, Share, Timing};
-use super::stored::{StoredFeed, StoredTask};
+use super::store_feed::{StoredFeed, StoredTask};
 use super::{Batch, GameNumbers, ReadError, Shard, Stream};
 
 /// The size of the chunks that shards take in turn. Every shard must cut at the same places.
 const SHARD_CHUNK_BYTES: usize = 64 << 10;
-
-/// A chunk on its way to a worker.
-pub(crate) struct FileChunk {
-    pub file: Arc<str>,
-    pub chunk: Chunk,
-    /// Whether the count of games in the file starts again.
-    pub restarts_count: bool,
-    /// Whether it is another shard's, so that its games are only counted.
-    pub is_foreign: bool,
-}
 
 #[expect(clippy::large_enum_variant, reason = "a task is moved once, for thousands of games")]
 pub(crate) enum Task {
@@ -36,20 +27,22 @@ pub(crate) enum Task {
 impl Task {
     /// How much memory it holds already.
     pub fn bytes(&self) -> usize {
-        if let Task::One(Ok(parcel)) = self { parcel.chunk.buffer.len() } else { 0 }
+        if let Task::One(Ok(file_chunk)) = self { file_chunk.chunk.buffer.len() } else { 0 }
     }
 
-    pub fn parcels(self, parser: &mut Parser) -> Vec<Result<FileChunk, ReadError>> {
+    pub fn file_chunks(self, parser: &mut Parser) -> Vec<Result<FileChunk, ReadError>> {
         match self {
-            Task::One(parcel) => vec![parcel],
-            Task::Files(mut files) => std::iter::from_fn(|| files.next_parcel(parser)).collect(),
-            Task::Stored(task) => task.parcels(),
+            Task::One(file_chunk) => vec![file_chunk],
+            Task::Files(mut files) => {
+                std::iter::from_fn(|| files.next_file_chunk(parser)).collect()
+            }
+            Task::Stored(task) => task.file_chunks(),
         }
     }
 }
 
 /// An input that waits for its turn.
-struct Waiting {
+struct WaitingInput {
     input: Result<Input, ReadError>,
     /// Its place among the inputs, which decides the shard that gets its first chunk.
     index: u64,
@@ -57,7 +50,7 @@ struct Waiting {
 }
 
 /// The section that is being cut into chunks.
-struct Cutting {
+struct OpenSection {
     name: Arc<str>,
     chunker: Chunker<Stream>,
     share: Share,
@@ -67,9 +60,9 @@ struct Cutting {
 }
 
 pub(crate) struct Feed {
-    waiting: VecDeque<Waiting>,
+    waiting: VecDeque<WaitingInput>,
     sections: Option<Sections>,
-    cutting: Option<Cutting>,
+    section: Option<OpenSection>,
     stored: StoredFeed,
     /// Counts the chunks of the open input, from the input's index.
     turn: u64,
@@ -87,11 +80,11 @@ impl Feed {
     pub fn new(batch: &Batch, inputs: Vec<Result<Input, ReadError>>, opener: Opener) -> Feed {
         let Batch { options, threads, shard, numbers, chunk_bytes, .. } = *batch;
         let waiting =
-            (0..).zip(inputs).map(|(index, input)| Waiting { input, index, opened: None });
+            (0..).zip(inputs).map(|(index, input)| WaitingInput { input, index, opened: None });
         Feed {
             waiting: waiting.collect(),
             sections: None,
-            cutting: None,
+            section: None,
             stored: StoredFeed::new(batch, opener.read.clone()),
             turn: 0,
             reached: None,
@@ -114,8 +107,8 @@ impl Feed {
         if self.shard.is_none() {
             self.chunk_bytes = chunk_bytes;
         }
-        if let Some(parcel) = self.continue_input(buffer, parser) {
-            return Some(Task::One(parcel));
+        if let Some(file_chunk) = self.continue_input(buffer, parser) {
+            return Some(Task::One(file_chunk));
         }
         let waiting = loop {
             if let Some(task) = self.stored.next() {
@@ -125,25 +118,26 @@ impl Feed {
             if !small_files.is_empty() {
                 break small_files;
             }
-            let parcel = self.open_next()?.err().map(Err);
-            if let Some(parcel) = parcel.or_else(|| self.continue_input(Vec::new(), parser)) {
-                return Some(Task::One(parcel));
+            let file_chunk = self.open_next()?.err().map(Err);
+            if let Some(file_chunk) = file_chunk.or_else(|| self.continue_input(Vec::new(), parser))
+            {
+                return Some(Task::One(file_chunk));
             }
         };
         let opener = self.opener.clone();
         Some(Task::Files(Box::new(Feed {
             waiting,
             sections: None,
-            cutting: None,
+            section: None,
             stored: self.stored.closed(),
             opener,
             ..*self
         })))
     }
 
-    fn take_small_files(&mut self) -> VecDeque<Waiting> {
+    fn take_small_files(&mut self) -> VecDeque<WaitingInput> {
         // Each file costs some work beyond its bytes, which keeps a task of empty ones bounded.
-        let weight = |file: &Waiting| Some(file.input.as_ref().ok()?.plain_size()? + 2048);
+        let weight = |file: &WaitingInput| Some(file.input.as_ref().ok()?.plain_size()? + 2048);
         let mut room = self.chunk_bytes as u64;
         let fitting = self.waiting.iter().map_while(|file| {
             room = room.checked_sub(weight(file)?)?;
@@ -153,10 +147,10 @@ impl Feed {
         self.waiting.drain(..count).collect()
     }
 
-    fn next_parcel(&mut self, parser: &mut Parser) -> Option<Result<FileChunk, ReadError>> {
+    fn next_file_chunk(&mut self, parser: &mut Parser) -> Option<Result<FileChunk, ReadError>> {
         loop {
-            if let Some(parcel) = self.continue_input(Vec::new(), parser) {
-                return Some(parcel);
+            if let Some(file_chunk) = self.continue_input(Vec::new(), parser) {
+                return Some(file_chunk);
             }
             if let Err(error) = self.open_next()? {
                 return Some(Err(error));
@@ -166,7 +160,7 @@ impl Feed {
 
     /// Opens the next input, if there is one.
     fn open_next(&mut self) -> Option<Result<(), ReadError>> {
-        let Waiting { input, index, opened } = self.waiting.pop_front()?;
+        let WaitingInput { input, index, opened } = self.waiting.pop_front()?;
         Some(input.and_then(|input| {
             if input.is_database {
                 return self.stored.open(&input.path, index);
@@ -199,10 +193,12 @@ impl Feed {
     ) -> Option<Result<FileChunk, ReadError>> {
         loop {
             match self.cut(std::mem::take(&mut buffer), parser) {
-                Some(Ok(parcel)) if parcel.is_foreign && self.numbers == GameNumbers::Unneeded => {
-                    buffer = parcel.chunk.buffer;
+                Some(Ok(file_chunk))
+                    if file_chunk.is_foreign && self.numbers == GameNumbers::Unneeded =>
+                {
+                    buffer = file_chunk.chunk.buffer;
                 }
-                Some(parcel) => return Some(parcel),
+                Some(file_chunk) => return Some(file_chunk),
                 None => match self.sections.as_mut()?.next() {
                     Some(Ok(section)) => self.start(section),
                     Some(Err(error)) => return Some(Err(error)),
@@ -216,7 +212,7 @@ impl Feed {
         self.reached = self.reached.filter(|_| !starts_file);
         let lines_before = self.reached.map_or(0, |place| place.line - 1);
         let chunker = Chunker::new(stream, self.options, self.chunk_bytes);
-        self.cutting = Some(Cutting { name, chunker, share, starts_file, lines_before });
+        self.section = Some(OpenSection { name, chunker, share, starts_file, lines_before });
     }
 
     fn cut(
@@ -224,28 +220,28 @@ impl Feed {
         buffer: Vec<u8>,
         parser: &mut Parser,
     ) -> Option<Result<FileChunk, ReadError>> {
-        let cutting = self.cutting.as_mut()?;
-        cutting.chunker.set_chunk_bytes(self.chunk_bytes);
-        let mut chunk = match cutting.chunker.next(buffer, parser) {
+        let section = self.section.as_mut()?;
+        section.chunker.set_chunk_bytes(self.chunk_bytes);
+        let mut chunk = match section.chunker.next(buffer, parser) {
             Some(Ok(chunk)) => chunk,
-            Some(Err(error)) => return Some(Err(ReadError::new(&*cutting.name, error))),
+            Some(Err(error)) => return Some(Err(ReadError::new(&*section.name, error))),
             None => {
-                let end = cutting.chunker.place();
-                self.reached = Some(Place { line: end.line + cutting.lines_before, ..end });
-                self.cutting = None;
+                let end = section.chunker.place();
+                self.reached = Some(Place { line: end.line + section.lines_before, ..end });
+                self.section = None;
                 return None;
             }
         };
         let restarts_count = chunk.is_first && self.reached.is_none();
         // The rest of an oversized game stays with its start.
         self.turn += u64::from(chunk.content != Content::Overflow);
-        chunk.is_first &= cutting.starts_file;
-        chunk.start.line += cutting.lines_before;
-        let is_foreign = match cutting.share {
+        chunk.is_first &= section.starts_file;
+        chunk.start.line += section.lines_before;
+        let is_foreign = match section.share {
             Share::Own => false,
             Share::Foreign => true,
             Share::Dealt => self.shard.is_some_and(|shard| !shard.has_turn(self.turn - 1)),
         };
-        Some(Ok(FileChunk { file: cutting.name.clone(), chunk, restarts_count, is_foreign }))
+        Some(Ok(FileChunk { file: section.name.clone(), chunk, restarts_count, is_foreign }))
     }
 }

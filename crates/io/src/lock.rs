@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use super::error::{WriteErrorKind, cannot_write};
-use super::output::follow_links;
+use super::paths::follow_links;
 
 /// Keeps other writers from a file until it is dropped. Readers are never held up.
 ///
@@ -51,30 +51,5 @@ impl Drop for FileLock {
     fn drop(&mut self) {
         // One that stays behind is only taken over by the next writer.
         let _ = fs::remove_file(&self.path);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Output;
-
-    #[test]
-    fn writers_that_start_with_no_file_lose_no_change() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("season.pgn");
-        let add_one = || {
-            let _lock = FileLock::acquire(&path).unwrap();
-            let mut bytes = fs::read(&path).unwrap_or_default();
-            bytes.push(b'x');
-            Output::replace(&path, &bytes).unwrap();
-        };
-        std::thread::scope(|scope| {
-            for _ in 0..8 {
-                scope.spawn(|| (0..5).for_each(|_| add_one()));
-            }
-        });
-        assert_eq!(fs::read(&path).unwrap().len(), 40);
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 }

@@ -16,32 +16,6 @@ pub trait Monitor {
     fn notice(&mut self, notice: Notice);
 }
 
-/// Passes on all that is said, and remembers whether some input was lost. A command that replaces
-/// a file then leaves it as it was.
-pub struct LossMonitor<'a> {
-    monitor: &'a mut dyn Monitor,
-    /// Whether any notice was a failure.
-    pub has_lost_input: bool,
-}
-
-impl<'a> LossMonitor<'a> {
-    /// Stands in front of `monitor`.
-    pub fn new(monitor: &'a mut dyn Monitor) -> LossMonitor<'a> {
-        LossMonitor { monitor, has_lost_input: false }
-    }
-}
-
-impl Monitor for LossMonitor<'_> {
-    fn progress(&mut self, read: u64, total: Option<u64>, games: u64) {
-        self.monitor.progress(read, total, games);
-    }
-
-    fn notice(&mut self, notice: Notice) {
-        self.has_lost_input |= notice.is_failure();
-        self.monitor.notice(notice);
-    }
-}
-
 /// Collects the notices.
 #[derive(Debug, Default)]
 pub struct Notices(pub Vec<Notice>);

@@ -29,11 +29,12 @@ pub enum Packing {
 impl Packing {
     /// The packing that `path` is named for.
     pub fn of(path: &Path) -> Option<Packing> {
-        const UNKNOWN: [&str; 6] = [".xz", ".7z", ".rar", ".lz4", ".lzma", ".tgz"];
+        const UNKNOWN: [&str; 9] =
+            [".xz", ".txz", ".7z", ".rar", ".lz", ".lz4", ".lzma", ".br", ".z"];
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "zst" => Some(Packing::Zstd),
-            "gz" => Some(Packing::Gzip),
-            "bz2" => Some(Packing::Bzip2),
+            "zst" | "zstd" => Some(Packing::Zstd),
+            "gz" | "gzip" | "tgz" => Some(Packing::Gzip),
+            "bz2" | "bzip2" => Some(Packing::Bzip2),
             "zip" => Some(Packing::Zip),
             other => UNKNOWN.into_iter().find(|known| &known[1..] == other).map(Packing::Unknown),
         }
@@ -41,6 +42,9 @@ impl Packing {
 
     /// The extension under any packing, in lower case: `pgn` for `A.PGN.zst`.
     pub fn inner_extension(path: &Path) -> Option<String> {
+        if path.extension()?.eq_ignore_ascii_case("tgz") {
+            return Some("tar".into());
+        }
         let inner = if Packing::of(path).is_some() { Path::new(path.file_stem()?) } else { path };
         Some(inner.extension()?.to_str()?.to_ascii_lowercase())
     }

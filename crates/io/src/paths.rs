@@ -2,23 +2,79 @@
 
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
+use super::error::WriteErrorKind;
 use super::{Packing, ReadError, ReadErrorKind};
 use crate::is_database;
+
+/// What all the names of one file share. Unlike a handle, it keeps no file open.
+#[cfg(unix)]
+pub(crate) type FileId = (u64, u64);
+#[cfg(not(unix))]
+pub(crate) type FileId = PathBuf;
+
+pub(crate) fn file_id(path: &Path) -> Option<FileId> {
+    FileVersion::of(path).map(|version| version.id)
+}
+
+/// Enough to tell that a file has been written to or replaced.
+#[derive(Clone, PartialEq)]
+pub(crate) struct FileVersion {
+    id: FileId,
+    size: u64,
+    modified: Option<SystemTime>,
+}
+
+impl FileVersion {
+    pub fn of(path: &Path) -> Option<FileVersion> {
+        FileVersion::with(path, &fs::metadata(path).ok()?)
+    }
+
+    fn with(_path: &Path, metadata: &Metadata) -> Option<FileVersion> {
+        #[cfg(unix)]
+        let id = {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.dev(), metadata.ino())
+        };
+        #[cfg(not(unix))]
+        let id = fs::canonicalize(_path).ok()?;
+        let modified = metadata.modified().ok();
+        metadata.is_file().then_some(FileVersion { id, size: metadata.len(), modified })
+    }
+
+    /// A file that another has taken the name of is still read whole, so that is no change.
+    pub fn was_changed_in_place(&self, path: &Path) -> bool {
+        FileVersion::of(path).is_some_and(|now| now.id == self.id && now != *self)
+    }
+}
+
+/// The file that `path` leads to, which need not exist: a link is kept and written through.
+pub(crate) fn follow_links(path: &Path) -> Result<PathBuf, WriteErrorKind> {
+    let mut target = path.to_owned();
+    for _ in 0..40 {
+        let Ok(link) = fs::read_link(&target) else { return Ok(target) };
+        target = target.with_file_name("").join(link);
+    }
+    Err(WriteErrorKind::LinkLoop)
+}
 
 pub(crate) struct Input {
     /// `-` for standard input.
     pub path: PathBuf,
     /// Unknown for a pipe.
     pub size: Option<u64>,
+    pub version: Option<FileVersion>,
     pub is_database: bool,
 }
 
 impl Input {
     fn new(path: PathBuf, metadata: &Metadata) -> Input {
-        Input { path, size: metadata.is_file().then_some(metadata.len()), is_database: false }
+        let (size, version) =
+            (metadata.is_file().then_some(metadata.len()), FileVersion::with(&path, metadata));
+        Input { path, size, version, is_database: false }
     }
 
     pub fn is_stdin(&self) -> bool {
@@ -42,16 +98,19 @@ pub(crate) fn is_named_pgn(path: &Path) -> bool {
         path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
     // The year in `twic.2024.gz` says nothing of what it holds.
     let is_number = |extension: &String| extension.bytes().all(|byte| byte.is_ascii_digit());
+    // Browsers and Notepad add their own extension.
+    let is_text = path.to_string_lossy().to_ascii_lowercase().ends_with(".pgn.txt");
     !attributes
-        && matches!(
-            (
-                Packing::inner_extension(path).filter(|it| !is_number(it)).as_deref(),
-                Packing::of(path)
-            ),
-            (Some("pgn"), _)
-                | (_, Some(Packing::Zip | Packing::Unknown(".7z" | ".rar")))
-                | (None, Some(_))
-        )
+        && (is_text
+            || matches!(
+                (
+                    Packing::inner_extension(path).filter(|it| !is_number(it)).as_deref(),
+                    Packing::of(path)
+                ),
+                (Some("pgn" | "tar"), _)
+                    | (_, Some(Packing::Zip | Packing::Unknown(".7z" | ".rar")))
+                    | (None, Some(_))
+            ))
 }
 
 /// The files that `paths` stand for, in order, and an error in place of each that has none.
@@ -59,13 +118,22 @@ pub fn files(paths: &[PathBuf]) -> Vec<Result<PathBuf, ReadError>> {
     expand(paths).into_iter().map(|input| Ok(input?.path)).collect()
 }
 
+/// Fails for the first of `paths` that is not there.
+pub(crate) fn require_all(paths: &[PathBuf]) -> Result<(), ReadError> {
+    let mut named = paths.iter().filter(|path| path.as_os_str() != "-");
+    named.try_for_each(|path| fs::metadata(path).map(drop).map_err(|it| ReadError::new(path, it)))
+}
+
 pub(crate) fn expand(paths: &[PathBuf]) -> Vec<Result<Input, ReadError>> {
     let mut inputs = Vec::new();
     for path in paths {
         match fs::metadata(path) {
-            _ if path.as_os_str() == "-" => {
-                inputs.push(Ok(Input { path: path.clone(), size: None, is_database: false }))
-            }
+            _ if path.as_os_str() == "-" => inputs.push(Ok(Input {
+                path: path.clone(),
+                size: None,
+                version: None,
+                is_database: false,
+            })),
             Err(error) => inputs.push(Err(ReadError::new(path, error))),
             Ok(metadata) if metadata.is_dir() => inputs.extend(search(path)),
             Ok(metadata) => inputs.push(Ok(Input {

@@ -8,20 +8,25 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 use plycheck_pgn::check::Verifier;
 use plycheck_pgn::input::Walk;
 
-use super::feed::{Feed, FileChunk, Task};
+use super::feed::{Feed, Task};
+use super::file_chunk::FileChunk;
 use super::pace::Pace;
 use super::slice::BytesRead;
 use super::source::Opener;
-use super::{Batch, ChunkResult, GameNumbers, GamesBefore, Monitor, Notice, ReadError, paths};
+use super::{
+    Batch, ChunkResult, GameNumbers, GamesBefore, LossFlag, Monitor, Notice, ReadError,
+    ReadErrorKind, paths,
+};
 
 /// Threads would cost more than they save on a few games.
 const LEAST_FOR_THREADS: u64 = 16 << 10;
 
 /// A chunk after its work. One that is another shard's has no output.
 struct WorkedChunk<T> {
-    parcel: FileChunk,
+    file_chunk: FileChunk,
     games: u64,
     output: Option<T>,
+    has_lost_games: bool,
 }
 
 type Results<T> = Vec<Result<WorkedChunk<T>, ReadError>>;
@@ -51,6 +56,12 @@ impl Batch {
         let inputs = paths::expand(&self.paths);
         let total = inputs.iter().flatten().map(|input| input.size).sum();
         let plain: Option<u64> = inputs.iter().flatten().map(|input| input.plain_size()).sum();
+        let versions = Vec::from_iter(
+            inputs
+                .iter()
+                .flatten()
+                .filter_map(|input| Some((input.path.clone(), input.version.clone()?))),
+        );
         let opener = Opener::new(self);
         let (recycle, spare) = bounded(4 * self.threads);
         let mut delivery = Delivery::new(self, opener.read.clone(), total, recycle);
@@ -66,10 +77,15 @@ impl Batch {
         };
         let mut deliver = |results| delivery.deliver(results, monitor, &mut take);
         if self.threads <= 1 || plain.is_some_and(|bytes| bytes < LEAST_FOR_THREADS) {
-            pool.work_alone(&mut deliver)
+            pool.work_alone(&mut deliver)?;
         } else {
-            pool.work_together(&mut deliver)
+            pool.work_together(&mut deliver)?;
         }
+        for (path, _) in versions.into_iter().filter(|(path, old)| old.was_changed_in_place(path)) {
+            self.loss.set();
+            monitor.notice(Notice::Unreadable(ReadError::new(path, ReadErrorKind::Changed)));
+        }
+        Ok(())
     }
 }
 
@@ -169,37 +185,44 @@ impl<T: Send> ThreadPool<'_, T> {
 
     fn perform(&self, assignment: Assignment, verifier: &mut Verifier) -> Results<T> {
         let Assignment { task, count_before, mut count_after } = assignment;
-        let parcels = task.parcels(&mut verifier.parser);
+        let file_chunks = task.file_chunks(&mut verifier.parser);
         let is_alone = self.batch.threads <= 1;
         // Counting comes first, so that the next worker waits for that and not for the work.
-        let counted = parcels.iter().flatten().filter(|_| count_after.is_some() && !is_alone);
+        let counted = file_chunks.iter().flatten().filter(|_| count_after.is_some() && !is_alone);
         let counts: Vec<_> =
-            counted.map(|parcel| (parcel, count_games(parcel, verifier))).collect();
+            counted.map(|file_chunk| (file_chunk, count_games(file_chunk, verifier))).collect();
         let start = count_before.and_then(|count| count.recv().ok()).unwrap_or_default();
         let mut before = count_after.is_some().then_some(start);
         if let Some(next) = count_after.take_if(|_| !is_alone) {
-            let _ = next
-                .send(counts.iter().fold(start, |sum, (parcel, games)| sum.at(parcel).and(*games)));
+            let _ = next.send(
+                counts
+                    .iter()
+                    .fold(start, |sum, (file_chunk, games)| sum.at(file_chunk).and(*games)),
+            );
         }
         let begun = Instant::now();
-        let mut work_on = |parcel: FileChunk| {
-            before = before.map(|count| count.at(&parcel));
-            let (games, output) = if parcel.is_foreign {
-                (count_games(&parcel, verifier), None)
+        let mut work_on = |file_chunk: FileChunk| {
+            before = before.map(|count| count.at(&file_chunk));
+            let (games, output, has_lost_games) = if file_chunk.is_foreign {
+                (count_games(&file_chunk, verifier), None, false)
             } else {
                 // A database keeps the language of each game.
-                let options = parcel.chunk.options(self.batch.options);
+                let options = file_chunk.chunk.options(self.batch.options);
                 let mut own =
                     (options.language != verifier.options.language).then(|| Verifier::new(options));
-                let mut walk =
-                    Walk::new(&parcel.file, &parcel.chunk, own.as_mut().unwrap_or(verifier));
+                let mut walk = Walk::new(
+                    &file_chunk.file,
+                    &file_chunk.chunk,
+                    own.as_mut().unwrap_or(verifier),
+                );
                 let output = (self.work)(&mut walk, before);
-                (walk.games, Some(output))
+                (walk.games, Some(output), walk.has_lost_games)
             };
             before = before.map(|count| count.and(games));
-            WorkedChunk { parcel, games, output }
+            WorkedChunk { file_chunk, games, output, has_lost_games }
         };
-        let results = parcels.into_iter().map(|parcel| parcel.map(&mut work_on)).collect();
+        let results =
+            file_chunks.into_iter().map(|file_chunk| file_chunk.map(&mut work_on)).collect();
         self.pace.record(begun.elapsed());
         if let Some((next, after)) = count_after.zip(before) {
             let _ = next.send(after);
@@ -208,19 +231,19 @@ impl<T: Send> ThreadPool<'_, T> {
     }
 }
 
-fn count_games(parcel: &FileChunk, verifier: &mut Verifier) -> u64 {
-    if let Some(listed) = &parcel.chunk.listed {
+fn count_games(file_chunk: &FileChunk, verifier: &mut Verifier) -> u64 {
+    if let Some(listed) = &file_chunk.chunk.listed {
         return listed.bounds.len() as u64;
     }
-    let mut walk = Walk::new(&parcel.file, &parcel.chunk, verifier);
+    let mut walk = Walk::new(&file_chunk.file, &file_chunk.chunk, verifier);
     while walk.skim().is_some() {}
     walk.games
 }
 
 impl GamesBefore {
-    /// The count where `parcel` starts, if this is the count where the one before it ended.
-    fn at(self, parcel: &FileChunk) -> GamesBefore {
-        if parcel.restarts_count { GamesBefore { in_file: 0, ..self } } else { self }
+    /// The count where `file_chunk` starts, if this is the count where the one before it ended.
+    fn at(self, file_chunk: &FileChunk) -> GamesBefore {
+        if file_chunk.restarts_count { GamesBefore { in_file: 0, ..self } } else { self }
     }
 
     fn and(self, games: u64) -> GamesBefore {
@@ -234,6 +257,7 @@ struct Delivery {
     games_done: u64,
     /// Whether the user has been told of a guess at this file's encoding.
     named_guess: bool,
+    loss: LossFlag,
     read: BytesRead,
     total: Option<u64>,
     recycle: Sender<Vec<u8>>,
@@ -252,6 +276,7 @@ impl Delivery {
             before: GamesBefore::default(),
             games_done: 0,
             named_guess: false,
+            loss: batch.loss.clone(),
             read,
             total,
             recycle,
@@ -266,25 +291,27 @@ impl Delivery {
         take: &mut impl FnMut(ChunkResult<'_, T>, &mut dyn Monitor) -> Result<ControlFlow<()>, E>,
     ) -> Result<ControlFlow<()>, E> {
         for result in results {
-            let WorkedChunk { parcel, games, output } = match result {
+            let WorkedChunk { file_chunk, games, output, has_lost_games } = match result {
                 Ok(worked) => worked,
                 Err(error) => {
+                    self.loss.set();
                     monitor.notice(Notice::Unreadable(error));
                     continue;
                 }
             };
-            let before = self.before.at(&parcel);
+            let before = self.before.at(&file_chunk);
             self.before = before.and(games);
-            self.named_guess &= !parcel.restarts_count;
-            if let Some(guess) = parcel.chunk.guess.clone().filter(|_| !self.named_guess) {
+            self.named_guess &= !file_chunk.restarts_count;
+            if let Some(guess) = file_chunk.chunk.guess.clone().filter(|_| !self.named_guess) {
                 self.named_guess = true;
-                monitor.notice(Notice::GuessedEncoding { file: parcel.file.to_string(), guess });
+                monitor
+                    .notice(Notice::GuessedEncoding { file: file_chunk.file.to_string(), guess });
             }
             if let Some(output) = output {
                 self.games_done += games;
                 let done = ChunkResult {
-                    file: &parcel.file,
-                    chunk: &parcel.chunk,
+                    file: &file_chunk.file,
+                    chunk: &file_chunk.chunk,
                     games_before: before.in_file,
                     games_before_in_input: before.in_input,
                     output,
@@ -293,8 +320,12 @@ impl Delivery {
                     return Ok(ControlFlow::Break(()));
                 }
             }
-            if parcel.chunk.buffer.len() < self.largest_buffer {
-                let _ = self.recycle.try_send(parcel.chunk.buffer);
+            // A run that stopped in this chunk did not want what comes after it.
+            if has_lost_games {
+                self.loss.set();
+            }
+            if file_chunk.chunk.buffer.len() < self.largest_buffer {
+                let _ = self.recycle.try_send(file_chunk.chunk.buffer);
             }
         }
         monitor.progress(self.read.get(), self.total, self.games_done);

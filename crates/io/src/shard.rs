@@ -21,12 +21,12 @@ pub struct Shard {
 /// A text that names no shard.
 #[derive(Debug, thiserror::Error)]
 #[error("a shard is K/N with K from 1 to N, such as 2/8")]
-pub struct BadShard;
+pub struct ShardError;
 
 impl Shard {
     /// Share `number` of `count`, counted from 1.
-    pub fn new(number: u32, count: u32) -> Result<Shard, BadShard> {
-        let index = number.checked_sub(1).filter(|&index| index < count).ok_or(BadShard)?;
+    pub fn new(number: u32, count: u32) -> Result<Shard, ShardError> {
+        let index = number.checked_sub(1).filter(|&index| index < count).ok_or(ShardError)?;
         Ok(Shard { index, count })
     }
 
@@ -44,11 +44,11 @@ impl Shard {
 }
 
 impl FromStr for Shard {
-    type Err = BadShard;
+    type Err = ShardError;
 
-    fn from_str(text: &str) -> Result<Shard, BadShard> {
-        let (number, count) = text.split_once('/').ok_or(BadShard)?;
-        let whole = |text: &str| text.trim().parse().map_err(|_| BadShard);
+    fn from_str(text: &str) -> Result<Shard, ShardError> {
+        let (number, count) = text.split_once('/').ok_or(ShardError)?;
+        let whole = |text: &str| text.trim().parse().map_err(|_| ShardError);
         Shard::new(whole(number)?, whole(count)?)
     }
 }
@@ -61,7 +61,7 @@ impl fmt::Display for Shard {
 
 /// Reads lines up to a place where a game is sure to start, wherever the stream was entered: an
 /// Event tag after a whole line of moves that ends with a result.
-struct Seam {
+struct GameBorder {
     input: BufReader<Stream>,
     line: Cursor<Vec<u8>>,
     at_line_start: bool,
@@ -69,19 +69,19 @@ struct Seam {
     is_found: bool,
 }
 
-impl Seam {
+impl GameBorder {
     const LONGEST_LINE: u64 = 1 << 20;
 
-    fn new(stream: Stream) -> Seam {
+    fn new(stream: Stream) -> GameBorder {
         let (input, line) = (BufReader::new(stream), Cursor::default());
-        Seam { input, line, at_line_start: false, after_result: false, is_found: false }
+        GameBorder { input, line, at_line_start: false, after_result: false, is_found: false }
     }
 
     fn next_line(&mut self) -> io::Result<()> {
         self.line.set_position(0);
         let line = self.line.get_mut();
         line.clear();
-        self.input.by_ref().take(Seam::LONGEST_LINE).read_until(b'\n', line)?;
+        self.input.by_ref().take(GameBorder::LONGEST_LINE).read_until(b'\n', line)?;
         let is_whole = std::mem::replace(&mut self.at_line_start, line.ends_with(b"\n"));
         self.is_found = is_whole && self.after_result && line.starts_with(b"[Event \"");
         let text = line.trim_ascii();
@@ -95,7 +95,7 @@ impl Seam {
     }
 }
 
-impl Read for Seam {
+impl Read for GameBorder {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if !self.is_found && self.line.fill_buf()?.is_empty() {
             self.next_line()?;
@@ -105,15 +105,15 @@ impl Read for Seam {
 }
 
 /// The bytes before the first sure start of a game.
-pub(crate) fn before_seam(stream: Stream) -> Stream {
-    Box::new(Seam::new(stream))
+pub(crate) fn before_border(stream: Stream) -> Stream {
+    Box::new(GameBorder::new(stream))
 }
 
 /// The bytes from there on.
-pub(crate) fn after_seam(stream: Stream) -> io::Result<Stream> {
-    let mut seam = Seam::new(stream);
-    io::copy(&mut seam, &mut io::sink())?;
-    Ok(Box::new(seam.line.chain(seam.input)))
+pub(crate) fn after_border(stream: Stream) -> io::Result<Stream> {
+    let mut border = GameBorder::new(stream);
+    io::copy(&mut border, &mut io::sink())?;
+    Ok(Box::new(border.line.chain(border.input)))
 }
 
 #[cfg(test)]
@@ -129,16 +129,16 @@ mod tests {
             "[Event \"D\"]\n\n1. f4 *\n",
         ];
         let text = games.concat();
-        let mut seams = Vec::new();
+        let mut borders = Vec::new();
         for entry in 0..text.len() {
             let stream = || Box::new(Cursor::new(text[entry..].to_owned()));
-            let before = io::read_to_string(before_seam(stream())).unwrap();
-            let after = io::read_to_string(after_seam(stream()).unwrap()).unwrap();
+            let before = io::read_to_string(before_border(stream())).unwrap();
+            let after = io::read_to_string(after_border(stream()).unwrap()).unwrap();
             assert_eq!(before + &after, text[entry..]);
-            seams.push(after);
+            borders.push(after);
         }
-        seams.dedup();
-        assert_eq!(seams, [games[1..].concat(), games[3].to_owned(), String::new()]);
+        borders.dedup();
+        assert_eq!(borders, [games[1..].concat(), games[3].to_owned(), String::new()]);
     }
 
     #[test]

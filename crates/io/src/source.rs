@@ -7,10 +7,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::ahead::SpareBlocks;
+use super::archive::Archive;
 use super::frames::{ParallelFrames, frame_start_from, has_several_runs};
 use super::packing::{unpack, unpack_zstd};
 use super::paths::Input;
-use super::shard::{after_seam, before_seam};
+use super::shard::{after_border, before_border};
 use super::slice::{BytesRead, FileSlice};
 use super::{Batch, GameNumbers, Packing, ReadError, ReadErrorKind, Shard, Stream, archive};
 
@@ -85,7 +86,13 @@ impl Opener {
         let (name, packing) = (input.path.to_string_lossy(), input.packing());
         let file = File::open(&input.path)?;
         let stream: Stream = match (packing, input.size) {
-            (Some(Packing::Zip), _) => return self.members(&name, file),
+            (Some(Packing::Zip), _) => {
+                return self.members(&name, Archive::Zip(self.read.counting(file)));
+            }
+            _ if Packing::inner_extension(&input.path).is_some_and(|inner| inner == "tar") => {
+                let stream = unpack(packing, Box::new(self.read.counting(file)))?;
+                return self.members(&name, Archive::Tar(stream));
+            }
             (None, Some(size @ LEAST_TO_SEEK..)) if let Some(shard) = self.shard => {
                 let file = FileSlice::whole(file, size);
                 return self.sections(&name, &file, packing, shard.range(size));
@@ -114,9 +121,9 @@ impl Opener {
         ))
     }
 
-    fn members(&self, archive: &str, file: File) -> Result<Sections, ReadErrorKind> {
-        let members = archive::members(self.read.counting(file), self.spare.clone(), ROOM / 4)?;
-        let archive = archive.to_owned();
+    fn members(&self, name: &str, archive: Archive) -> Result<Sections, ReadErrorKind> {
+        let members = archive::members(archive, self.spare.clone(), ROOM / 4)?;
+        let archive = name.to_owned();
         Ok(Box::new(members.into_iter().map(move |member| {
             let packing = member.name.as_ref().and_then(|name| Packing::of(Path::new(name)));
             let name = member.name.map_or(archive.clone(), |name| format!("{archive}/{name}"));
@@ -152,9 +159,9 @@ impl Opener {
                 return Ok(Box::new(io::empty()));
             }
             let one_thread = Opener { threads: 1, read: BytesRead::default(), ..self.clone() };
-            let overhang = before_seam(one_thread.unpacked(file.at(range.end..size), packing)?);
+            let overhang = before_border(one_thread.unpacked(file.at(range.end..size), packing)?);
             let bytes = Box::new(self.unpacked(file.at(range.clone()), packing)?.chain(overhang));
-            if range.start == 0 { Ok(bytes) } else { after_seam(bytes) }
+            if range.start == 0 { Ok(bytes) } else { after_border(bytes) }
         };
         let (mut name, mut parts) = (name.to_owned(), vec![(own.clone(), Share::Own)]);
         if self.numbers == GameNumbers::Unneeded {
@@ -181,6 +188,7 @@ impl Shard {
     pub fn seeks_in(path: &Path) -> bool {
         let whole = |file: File| Ok(FileSlice::whole(file.try_clone()?, file.metadata()?.len()));
         match Packing::of(path) {
+            _ if Packing::inner_extension(path).is_some_and(|inner| inner == "tar") => false,
             None => true,
             Some(Packing::Zstd) => {
                 File::open(path).and_then(whole).is_ok_and(|file| has_several_runs(&file))

@@ -10,6 +10,7 @@ mod fix;
 mod help;
 mod manual;
 mod openings;
+mod output;
 mod repl;
 mod replay;
 mod selecting;
@@ -36,7 +37,7 @@ fn main() -> ExitCode {
     let with_help = |_| help::grouped(Cli::command()).get_matches();
     let matches = Cli::command().try_get_matches().unwrap_or_else(with_help);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    signals::tidy_on_termination();
+    signals::tidy_on_signals();
     let mut console = Console::new(cli.color, cli.ascii);
     let outcome = run(cli, &mut console);
     console.finish();

@@ -13,7 +13,9 @@ use plycheck_pgn::replay::{At, Observer};
 
 use super::board::{BoardKey, LiveBoard};
 use super::{MOST_BOARDS, TooManyBoards};
-use plycheck_io::{Batch, ChunkResult, InputFindings, Monitor, Notice, Notices};
+use plycheck_io::{
+    Batch, ChunkResult, InputFindings, Monitor, Notice, Notices, ReadError, ReadErrorKind,
+};
 
 /// Some file systems keep times to two seconds, so a file that has just changed may change again
 /// without showing it.
@@ -167,6 +169,10 @@ fn read(
         }
     };
     batch.run_until(&mut notices, |walk, _| sight(walk), take)?;
+    // A broadcast changes all the time, and is then read again.
+    notices.0.retain(|it| {
+        !matches!(it, Notice::Unreadable(ReadError { cause: ReadErrorKind::Changed, .. }))
+    });
     Ok((sightings, notices.0.into_iter().find(Notice::is_failure)))
 }
 

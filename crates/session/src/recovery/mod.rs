@@ -11,7 +11,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use plycheck_chess::notation::count;
-use plycheck_io::Output;
+use plycheck_io::replace_file;
 
 use crate::activity::Activity;
 use crate::reply::{News, Reply};
@@ -73,7 +73,7 @@ impl Recovery {
         }
         let text = format::write(&session.sheet, session.opponent());
         if text != self.kept {
-            Output::replace(&self.path, text.as_bytes())?;
+            replace_file(&self.path, text.as_bytes())?;
             self.kept = text;
         }
         Ok(())

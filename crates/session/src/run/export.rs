@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use plycheck_export::{self, DrawnGame, Export, Painter, Target};
-use plycheck_io::{Notices, Output};
+use plycheck_io::{Notices, replace_file};
 use plycheck_pgn::game::Game;
 
 use super::Ran;
@@ -42,7 +42,7 @@ pub(super) fn to_file(
     if wants_list {
         return matches(session, format, path);
     }
-    Output::replace(path, &rendered(session, format)?)?;
+    replace_file(path, &rendered(session, format)?)?;
     Ok(Reply::of(FileNews::Wrote(path.to_owned())))
 }
 
@@ -51,7 +51,7 @@ pub(super) fn dossier(session: &mut Session, path: &Path) -> Ran {
     let games = report.to_games(&mut session.exploring.explorer)?;
     require_free(session, path)?;
     let texts: Vec<String> = games.iter().map(Game::to_string).collect();
-    Output::replace(path, texts.join("\n").as_bytes())?;
+    replace_file(path, texts.join("\n").as_bytes())?;
     Ok(Reply::of(FileNews::WroteGames(games.len() as u64, path.to_owned())))
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use plycheck_database::explorer::Explorer;
 use plycheck_export::Target;
-use plycheck_io::{FileLock, Output};
+use plycheck_io::{FileLock, replace_file};
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::Encoding;
@@ -166,9 +166,9 @@ impl GameFile {
         match self.wide {
             Some(wide) => {
                 let text = String::from_utf8_lossy(&self.bytes);
-                Output::replace(&self.path, &[wide.mark(), wide.encode(&text)].concat())?;
+                replace_file(&self.path, &[wide.mark(), wide.encode(&text)].concat())?;
             }
-            None => Output::replace(&self.path, &self.bytes)?,
+            None => replace_file(&self.path, &self.bytes)?,
         }
         self.stamp = crate::sheet::FileStamp::of(&self.path);
         Ok(())

@@ -10,7 +10,7 @@ use std::{fmt, fs, io};
 
 use plycheck_chess::notation::count;
 use plycheck_chess::{Color, Move, Position};
-use plycheck_io::{FileLock, Output};
+use plycheck_io::{FileLock, replace_file};
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Card;
@@ -247,7 +247,7 @@ fn change_file(
     let _lock = FileLock::acquire(path)?;
     let mut progress = TrainingProgress::read(path)?;
     change(&mut progress);
-    Output::replace(path, &serde_json::to_vec(&progress).map_err(io::Error::from)?)?;
+    replace_file(path, &serde_json::to_vec(&progress).map_err(io::Error::from)?)?;
     Ok(progress)
 }
 

@@ -22,7 +22,7 @@ use plycheck_pgn::repair::{Splice, spliced};
 
 pub use amendment::{Amendment, GameFate, Mending};
 use game::Mender;
-use plycheck_io::{Batch, ChunkResult, InputFindings, LossMonitor, Monitor};
+use plycheck_io::{Batch, ChunkResult, InputFindings, Monitor};
 use sink::MendedFile;
 
 /// A run of `fix`.
@@ -118,7 +118,7 @@ struct MendedGame {
 }
 
 impl Fix {
-    /// Mends the games of `batch`. Unless all the input could be read, nothing is written.
+    /// Mends the games of `batch`.
     pub fn run(
         &self,
         batch: &Batch,
@@ -128,7 +128,6 @@ impl Fix {
         let create = |path| MendedFile::create(path, batch);
         let mut output = self.output.as_deref().map(create).transpose()?;
         let (mut summary, mut second_file) = (FixSummary::default(), None);
-        let mut monitor = LossMonitor::new(monitor);
         let take = |mut done: ChunkResult<'_, MendedChunk>, monitor: &mut dyn Monitor| {
             summary.files += u64::from(done.chunk.is_first);
             if summary.files > 1 && output.is_some() {
@@ -142,12 +141,12 @@ impl Fix {
             }
             Ok::<_, io::Error>(ControlFlow::Continue(()))
         };
-        batch.run_until(&mut monitor, |walk, _| self.work(walk), take)?;
+        batch.run_until(monitor, |walk, _| self.work(walk), take)?;
         if let Some(file) = second_file {
             return Err(Error::SecondFile(file));
         }
-        summary.has_lost_input = monitor.has_lost_input;
-        if let Some(output) = output.filter(|_| !summary.has_lost_input) {
+        summary.has_lost_input = batch.loss.is_set();
+        if let Some(output) = output.filter(|_| !summary.has_lost_input || summary.games() > 0) {
             summary.lossy_encoding = output.lossy_encoding;
             output.commit()?;
         }

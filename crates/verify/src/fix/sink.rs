@@ -5,10 +5,11 @@ use std::path::Path;
 
 use encoding_rs::{Decoder, UTF_8};
 
-use plycheck_io::{Batch, Output};
+use plycheck_io::{Batch, Output, OutputSet};
 use plycheck_pgn::input::Chunk;
 
 pub(super) struct MendedFile {
+    files: OutputSet,
     output: Output,
     /// Holds the start of a character that a chunk ends in the middle of.
     decoder: Decoder,
@@ -18,8 +19,10 @@ pub(super) struct MendedFile {
 
 impl MendedFile {
     pub fn create(path: &Path, batch: &Batch) -> io::Result<MendedFile> {
+        let files = OutputSet::new(batch);
         Ok(MendedFile {
-            output: Output::create(path, &batch.paths)?,
+            output: files.create_pgn(path)?,
+            files,
             decoder: UTF_8.new_decoder_without_bom_handling(),
             lossy_encoding: None,
         })
@@ -43,6 +46,6 @@ impl MendedFile {
     }
 
     pub fn commit(self) -> io::Result<()> {
-        self.output.commit()
+        self.files.commit_with(self.output)
     }
 }

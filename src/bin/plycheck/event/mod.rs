@@ -13,13 +13,12 @@ use plycheck_chess::notation::count;
 use plycheck_event::{EventGame, Tournament};
 use plycheck_export::table::FormulaGuard;
 use plycheck_export::{DrawnGame, PageContent, PageTable, Picture};
-use plycheck_io::{Output, Packing, shown};
+use plycheck_io::{OutputSet, Packing, shown};
 
 use crate::args::BulkReading;
 use crate::console::{Console, Escaping};
 use crate::failure::{Failure, Verdict};
 use crate::selecting::Choosing;
-use crate::signals::tidy_on_interrupt;
 use crate::verify::FindingFilter;
 use tables::{EventSection, EventTables};
 
@@ -78,9 +77,9 @@ impl EventArgs {
         }
         let selection = self.choosing.selection(self.reading.options().language)?;
         let batch = self.reading.batch_or_stdin(self.paths.clone(), "event")?;
-        tidy_on_interrupt()?;
         let path = self.output.as_deref().filter(|path| path.as_os_str() != "-");
-        let file = path.map(|path| Output::create(path, &batch.paths)).transpose()?;
+        let outputs = OutputSet::new(&batch);
+        let file = path.map(|path| outputs.create(path)).transpose()?;
 
         let mut event = Tournament::read(&batch, &selection, console)?;
         if event.games.is_empty() {
@@ -103,7 +102,7 @@ impl EventArgs {
         match (file, path) {
             (Some(mut file), Some(path)) => {
                 file.write_all(&bytes)?;
-                file.commit()?;
+                outputs.commit_with(file)?;
                 console.remark(&format!("Wrote {}: {}", shown(path), text::headline(&event)));
             }
             _ if format == EventFormat::Text => out.write_all(&bytes)?,

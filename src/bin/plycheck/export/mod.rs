@@ -9,16 +9,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use plycheck_chess::notation::{count, list};
+use plycheck_chess::notation::count;
 use plycheck_export::{Error, Export, ExportTally, SideFiles, Split, SplitTally, Target};
-use plycheck_io::{Packing, shown};
+use plycheck_io::Packing;
 use plycheck_pgn::grammar::printable;
 
 use crate::args::BulkReading;
 use crate::console::{Console, Escaping};
 use crate::failure::{Failure, Verdict};
 use crate::selecting::Selecting;
-use crate::signals::tidy_on_interrupt;
 use changing::Changing;
 use tabling::Tabling;
 
@@ -119,14 +118,7 @@ impl ExportArgs {
             ));
         }
         let extension = output.as_deref().and_then(Packing::inner_extension);
-        if let Some(extension) = extension.filter(|extension| named.is_none() && extension != "txt")
-        {
-            console.remark(&format!(
-                "`.{}` is not a format that is written here, so the file will hold {}.",
-                printable(&extension),
-                if target.is_some() { "CSV" } else { "PGN" }
-            ));
-        }
+        let unknown = extension.filter(|extension| named.is_none() && extension != "txt");
         let LeavingOut { valid_only, rejects, dedupe, duplicates, master, non_matches } =
             self.leaving;
         let export = Export {
@@ -145,12 +137,18 @@ impl ExportArgs {
             ply: self.ply,
             flip: self.flip,
         };
-        tidy_on_interrupt()?;
+        if export.side_files.paths().next().is_some() {
+            console.outlast_reader();
+        }
         let tally = match export.run(&batch, plycheck_web::paint, &mut Escaping::new(out), console)
         {
             Err(Error::Io(error)) => return Err(error.into()),
             other => other?,
         };
+        if let Some(extension) = unknown.filter(|_| !tally.is_void) {
+            let (extension, format) = (printable(&extension), export.target.name().to_uppercase());
+            console.remark(&format!("`.{extension}` names no format, so the file holds {format}."));
+        }
         for line in closing_words(&tally, &export) {
             console.remark(&line);
         }
@@ -190,19 +188,13 @@ fn closing_words(tally: &ExportTally, export: &Export) -> Vec<String> {
 }
 
 fn split_words(split: &SplitTally, export: &Export) -> Vec<String> {
-    const NAMED: usize = 3;
     let mut lines = vec![format!("Wrote {}.", count(split.files, "file"))];
     if let (true, Some(Split::ByTag(name))) = (split.tag_is_absent, &export.split) {
         let name = printable(name);
         lines.push(format!("No game has the tag {name}, so all of them are in one file."));
     }
-    if !split.stale.is_empty() {
-        let mut names: Vec<String> =
-            split.stale.iter().take(NAMED).map(|path| shown(path)).collect();
-        if split.stale.len() > NAMED {
-            names.push(format!("{} more", count(split.stale.len() - NAMED, "")));
-        }
-        lines.push(format!("Not written by this run, and left in place: {}.", list(names, "and")));
+    if split.removed > 0 {
+        lines.push(format!("Removed {} of an earlier run.", count(split.removed, "further part")));
     }
     lines
 }

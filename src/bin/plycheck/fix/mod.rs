@@ -13,7 +13,6 @@ use plycheck_verify::fix::{self, Fix, FixSummary, GameFate};
 use crate::args::Reading;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
-use crate::signals::tidy_on_interrupt;
 use listing::ChangeList;
 
 #[derive(Args)]
@@ -50,7 +49,6 @@ impl FixArgs {
         if let Some(mistake) = self.mistake(output.as_ref()) {
             return Err(Failure::usage(mistake));
         }
-        tidy_on_interrupt()?;
         let fix = Fix { output, results: self.results, closes_gaps: self.close_gaps };
         let batch = self.reading.batch(self.paths.clone());
         let mut list = ChangeList { out, theme: console.theme, is_choosing: self.interactive };
@@ -71,7 +69,7 @@ impl FixArgs {
         }
         let changed = summary.games_with(GameFate::Repaired) + summary.games_with(GameFate::Tidied);
         let ending = match &fix.output {
-            _ if summary.has_lost_input => {
+            _ if summary.has_lost_input && summary.games() == 0 => {
                 "Nothing was written: the input could not all be read".into()
             }
             Some(path) => format!("Wrote {}", shown(path)),

@@ -12,7 +12,6 @@ use crate::args::BulkReading;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
 use crate::selecting::Choosing;
-use crate::signals::tidy_on_interrupt;
 
 pub const OLD_FORMAT: &str = "This database has format 1, which is slow to search and has no checksums; `plycheck index --db FILE` migrates it.";
 
@@ -42,7 +41,6 @@ impl IndexArgs {
         let selection = self.choosing.selection(batch.options.language)?;
         let indexing =
             Indexing { path: self.db, plies: self.plies, selection, dedupe: self.dedupe };
-        tidy_on_interrupt()?;
         let report = indexing.run(&batch, console).map_err(|error| match error {
             IndexError::NoGames => Failure::no_input(error),
             _ => error.into(),

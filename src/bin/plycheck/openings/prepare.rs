@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use clap::Args;
 use plycheck_chess::notation::count;
 use plycheck_database::explorer::Error;
-use plycheck_io::Output;
+use plycheck_io::Batch;
 use plycheck_pgn::grammar::printable;
 use plycheck_study::prepare::Preparation;
 
 use super::{PositionQuestion, show};
 use crate::console::Console;
 use crate::failure::Failure;
+use crate::output::PgnFile;
 use crate::selecting::Portion;
 
 #[derive(Args)]
@@ -36,9 +37,12 @@ impl PrepareArgs {
         let report = Preparation::of(&mut explorer, player, &line)?;
         if let Some(path) = &self.output {
             let games = report.to_games(&mut explorer)?;
-            let mut output = Output::create(path, &inputs)?;
-            games.iter().try_for_each(|game| writeln!(output, "{game}"))?;
-            output.commit()?;
+            let mut file = PgnFile::create(path, &Batch::new(inputs, Default::default()))?;
+            if console.had_unreadable() || console.had_error_finding() {
+                file.files.mark_incomplete();
+            }
+            games.iter().try_for_each(|game| writeln!(file.output, "{game}"))?;
+            file.commit()?;
             let name = path.to_string_lossy();
             console.remark(&format!(
                 "Wrote {} to {}.",

@@ -21,7 +21,7 @@ use plycheck_study::puzzles::PuzzleFilter;
 use crate::args::Reading;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
-use crate::signals::{catch_interrupt, tidy_on_interrupt};
+use crate::signals::catch_interrupt;
 use crate::study::EngineChoice;
 use dialogue::{Dialogue, Flow};
 use editor::Editor;
@@ -109,8 +109,8 @@ impl ReplArgs {
     pub fn run(self, overture: Overture, console: &mut Console) -> Result<Verdict, Failure> {
         let editor = io::stdin().is_terminal().then(Editor::new).transpose()?;
         let interrupt = match editor {
-            Some(_) => catch_interrupt()?,
-            None => tidy_on_interrupt().map(|()| Arc::default())?,
+            Some(_) => catch_interrupt(),
+            None => Arc::default(),
         };
         let mut session = Session::new(Settings {
             options: self.reading.options(),

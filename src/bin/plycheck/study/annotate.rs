@@ -51,7 +51,7 @@ impl AnnotateArgs {
         let annotator = Annotator { pool: &pool, variations: self.variations };
         let (theme, mut reviewed, mut failed) = (console.error_theme(), 0_u64, 0_u64);
         let remark = console.remarker();
-        let read = write_to(self.output.as_deref(), &batch.paths, out, |out| {
+        let read = write_to(self.output.as_deref(), &batch, out, |out| {
             let take = |Annotated { number, game, as_written, review }| {
                 match review {
                     Some(Ok(review)) => {

@@ -7,18 +7,18 @@ mod review;
 pub mod show;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
-use plycheck_io::Output;
 use plycheck_study::StudyError;
 use plycheck_study::engine::{
     EngineError, EngineErrorKind, EngineOption, EnginePool, EngineSetup, Limit,
 };
 
-use crate::console::{Console, Escaping};
+use crate::console::Console;
 use crate::failure::{Failure, Verdict};
+use crate::output::write_to;
 
 #[derive(Subcommand)]
 pub enum StudyCommand {
@@ -89,7 +89,7 @@ impl Searching {
 
     /// From here on, Ctrl-C stops the engines and not the program.
     fn pool(&self, cores: usize) -> Result<EnginePool, Failure> {
-        let interrupt = crate::signals::catch_interrupt()?;
+        let interrupt = crate::signals::catch_interrupt();
         EnginePool::start(&self.engine.setup(), self.limit(), cores, interrupt).map_err(failure)
     }
 }
@@ -102,24 +102,6 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
         .filter(|seconds| (0.001..=86_400.0).contains(seconds))
         .map(Duration::from_secs_f64)
         .ok_or("give seconds, as in 0.5 or 2s, or milliseconds, as in 200ms")
-}
-
-/// Runs `write` on the file, which appears only if that succeeds, or else on standard output.
-fn write_to<T>(
-    file: Option<&Path>,
-    inputs: &[PathBuf],
-    out: &mut dyn Write,
-    write: impl FnOnce(&mut dyn Write) -> Result<T, Failure>,
-) -> Result<T, Failure> {
-    let Some(path) = file.filter(|path| path.as_os_str() != "-") else {
-        let written = write(&mut Escaping::new(out))?;
-        out.flush()?;
-        return Ok(written);
-    };
-    let mut output = Output::create(path, inputs)?;
-    let written = write(&mut output)?;
-    output.commit()?;
-    Ok(written)
 }
 
 /// Keeps a closed pipe, and an input that is only empty, apart from other errors.

@@ -16,7 +16,6 @@ use crate::args::BulkReading;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
 use crate::selecting::Choosing;
-use crate::signals::tidy_on_interrupt;
 
 #[derive(Args)]
 pub struct PuzzlesArgs {
@@ -77,13 +76,10 @@ impl PuzzlesArgs {
         // Naming a depth asks for the engine as plainly as --confirm does.
         let confirms = self.confirm || self.searching.limit().is_some();
         let pool = confirms.then(|| self.searching.pool(batch.threads)).transpose()?;
-        if pool.is_none() {
-            tidy_on_interrupt()?;
-        }
         let PuzzlesArgs { mate_in, missed, player, themes, thorough, .. } = self;
         let miner = PuzzleMiner { mate_in, missed, player, themes, thorough };
         let MiningReport { read, puzzles, mates, missed, refuted } =
-            write_to(self.output.as_deref(), &batch.paths, out, |out| {
+            write_to(self.output.as_deref(), &batch, out, |out| {
                 let report =
                     miner.run(&batch, &selection, pool.as_ref(), out, console).map_err(failure)?;
                 spare_earlier_output(self.output.as_deref(), report.puzzles).map(|()| report)
@@ -123,13 +119,17 @@ impl PuzzlesArgs {
                 "a CSV file is read on its own, with --theme, --rating and --limit",
             ));
         }
-        tidy_on_interrupt()?;
         let filter = PuzzleFilter { themes: self.themes.clone(), rating: self.rating.clone() };
-        let report = write_to(self.output.as_deref(), &self.paths, out, |out| {
-            let most = selection.limit.unwrap_or(u64::MAX);
-            let report = copy_table(table, &filter, most, out).map_err(failure)?;
-            spare_earlier_output(self.output.as_deref(), report.puzzles).map(|()| report)
-        })?;
+        let report = write_to(
+            self.output.as_deref(),
+            &self.reading.batch(self.paths.clone()),
+            out,
+            |out| {
+                let most = selection.limit.unwrap_or(u64::MAX);
+                let report = copy_table(table, &filter, most, out).map_err(failure)?;
+                spare_earlier_output(self.output.as_deref(), report.puzzles).map(|()| report)
+            },
+        )?;
         console.remark(&format!("Took {}.", count(report.puzzles, "puzzle")));
         if report.bad_rows > 0 {
             let (rows, line) = (count(report.bad_rows, "row"), report.first_bad_line);

@@ -12,6 +12,7 @@ use clap::Args;
 use plycheck::Color;
 use plycheck_chess::notation::count;
 use plycheck_database::explorer::GameFilter;
+use plycheck_io::Batch;
 use plycheck_pgn::grammar::printable;
 use plycheck_query::Selection;
 use plycheck_query::matching::{Player, Range};
@@ -23,7 +24,6 @@ use super::{Searching, failure, write_to};
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
 use crate::openings::{AnswerFormat, GameSource, all_of};
-use crate::signals::tidy_on_interrupt;
 use report::RepertoireReport;
 
 #[derive(Args)]
@@ -113,13 +113,17 @@ impl RepertoireArgs {
                 "nothing is written, since a part of the repertoire is missing",
             ));
         }
-        tidy_on_interrupt()?;
-        write_to(self.output.as_deref(), &self.files, out, |out| {
-            Ok(sides
-                .iter()
-                .flat_map(Repertoire::merged)
-                .try_for_each(|game| writeln!(out, "{game}"))?)
-        })?;
+        write_to(
+            self.output.as_deref(),
+            &Batch::new(self.files.clone(), Default::default()),
+            out,
+            |out| {
+                Ok(sides
+                    .iter()
+                    .flat_map(Repertoire::merged)
+                    .try_for_each(|game| writeln!(out, "{game}"))?)
+            },
+        )?;
         for repertoire in sides {
             let positions = count(repertoire.positions(), "position");
             let conflicts = count(repertoire.conflicts().count(), "conflict");

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck_chess::notation::count;
-use plycheck_io::{Output, shown};
+use plycheck_io::shown;
 use plycheck_pgn::grammar::printable;
 use plycheck_study::review::PlayerReviewer;
 
@@ -17,6 +17,7 @@ use crate::args::BulkReading;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
 use crate::openings::AnswerFormat;
+use crate::output::PgnFile;
 use crate::selecting::Selecting;
 use crate::signals::catch_interrupt;
 
@@ -55,15 +56,17 @@ impl ReviewArgs {
             limit: self.searching.limit(),
             reuses_evaluations: !self.fresh,
             makes_puzzles: self.puzzles.is_some(),
-            interrupt: catch_interrupt()?,
+            interrupt: catch_interrupt(),
         };
         // It is opened first, so that a wrong name does not cost the analysis.
-        let file =
-            self.puzzles.as_deref().map(|path| Output::create(path, &batch.paths)).transpose()?;
+        let file = self.puzzles.as_deref().map(|path| PgnFile::create(path, &batch)).transpose()?;
         let report = reviewer.run(&batch, &selection, console).map_err(failure)?;
         console.finish();
         if let Some((mut file, path)) = file.zip(self.puzzles.as_deref()) {
-            report.puzzles.iter().try_for_each(|puzzle| writeln!(file, "{}", puzzle.game))?;
+            report
+                .puzzles
+                .iter()
+                .try_for_each(|puzzle| writeln!(file.output, "{}", puzzle.game))?;
             file.commit()?;
             let (puzzles, path) = (count(report.puzzles.len(), "puzzle"), shown(path));
             console.remark(&format!("Wrote {puzzles}; `plycheck puzzle {path}` serves them."));

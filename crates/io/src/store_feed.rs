@@ -1,40 +1,15 @@
 //! Deals out a database, a block at a time. The worker reads the block and makes its text.
 
-use std::any::Any;
-use std::fmt::Debug;
 use std::path::Path;
 use std::sync::Arc;
 
 use plycheck_pgn::input::Chunk;
 
-use super::feed::FileChunk;
+use super::file_chunk::FileChunk;
 use super::slice::BytesRead;
-use super::{Batch, ReadError, ReadErrorKind, Shard};
-
-/// What the selector knows of the games that are wanted. The pipeline only carries it to the store.
-pub type StoreHint = Arc<dyn Any + Send + Sync>;
-
-/// A source of games other than PGN text.
-pub trait GameStore: Debug + Sync {
-    /// The blocks of the file at `path`, in order.
-    fn open(&self, path: &Path, threads: usize) -> Result<StoredBlocks, ReadError>;
-}
-
-/// The blocks of one file.
-pub type StoredBlocks = Box<dyn Iterator<Item = Box<dyn StoredBlock>> + Send>;
-
-/// Some stored games that are still to be read, by whichever thread.
-pub trait StoredBlock: Send {
-    /// Its share of the file's bytes.
-    fn bytes(&self) -> u64;
-    /// Its games as if all were ruled out, which takes no reading.
-    fn without_text(&self) -> Chunk;
-    /// Its games. Those that `hint` rules out may lack their text.
-    fn chunks(&self, hint: Option<&StoreHint>) -> Result<Vec<Chunk>, ReadError>;
-    /// Looks for damage in what its text does not need, so that a run that reads every game has
-    /// checked the whole file.
-    fn check_the_rest(&self) -> Result<(), ReadError>;
-}
+use super::{
+    Batch, GameStore, ReadError, ReadErrorKind, Shard, StoreHint, StoredBlock, StoredBlocks,
+};
 
 pub(crate) struct StoredFeed {
     open: Option<(Arc<str>, StoredBlocks)>,
@@ -94,8 +69,8 @@ impl StoredFeed {
 }
 
 impl StoredTask {
-    pub fn parcels(self) -> Vec<Result<FileChunk, ReadError>> {
-        let parcel = |chunk: Chunk, is_foreign| {
+    pub fn file_chunks(self) -> Vec<Result<FileChunk, ReadError>> {
+        let file_chunk = |chunk: Chunk, is_foreign| {
             Ok(FileChunk {
                 file: self.file.clone(),
                 restarts_count: chunk.is_first,
@@ -104,19 +79,19 @@ impl StoredTask {
             })
         };
         // Games that are not read are still counted, so that the later ones keep their numbers.
-        let unread = || parcel(self.block.without_text(), true);
+        let unread = || file_chunk(self.block.without_text(), true);
         if self.is_foreign {
             return vec![unread()];
         }
-        let mut parcels: Vec<_> = match self.block.chunks(self.preselection.as_ref()) {
-            Ok(chunks) => chunks.into_iter().map(|chunk| parcel(chunk, false)).collect(),
+        let mut file_chunks: Vec<_> = match self.block.chunks(self.preselection.as_ref()) {
+            Ok(chunks) => chunks.into_iter().map(|chunk| file_chunk(chunk, false)).collect(),
             Err(error) => return vec![Err(error), unread()],
         };
         if self.preselection.is_none()
             && let Err(error) = self.block.check_the_rest()
         {
-            parcels.push(Err(error));
+            file_chunks.push(Err(error));
         }
-        parcels
+        file_chunks
     }
 }
