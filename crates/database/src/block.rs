@@ -4,25 +4,23 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::bytes::{Strings, Unread};
-use super::contents::{BlockColumn, BlockEntry, GameId};
-use super::facts::GameFacts;
-use super::line::StoredLine;
-use super::record::{GameDigest, GameRecord};
-use super::tags::StoredTags;
-use super::{Database, DatabaseError, DatabasePart, skeleton};
+use crate::bytes::{ByteReader, Strings};
+use crate::contents::{BlockColumn, BlockEntry, GameId};
+use crate::database::{BlockCore, Database};
+use crate::error::{DatabaseError, DatabasePart};
+use crate::facts::GameFacts;
+use crate::line::StoredLine;
+use crate::record::{GameDigest, GameRecord};
+use crate::skeleton;
+use crate::tags::StoredTags;
 use plycheck_query::CodeSet;
 use plycheck_query::openings;
-
-/// The columns that every query of the explorer reads, and that are worth keeping in memory.
-pub(crate) struct BlockCore {
-    facts: Vec<u8>,
-    moves: std::sync::OnceLock<Strings>,
-}
 
 pub(crate) struct StoredBlock<'a> {
     database: &'a Database,
     pub(crate) entry: &'a BlockEntry,
+    /// The number of its segment.
+    pub(crate) segment: usize,
     core: Arc<BlockCore>,
     /// Whether [`GameFacts::named_ply`] goes by this program's names.
     pub(crate) knows_openings: bool,
@@ -32,9 +30,9 @@ pub(crate) struct StoredBlock<'a> {
 
 impl BlockCore {
     /// The edition of the opening names, and then the sets of findings as names and commas.
-    fn after_rows(&self, entry: &BlockEntry) -> Unread<'_> {
+    fn after_rows(&self, entry: &BlockEntry) -> ByteReader<'_> {
         let rows = (entry.games.end - entry.games.start) as usize * GameFacts::BYTES;
-        Unread(self.facts.get(rows..).unwrap_or_default())
+        ByteReader(self.facts.get(rows..).unwrap_or_default())
     }
 }
 
@@ -59,6 +57,7 @@ impl Database {
         Ok(StoredBlock {
             database: self,
             entry,
+            segment: self.contents.segment_of(index),
             knows_openings: core.after_rows(entry).array()
                 == Some(openings::edition().to_le_bytes()),
             core,
@@ -130,7 +129,8 @@ impl StoredBlock<'_> {
             BlockColumn::Moves => self.database.read(extent, part)?,
             _ => self.database.unpack(extent, part)?,
         };
-        Strings::new(bytes).ok_or_else(|| self.damaged())
+        Strings::new(bytes, self.entry.games.end - self.entry.games.start)
+            .ok_or_else(|| self.damaged())
     }
 
     fn packed_string<'s>(
@@ -175,8 +175,8 @@ impl StoredBlock<'_> {
     pub(crate) fn digests(&self) -> Result<Vec<GameDigest>, DatabaseError> {
         let extent = self.entry.columns[BlockColumn::Digests as usize];
         let bytes = self.database.read(extent, self.entry.part())?;
-        let mut unread = Unread(&bytes);
-        let digests: Option<_> = self.games().map(|_| GameDigest::read(&mut unread)).collect();
+        let mut reader = ByteReader(&bytes);
+        let digests: Option<_> = self.games().map(|_| GameDigest::read(&mut reader)).collect();
         digests.ok_or_else(|| self.damaged())
     }
 
@@ -185,6 +185,7 @@ impl StoredBlock<'_> {
         let sets = self.finding_sets();
         let record = |(game, digest)| {
             let mut facts = self.facts(game)?;
+            (facts.ratings, facts.has_exact_ratings) = self.tags(game)?.ratings();
             if !self.knows_openings {
                 facts.named_ply = self.line(game)?.named_ply();
             }

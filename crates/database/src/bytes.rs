@@ -23,9 +23,9 @@ pub(crate) fn push_list<T>(out: &mut Vec<u8>, items: &[T], push: impl Fn(&T, &mu
 
 /// Bytes that are still to be read. Each method gives `None` where they do not fit.
 #[derive(Clone, Copy)]
-pub(crate) struct Unread<'a>(pub &'a [u8]);
+pub(crate) struct ByteReader<'a>(pub &'a [u8]);
 
-impl<'a> Unread<'a> {
+impl<'a> ByteReader<'a> {
     #[inline]
     pub fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
         let (first, rest) = self.0.split_first_chunk()?;
@@ -74,11 +74,12 @@ pub(crate) struct Strings {
 }
 
 impl Strings {
-    pub fn new(bytes: Vec<u8>) -> Option<Strings> {
-        let (mut unread, mut places) = (Unread(&bytes), Vec::with_capacity(256));
-        while !unread.0.is_empty() {
-            let length = unread.string()?.len();
-            let end = bytes.len() - unread.0.len();
+    /// It is `None` if there are over `most`.
+    pub fn new(bytes: Vec<u8>, most: u64) -> Option<Strings> {
+        let (mut reader, mut places) = (ByteReader(&bytes), Vec::with_capacity(256));
+        while !reader.0.is_empty() {
+            let length = reader.string().filter(|_| (places.len() as u64) < most)?.len();
+            let end = bytes.len() - reader.0.len();
             places.push(end - length..end);
         }
         Some(Strings { bytes, places })

@@ -8,11 +8,13 @@ use std::io::{self, Read, Write};
 use plycheck_io::DATABASE_MAGIC as MAGIC;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::bytes::{Unread, push_number};
-use super::{DatabaseErrorKind, DatabasePart};
+use crate::bytes::{ByteReader, push_number};
+use crate::error::{DatabaseErrorKind, DatabasePart, FORMAT};
 
-const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 24;
+/// No record that is written unpacks to more: a block ends once it is large, and a game at the
+/// limit of size may triple in UTF-8.
+pub(crate) const MOST_UNPACKED_BYTES: usize = 160 << 20;
 const ZSTD_LEVEL: i32 = 3;
 
 /// The magic, the version, and its complement, which tells a newer format from a damaged one.
@@ -38,11 +40,11 @@ impl Extent {
     }
 
     #[inline]
-    pub fn read(unread: &mut Unread<'_>) -> Option<Extent> {
+    pub fn read(reader: &mut ByteReader<'_>) -> Option<Extent> {
         Some(Extent {
-            offset: u64::from_le_bytes(unread.array()?),
-            length: u32::from_le_bytes(unread.array()?),
-            checksum: u32::from_le_bytes(unread.array()?),
+            offset: u64::from_le_bytes(reader.array()?),
+            length: u32::from_le_bytes(reader.array()?),
+            checksum: u32::from_le_bytes(reader.array()?),
         })
     }
 }
@@ -51,22 +53,24 @@ impl Extent {
 pub(crate) struct Container {
     file: File,
     pub length: u64,
+    pub format: u32,
 }
 
 impl Container {
     /// Also returns the last record.
     pub fn open(file: File) -> Result<(Container, Vec<u8>), DatabaseErrorKind> {
-        let container = Container { length: file.metadata()?.len(), file };
+        let mut container = Container { length: file.metadata()?.len(), file, format: FORMAT };
         let start = container.bytes(0, HEADER_BYTES, DatabasePart::Header)?;
         let version = u32::from_le_bytes([start[16], start[17], start[18], start[19]]);
         if start != header(version) {
             return Err(DatabaseErrorKind::Damaged(DatabasePart::Header));
-        } else if version != VERSION {
+        } else if version != FORMAT {
             return Err(DatabaseErrorKind::Newer(version));
         }
+        container.format = version;
         let part = DatabasePart::Contents;
         let end = container.bytes(container.length - Extent::BYTES as u64, Extent::BYTES, part)?;
-        let last = Extent::read(&mut Unread(&end)).ok_or(DatabaseErrorKind::Damaged(part))?;
+        let last = Extent::read(&mut ByteReader(&end)).ok_or(DatabaseErrorKind::Damaged(part))?;
         let record = container.read(last, part)?;
         Ok((container, record))
     }
@@ -83,10 +87,11 @@ impl Container {
     /// A record from [`Appender::append_packed`].
     pub fn unpack(&self, extent: Extent, part: DatabasePart) -> Result<Vec<u8>, DatabaseErrorKind> {
         let record = self.read(extent, part)?;
-        let mut unread = Unread(&record);
-        let unpacked = unread
+        let mut reader = ByteReader(&record);
+        let unpacked = reader
             .number()
-            .and_then(|length: u32| zstd::bulk::decompress(unread.0, length as usize).ok());
+            .filter(|&length| length <= MOST_UNPACKED_BYTES)
+            .and_then(|length| zstd::bulk::decompress(reader.0, length).ok());
         unpacked.ok_or(DatabaseErrorKind::Damaged(part))
     }
 
@@ -131,7 +136,7 @@ pub(crate) struct Appender<W> {
 
 impl<W: Write> Appender<W> {
     pub fn new(mut out: W) -> io::Result<Appender<W>> {
-        out.write_all(&header(VERSION))?;
+        out.write_all(&header(FORMAT))?;
         let packer = zstd::bulk::Compressor::new(ZSTD_LEVEL)?;
         Ok(Appender { out, offset: HEADER_BYTES as u64, packer })
     }

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::bytes::{Unread, push_list, push_number};
-use super::container::Extent;
+use crate::bytes::{ByteReader, push_list, push_number};
+use crate::container::Extent;
 
 /// A game's place in the database, from 0.
 pub(crate) type GameId = u64;
+
+/// The most games in a block. Its sets of findings are numbered in one byte.
+pub(crate) const BLOCK_GAMES: u64 = 256;
 
 /// The records of a block. Each has one thing about every game, so a search reads only what it needs.
 #[derive(Clone, Copy)]
@@ -54,6 +57,11 @@ impl Contents {
         self.blocks.last().map_or(0, |block| block.games.end)
     }
 
+    /// The number of the segment that has this block.
+    pub fn segment_of(&self, block: usize) -> usize {
+        self.segments.partition_point(|segment| segment.blocks.end <= block)
+    }
+
     pub fn add_block(&mut self, games: u64, lines: u64, columns: [Extent; 5]) {
         let first_game = self.games();
         let first_line = self.blocks.last().map_or(0, |block| block.lines.end);
@@ -91,23 +99,24 @@ impl Contents {
     }
 
     pub fn read(bytes: &[u8]) -> Option<Contents> {
-        let unread = &mut Unread(bytes);
-        let [depth] = unread.array()?;
+        let reader = &mut ByteReader(bytes);
+        let [depth] = reader.array()?;
         let mut contents = Contents { depth, ..Contents::default() };
-        for _ in 0..unread.number::<usize>()? {
-            for _ in 0..unread.number::<usize>()? {
-                let (games, lines) = (unread.number::<u16>()?, unread.number::<u32>()?);
+        for _ in 0..reader.number::<usize>()? {
+            for _ in 0..reader.number::<usize>()? {
+                let games = reader.number().filter(|&games| games <= BLOCK_GAMES)?;
+                let lines = reader.number::<u32>()?;
                 let mut columns = [Extent::default(); 5];
                 for column in &mut columns {
-                    *column = Extent::read(unread)?;
+                    *column = Extent::read(reader)?;
                 }
-                contents.add_block(games.into(), lines.into(), columns);
+                contents.add_block(games, lines.into(), columns);
             }
             let segment = Segment {
-                counted: unread.number()?,
-                players: Extent::read(unread)?,
-                postings: unread.list(Extent::read)?,
-                summaries: unread.list(Extent::read)?,
+                counted: reader.number()?,
+                players: Extent::read(reader)?,
+                postings: reader.list(Extent::read)?,
+                summaries: reader.list(Extent::read)?,
                 ..contents.open_segment()
             };
             contents.segments.push(segment);

@@ -4,9 +4,10 @@ use plycheck_pgn::check::Status;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::line::PackedMove;
-use super::record::{GameDigest, GameRecord};
-use super::{Database, DatabaseError};
+use crate::database::Database;
+use crate::error::DatabaseError;
+use crate::line::PackedMove;
+use crate::record::{GameDigest, GameRecord};
 
 /// Games that share all their moves, and have this many half-moves, are nearly always one game.
 const LONG_GAME: usize = 30;

@@ -3,22 +3,25 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use plycheck_io::{ReadError, ReadErrorKind};
+use plycheck_io::{ReadError, ReadErrorKind, SpoolError};
 use plycheck_pgn::grammar::printable;
+
+/// The format that is written.
+pub const FORMAT: u32 = 2;
 
 /// A database, and what is wrong with it.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot use {}: {fault}", name(.path))]
+#[error("cannot use {}: {kind}", name(.path))]
 pub struct DatabaseError {
     /// Empty for a temporary database.
     pub path: PathBuf,
     /// What is wrong.
-    pub fault: DatabaseErrorKind,
+    pub kind: DatabaseErrorKind,
 }
 
 impl From<DatabaseError> for ReadError {
     fn from(error: DatabaseError) -> ReadError {
-        ReadError::new(error.path, ReadErrorKind::Database(Box::new(error.fault)))
+        ReadError::new(error.path, ReadErrorKind::Database(Box::new(error.kind)))
     }
 }
 
@@ -36,10 +39,10 @@ pub enum DatabaseErrorKind {
     #[error(transparent)]
     Io(#[from] io::Error),
     /// It is some other kind of file.
-    #[error("it is not a database made by `plycheck index`; PGN files are named without --db")]
+    #[error("it is not a plycheck database")]
     Foreign,
     /// It has a format that came after this program.
-    #[error("it has format {0}, from a newer plycheck; this one reads formats 1 and 2")]
+    #[error("it has format {0}, from a newer plycheck; this one reads formats up to {FORMAT}")]
     Newer(u32),
     /// Some of its bytes are not those that were written.
     #[error(
@@ -75,6 +78,26 @@ pub enum DatabasePart {
 
 impl DatabaseErrorKind {
     pub(crate) fn of(self, path: &Path) -> DatabaseError {
-        DatabaseError { path: path.to_owned(), fault: self }
+        DatabaseError { path: path.to_owned(), kind: self }
     }
+}
+
+/// Why indexing changed nothing.
+#[derive(Debug, thiserror::Error)]
+pub enum IndexError {
+    /// The database that is there cannot be read.
+    #[error(transparent)]
+    Database(#[from] DatabaseError),
+    /// The new file cannot be written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The search for copies has no room for its work.
+    #[error(transparent)]
+    Spool(#[from] SpoolError),
+    /// Its name is that of a packed file.
+    #[error("a database cannot be packed as a whole; give it a name such as games.db")]
+    PackedName,
+    /// The database would be empty.
+    #[error("there is no game to index")]
+    NoGames,
 }

@@ -4,13 +4,13 @@ use plycheck_chess::notation::Language;
 use plycheck_chess::{Color, Ending, Outcome};
 use plycheck_pgn::check::Status;
 
-use super::bytes::Unread;
+use crate::bytes::ByteReader;
 
 /// A name's place in its segment's list.
 pub(crate) type PlayerId = u32;
 
 /// Each is stored as its place here.
-pub(crate) const RESULTS: [Outcome; 4] =
+const RESULTS: [Outcome; 4] =
     [Outcome::Unknown, Outcome::Win(Color::White), Outcome::Draw, Outcome::Win(Color::Black)];
 const STATUSES: [Status; 3] = [Status::Valid, Status::Invalid, Status::Skipped];
 const ENDINGS: [Option<Ending>; 6] = [
@@ -30,6 +30,8 @@ fn place_of<T: PartialEq>(value: T, values: &[T]) -> u8 {
 pub(crate) struct GameFacts {
     pub players: [PlayerId; 2],
     pub ratings: [Option<u16>; 2],
+    /// Whether a rating that is missing here is no number in its tag either.
+    pub has_exact_ratings: bool,
     pub year: Option<u16>,
     /// The earliest day of the year that the date allows, as in 1231.
     pub day: u16,
@@ -63,7 +65,7 @@ impl GameFacts {
         out.extend([white, black, self.plies].map(u32::to_le_bytes).as_flattened());
         let numbers = [self.ratings[0], self.ratings[1], self.year, Some(self.day)];
         out.extend(numbers.map(|number| number.unwrap_or(0).to_le_bytes()).as_flattened());
-        let flags = self.annotations.iter().chain([&self.is_counted]);
+        let flags = self.annotations.iter().chain([&self.is_counted, &self.has_exact_ratings]);
         out.extend([
             place_of(self.result, &RESULTS) | place_of(self.status, &STATUSES) << 2,
             place_of(self.ending, &ENDINGS),
@@ -80,18 +82,18 @@ impl GameFacts {
 
     #[inline(always)]
     pub(crate) fn read(row: &[u8; GameFacts::BYTES]) -> Option<GameFacts> {
-        let mut unread = Unread(row);
-        let mut long = || unread.array().map(u32::from_le_bytes);
+        let mut reader = ByteReader(row);
+        let mut long = || reader.array().map(u32::from_le_bytes);
         let (players, plies) = ([long()?, long()?], long()?);
-        let mut short = || unread.array().map(u16::from_le_bytes);
+        let mut short = || reader.array().map(u16::from_le_bytes);
         let known = |number: u16| Some(number).filter(|&number| number > 0);
         let (ratings, year, day) = ([short()?, short()?].map(known), known(short()?), short()?);
-        let [verdict, ending, flags, findings, named_ply] = unread.array()?;
-        let language = match &unread.array()? {
+        let [verdict, ending, flags, findings, named_ply] = reader.array()?;
+        let language = match &reader.array()? {
             b"en" => Language::English,
             code => *Language::ALL.iter().find(|known| known.code().as_bytes() == code)?,
         };
-        let fewest: [u8; 5] = unread.array()?;
+        let fewest: [u8; 5] = reader.array()?;
         let flag = |bit: usize| flags >> bit & 1 == 1;
         Some(GameFacts {
             players,
@@ -103,6 +105,7 @@ impl GameFacts {
             status: *STATUSES.get(usize::from(verdict >> 2))?,
             ending: *ENDINGS.get(usize::from(ending))?,
             is_counted: flag(4),
+            has_exact_ratings: flag(5),
             annotations: std::array::from_fn(flag),
             findings,
             language,

@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use plycheck_pgn::check::Status;
 use plycheck_pgn::input::Content;
 
-use super::copies::{Admission, GameRegister};
-use super::record::GameRecord;
-use super::writer::{DatabaseWriter, StoreFault};
-use super::{Database, DatabaseError, DatabaseFile};
-use plycheck_io::SpoolError;
+use crate::copies::{Admission, GameRegister};
+use crate::database::Database;
+use crate::error::{DatabaseError, FORMAT, IndexError};
+use crate::open::Purpose;
+use crate::record::GameRecord;
+use crate::writer::{DatabaseWriter, WriteError};
 use plycheck_io::{Batch, InputFindings, Monitor, OutputSet, Packing};
 use plycheck_query::{ChunkSelector, SelectedItem, Selection};
 
-pub(crate) const DEFAULT_PLIES: u8 = 40;
+const DEFAULT_PLIES: u8 = 40;
 
 /// A run of `index`.
 #[derive(Clone, Debug, Default)]
@@ -50,8 +51,8 @@ pub struct IndexReport {
     pub copies: u64,
     /// The games that were there before, and were removed for a fuller copy.
     pub removed: u64,
-    /// How many games came from a file of format 1, if it was one.
-    pub migrated: Option<u64>,
+    /// The format that the file had, if it was an earlier one, and how many games came from it.
+    pub migrated: Option<(u32, u64)>,
     /// How many games the database holds now.
     pub games: u64,
     /// How many of them have all the moves of an earlier one, and are too long for chance.
@@ -62,31 +63,11 @@ pub struct IndexReport {
     pub has_file_errors: bool,
 }
 
-/// Why a run of `index` changed nothing.
-#[derive(Debug, thiserror::Error)]
-pub enum IndexError {
-    /// The database that is there cannot be read.
-    #[error(transparent)]
-    Database(#[from] DatabaseError),
-    /// The new file cannot be written.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The search for copies has no room for its work.
-    #[error(transparent)]
-    Spool(#[from] SpoolError),
-    /// Its name is that of a packed file.
-    #[error("a database cannot be packed as a whole; give it a name such as games.db")]
-    PackedName,
-    /// The database would be empty.
-    #[error("there is no game to index")]
-    NoGames,
-}
-
-impl From<StoreFault> for IndexError {
-    fn from(fault: StoreFault) -> IndexError {
-        match fault {
-            StoreFault::Source(error) => error.into(),
-            StoreFault::Output(error) => error.into(),
+impl From<WriteError> for IndexError {
+    fn from(kind: WriteError) -> IndexError {
+        match kind {
+            WriteError::Source(error) => error.into(),
+            WriteError::Output(error) => error.into(),
         }
     }
 }
@@ -126,31 +107,29 @@ impl Indexing {
         }
         let mut outputs = OutputSet::new(batch);
         outputs.lock(&self.path)?;
-        let file = existing(&self.path)?;
-        let old_depth = file.as_ref().map(DatabaseFile::depth);
+        let old = existing(&self.path, batch.threads)?;
+        let old_depth = old.as_ref().map(|old| old.contents.depth);
         let depth = self.plies.or(old_depth).unwrap_or(DEFAULT_PLIES);
         let output = outputs.create_database(&self.path)?;
         let mut writer = DatabaseWriter::new(output, depth, batch.threads)?;
-        let old = file.as_ref().map(|file| file.current(0, batch.threads)).transpose()?;
-        let games = old.as_deref().map_or(0, Database::games);
-        let migrated = matches!(file, Some(DatabaseFile::Old(_))).then_some(games);
+        let games = old.as_ref().map_or(0, Database::games);
+        let migrated =
+            old.as_ref().filter(|old| old.format < FORMAT).map(|old| (old.format, games));
         let mut report = IndexReport { depth, games, migrated, ..IndexReport::default() };
         if self.dedupe {
             let folder = std::path::absolute(&self.path)?.parent().map(Path::to_owned);
             let mut all = DatabaseWriter::temporary(folder.as_deref(), 0, batch.threads)?;
-            self.extend(old.as_deref(), batch, &mut all, &mut report, monitor)?;
+            self.extend(old.as_ref(), batch, &mut all, &mut report, monitor)?;
             let all = Database::of_file(all.into_file()?, Path::new(""))?;
             let duplicates = all.duplicates(folder.as_deref(), batch.threads)?;
             keep_fullest(&all, games, &duplicates, &mut writer, &mut report)?;
         } else {
-            self.extend(old.as_deref(), batch, &mut writer, &mut report, monitor)?;
+            self.extend(old.as_ref(), batch, &mut writer, &mut report, monitor)?;
         }
         if report.games == 0 && old.is_none() {
             return Err(IndexError::NoGames);
         }
         if report.stored() + report.removed > 0 || migrated.is_some() || old_depth != Some(depth) {
-            // Windows does not replace a file that SQLite has open.
-            drop(file);
             outputs.commit_with(writer.finish()?)?;
         }
         report.bytes = self.path.metadata()?.len();
@@ -169,8 +148,8 @@ impl Indexing {
         let mut register = old.map(GameRegister::of).transpose()?.unwrap_or_default();
         old.map(|old| writer.take_over(old)).transpose()?;
         self.selection.run(batch, monitor, records, |done, monitor| {
-            let (records, faults) = done.output;
-            report.has_file_errors |= !faults.report(monitor);
+            let (records, findings) = done.output;
+            report.has_file_errors |= !findings.report(monitor);
             report.oversized += u64::from(done.chunk.content == Content::Oversized);
             for mut record in records {
                 let admission = register.admit(&mut record);
@@ -223,30 +202,30 @@ fn keep_fullest(
 }
 
 /// The database at `path`, unless there is no file or an empty one.
-fn existing(path: &Path) -> Result<Option<DatabaseFile>, DatabaseError> {
+fn existing(path: &Path, threads: usize) -> Result<Option<Database>, DatabaseError> {
     match path.metadata() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Ok(metadata) if metadata.is_file() && metadata.len() == 0 => Ok(None),
-        _ => DatabaseFile::open(path).map(Some),
+        _ => Database::open(path, Purpose::Reading, threads).map(Some),
     }
 }
 
 fn records(selector: &mut ChunkSelector<'_, '_>) -> (Vec<GameRecord>, InputFindings) {
-    let (mut records, mut faults) = (Vec::new(), InputFindings::default());
+    let (mut records, mut findings) = (Vec::new(), InputFindings::default());
     while let Some(pick) = selector.next() {
         let walk = &mut *selector.walk;
         match pick {
             SelectedItem::Match(..) if walk.chunk.content == Content::Oversized => {
-                walk.verifier.report.errors().for_each(|error| faults.add(walk.file, error));
+                walk.verifier.report.errors().for_each(|error| findings.add(walk.file, error));
             }
             SelectedItem::Match(game, _) => {
                 records.push(GameRecord::of(&walk.decoder(&game), walk.verifier))
             }
             SelectedItem::Passed(_) => {}
-            SelectedItem::Finding(finding) => faults.add(walk.file, &finding),
+            SelectedItem::Finding(finding) => findings.add(walk.file, &finding),
         }
     }
-    (records, faults)
+    (records, findings)
 }
 
 impl Database {
@@ -256,7 +235,7 @@ impl Database {
         selection: Selection,
         monitor: &mut dyn Monitor,
     ) -> Result<(Database, IndexReport), IndexError> {
-        let failed = |error| StoreFault::Output(error).of_temporary();
+        let failed = |error| WriteError::Output(error).of_temporary();
         let mut writer =
             DatabaseWriter::temporary(None, DEFAULT_PLIES, batch.threads).map_err(failed)?;
         let mut report = IndexReport { depth: DEFAULT_PLIES, ..IndexReport::default() };

@@ -1,16 +1,24 @@
 //! A database as an input of the pipeline: its blocks become chunks of PGN.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use plycheck_io::{GameStore, ReadError, StoreHint, StoredBlock, StoredBlocks};
+use plycheck_io::{Batch, GameStore, ReadError, StoreHint, StoredBlock, StoredBlocks};
+use plycheck_pgn::check::Options;
 use plycheck_pgn::grammar::Place;
 use plycheck_pgn::input::{Chunk, ListedGames};
 use plycheck_query::Preselection;
 
-use super::preselection::each_match;
-use super::writer::lines_of;
-use super::{Database, DatabaseError, DatabaseFile, DatabasePart};
+use crate::database::Database;
+use crate::error::{DatabaseError, DatabasePart};
+use crate::open::Purpose;
+use crate::preselection::each_match;
+use crate::writer::lines_of;
+
+/// Reads `paths` on every core, whether they are PGN files or databases.
+pub fn batch(paths: Vec<PathBuf>, options: Options) -> Batch {
+    Batch { store: Some(&DatabaseStore), ..Batch::new(paths, options) }
+}
 
 /// Opens databases for the pipeline.
 #[derive(Debug)]
@@ -24,7 +32,7 @@ struct PendingBlock {
 
 impl GameStore for DatabaseStore {
     fn open(&self, path: &Path, threads: usize) -> Result<StoredBlocks, ReadError> {
-        let database = DatabaseFile::open(path)?.current(0, threads)?;
+        let database = Arc::new(Database::open(path, Purpose::Reading, threads)?);
         Ok(Box::new((0..database.contents.blocks.len()).map(move |index| {
             Box::new(PendingBlock { database: database.clone(), index }) as Box<dyn StoredBlock>
         })))

@@ -3,7 +3,7 @@
 use plycheck_chess::notation::Fen;
 use plycheck_chess::{Move, Position, packed};
 
-use super::bytes::{Unread, push_string};
+use crate::bytes::{ByteReader, push_string};
 use plycheck_query::openings;
 
 /// The first byte. A FEN follows the last two.
@@ -55,14 +55,14 @@ impl<'a> StoredLine<'a> {
 
     #[inline(always)]
     pub(crate) fn read(bytes: &'a [u8]) -> Option<StoredLine<'a>> {
-        let mut unread = Unread(bytes);
-        let [kind] = unread.array()?;
+        let mut reader = ByteReader(bytes);
+        let [kind] = reader.array()?;
         let start = match kind {
             STANDARD => Some(Position::default()),
             UNPLAYABLE => None,
-            _ => Some(Fen::parse(unread.string()?, kind == CHESS960).ok()?.position),
+            _ => Some(Fen::parse(reader.string()?, kind == CHESS960).ok()?.position),
         };
-        Some(StoredLine { start, is_standard: kind == STANDARD, packed: unread.0.as_chunks().0 })
+        Some(StoredLine { start, is_standard: kind == STANDARD, packed: reader.0.as_chunks().0 })
     }
 
     #[inline]
@@ -94,7 +94,7 @@ impl<'a> StoredLine<'a> {
 
     /// Where the line first reaches `target`.
     #[inline]
-    pub(crate) fn arrival(&self, target: &Position) -> Option<FirstVisit> {
+    pub(crate) fn first_visit(&self, target: &Position) -> Option<FirstVisit> {
         let (mut position, mut moves) = (self.start?, self.real_moves());
         let mut captures = position.occupied().len().checked_sub(target.occupied().len())?;
         for ply in 0.. {

@@ -7,9 +7,11 @@ use plycheck_pgn::check::Options;
 use plycheck_pgn::grammar::Place;
 use plycheck_pgn::reader::Record;
 
-use super::contents::GameId;
-use super::writer::lines_of;
-use super::{Database, DatabaseError, DatabaseFile};
+use crate::contents::GameId;
+use crate::database::Database;
+use crate::error::DatabaseError;
+use crate::open::Purpose;
+use crate::writer::lines_of;
 
 /// The games that a database had when it was opened. They are read one at a time.
 #[derive(Clone)]
@@ -18,7 +20,7 @@ pub struct NumberedGames(Arc<Database>);
 impl NumberedGames {
     /// Opens a database. One of format 1 is converted in passing, on `threads` threads.
     pub fn open(path: &Path, threads: usize) -> Result<NumberedGames, DatabaseError> {
-        DatabaseFile::open(path)?.current(0, threads).map(NumberedGames)
+        Database::open(path, Purpose::Reading, threads).map(Arc::new).map(NumberedGames)
     }
 
     /// How many there are, valid or not.

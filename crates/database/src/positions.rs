@@ -11,14 +11,15 @@ use std::io::{self, Write};
 use plycheck_chess::{Color, Key, Position, Role};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::bytes::{Unread, push_number, push_string};
-use super::container::Appender;
-use super::contents::{GameId, Segment};
-use super::facts::GameFacts;
-use super::line::{FirstVisit, StoredLine, unpack};
-use super::summary::{PositionSummary, Summariser};
-use super::threads::map_in_order;
-use super::{Database, DatabaseError, DatabasePart};
+use crate::bytes::{ByteReader, push_number, push_string};
+use crate::container::Appender;
+use crate::contents::{GameId, Segment};
+use crate::database::Database;
+use crate::error::{DatabaseError, DatabasePart};
+use crate::facts::GameFacts;
+use crate::line::{FirstVisit, StoredLine, unpack};
+use crate::summary::{PositionSummary, Summariser};
+use crate::threads::map_in_order;
 
 /// A position with this many games in a segment has its statistics stored.
 const COMMON: usize = 32;
@@ -148,12 +149,18 @@ impl PositionIndexer {
 
     fn summaries(&self, sorted: &[Posting], first_game: GameId) -> Vec<(Key, Vec<u8>)> {
         let summarise = |same: &[Posting]| {
-            let mut summariser = Summariser::new();
+            let mut summariser = Summariser::default();
             for posting in same {
                 let (ply, (facts, line)) = (posting.ply?, self.game(posting.game)?);
                 let next = line.packed.get(usize::from(ply)).map(|&mv| unpack(mv));
-                let arrival = FirstVisit { ply: ply.into(), next: next.filter(|mv| !mv.is_null()) };
-                summariser.count(first_game + GameId::from(posting.game), facts, &line, arrival);
+                let first_visit =
+                    FirstVisit { ply: ply.into(), next: next.filter(|mv| !mv.is_null()) };
+                summariser.count(
+                    first_game + GameId::from(posting.game),
+                    facts,
+                    &line,
+                    first_visit,
+                );
             }
             Some((same[0].key, summariser.finish().to_bytes()))
         };
@@ -201,8 +208,8 @@ impl Database {
         let page = share_of(key, segment.summaries.len() as u64);
         let Some(&extent) = segment.summaries.get(page as usize) else { return Ok(None) };
         let page = self.read(extent, DatabasePart::Index)?;
-        let mut unread = Unread(&page);
-        while let Some((stored, summary)) = unread.array().zip(unread.string()) {
+        let mut reader = ByteReader(&page);
+        while let Some((stored, summary)) = reader.array().zip(reader.string()) {
             if stored == key.0.to_le_bytes() {
                 let summary = PositionSummary::read(summary);
                 return summary.map(Some).ok_or_else(|| self.damaged(DatabasePart::Index));
@@ -213,7 +220,7 @@ impl Database {
 
     /// In rising order, some games of `segment` among which are all that reach `position`; with
     /// `only_late`, all that first do so past the indexed depth.
-    pub(crate) fn suspects(
+    pub(crate) fn candidates(
         &self,
         segment: &Segment,
         position: &Position,
@@ -237,8 +244,8 @@ impl Database {
         let page = self.read(extent, DatabasePart::Index)?;
         let games = segment.games.end - segment.games.start;
         let lowest = slot % SLOTS_A_PAGE * games;
-        let (mut unread, mut entry, mut found) = (Unread(&page), 0u64, Vec::new());
-        while let Some(step) = unread.number() {
+        let (mut reader, mut entry, mut found) = (ByteReader(&page), 0u64, Vec::new());
+        while let Some(step) = reader.number() {
             entry = entry.saturating_add(step);
             if entry >= lowest + games {
                 break;

@@ -3,11 +3,13 @@
 use std::sync::atomic::Ordering;
 use std::sync::{Mutex, PoisonError};
 
-use super::block::StoredBlock;
-use super::search::StoredGame;
-use super::threads::map_in_order;
-use super::{DatabaseError, DatabaseFile};
-use plycheck_io::Batch;
+use crate::block::StoredBlock;
+use crate::database::Database;
+use crate::error::DatabaseError;
+use crate::open::Purpose;
+use crate::search::StoredGame;
+use crate::threads::map_in_order;
+use plycheck_io::{Batch, FileKind};
 use plycheck_query::{Candidate, Preselection};
 
 /// How many blocks are counted before the counts are merged.
@@ -23,12 +25,11 @@ pub(crate) fn each_match(
             is_seen.fetch_or(block.tags(game)?.get(name).is_some(), Ordering::Relaxed);
         }
     }
-    let number_of = |game| Some(game + 1).filter(|&number| preselection.selection.admits(number));
-    block.each_match(&preselection.selection.query, number_of, |game, _| visit(game))
+    block.each_match(&preselection.selection.query, |_| true, |game| visit(game))
 }
 
 /// Counts the selected games without making their text, in no order, if `batch` is one sound
-/// database of the current format. The pipeline does the same for any other, or says why not.
+/// database that needs no converting. The pipeline does the same for any other, or says why not.
 pub fn tally<T: Send>(
     preselection: &Preselection,
     batch: &Batch,
@@ -39,9 +40,9 @@ pub fn tally<T: Send>(
     if preselection.selection.limit.is_some() || batch.shard.is_some() || batch.paths.len() != 1 {
         return None;
     }
-    let Ok(DatabaseFile::Current(database)) = DatabaseFile::open(&batch.paths[0]) else {
-        return None;
-    };
+    let path = &batch.paths[0];
+    FileKind::of(path).ok().filter(|kind| *kind == FileKind::Database)?;
+    let database = Database::open(path, Purpose::Reading, batch.threads).ok()?;
     let (all, blocks) = (Mutex::new(new()), database.contents.blocks.len());
     let count = |first: usize| -> Result<(), DatabaseError> {
         let mut some = new();

@@ -3,13 +3,14 @@
 use plycheck_chess::Position;
 use rustc_hash::FxHashMap;
 
-use super::contents::{GameId, Segment};
-use super::facts::GameFacts;
-use super::line::{FirstVisit, StoredLine};
-use super::summary::{PositionSummary, Summariser};
-use super::tags::StoredTags;
-use super::threads::map_in_order;
-use super::{Database, DatabaseError, DatabasePart};
+use crate::contents::{GameId, Segment};
+use crate::database::Database;
+use crate::error::{DatabaseError, DatabasePart};
+use crate::facts::GameFacts;
+use crate::line::{FirstVisit, StoredLine};
+use crate::summary::{PositionSummary, Summariser};
+use crate::tags::StoredTags;
+use crate::threads::map_in_order;
 
 /// Some of a database's games.
 #[derive(Clone)]
@@ -24,7 +25,18 @@ impl GameSet {
         self.0.get_mut(game as usize).into_iter().for_each(|is_in| *is_in = false);
     }
 
-    fn contains(&self, game: GameId) -> bool {
+    /// These among `all` games.
+    pub fn of(all: u64, games: Vec<GameId>) -> GameSet {
+        let mut set = vec![false; all as usize];
+        games.into_iter().for_each(|game| set[game as usize] = true);
+        GameSet(set)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.0.contains(&true)
+    }
+
+    pub fn contains(&self, game: GameId) -> bool {
         self.0.get(game as usize) == Some(&true)
     }
 }
@@ -33,7 +45,7 @@ impl GameSet {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ReachingGame {
     pub game: GameId,
-    pub arrival: FirstVisit,
+    pub first_visit: FirstVisit,
     pub rating_sum: u32,
     pub year: Option<u16>,
     pub day: u16,
@@ -42,7 +54,7 @@ pub(crate) struct ReachingGame {
 /// What a list says of a game that reaches a position.
 pub(crate) struct GameHeading {
     pub game: GameId,
-    pub arrival: FirstVisit,
+    pub first_visit: FirstVisit,
     pub facts: GameFacts,
     pub(crate) tags: Vec<u8>,
 }
@@ -66,7 +78,7 @@ impl Database {
                 None => self.ready_summary(segment, position)?,
                 Some(_) => None,
             };
-            let mut summariser = Summariser::new();
+            let mut summariser = Summariser::default();
             self.each_reaching(
                 segment,
                 position,
@@ -88,16 +100,16 @@ impl Database {
     }
 
     /// The games that reach `position`, or those that are `chosen`, in the database's order.
-    pub fn sightings(
+    pub fn games_reaching(
         &self,
         position: &Position,
         chosen: Option<&GameSet>,
     ) -> Result<Vec<ReachingGame>, DatabaseError> {
         let mut found = Vec::new();
         for segment in &self.contents.segments {
-            self.each_reaching(segment, position, chosen, false, |game, facts, _, arrival| {
+            self.each_reaching(segment, position, chosen, false, |game, facts, _, first_visit| {
                 let (rating_sum, year, day) = (facts.rating_sum(), facts.year, facts.day);
-                found.push(ReachingGame { game, arrival, rating_sum, year, day });
+                found.push(ReachingGame { game, first_visit, rating_sum, year, day });
             })?;
         }
         Ok(found)
@@ -113,15 +125,15 @@ impl Database {
         only_late: bool,
         mut visit: impl FnMut(GameId, &GameFacts, &StoredLine<'_>, FirstVisit),
     ) -> Result<(), DatabaseError> {
-        let mut suspects = self.suspects(segment, position, only_late)?;
-        suspects.retain(|&game| chosen.is_none_or(|chosen| chosen.contains(game)));
+        let mut candidates = self.candidates(segment, position, only_late)?;
+        candidates.retain(|&game| chosen.is_none_or(|chosen| chosen.contains(game)));
         let least_ply = if only_late { u32::from(self.contents.depth) + 1 } else { 0 };
-        self.each_of(suspects, |block, game| {
+        self.each_of(candidates, |block, game| {
             let line = block.line(game)?;
-            if let Some(arrival) = line.arrival(position).filter(|at| at.ply >= least_ply) {
+            if let Some(first_visit) = line.first_visit(position).filter(|at| at.ply >= least_ply) {
                 let facts = block.facts(game)?;
                 if facts.is_counted {
-                    visit(game, &facts, &line, arrival);
+                    visit(game, &facts, &line, first_visit);
                 }
             }
             Ok(())
@@ -138,10 +150,10 @@ impl Database {
         sorted.sort_unstable();
         let mut headings = FxHashMap::default();
         self.each_of(sorted, |block, game| {
-            let arrival = block.line(game)?.arrival(position);
+            let first_visit = block.line(game)?.first_visit(position);
             let heading = GameHeading {
                 game,
-                arrival: arrival.ok_or_else(|| self.damaged(DatabasePart::Index))?,
+                first_visit: first_visit.ok_or_else(|| self.damaged(DatabasePart::Index))?,
                 facts: block.facts(game)?,
                 tags: block.tags(game)?.0.to_vec(),
             };

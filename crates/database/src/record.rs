@@ -2,15 +2,15 @@
 
 use plycheck_chess::{Color, Position, Role};
 use plycheck_pgn::check::{Status, Verifier};
-use plycheck_pgn::grammar::{Date, Decoder, Encoding, rating_value};
+use plycheck_pgn::grammar::{Date, Decoder, Encoding};
 use plycheck_pgn::replay::Line;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::bytes::Unread;
-use super::facts::GameFacts;
-use super::line::StoredLine;
-use super::skeleton;
-use super::tags::StoredTags;
+use crate::bytes::ByteReader;
+use crate::facts::GameFacts;
+use crate::line::StoredLine;
+use crate::skeleton;
+use crate::tags::StoredTags;
 use plycheck_query::{CodeSet, GameSummary};
 
 /// Recognises a game that is offered again.
@@ -28,10 +28,10 @@ impl GameDigest {
         out.extend(self.notes.to_le_bytes());
     }
 
-    pub fn read(unread: &mut Unread<'_>) -> Option<GameDigest> {
+    pub fn read(reader: &mut ByteReader<'_>) -> Option<GameDigest> {
         Some(GameDigest {
-            game: u64::from_le_bytes(unread.array()?),
-            notes: u32::from_le_bytes(unread.array()?),
+            game: u64::from_le_bytes(reader.array()?),
+            notes: u32::from_le_bytes(reader.array()?),
         })
     }
 }
@@ -96,14 +96,15 @@ fn digest_without_blanks(text: &[u8]) -> u32 {
 }
 
 fn facts(tags: StoredTags<'_>, game_summary: &GameSummary, verifier: &Verifier) -> GameFacts {
-    let rating = |name| rating_value(tags.get(name)?.as_bytes()).filter(|&rating| rating > 0);
+    let (ratings, has_exact_ratings) = tags.ratings();
     let date = |name| {
         let date = Date::parse(tags.get(name)?.as_bytes())?;
         Some((date.year().filter(|&year| year > 0)?, (date.earliest % 10_000) as u16))
     };
     let date = date("Date").or_else(|| date("UTCDate"));
     GameFacts {
-        ratings: ["WhiteElo", "BlackElo"].map(rating),
+        ratings,
+        has_exact_ratings,
         year: date.map(|(year, _)| year),
         day: date.map_or(0, |(_, day)| day),
         result: game_summary.result,

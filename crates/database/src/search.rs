@@ -5,49 +5,55 @@ use std::cell::{Cell, OnceCell};
 
 use plycheck_chess::{Bitboard, Color, Position, Role, packed, with_best_instructions};
 
-use super::block::StoredBlock;
-use super::contents::GameId;
-use super::facts::GameFacts;
-use super::line::StoredLine;
-use super::threads::map_in_order;
-use super::{Database, DatabaseError, GameSet};
+use crate::block::StoredBlock;
+use crate::contents::{BLOCK_GAMES, GameId};
+use crate::database::Database;
+use crate::error::DatabaseError;
+use crate::facts::GameFacts;
+use crate::line::StoredLine;
+use crate::players::PlayerMarks;
+use crate::reaching::GameSet;
+use crate::threads::map_in_order;
+use plycheck_query::matching::Player;
 use plycheck_query::openings::{self, Opening};
-use plycheck_query::{Candidate, CodeSet, GameSummary, Hit, Matcher, Outline, Query, Screening};
+use plycheck_query::{
+    Candidate, CodeSet, EarlyVerdict, GameSummary, Hit, LineBounds, Matcher, Query,
+};
+use plycheck_query::{Selection, Shortcuts};
 
 /// A stored game as a query sees it.
 pub(crate) struct StoredGame<'a> {
     block: &'a StoredBlock<'a>,
     pub(crate) game: GameId,
-    number: u64,
     facts: GameFacts,
     findings: CodeSet,
     opening: OnceCell<Option<Opening>>,
     /// A [`Candidate`] cannot fail, so damage that it meets waits here.
-    failure: &'a Cell<Option<DatabaseError>>,
+    error_met: &'a Cell<Option<DatabaseError>>,
 }
 
 impl StoredGame<'_> {
     fn or_note<T>(&self, result: Result<T, DatabaseError>) -> Option<T> {
-        result.map_err(|error| self.failure.set(Some(error))).ok()
+        result.map_err(|error| self.error_met.set(Some(error))).ok()
     }
 
     fn hit(&self, matcher: &mut Matcher<'_>) -> Option<Hit> {
-        let mut outline = Outline::ANY;
-        for (fewest, stored) in outline.fewest.iter_mut().zip(self.facts.fewest) {
+        let mut bounds = LineBounds::ANY;
+        for (fewest, stored) in bounds.fewest.iter_mut().zip(self.facts.fewest) {
             fewest[..5].copy_from_slice(&stored);
         }
-        let mut screening = matcher.screen(self, Some(&outline));
-        if screening == Screening::NeedsMoves {
+        let mut verdict = matcher.judge_early(self, Some(&bounds));
+        if verdict == EarlyVerdict::NeedsMoves {
             let line = self.or_note(self.block.line(self.game))?;
             if let Some(start) = &line.start {
-                outline.squares = squares_visited(start, &line);
-                screening = matcher.screen(self, Some(&outline));
-                if screening == Screening::NeedsMoves {
+                bounds.squares = squares_visited(start, &line);
+                verdict = matcher.judge_early(self, Some(&bounds));
+                if verdict == EarlyVerdict::NeedsMoves {
                     replay(start, &line, matcher);
                 }
             }
         }
-        if screening == Screening::Rejected { None } else { matcher.decide(self) }
+        if verdict == EarlyVerdict::Rejected { None } else { matcher.decide(self) }
     }
 }
 
@@ -76,7 +82,7 @@ fn squares_visited(start: &Position, line: &StoredLine<'_>) -> [[Bitboard; 6]; 2
 
 impl Candidate for StoredGame<'_> {
     fn number(&self) -> u64 {
-        self.number
+        self.game + 1
     }
 
     fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
@@ -119,55 +125,89 @@ impl Candidate for StoredGame<'_> {
 }
 
 impl StoredBlock<'_> {
-    /// Puts the games that `number_of` gives a number to the query, and visits those that match.
+    /// Puts the games that are `asked` about to the query, and visits those that match.
     pub(crate) fn each_match(
         &self,
         query: &Query,
-        number_of: impl Fn(GameId) -> Option<u64>,
-        mut visit: impl FnMut(&StoredGame<'_>, Hit),
+        asked: impl Fn(GameId) -> bool,
+        mut visit: impl FnMut(&StoredGame<'_>),
     ) -> Result<(), DatabaseError> {
-        let (mut matcher, sets, failure) = (query.matcher(), self.finding_sets(), Cell::new(None));
-        for (game, number) in self.games().filter_map(|game| Some((game, number_of(game)?))) {
+        let (mut matcher, sets, error_met) =
+            (query.matcher(), self.finding_sets(), Cell::new(None));
+        for game in self.games().filter(|&game| asked(game)) {
             let facts = self.facts(game)?;
             let stored = StoredGame {
                 block: self,
                 game,
-                number,
                 facts,
                 findings: sets.get(usize::from(facts.findings)).copied().unwrap_or_default(),
                 opening: OnceCell::new(),
-                failure: &failure,
+                error_met: &error_met,
             };
-            if let Some(hit) = stored.hit(&mut matcher) {
-                visit(&stored, hit);
+            if stored.hit(&mut matcher).is_some() {
+                visit(&stored);
             }
-            failure.take().map_or(Ok(()), Err)?;
+            error_met.take().map_or(Ok(()), Err)?;
         }
         Ok(())
     }
 }
 
 impl Database {
-    /// The games whose facts `wanted` accepts and that meet `query`. `wanted` is also told the
-    /// number of their segment.
-    pub fn choose(
-        &self,
-        wanted: impl Fn(usize, &GameFacts) -> bool + Sync,
-        query: Option<&Query>,
-        threads: usize,
-    ) -> Result<GameSet, DatabaseError> {
+    /// The games of `selection`. Only those that its shortcuts leave open are put to its query.
+    pub fn choose(&self, selection: &Selection, threads: usize) -> Result<GameSet, DatabaseError> {
+        let shortcuts = selection.query.shortcuts();
+        let names = if shortcuts.players.is_empty() { Vec::new() } else { self.players()? };
+        let marks = |&(player, side): &(&Player, _)| {
+            PlayerMarks::new(&names, side, |name| player.matches(name))
+        };
+        let players: Vec<PlayerMarks> = shortcuts.players.iter().map(marks).collect();
         let in_block = |index: usize| -> Result<Vec<bool>, DatabaseError> {
-            let segment = self.contents.segments.partition_point(|it| it.blocks.end <= index);
             let block = self.block(index)?;
-            let passes = |game| Ok(wanted(segment, &block.facts(game)?));
-            let passing = block.games().map(passes).collect::<Result<Vec<bool>, _>>()?;
-            let Some(query) = query else { return Ok(passing) };
-            let mut matching = vec![false; passing.len()];
-            let number_of = |game| passing[block.index(game)].then_some(game + 1);
-            block.each_match(query, number_of, |it, _| matching[block.index(it.game)] = true)?;
-            Ok(matching)
+            let mut truths = Vec::with_capacity(BLOCK_GAMES as usize);
+            for game in block.games() {
+                truths.push(by_facts(&shortcuts, &players, block.segment, &block.facts(game)?));
+            }
+            let mut chosen: Vec<bool> = truths.iter().map(|truth| *truth == Some(true)).collect();
+            if truths.contains(&None) {
+                let is_open = |game| truths[block.index(game)].is_none();
+                block.each_match(&selection.query, is_open, |it| {
+                    chosen[block.index(it.game)] = true
+                })?;
+            }
+            Ok(chosen)
         };
         let blocks = map_in_order(threads, 0..self.contents.blocks.len(), in_block);
-        Ok(GameSet(blocks.into_iter().collect::<Result<Vec<_>, _>>()?.concat()))
+        let mut chosen = blocks.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
+        if let Some(limit) = selection.limit {
+            chosen
+                .iter_mut()
+                .filter(|is_in| **is_in)
+                .skip(limit as usize)
+                .for_each(|it| *it = false);
+        }
+        Ok(GameSet(chosen))
     }
+}
+
+/// Whether a game matches, if its facts say.
+#[inline]
+fn by_facts(
+    shortcuts: &Shortcuts<'_>,
+    players: &[PlayerMarks],
+    segment: usize,
+    facts: &GameFacts,
+) -> Option<bool> {
+    if !shortcuts.year.admit(facts.year) || !players.iter().all(|it| it.plays_in(segment, facts)) {
+        return Some(false);
+    }
+    let mut is_certain = shortcuts.are_sufficient;
+    for (bounds, rating) in shortcuts.ratings.iter().zip(facts.ratings) {
+        match bounds.admit(rating) {
+            true => {}
+            false if rating.is_some() || facts.has_exact_ratings => return Some(false),
+            false => is_certain = false,
+        }
+    }
+    is_certain.then_some(true)
 }

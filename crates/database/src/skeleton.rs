@@ -9,8 +9,9 @@ use plycheck_chess::{Move, Position};
 use plycheck_pgn::grammar::Tag;
 use plycheck_pgn::replay::Line;
 
-use super::line::StoredLine;
-use super::tags::StoredTags;
+use crate::container::MOST_UNPACKED_BYTES;
+use crate::line::StoredLine;
+use crate::tags::StoredTags;
 
 /// The next tag, as `[Name "value"]`.
 const TAG: u8 = 0xF8;
@@ -96,6 +97,7 @@ pub(crate) fn restore(
             ..TAG => out.push(byte),
             TAG => push_tag(tags.next()?, out),
             ODD_TAG => drop(tags.next()?),
+            _ if out.len() > MOST_UNPACKED_BYTES => return None,
             NUMBER => push_move_number(&position, out),
             MOVE => {
                 play(&mut position, moves.next()?, &mut san);

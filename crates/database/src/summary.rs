@@ -4,13 +4,12 @@ use std::cmp::Reverse;
 
 use plycheck_chess::{Color, Move, Outcome, Position};
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::bytes::{Unread, push_list, push_number};
-use super::contents::GameId;
-use super::facts::GameFacts;
-use super::line::{FirstVisit, PackedMove, StoredLine, unpack};
+use crate::bytes::{ByteReader, push_list, push_number};
+use crate::contents::GameId;
+use crate::facts::GameFacts;
+use crate::line::{FirstVisit, PackedMove, StoredLine, unpack};
 
 const TOP_GAMES: usize = 5;
 /// More orders are kept than are shown, so that adding up parts seldom misses one.
@@ -26,7 +25,7 @@ pub(crate) fn decode_move(position: &Position, code: MoveCode) -> Option<Move> {
 }
 
 /// How some games ended, and who played them when.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct GameTally {
     /// All the games, those with no result too.
     pub games: u64,
@@ -94,15 +93,15 @@ impl GameTally {
         }
     }
 
-    fn read(unread: &mut Unread<'_>) -> Option<GameTally> {
+    fn read(reader: &mut ByteReader<'_>) -> Option<GameTally> {
         Some(GameTally {
-            games: unread.number()?,
-            white: unread.number()?,
-            draws: unread.number()?,
-            black: unread.number()?,
-            rating_sum: unread.number()?,
-            ratings: unread.number()?,
-            last_year: Some(unread.number()?).filter(|&year| year > 0),
+            games: reader.number()?,
+            white: reader.number()?,
+            draws: reader.number()?,
+            black: reader.number()?,
+            rating_sum: reader.number()?,
+            ratings: reader.number()?,
+            last_year: Some(reader.number()?).filter(|&year| year > 0),
         })
     }
 }
@@ -115,7 +114,7 @@ pub(crate) struct TopGame {
     pub game: GameId,
     pub ply: u32,
     /// The same for copies of one game, of which one is enough here.
-    pub likeness: u32,
+    pub fingerprint: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -145,7 +144,7 @@ impl PositionSummary {
     }
 
     fn offer(&mut self, game: TopGame) {
-        match self.top.iter_mut().find(|known| known.likeness == game.likeness) {
+        match self.top.iter_mut().find(|known| known.fingerprint == game.fingerprint) {
             Some(copy) => *copy = game.max(*copy),
             None => self.top.push(game),
         }
@@ -181,7 +180,7 @@ impl PositionSummary {
             push_number(out, top.year.unwrap_or(0));
             push_number(out, top.game);
             push_number(out, top.ply);
-            out.extend(top.likeness.to_le_bytes());
+            out.extend(top.fingerprint.to_le_bytes());
         });
         push_list(&mut out, &self.orders, |(games, order), out| {
             push_number(out, *games);
@@ -191,42 +190,33 @@ impl PositionSummary {
     }
 
     pub(crate) fn read(bytes: &[u8]) -> Option<PositionSummary> {
-        let mut unread = Unread(bytes);
-        let top_game = |unread: &mut Unread<'_>| {
+        let mut reader = ByteReader(bytes);
+        let top_game = |reader: &mut ByteReader<'_>| {
             Some(TopGame {
-                rating_sum: unread.number()?,
-                year: Some(unread.number()?).filter(|&year| year > 0),
-                game: unread.number()?,
-                ply: unread.number()?,
-                likeness: u32::from_le_bytes(unread.array()?),
+                rating_sum: reader.number()?,
+                year: Some(reader.number()?).filter(|&year| year > 0),
+                game: reader.number()?,
+                ply: reader.number()?,
+                fingerprint: u32::from_le_bytes(reader.array()?),
             })
         };
         Some(PositionSummary {
-            moves: unread.list(|unread| Some((unread.number()?, GameTally::read(unread)?)))?,
-            top: unread.list(top_game)?,
-            orders: unread.list(|unread| Some((unread.number()?, unread.list(Unread::number)?)))?,
+            moves: reader.list(|reader| Some((reader.number()?, GameTally::read(reader)?)))?,
+            top: reader.list(top_game)?,
+            orders: reader
+                .list(|reader| Some((reader.number()?, reader.list(ByteReader::number)?)))?,
         })
     }
 }
 
 /// Makes a summary of games that come one at a time.
+#[derive(Default)]
 pub(crate) struct Summariser {
     summary: PositionSummary,
     orders: FxHashMap<Box<[PackedMove]>, u64>,
-    code_of: fn(PackedMove) -> MoveCode,
 }
 
 impl Summariser {
-    pub fn new() -> Summariser {
-        Summariser { code_of: |mv| unpack(mv).code(), ..Summariser::of_codes() }
-    }
-
-    /// For the lines of format 1, whose two bytes are a move's code.
-    pub fn of_codes() -> Summariser {
-        let (summary, orders) = Default::default();
-        Summariser { summary, orders, code_of: MoveCode::from_le_bytes }
-    }
-
     #[inline]
     pub fn count(
         &mut self,
@@ -237,9 +227,9 @@ impl Summariser {
     ) {
         self.summary.tally(at.next.map_or(0, Move::code)).count(facts);
         let (rating_sum, year) = (facts.rating_sum(), facts.year);
-        let entry = TopGame { rating_sum, year, game, ply: at.ply, likeness: 0 };
+        let entry = TopGame { rating_sum, year, game, ply: at.ply, fingerprint: 0 };
         if self.summary.top.get(TOP_GAMES - 1).is_none_or(|last| entry > *last) {
-            self.summary.offer(TopGame { likeness: likeness(facts, line) as u32, ..entry });
+            self.summary.offer(TopGame { fingerprint: fingerprint(facts, line) as u32, ..entry });
         }
         let plies = at.ply as usize;
         if line.is_standard && (1..=TELLING_PLIES).contains(&plies) {
@@ -252,7 +242,7 @@ impl Summariser {
     }
 
     pub fn finish(self) -> PositionSummary {
-        let codes = |order: &[PackedMove]| order.iter().copied().map(self.code_of).collect();
+        let codes = |order: &[PackedMove]| order.iter().map(|&mv| unpack(mv).code()).collect();
         let orders = self.orders.iter().map(|(order, &games)| (games, codes(order))).collect();
         let mut summary = PositionSummary { orders, ..self.summary };
         summary.rank();
@@ -262,7 +252,7 @@ impl Summariser {
 }
 
 /// A hash that copies of one game share, whatever their tags, and few other games do.
-pub(crate) fn likeness(facts: &GameFacts, line: &StoredLine<'_>) -> u64 {
+pub(crate) fn fingerprint(facts: &GameFacts, line: &StoredLine<'_>) -> u64 {
     let opening = &line.packed[..line.packed.len().min(TELLING_PLIES)];
     let players = if opening.len() < TELLING_PLIES { facts.players } else { [0; 2] };
     let about = [players[0], players[1], facts.year.unwrap_or(0).into()].map(u32::to_le_bytes);

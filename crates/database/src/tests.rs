@@ -11,7 +11,7 @@ use plycheck_pgn::input::Item;
 use tempfile::TempDir;
 
 use super::*;
-use crate::explorer::{Explorer, GameFilter, GameOrder};
+use crate::explorer::{Explorer, GameOrder};
 use plycheck_io::{Batch, GameStore, Notices, ReadError, ReadErrorKind};
 use plycheck_query::{Preselection, Query, Selection};
 
@@ -149,9 +149,8 @@ fn the_explorer_counts_every_ply_whatever_the_indexed_depth() {
     let (folder, games) = (Folder::new(), narrow_games(700));
     let (path, _) = folder.index("a.db", &[folder.write("a.pgn", pgn(&games))], 3);
     let all = Explorer::open(&path).unwrap();
-    let query = Query::parse("year >= 2005", Language::English).ok();
-    let filter = GameFilter { player: "player1".parse().ok(), query, ..GameFilter::default() };
-    let some = all.clone().narrowed(filter).unwrap();
+    let criteria = [("player", "player1"), ("years", "2005..")];
+    let some = all.narrowed(Selection::parse(criteria, Language::English).unwrap()).unwrap();
     let passes =
         |game: &&Game| game.tag("White") == Some("Player1") && game.tag("Date") > Some("2005");
     let chosen: Vec<&Game> = games.iter().filter(passes).collect();
@@ -263,4 +262,45 @@ fn a_reader_keeps_its_games_while_more_are_added() {
     folder.index("a.db", &[folder.write("b.pgn", "1. d4 *")], 40);
     let games = |explorer: &mut Explorer| explorer.total(&Position::default()).unwrap().games;
     assert_eq!((games(&mut early), games(&mut Explorer::open(&path).unwrap())), (1, 2));
+}
+
+#[test]
+fn the_explorers_shortcuts_choose_what_the_query_does() {
+    let ratings = ["2400", "2400.0", "2400.5", "2000?", "0", "", "?", "-", "5000", "+2100", "1999"];
+    let dates = ["2019.03.01", "19??.??.??", "????.??.??", "2020", "x"];
+    let game = |n: usize| {
+        let (white, black, date) = (ratings[n % 11], ratings[n / 11 % 11], dates[n % 5]);
+        format!(
+            "[Round \"{n}\"][White \"P{}\"][Black \"P{}\"][WhiteElo \"{white}\"][BlackElo \"{black}\"]\
+             [Date \"{date}\"][UTCDate \"2018.01.01\"] 1. e4 *\n\n",
+            n % 3,
+            n % 4
+        )
+    };
+    let folder = Folder::new();
+    let files = [folder.write("a.pgn", (0..600).map(game).collect::<String>())];
+    let all = Explorer::open(&folder.index("a.db", &files, 2).0).unwrap();
+    for criteria in [
+        &[("rating", "2000..")][..],
+        &[("rating", "..2400"), ("years", "..2019")],
+        &[("player", "p1"), ("side", "black"), ("limit", "20")],
+        &[("player", "p1"), ("player", "p3"), ("sample", "30%")],
+        &[("where", "WhiteElo > 1999.5 and BlackElo < 2400 and year = 2018 and white(\"p2\")")],
+        &[("where", "min(WhiteElo, BlackElo) > 2400")],
+        &[("where", "max(WhiteElo, BlackElo, 1) <= 2100 and WhiteElo != 0")],
+    ] {
+        let selection = Selection::parse(criteria.iter().copied(), Language::English).unwrap();
+        let mut expected = Vec::new();
+        let take = |_: &str, _, hit: plycheck_query::Hit, _: &mut dyn plycheck_io::Monitor| {
+            expected.push(hit.number);
+            std::io::Result::Ok(std::ops::ControlFlow::Continue(()))
+        };
+        selection.each_record(&batch(&files), &mut Notices::default(), take).unwrap();
+        let mut some = all.narrowed(selection).unwrap();
+        let list = some.games(&Position::default(), GameOrder::Date).unwrap();
+        let mut found: Vec<u64> =
+            some.page(&list, 0..600).unwrap().iter().map(|it| it.number).collect();
+        found.sort_unstable();
+        assert!(found == expected && !found.is_empty(), "{criteria:?}: {found:?} {expected:?}");
+    }
 }

@@ -8,27 +8,26 @@ use plycheck_chess::Color;
 use plycheck_pgn::grammar::line_breaks;
 use rustc_hash::FxHashMap;
 
-use super::bytes::push_string;
-use super::container::{Appender, Extent};
-use super::contents::{BlockColumn, Contents, Segment};
-use super::facts::PlayerId;
-use super::positions::PositionIndexer;
-use super::record::GameRecord;
-use super::{Database, DatabaseError, DatabaseErrorKind, DatabasePart};
+use crate::bytes::push_string;
+use crate::container::{Appender, Extent};
+use crate::contents::{BLOCK_GAMES, BlockColumn, Contents, Segment};
+use crate::database::Database;
+use crate::error::{DatabaseError, DatabaseErrorKind, DatabasePart, FORMAT};
+use crate::facts::PlayerId;
+use crate::positions::PositionIndexer;
+use crate::record::GameRecord;
 use plycheck_query::CodeSet;
 use plycheck_query::openings;
 
-/// A block ends at this many games, or sooner if they are long. Its sets of findings are numbered
-/// in one byte.
-const BLOCK_GAMES: u64 = 256;
+/// A block ends early at this size.
 const BLOCK_BYTES: usize = 1 << 20;
-/// A segment ends at this many games or bytes of moves. Its postings are sorted in memory.
+/// A segment ends at this many games or bytes of moves and names. Its postings are sorted in memory.
 const SEGMENT_GAMES: u64 = if cfg!(test) { 512 } else { 1 << 18 };
 const SEGMENT_BYTES: usize = 48 << 20;
 
 /// Why a database could not be written.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum StoreFault {
+pub(crate) enum WriteError {
     /// The one that it continues cannot be read.
     #[error(transparent)]
     Source(#[from] DatabaseError),
@@ -36,11 +35,11 @@ pub(crate) enum StoreFault {
     Output(#[from] io::Error),
 }
 
-impl StoreFault {
+impl WriteError {
     pub fn of_temporary(self) -> DatabaseError {
         match self {
-            StoreFault::Source(error) => error,
-            StoreFault::Output(error) => DatabaseErrorKind::Io(error).of(Path::new("")),
+            WriteError::Source(error) => error,
+            WriteError::Output(error) => DatabaseErrorKind::Io(error).of(Path::new("")),
         }
     }
 }
@@ -86,9 +85,9 @@ impl<W: Write> DatabaseWriter<W> {
 
     /// Starts with the games of `old`. Its last segment is taken up again, so that the file does
     /// not depend on how many runs made it; the others are copied as they are.
-    pub fn take_over(&mut self, old: &Database) -> Result<(), StoreFault> {
+    pub fn take_over(&mut self, old: &Database) -> Result<(), WriteError> {
         let Some((last, full)) = old.contents.segments.split_last() else { return Ok(()) };
-        let is_indexed_alike = old.contents.depth == self.contents.depth;
+        let is_indexed_alike = old.format == FORMAT && old.contents.depth == self.contents.depth;
         let mut blocks = 0..last.blocks.end;
         for segment in full.iter().filter(|_| is_indexed_alike) {
             self.copy_segment(old, segment)?;
@@ -102,8 +101,8 @@ impl<W: Write> DatabaseWriter<W> {
         Ok(())
     }
 
-    fn copy_segment(&mut self, old: &Database, segment: &Segment) -> Result<(), StoreFault> {
-        let mut copy = |extent: &mut Extent, part| -> Result<(), StoreFault> {
+    fn copy_segment(&mut self, old: &Database, segment: &Segment) -> Result<(), WriteError> {
+        let mut copy = |extent: &mut Extent, part| -> Result<(), WriteError> {
             *extent = self.out.append(&old.read(*extent, part)?)?;
             Ok(())
         };
@@ -146,8 +145,8 @@ impl<W: Write> DatabaseWriter<W> {
         let bytes: usize = self.block.columns.iter().map(Vec::len).sum();
         if self.block.games == BLOCK_GAMES || bytes >= BLOCK_BYTES {
             self.close_block()?;
-            if self.segment.games >= SEGMENT_GAMES || self.segment.indexer.weight() >= SEGMENT_BYTES
-            {
+            let bytes = self.segment.indexer.weight() + self.segment.players.len();
+            if self.segment.games >= SEGMENT_GAMES || bytes >= SEGMENT_BYTES {
                 self.close_segment()?;
             }
         }

@@ -59,7 +59,7 @@ fn random_game(rng: &mut Rng) -> PlainGame {
 }
 
 /// Some text of a query, and its meaning as it stands and with the colours exchanged.
-struct Phrased<T: ?Sized>(String, Box<PlainTest<T>>);
+struct QueryWithMeaning<T: ?Sized>(String, Box<PlainTest<T>>);
 type PlainTest<T> = dyn Fn(&T, bool) -> bool;
 type PlainComparison = fn(&usize, &usize) -> bool;
 
@@ -100,37 +100,40 @@ fn relation(rng: &mut Rng) -> (&'static str, fn(&usize, &usize) -> bool) {
     all[rng.usize(..6)]
 }
 
-fn position_test(rng: &mut Rng) -> Phrased<PlainPly> {
+fn position_test(rng: &mut Rng) -> QueryWithMeaning<PlainPly> {
     let ((first, fits), (second, also_fits)) = (piece_word(rng), piece_word(rng));
     let ((sign, holds), small, large) = (relation(rng), rng.usize(..4), rng.usize(..140));
     let count = |fits: &dyn Fn(usize) -> bool| (0..64).filter(|&square| fits(square)).count();
     match rng.u8(..9) {
-        0 | 1 => Phrased(
+        0 | 1 => QueryWithMeaning(
             format!("on(\"{first} {second}\")"),
             Box::new(move |at, x| {
                 count(&|s| fits(at, s, x)) > 0 && count(&|s| also_fits(at, s, x)) > 0
             }),
         ),
-        2 | 3 => Phrased(
+        2 | 3 => QueryWithMeaning(
             format!("count(\"{first} {second}\") {sign} {small}"),
             Box::new(move |at, x| {
                 holds(&count(&|s| fits(at, s, x) || also_fits(at, s, x)), &small)
             }),
         ),
-        4 => Phrased(
+        4 => QueryWithMeaning(
             format!("count(\"{first}\") - count(\"{second}\") {sign} {small}"),
             Box::new(move |at, x| {
                 holds(&count(&|s| fits(at, s, x)), &(count(&|s| also_fits(at, s, x)) + small))
             }),
         ),
-        5 => Phrased(format!("{large} {sign} ply"), Box::new(move |at, _| holds(&large, &at.ply))),
-        6 => Phrased("turn = \"white\"".into(), Box::new(|at, x| at.white_to_move != x)),
-        7 if rng.bool() => Phrased("check".into(), Box::new(|at, _| at.check)),
-        7 => Phrased("final".into(), Box::new(|at, _| at.is_final)),
+        5 => QueryWithMeaning(
+            format!("{large} {sign} ply"),
+            Box::new(move |at, _| holds(&large, &at.ply)),
+        ),
+        6 => QueryWithMeaning("turn = \"white\"".into(), Box::new(|at, x| at.white_to_move != x)),
+        7 if rng.bool() => QueryWithMeaning("check".into(), Box::new(|at, _| at.check)),
+        7 => QueryWithMeaning("final".into(), Box::new(|at, _| at.is_final)),
         _ => {
             let (piece, file, rank) =
                 (["N", "B", "K"][small % 3], rng.char('c'..='f'), rng.u8(2..8));
-            Phrased(
+            QueryWithMeaning(
                 format!("move(\"{piece}{file}{rank}\")"),
                 Box::new(move |at, x| {
                     let square = format!("{file}{}", if x { 9 - rank } else { rank });
@@ -142,62 +145,72 @@ fn position_test(rng: &mut Rng) -> Phrased<PlainPly> {
     }
 }
 
-fn logic<T: 'static>(rng: &mut Rng, depth: u8, test: fn(&mut Rng) -> Phrased<T>) -> Phrased<T> {
+fn logic<T: 'static>(
+    rng: &mut Rng,
+    depth: u8,
+    test: fn(&mut Rng) -> QueryWithMeaning<T>,
+) -> QueryWithMeaning<T> {
     if depth == 0 {
         return test(rng);
     }
-    let Phrased(a, first) = logic(rng, depth - 1, test);
-    let Phrased(b, second) = logic(rng, depth - 1, test);
+    let QueryWithMeaning(a, first) = logic(rng, depth - 1, test);
+    let QueryWithMeaning(b, second) = logic(rng, depth - 1, test);
     match rng.u8(..5) {
-        0 => {
-            Phrased(format!("({a} and {b})"), Box::new(move |at, x| first(at, x) && second(at, x)))
-        }
-        1 => Phrased(format!("({a} or {b})"), Box::new(move |at, x| first(at, x) || second(at, x))),
-        2 => Phrased(format!("not {a}"), Box::new(move |at, x| !first(at, x))),
-        3 if depth == 1 => {
-            Phrased(format!("either({a})"), Box::new(move |at, x| first(at, x) || first(at, !x)))
-        }
-        _ => Phrased(a, first),
+        0 => QueryWithMeaning(
+            format!("({a} and {b})"),
+            Box::new(move |at, x| first(at, x) && second(at, x)),
+        ),
+        1 => QueryWithMeaning(
+            format!("({a} or {b})"),
+            Box::new(move |at, x| first(at, x) || second(at, x)),
+        ),
+        2 => QueryWithMeaning(format!("not {a}"), Box::new(move |at, x| !first(at, x))),
+        3 if depth == 1 => QueryWithMeaning(
+            format!("either({a})"),
+            Box::new(move |at, x| first(at, x) || first(at, !x)),
+        ),
+        _ => QueryWithMeaning(a, first),
     }
 }
 
-/// Whether spells of the given truths and lengths follow one another from ply `from` on.
-fn has_sequence(spells: &[(Vec<bool>, usize)], from: usize) -> bool {
-    let [(met, length), rest @ ..] = spells else { return true };
+/// Whether streaks of the given truths and lengths follow one another from ply `from` on.
+fn has_sequence(streaks: &[(Vec<bool>, usize)], from: usize) -> bool {
+    let [(met, length), rest @ ..] = streaks else { return true };
     let fits =
         |start: usize| met.get(start..start + length).is_some_and(|run| !run.contains(&false));
     (from..met.len()).any(|start| fits(start) && has_sequence(rest, start + length))
 }
 
-fn game_test(rng: &mut Rng) -> Phrased<PlainGame> {
+fn game_test(rng: &mut Rng) -> QueryWithMeaning<PlainGame> {
     let ((sign, holds), bound) = (relation(rng), rng.usize(..150));
     match rng.u8(..6) {
-        0 => Phrased(
+        0 => QueryWithMeaning(
             format!("plies {sign} {bound}"),
             Box::new(move |game, _| holds(&(game.plies.len() - 1), &bound)),
         ),
-        1 => Phrased(
+        1 => QueryWithMeaning(
             format!("WhiteElo {sign} 2000"),
             Box::new(move |game, _| {
                 game.rating.map_or(sign == "!=", |elo| holds(&(elo as usize), &2000))
             }),
         ),
         _ => {
-            let mut spells = Vec::new();
+            let mut streaks = Vec::new();
             for _ in 0..rng.u8(1..=2) {
                 let (depth, length) = (rng.u8(..3), [1, 1, 2, 10, 63, 70][rng.usize(..6)]);
-                spells.push((logic(rng, depth, position_test), length));
+                streaks.push((logic(rng, depth, position_test), length));
             }
             let texts: Vec<String> =
-                spells.iter().map(|(test, length)| format!("{} for {length}", test.0)).collect();
+                streaks.iter().map(|(test, length)| format!("{} for {length}", test.0)).collect();
             let meaning = move |game: &PlainGame, x| {
-                let truths =
-                    |test: &Phrased<PlainPly>| game.plies.iter().map(|at| test.1(at, x)).collect();
-                let spells: Vec<_> =
-                    spells.iter().map(|(test, length)| (truths(test), *length)).collect();
-                has_sequence(&spells, 0)
+                let truths = |test: &QueryWithMeaning<PlainPly>| {
+                    game.plies.iter().map(|at| test.1(at, x)).collect()
+                };
+                let streaks: Vec<_> =
+                    streaks.iter().map(|(test, length)| (truths(test), *length)).collect();
+                has_sequence(&streaks, 0)
             };
-            Phrased(format!("reaches({})", texts.join(" then ")), Box::new(meaning))
+            QueryWithMeaning(format!("reaches({})", texts.join(" then ")), Box::new(meaning))
         }
     }
 }
@@ -230,7 +243,7 @@ fn the_compiled_query_agrees_with_a_plain_evaluator() {
     let (mut verifier, mut matches) = (Verifier::new(Options::default()), 0);
     for _ in 0..QUERIES {
         let depth = rng.u8(..3);
-        let Phrased(text, meaning) = logic(&mut rng, depth, game_test);
+        let QueryWithMeaning(text, meaning) = logic(&mut rng, depth, game_test);
         let query = Query::parse(&text, Language::English).unwrap();
         let (mut matcher, mut hits) = (query.matcher(), Vec::new());
         for (game, number) in games.iter().zip(1..) {

@@ -12,7 +12,6 @@ mod game;
 mod pairings;
 mod read;
 mod roster;
-mod round;
 mod standings;
 
 #[cfg(test)]
@@ -22,10 +21,10 @@ use checks::check_game;
 pub(crate) use checks::excuse_forfeit;
 pub(crate) use game::known_tag;
 pub use game::{EventGame, EventSeat, GameScore};
+pub use plycheck_query::matching::RoundLabel;
 pub use read::TooManyGames;
 pub use roster::Entrant;
 pub(crate) use roster::name_key;
-pub use round::RoundLabel;
 pub use standings::{Encounter, Points, StandingsLine};
 
 use plycheck_pgn::finding::{Code, Finding};

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use plycheck::{Code, Options};
 use plycheck_export::table::{RowKind, TableFormat, TableLayout, TableOptions};
 use plycheck_io::{Batch, Shard};
-use plycheck_query::{Query, Sample, Selection};
+use plycheck_query::{Selection, SelectionErrorKind};
 use plycheck_verify::Verification;
 use pyo3::prelude::*;
 
@@ -57,14 +57,18 @@ impl GameRequest {
         let mut options = Options::default();
         options.language = language.parse().map_err(bad_value)?;
         options.encoding = encoding.map(str::parse).transpose().map_err(bad_value)?;
-        let query = query
-            .map(|text| Query::parse(text, options.language))
-            .transpose()
-            .map_err(bad_query)?;
-        if sample.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
-            return Err(bad_value("`sample` is a share from 0 to 1"));
-        }
-        let sample = sample.map(|share| Sample { share, seed });
+        let criteria = [
+            ("where", query.map(str::to_owned)),
+            ("limit", limit.map(|limit| limit.to_string())),
+            ("sample", sample.map(|share| share.to_string())),
+            ("seed", sample.map(|_| seed.to_string())),
+        ];
+        let criteria = criteria.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?)));
+        let selection =
+            Selection::parse(criteria, options.language).map_err(|error| match error.kind {
+                SelectionErrorKind::Query(error) => bad_query(error),
+                kind => bad_value(format!("`{}`: {kind}", error.criterion)),
+            })?;
         plycheck_io::files(&paths)
             .into_iter()
             .try_for_each(|file| file.map(drop))
@@ -76,15 +80,7 @@ impl GameRequest {
         if let Some(text) = text {
             (batch.paths, batch.text) = (vec!["-".into()], Some(text.into()));
         }
-        Ok(GameRequest {
-            batch,
-            selection: Selection {
-                query: query.unwrap_or_default(),
-                limit,
-                sample,
-                ..Selection::default()
-            },
-        })
+        Ok(GameRequest { batch, selection })
     }
 
     /// The summary, as JSON.

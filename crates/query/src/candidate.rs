@@ -10,7 +10,7 @@ use crate::game_id::GameId;
 use crate::openings::Opening;
 
 /// A game as queries, statistics and tables see it. Its positions go to the
-/// [`Matcher`](super::Matcher) one by one.
+/// [`Matcher`](crate::Matcher) one by one.
 pub trait Candidate {
     /// Its number in the input, from 1.
     fn number(&self) -> u64;
@@ -18,7 +18,7 @@ pub trait Candidate {
     fn tag(&self, name: &str) -> Option<Cow<'_, str>>;
     /// What its moves show; `None` while they have not been read.
     fn game_summary(&self) -> Option<GameSummary>;
-    /// The last named position of its main line. It is asked only once the course is known.
+    /// The last named position of its main line. It is asked only once the summary is known.
     fn opening(&self) -> Option<Opening>;
     /// The digest of its tags and main line; `None` while its moves have not been read.
     fn id(&self) -> Option<GameId>;

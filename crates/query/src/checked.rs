@@ -12,8 +12,9 @@ use plycheck_pgn::grammar::{Decoder, Event, Fault, Head, Visitor};
 use plycheck_pgn::replay::{At, Line, Observer, Played};
 use plycheck_pgn::time_control::TimeControl;
 
-use super::{Candidate, GameSummary, Hit, Matcher, Screening};
+use crate::candidate::{Candidate, GameSummary};
 use crate::game_id::GameId;
+use crate::matcher::{EarlyVerdict, Hit, Matcher};
 use crate::openings::{self, Opening};
 
 /// The game that a [`Verifier`] has read last.
@@ -26,7 +27,7 @@ pub struct CheckedGame<'a> {
 }
 
 impl<'a> CheckedGame<'a> {
-    /// The game `text`, which `verifier` has just checked. Its course leaves out whether it has
+    /// The game `text`, which `verifier` has just checked. Its summary leaves out whether it has
     /// clocks, evaluations, comments or variations, which takes another pass: see [`GameSummary::of`].
     pub fn new(verifier: &'a mut Verifier, text: &'a [u8], number: u64) -> CheckedGame<'a> {
         let game_summary = GameSummary::brief(verifier, text);
@@ -95,14 +96,11 @@ impl GameSummary {
             return game_summary;
         }
         let comments = CommentReader::new(TimeControl::from_tags(text, &verifier.report.tags));
-        let mut census = MovetextCensus { text, game_summary, comments, depth: 0, written: 0 };
-        verifier.parser.game(text, &mut census);
-        let plies = if game_summary.status == Status::Skipped {
-            census.written
-        } else {
-            game_summary.plies
-        };
-        GameSummary { plies, ..census.game_summary }
+        let mut scan = AnnotationScan { text, game_summary, comments, depth: 0, written: 0 };
+        verifier.parser.game(text, &mut scan);
+        let plies =
+            if game_summary.status == Status::Skipped { scan.written } else { game_summary.plies };
+        GameSummary { plies, ..scan.game_summary }
     }
 
     /// Like [`GameSummary::of`], but it may leave the annotations out, which saves a pass.
@@ -126,7 +124,7 @@ impl GameSummary {
 }
 
 /// Notes what stands among the moves.
-struct MovetextCensus<'a> {
+struct AnnotationScan<'a> {
     text: &'a [u8],
     game_summary: GameSummary,
     comments: CommentReader,
@@ -135,7 +133,7 @@ struct MovetextCensus<'a> {
     written: u32,
 }
 
-impl Visitor for MovetextCensus<'_> {
+impl Visitor for AnnotationScan<'_> {
     fn written(&mut self, _: &WrittenMove, _: Span) {
         self.written += u32::from(self.depth == 0);
     }
@@ -151,7 +149,7 @@ impl Visitor for MovetextCensus<'_> {
     }
 }
 
-impl MovetextCensus<'_> {
+impl AnnotationScan<'_> {
     fn comment(&mut self, text: &[u8]) {
         let game_summary = &mut self.game_summary;
         self.comments.begin_half_move(self.written.saturating_sub(1));
@@ -224,10 +222,10 @@ impl Matcher<'_> {
         // An encoding is guessed from the whole game, as it will be when the game is written.
         let end =
             if text[..head.end].is_ascii() { head.end } else { verifier.pass_over(text, head) };
-        match self.screen(&CheckedGame::with(verifier, &text[..end], number, None), None) {
-            Screening::Rejected => return MatchOutcome::ByTags(None),
-            Screening::Accepted => return MatchOutcome::ByTags(Some(Hit { number, ply: None })),
-            Screening::NeedsMoves => {}
+        match self.judge_early(&CheckedGame::with(verifier, &text[..end], number, None), None) {
+            EarlyVerdict::Rejected => return MatchOutcome::ByTags(None),
+            EarlyVerdict::Accepted => return MatchOutcome::ByTags(Some(Hit { number, ply: None })),
+            EarlyVerdict::NeedsMoves => {}
         }
         let mut feeder = LineFeeder { matcher: self, last: None };
         let length = verifier.check_moves(text, head, &mut feeder);
@@ -244,7 +242,7 @@ impl Matcher<'_> {
         text: &[u8],
         number: u64,
     ) -> Option<Hit> {
-        self.screen(&CheckedGame::with(verifier, text, number, None), None);
+        self.judge_early(&CheckedGame::with(verifier, text, number, None), None);
         self.conclude(verifier, text, number)
     }
 

@@ -3,29 +3,58 @@
 use plycheck_chess::Color;
 use plycheck_pgn::finding::Code;
 use plycheck_pgn::grammar::Date;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::logic::{Logic, Truth};
-use super::position_test::SpellSeries;
-use super::sought::TextPattern;
-use super::term::{Relation, Term};
-use super::{Candidate, Field, GameSummary, Property, TagCondition};
-use crate::matching::Player;
+use crate::candidate::{Candidate, GameSummary};
+use crate::logic::{Logic, Truth};
+use crate::matching::{Player, RoundLabel, fold};
+use crate::position_test::PositionSequence;
+use crate::property::{Field, Property};
+use crate::tag_condition::TagCondition;
+use crate::term::{Relation, Term};
+use crate::text_pattern::TextPattern;
 
 #[derive(Clone, Debug)]
 pub(crate) enum GameTest {
     Compare(Term<Property>, Relation, Term<Property>),
     /// A date stands in this relation whatever its unknown digits are.
     Dated(Property, Relation, Date),
-    Seek(Term<Property>, TextPattern),
+    Matches(Term<Property>, TextPattern),
     Known(Property),
     Annotated(Annotation),
-    Plays(Player, Color),
+    Plays(Player, Option<Color>),
     Finding(Code),
-    Reaches(SpellSeries),
+    Reaches(PositionSequence),
     /// A tag's value or a part of it, without regard to accents.
-    Folded(TagCondition),
+    Tagged(TagCondition),
     /// The opening's name has each of these words.
     OpeningWords(String),
+    /// The main tags hold each of these folded words.
+    Words(String),
+    AtBoard {
+        round: u32,
+        board: u32,
+    },
+    Sampled(Sample),
+}
+
+/// A random share of the games. It goes by their ids, so their order and their files do not matter,
+/// and a larger share holds a smaller one with the same seed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    /// From 0 to 1.
+    pub share: f64,
+    pub seed: u64,
+}
+
+/// The games that `player` has with `side`, or else with either colour.
+pub(crate) fn plays(player: &Player, side: Option<Color>) -> Logic<GameTest> {
+    Logic::Test(GameTest::Plays(player.clone(), side))
+}
+
+pub(crate) fn player_of(condition: &Logic<GameTest>) -> Option<(&Player, Option<Color>)> {
+    let Logic::Test(GameTest::Plays(player, side)) = condition else { return None };
+    Some((player, *side))
 }
 
 /// What may stand among a game's moves.
@@ -68,18 +97,34 @@ impl GameTest {
                 let date = value.text().and_then(|text| Date::parse(text.as_bytes()));
                 is_surely(date, *relation, *bound)
             }
-            GameTest::Seek(term, sought) => sought.is_in(&term.value(&atom)?),
+            GameTest::Matches(term, pattern) => pattern.is_in(&term.value(&atom)?),
             GameTest::Known(property) => property.value(game)?.is_known(),
             GameTest::Annotated(annotation) => annotation.is_in(&game.game_summary()?),
             GameTest::Plays(player, side) => {
-                game.tag(side.pick("White", "Black")).is_some_and(|name| player.matches(&name))
+                let sides = side.as_ref().map_or(&Color::ALL[..], std::slice::from_ref);
+                let mut names =
+                    sides.iter().filter_map(|side| game.tag(side.pick("White", "Black")));
+                names.any(|name| player.matches(&name))
             }
             GameTest::Finding(code) => game.game_summary()?.findings.contains(*code),
             GameTest::Reaches(_) => return None,
-            GameTest::Folded(condition) => condition.is_met(&condition.property.value(game)?),
+            GameTest::Tagged(condition) => condition.is_met(&condition.property.value(game)?),
             GameTest::OpeningWords(words) => {
                 game.game_summary()?;
                 game.opening().is_some_and(|opening| opening.matches(words))
+            }
+            GameTest::Words(words) => {
+                let names = ["White", "Black", "Result", "Date", "Event", "Round", "Site"];
+                let all = fold(&names.map(|name| game.tag(name).unwrap_or_default()).join(" "));
+                words.split([' ', ',']).all(|word| all.contains(word))
+            }
+            GameTest::AtBoard { round, board } => {
+                RoundLabel::parse(game.tag("Round").as_deref(), game.tag("Board").as_deref())
+                    .is_at(*round, *board)
+            }
+            GameTest::Sampled(Sample { share, seed }) => {
+                let draw = xxh3_64_with_seed(&game.id()?.0.to_le_bytes(), *seed) >> 11;
+                (draw as f64) < share * (1_u64 << 53) as f64
             }
         })
     }
@@ -88,9 +133,9 @@ impl GameTest {
     pub fn properties(&self) -> Vec<&Property> {
         match self {
             GameTest::Compare(left, _, right) => [left.atoms(), right.atoms()].concat(),
-            GameTest::Seek(term, _) => term.atoms(),
+            GameTest::Matches(term, _) => term.atoms(),
             GameTest::Dated(property, ..) | GameTest::Known(property) => vec![property],
-            GameTest::Folded(condition) => vec![&condition.property],
+            GameTest::Tagged(condition) => vec![&condition.property],
             _ => Vec::new(),
         }
     }

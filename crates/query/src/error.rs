@@ -5,26 +5,31 @@ use std::ops::Range;
 use plycheck_chess::notation::FenError;
 use plycheck_pgn::grammar::printable;
 
-use super::{DEEPEST_EITHER, DEEPEST_NESTING, LONGEST_QUERY};
+/// The longest query, in bytes.
+pub const LONGEST_QUERY: usize = 1 << 16;
+/// How deep brackets, calls and `not` may nest.
+pub const DEEPEST_NESTING: usize = 32;
+/// How deep `either` may nest. Each level doubles the tests inside it.
+pub const DEEPEST_EITHER: usize = 3;
 
 /// A mistake and the bytes of the query that it is in.
-pub(crate) type Misplaced = (Range<usize>, QueryErrorKind);
+pub(crate) type SpannedError = (Range<usize>, QueryErrorKind);
 
 /// A mistake in a query, with its place. It prints as the mistake alone.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{mistake}")]
+#[error("{kind}")]
 pub struct QueryError {
     /// The query.
     pub text: String,
     /// The bytes of it that are wrong; empty where something is missing.
     pub span: Range<usize>,
     /// What is wrong.
-    pub mistake: Box<QueryErrorKind>,
+    pub kind: Box<QueryErrorKind>,
 }
 
 impl QueryError {
-    pub(crate) fn new(text: &str, span: Range<usize>, mistake: QueryErrorKind) -> QueryError {
-        QueryError { text: text.to_owned(), span, mistake: Box::new(mistake) }
+    pub(crate) fn new(text: &str, span: Range<usize>, kind: QueryErrorKind) -> QueryError {
+        QueryError { text: text.to_owned(), span, kind: Box::new(kind) }
     }
 
     /// The mistake's line in three printable parts: before it, itself and after it. Each is cut
@@ -55,7 +60,7 @@ fn offer(meant: &Option<String>, otherwise: &str) -> String {
     }
 }
 
-/// Why a query, or a flag that stands for one, cannot be read.
+/// Why a query, or a criterion that stands for one, cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each variant's message says what it is")]
 pub enum QueryErrorKind {
@@ -81,7 +86,7 @@ pub enum QueryErrorKind {
     #[error("comparisons cannot be chained; join two with `and`")]
     Chained,
     #[error("`for` takes a whole number of positions, from 1")]
-    SpellLength,
+    StreakLength,
     #[error(
         "`{word}` is not a field; {}",
         offer(meant, "a tag's name starts with a capital, and text goes in double quotes")
@@ -139,11 +144,15 @@ pub enum QueryErrorKind {
     #[error("`{0}` is not an ECO code; they run from A00 to E99")]
     Eco(String),
     #[error(
-        "write NAME=VALUE, NAME~PART, NAME!=VALUE or NAME!~PART; other comparisons need --where"
+        "write NAME=VALUE, NAME~PART, NAME!=VALUE or NAME!~PART; other comparisons need a query"
     )]
     TagCondition,
     #[error("say bullet, blitz, rapid, classical, or seconds and increment as in 180+2")]
     TimeControl,
+    #[error("a share is from 0 to 1, such as 0.01 or 1%")]
+    Share,
+    #[error("{0}")]
+    Value(String),
 }
 
 /// The word among `known` that `word` is most likely a slip for.

@@ -34,6 +34,14 @@ impl<T> Logic<T> {
         if parts.len() == 1 { parts.remove(0) } else { Logic::Any(parts) }
     }
 
+    /// The parts that must all hold.
+    pub fn conjuncts(&self) -> &[Logic<T>] {
+        match self {
+            Logic::All(parts) => parts,
+            other => std::slice::from_ref(other),
+        }
+    }
+
     pub fn negated(self) -> Logic<T> {
         Logic::Not(Box::new(self))
     }

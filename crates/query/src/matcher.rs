@@ -2,10 +2,11 @@
 
 use plycheck_chess::{Move, Position};
 
-use super::condition::GameTest;
-use super::logic::{Logic, Truth};
-use super::scan::{PlyWindow, Track, TrackState};
-use super::{Candidate, Outline};
+use crate::candidate::Candidate;
+use crate::condition::GameTest;
+use crate::line_bounds::LineBounds;
+use crate::logic::{Logic, Truth};
+use crate::scan::{PlyWindow, SearchState, SequenceSearch};
 
 /// A game that matches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +19,7 @@ pub struct Hit {
 
 /// What can be said of a game without its positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Screening {
+pub enum EarlyVerdict {
     /// It does not match.
     Rejected,
     /// It matches, at no particular ply.
@@ -27,19 +28,19 @@ pub enum Screening {
     NeedsMoves,
 }
 
-enum Probe<'q> {
+enum CompiledTest<'q> {
     Game(&'q GameTest),
-    Track(usize),
+    SequenceSearch(usize),
 }
 
 /// A compiled query, with the state of the game that is being put to it.
 ///
-/// For each game call [`screen`](Matcher::screen). If that needs the moves, call
+/// For each game call [`judge_early`](Matcher::judge_early). If that needs the moves, call
 /// [`start`](Matcher::start) and [`push`](Matcher::push) them. Unless the game was rejected,
 /// [`decide`](Matcher::decide) then gives the answer.
 pub struct Matcher<'q> {
-    condition: Logic<Probe<'q>>,
-    tracks: Vec<Track<'q>>,
+    condition: Logic<CompiledTest<'q>>,
+    searches: Vec<SequenceSearch<'q>>,
     window: Box<PlyWindow>,
     /// Whether it asks for clocks, evaluations, comments or variations.
     pub(crate) asks_for_annotations: bool,
@@ -47,27 +48,31 @@ pub struct Matcher<'q> {
 
 impl<'q> Matcher<'q> {
     pub(crate) fn new(condition: &'q Logic<GameTest>) -> Matcher<'q> {
-        let (mut tracks, mut asks_for_annotations) = (Vec::new(), false);
+        let (mut searches, mut asks_for_annotations) = (Vec::new(), false);
         let condition = condition.map(&mut |test| {
             asks_for_annotations |= matches!(test, GameTest::Annotated(_));
-            let GameTest::Reaches(sequence) = test else { return Probe::Game(test) };
-            tracks.push(Track::new(sequence));
-            Probe::Track(tracks.len() - 1)
+            let GameTest::Reaches(sequence) = test else { return CompiledTest::Game(test) };
+            searches.push(SequenceSearch::new(sequence));
+            CompiledTest::SequenceSearch(searches.len() - 1)
         });
-        Matcher { condition, tracks, window: Box::new(PlyWindow::new()), asks_for_annotations }
+        Matcher { condition, searches, window: Box::new(PlyWindow::new()), asks_for_annotations }
     }
 
     /// Begins a game, and judges it by what it knows of itself and by the bounds on its main line.
-    pub fn screen(&mut self, game: &dyn Candidate, outline: Option<&Outline>) -> Screening {
+    pub fn judge_early(
+        &mut self,
+        game: &dyn Candidate,
+        bounds: Option<&LineBounds>,
+    ) -> EarlyVerdict {
         self.window.restart();
-        for track in &mut self.tracks {
-            let is_absent = outline.is_some_and(|outline| outline.rules_out(track.sequence));
-            track.state = if is_absent { TrackState::Absent } else { Track::FRESH };
+        for search in &mut self.searches {
+            let is_absent = bounds.is_some_and(|bounds| bounds.rules_out(search.sequence));
+            search.state = if is_absent { SearchState::Absent } else { SequenceSearch::FRESH };
         }
         match self.truth(&self.condition, game) {
-            Some(false) => Screening::Rejected,
-            Some(true) if !self.is_seeking() => Screening::Accepted,
-            _ => Screening::NeedsMoves,
+            Some(false) => EarlyVerdict::Rejected,
+            Some(true) if !self.is_seeking() => EarlyVerdict::Accepted,
+            _ => EarlyVerdict::NeedsMoves,
         }
     }
 
@@ -98,50 +103,51 @@ impl<'q> Matcher<'q> {
 
     #[inline(never)]
     fn make_room(&mut self) -> bool {
-        self.window.flush(&mut self.tracks, false);
+        self.window.flush(&mut self.searches, false);
         self.is_seeking()
     }
 
     pub(crate) fn is_seeking(&self) -> bool {
-        self.tracks.iter().any(Track::is_seeking)
+        self.searches.iter().any(SequenceSearch::is_seeking)
     }
 
-    /// Ends the game, whose course must be known by now.
+    /// Ends the game, whose summary must be known by now.
     pub fn decide(&mut self, game: &dyn Candidate) -> Option<Hit> {
-        self.window.flush(&mut self.tracks, true);
-        for track in self.tracks.iter_mut().filter(|track| track.is_seeking()) {
-            track.state = TrackState::Absent;
+        self.window.flush(&mut self.searches, true);
+        for search in self.searches.iter_mut().filter(|search| search.is_seeking()) {
+            search.state = SearchState::Absent;
         }
         let matches = self.truth(&self.condition, game) == Some(true);
         matches.then(|| Hit { number: game.number(), ply: self.ply(&self.condition, game) })
     }
 
-    fn truth(&self, condition: &Logic<Probe<'_>>, game: &dyn Candidate) -> Truth {
-        condition.truth(&|probe| match probe {
-            Probe::Game(test) => test.truth(game),
-            Probe::Track(track) => match self.tracks[*track].state {
-                TrackState::Seeking { .. } => None,
-                TrackState::Found(_) => Some(true),
-                TrackState::Absent => Some(false),
+    fn truth(&self, condition: &Logic<CompiledTest<'_>>, game: &dyn Candidate) -> Truth {
+        condition.truth(&|test| match test {
+            CompiledTest::Game(test) => test.truth(game),
+            CompiledTest::SequenceSearch(search) => match self.searches[*search].state {
+                SearchState::Seeking { .. } => None,
+                SearchState::Found(_) => Some(true),
+                SearchState::Absent => Some(false),
             },
         })
     }
 
     /// For a condition that holds: the first ply among the parts of an `and`, and the earliest among
     /// the true parts of an `or`.
-    fn ply(&self, condition: &Logic<Probe<'_>>, game: &dyn Candidate) -> Option<u32> {
+    fn ply(&self, condition: &Logic<CompiledTest<'_>>, game: &dyn Candidate) -> Option<u32> {
         match condition {
-            _ if self.tracks.is_empty() => None,
+            _ if self.searches.is_empty() => None,
             Logic::All(parts) => parts.iter().find_map(|part| self.ply(part, game)),
             Logic::Any(parts) => {
                 let met = parts.iter().filter(|part| self.truth(part, game) == Some(true));
                 met.filter_map(|part| self.ply(part, game)).min()
             }
-            Logic::Test(Probe::Track(track)) => match self.tracks[*track].state {
-                TrackState::Found(ply) => Some(ply),
-                TrackState::Seeking { .. } | TrackState::Absent => None,
+            Logic::Test(CompiledTest::SequenceSearch(search)) => match self.searches[*search].state
+            {
+                SearchState::Found(ply) => Some(ply),
+                SearchState::Seeking { .. } | SearchState::Absent => None,
             },
-            Logic::Test(Probe::Game(_)) | Logic::Not(_) => None,
+            Logic::Test(CompiledTest::Game(_)) | Logic::Not(_) => None,
         }
     }
 }

@@ -64,13 +64,13 @@ fn all() -> impl Iterator<Item = Opening> {
 }
 
 /// Plays the moves of a line, and remembers them so that the next line can share their start.
-struct Follower {
+struct LinePlayer {
     /// Each move, the position after it, and where its text ends.
     steps: Vec<(Move, Position, usize)>,
     skipped: usize,
 }
 
-impl Follower {
+impl LinePlayer {
     fn position(&self) -> Position {
         self.steps.last().map_or_else(Position::default, |&(_, position, _)| position)
     }
@@ -85,7 +85,7 @@ impl Follower {
     }
 }
 
-impl Visitor for Follower {
+impl Visitor for LinePlayer {
     fn written(&mut self, written: &WrittenMove, span: Span) {
         if let Some((mv, after)) = written.resolve(&self.position()) {
             self.steps.push((mv, after, self.skipped + span.end as usize));
@@ -94,12 +94,12 @@ impl Visitor for Follower {
 }
 
 /// Visits every line with its moves played.
-fn each_line(mut visit: impl FnMut(Opening, &Follower)) {
+fn each_line(mut visit: impl FnMut(Opening, &LinePlayer)) {
     let (mut parser, mut previous) = (Parser::new(Language::English), "");
-    let mut follower = Follower { steps: Vec::new(), skipped: 0 };
+    let mut player = LinePlayer { steps: Vec::new(), skipped: 0 };
     for opening in all() {
-        follower.follow(&mut parser, std::mem::replace(&mut previous, opening.line), opening.line);
-        visit(opening, &follower);
+        player.follow(&mut parser, std::mem::replace(&mut previous, opening.line), opening.line);
+        visit(opening, &player);
     }
 }
 
@@ -171,11 +171,11 @@ pub fn along(line: &Line) -> Option<Opening> {
 /// Like [`along`], for callers with many games. It follows only which squares are occupied, and
 /// replays no further than the last ply at which those are a named position's.
 pub fn in_bulk(start: &Position, moves: impl Iterator<Item = Move> + Clone) -> Option<Opening> {
-    static OCCUPANCIES: OnceLock<OccupancySieve> = OnceLock::new();
+    static OCCUPANCIES: OnceLock<OccupancyFilter> = OnceLock::new();
     if start.is_chess960() {
         return None;
     }
-    let named = OCCUPANCIES.get_or_init(OccupancySieve::of_named_positions);
+    let named = OCCUPANCIES.get_or_init(OccupancyFilter::of_named_positions);
     // A bit for each ply that may have a name.
     let (mut occupied, mut likely) = (start.occupied(), 1_u64);
     for (ply, mv) in (1..=LONGEST_LINE).zip(moves.clone()) {
@@ -194,18 +194,18 @@ pub fn in_bulk(start: &Position, moves: impl Iterator<Item = Move> + Clone) -> O
 }
 
 /// A Bloom filter of occupied squares. It needs no branch, and is small enough to stay in the cache.
-struct OccupancySieve(Box<[u64; OccupancySieve::WORDS]>);
+struct OccupancyFilter(Box<[u64; OccupancyFilter::WORDS]>);
 
-impl OccupancySieve {
+impl OccupancyFilter {
     const WORDS: usize = 1 << 10;
 
-    fn of_named_positions() -> OccupancySieve {
-        let mut words = Box::new([0; OccupancySieve::WORDS]);
+    fn of_named_positions() -> OccupancyFilter {
+        let mut words = Box::new([0; OccupancyFilter::WORDS]);
         each_line(|_, line| {
-            let (word, bits) = OccupancySieve::place(line.position().occupied());
+            let (word, bits) = OccupancyFilter::place(line.position().occupied());
             words[word] |= bits;
         });
-        OccupancySieve(words)
+        OccupancyFilter(words)
     }
 
     fn place(occupied: Bitboard) -> (usize, u64) {
@@ -215,7 +215,7 @@ impl OccupancySieve {
     }
 
     fn may_hold(&self, occupied: Bitboard) -> bool {
-        let (word, bits) = OccupancySieve::place(occupied);
+        let (word, bits) = OccupancyFilter::place(occupied);
         self.0[word] & bits == bits
     }
 }
@@ -259,9 +259,9 @@ impl Opening {
 
     /// The moves of [`Opening::line`].
     pub fn moves(&self) -> Vec<Move> {
-        let mut follower = Follower { steps: Vec::new(), skipped: 0 };
-        follower.follow(&mut Parser::new(Language::English), "", self.line);
-        follower.steps.into_iter().map(|(mv, ..)| mv).collect()
+        let mut player = LinePlayer { steps: Vec::new(), skipped: 0 };
+        player.follow(&mut Parser::new(Language::English), "", self.line);
+        player.steps.into_iter().map(|(mv, ..)| mv).collect()
     }
 }
 

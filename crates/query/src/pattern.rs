@@ -13,9 +13,9 @@ use plycheck_chess::notation::{Fen, Language, written};
 use plycheck_chess::{Bitboard, Color, File, Piece, Position, Rank, Role};
 use plycheck_pgn::game::Game;
 
-use super::QueryErrorKind;
-use super::logic::Logic;
-use super::position_test::{MovePattern, PieceOn, PieceSet, PositionTest, rights};
+use crate::error::QueryErrorKind;
+use crate::logic::Logic;
+use crate::position_test::{MovePattern, PieceOn, PieceSet, PositionTest, rights};
 
 type Scanned<'a, T> = nom::IResult<&'a str, T, ()>;
 
@@ -71,7 +71,7 @@ pub(crate) fn piece_words(text: &str) -> Result<Vec<PieceOn>, (&str, QueryErrorK
 
 /// A balance of material, such as `KRPvKR`, where `P*` is any number of pawns.
 #[derive(Clone, Debug)]
-pub struct Material(pub(crate) Logic<PositionTest>);
+pub(crate) struct Material(pub(crate) Logic<PositionTest>);
 
 impl FromStr for Material {
     type Err = QueryErrorKind;

@@ -1,15 +1,15 @@
 //! The tests on one position, and sequences of them.
 //!
 //! `on`, `material`, `pawns` and `position` all come down to counting pieces on masks, so the scan
-//! and the outline need to know only a few kinds of test.
+//! and the bounds need to know only a few kinds of test.
 
 use std::ops::RangeInclusive;
 
 use plycheck_chess::notation::{CheckMark, Shape, WrittenMove};
 use plycheck_chess::{Bitboard, Color, Move, Piece, Position, Role};
 
-use super::logic::Logic;
-use super::term::{Relation, Term};
+use crate::logic::Logic;
+use crate::term::{Relation, Term};
 
 /// The ranks in reverse order.
 fn upside_down(squares: Bitboard) -> Bitboard {
@@ -80,7 +80,11 @@ pub(crate) struct MovePattern {
 
 impl MovePattern {
     pub fn new(written: WrittenMove) -> MovePattern {
-        MovePattern { written, from: written.sources(), to: written.to.bit() }
+        // A bare `e5` is a step forward, but `a8=Q` is any promotion there.
+        let is_bare_promotion = written.must_promote()
+            && (written.from_file, written.from_rank) == (Some(written.to.file()), None);
+        let from = if is_bare_promotion { Bitboard::ALL } else { written.sources() };
+        MovePattern { written, from, to: written.to.bit() }
     }
 
     #[inline(always)]
@@ -117,7 +121,7 @@ impl MovePattern {
     }
 
     /// The kind of piece that the move leaves on the board and where, if the text says.
-    pub fn landing(&self) -> Option<(Role, Bitboard)> {
+    pub fn destination(&self) -> Option<(Role, Bitboard)> {
         let is_plain = self.written.shape == Shape::Piece && !self.written.must_promote();
         is_plain.then_some((self.written.role, self.to))
     }
@@ -170,25 +174,25 @@ impl PositionTest {
 
 /// A condition that `length` positions in a row meet.
 #[derive(Clone, Debug)]
-pub(crate) struct Spell {
+pub(crate) struct Streak {
     pub condition: Logic<PositionTest>,
     pub length: u32,
 }
 
-/// Spells of which each starts after the one before it has ended.
+/// Streaks of which each starts after the one before it has ended.
 #[derive(Clone, Debug)]
-pub(crate) struct SpellSeries(pub Vec<Spell>);
+pub(crate) struct PositionSequence(pub Vec<Streak>);
 
-impl SpellSeries {
-    pub fn single(condition: Logic<PositionTest>) -> SpellSeries {
-        SpellSeries(vec![Spell { condition, length: 1 }])
+impl PositionSequence {
+    pub fn single(condition: Logic<PositionTest>) -> PositionSequence {
+        PositionSequence(vec![Streak { condition, length: 1 }])
     }
 
-    pub fn mirrored(&self) -> SpellSeries {
-        let mirror = |spell: &Spell| Spell {
-            condition: spell.condition.map(&mut PositionTest::mirrored),
-            length: spell.length,
+    pub fn mirrored(&self) -> PositionSequence {
+        let mirror = |streak: &Streak| Streak {
+            condition: streak.condition.map(&mut PositionTest::mirrored),
+            length: streak.length,
         };
-        SpellSeries(self.0.iter().map(mirror).collect())
+        PositionSequence(self.0.iter().map(mirror).collect())
     }
 }

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use plycheck_io::{Batch, Notice};
 
-use crate::Selection;
 use crate::property::likelier_name;
+use crate::selection::Selection;
 
 /// The part of a [`Selection`] that stored games can be put to: all but its limit.
 #[derive(Debug)]
@@ -19,9 +19,8 @@ pub struct Preselection {
 impl Preselection {
     /// It is `None` if `selection` goes by numbers that are not a database's own.
     pub fn of(selection: &Selection, batch: &Batch) -> Option<Preselection> {
-        let needs_numbers = selection.sample.is_some() || selection.query.needs_numbers();
         let tags = selection.tags().into_iter().map(|name| (name.into(), false.into()));
-        (!needs_numbers || batch.paths.len() == 1)
+        (!selection.query.needs_numbers() || batch.paths.len() == 1)
             .then(|| Preselection { selection: selection.clone(), tags: tags.collect() })
     }
 

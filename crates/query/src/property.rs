@@ -9,7 +9,9 @@ use plycheck_chess::Outcome;
 use plycheck_pgn::grammar::{Date, outcome_value};
 use plycheck_pgn::time_control::{Speed, TimeControl};
 
-use super::{Candidate, QueryErrorKind, Value, nearest};
+use crate::candidate::Candidate;
+use crate::error::{QueryErrorKind, nearest};
+use crate::term::Value;
 
 /// Something about a game that is worked out, where a tag is only read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,7 +104,8 @@ fn date(game: &dyn Candidate) -> Option<(Cow<'_, str>, Date)> {
 }
 
 fn year(game: &dyn Candidate) -> Option<u16> {
-    date(game)?.1.year().filter(|&year| year > 0)
+    let year = |name| Date::parse(game.tag(name)?.as_bytes())?.year().filter(|&year| year > 0);
+    year("Date").or_else(|| year("UTCDate"))
 }
 
 fn leading_number(text: &str) -> Option<u32> {
@@ -190,6 +193,9 @@ pub(crate) fn is_tag_name(word: &str) -> bool {
     !word.is_empty()
         && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+#:./ ".contains(&byte))
 }
+
+/// White's and Black's.
+pub const RATING_TAGS: [&str; 2] = ["WhiteElo", "BlackElo"];
 
 /// The tags that are offered for a word that is no field.
 pub(crate) const USUAL_TAGS: [&str; 19] = [

@@ -6,9 +6,9 @@
 
 use plycheck_chess::{Move, Position, packed, with_best_instructions};
 
-use super::Value;
-use super::logic::Logic;
-use super::position_test::{Measure, PositionTest, SpellSeries, rights};
+use crate::logic::Logic;
+use crate::position_test::{Measure, PositionSequence, PositionTest, rights};
+use crate::term::Value;
 
 const WIDTH: usize = u64::BITS as usize;
 
@@ -60,11 +60,11 @@ impl PlyWindow {
         }
     }
 
-    /// Shows the positions to each track, and makes room for the next ones.
-    pub fn flush(&mut self, tracks: &mut [Track<'_>], ends_game: bool) {
+    /// Shows the positions to each search, and makes room for the next ones.
+    pub fn flush(&mut self, searches: &mut [SequenceSearch<'_>], ends_game: bool) {
         self.ends_game = ends_game;
         if self.length > 0 {
-            tracks.iter_mut().for_each(|track| track.follow(self));
+            searches.iter_mut().for_each(|search| search.follow(self));
         }
         self.first_ply += std::mem::take(&mut self.length) as u32;
     }
@@ -156,50 +156,50 @@ fn compile_test(test: &PositionTest) -> Mask<'_> {
 
 /// How the search for a sequence stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TrackState {
-    /// At this spell, which the last `run` positions of the window before have met.
+pub(crate) enum SearchState {
+    /// At this streak, which the last `run` positions of the window before have met.
     Seeking {
-        spell: usize,
+        streak: usize,
         run: u32,
     },
-    /// Its last spell starts at this ply.
+    /// Its last streak starts at this ply.
     Found(u32),
     Absent,
 }
 
 /// The search for one sequence.
-pub(crate) struct Track<'q> {
-    pub sequence: &'q SpellSeries,
-    pub state: TrackState,
+pub(crate) struct SequenceSearch<'q> {
+    pub sequence: &'q PositionSequence,
+    pub state: SearchState,
     masks: Vec<Mask<'q>>,
 }
 
-impl<'q> Track<'q> {
-    pub const FRESH: TrackState = TrackState::Seeking { spell: 0, run: 0 };
+impl<'q> SequenceSearch<'q> {
+    pub const FRESH: SearchState = SearchState::Seeking { streak: 0, run: 0 };
 
-    pub fn new(sequence: &'q SpellSeries) -> Track<'q> {
-        let masks = sequence.0.iter().map(|spell| compile(&spell.condition)).collect();
-        Track { sequence, state: Track::FRESH, masks }
+    pub fn new(sequence: &'q PositionSequence) -> SequenceSearch<'q> {
+        let masks = sequence.0.iter().map(|streak| compile(&streak.condition)).collect();
+        SequenceSearch { sequence, state: SequenceSearch::FRESH, masks }
     }
 
     pub fn is_seeking(&self) -> bool {
-        matches!(self.state, TrackState::Seeking { .. })
+        matches!(self.state, SearchState::Seeking { .. })
     }
 
-    /// Ending each spell as early as possible leaves the most room for the rest, so the search
+    /// Ending each streak as early as possible leaves the most room for the rest, so the search
     /// never goes back.
     fn follow(&mut self, window: &PlyWindow) {
         let mut wanted = u64::MAX >> (WIDTH - window.length);
-        while let TrackState::Seeking { spell, run } = self.state {
-            let length = self.sequence.0[spell].length;
-            match first_run(self.masks[spell](window, wanted), run, length) {
-                Err(run) => return self.state = TrackState::Seeking { spell, run },
-                Ok(end) if spell + 1 == self.masks.len() => {
-                    self.state = TrackState::Found(window.first_ply + end + 1 - length);
+        while let SearchState::Seeking { streak, run } = self.state {
+            let length = self.sequence.0[streak].length;
+            match first_run(self.masks[streak](window, wanted), run, length) {
+                Err(run) => return self.state = SearchState::Seeking { streak, run },
+                Ok(end) if streak + 1 == self.masks.len() => {
+                    self.state = SearchState::Found(window.first_ply + end + 1 - length);
                 }
                 Ok(end) => {
                     wanted &= u64::MAX << end << 1;
-                    self.state = TrackState::Seeking { spell: spell + 1, run: 0 };
+                    self.state = SearchState::Seeking { streak: streak + 1, run: 0 };
                 }
             }
         }

@@ -5,8 +5,10 @@ use plycheck_pgn::finding::Finding;
 use plycheck_pgn::input::{Content, GameText, Item, Walk};
 use plycheck_pgn::replay::Observer;
 
-use super::checked::MatchOutcome;
-use super::{CheckedGame, Hit, Matcher, Selection};
+use crate::checked::CheckedGame;
+use crate::checked::MatchOutcome;
+use crate::matcher::{Hit, Matcher};
+use crate::selection::Selection;
 
 /// What comes next in a chunk.
 pub enum SelectedItem<'a> {
@@ -33,7 +35,6 @@ pub(crate) struct ChunkCounts {
 pub struct ChunkSelector<'s, 'w> {
     /// The walk through the chunk, for the report on the last match and for places.
     pub walk: &'s mut Walk<'w>,
-    selection: &'s Selection,
     /// `None` if every game matches.
     matcher: Option<Matcher<'s>>,
     /// How many games of the input come before the chunk.
@@ -54,7 +55,6 @@ impl<'s, 'w> ChunkSelector<'s, 'w> {
         let absent = selection.tags().into_iter().map(str::to_owned).collect();
         ChunkSelector {
             walk,
-            selection,
             matcher: (!query.is_empty()).then(|| query.matcher()),
             games_before,
             last_game: last_game.unwrap_or(u64::MAX),
@@ -63,16 +63,16 @@ impl<'s, 'w> ChunkSelector<'s, 'w> {
     }
 
     /// The next game or finding.
-    #[expect(clippy::should_implement_trait, reason = "a match is looked at through the sieve")]
+    #[expect(clippy::should_implement_trait, reason = "a match is looked at through the selector")]
     #[inline]
     pub fn next(&mut self) -> Option<SelectedItem<'w>> {
-        self.pick(&mut (), false)
+        self.next_item(&mut (), false)
     }
 
     /// Like [`ChunkSelector::next`], but shows `observer` the replay of a game that matches, and of no other.
     #[inline]
     pub fn next_observed(&mut self, observer: &mut impl Observer) -> Option<SelectedItem<'w>> {
-        self.pick(observer, true)
+        self.next_item(observer, true)
     }
 
     /// Takes the last match back, so that it does not count towards the limit.
@@ -86,7 +86,7 @@ impl<'s, 'w> ChunkSelector<'s, 'w> {
     }
 
     #[inline]
-    fn pick(
+    fn next_item(
         &mut self,
         observer: &mut impl Observer,
         is_observed: bool,
@@ -99,9 +99,7 @@ impl<'s, 'w> ChunkSelector<'s, 'w> {
             self.counts.read += 1;
             return Some(SelectedItem::Passed(text));
         }
-        let is_admitted = self.selection.admits(number);
-        let mut hit = is_admitted.then_some(Hit { number, ply: None });
-        let matcher = self.matcher.as_mut().filter(|_| is_admitted);
+        let (mut hit, matcher) = (Some(Hit { number, ply: None }), self.matcher.as_mut());
         let item = self.walk.next_by(|verifier: &mut Verifier, text| {
             let head = verifier.read_tags(text);
             match matcher.map(|matcher| matcher.try_game(verifier, text, head, number)) {
@@ -124,7 +122,7 @@ impl<'s, 'w> ChunkSelector<'s, 'w> {
             Item::Game(text) => text,
         };
         if self.walk.chunk.content == Content::Oversized
-            && let Some(matcher) = self.matcher.as_mut().filter(|_| is_admitted)
+            && let Some(matcher) = &mut self.matcher
         {
             hit = matcher.try_oversized(self.walk.verifier, text.text, number);
         }

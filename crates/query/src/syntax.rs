@@ -1,8 +1,8 @@
 //! The grammar of queries. It knows no names: which words exist is left to `meaning`.
 //!
 //! ```text
-//! sequence   = spell ("then" spell)*
-//! spell      = any ("for" number)?
+//! sequence   = streak ("then" streak)*
+//! streak      = any ("for" number)?
 //! any        = all ("or" all)*
 //! all        = negation ("and" negation)*
 //! negation   = "not" negation | comparison
@@ -22,9 +22,9 @@ use nom::multi::{many0, separated_list0};
 use nom::sequence::preceded;
 use nom::{Offset, Parser};
 
-use super::error::Misplaced;
-use super::term::Relation;
-use super::{DEEPEST_NESTING, LONGEST_QUERY, QueryErrorKind, nearest};
+use crate::error::SpannedError;
+use crate::error::{DEEPEST_NESTING, LONGEST_QUERY, QueryErrorKind, nearest};
+use crate::term::Relation;
 
 const KEYWORDS: [&str; 5] = ["and", "or", "not", "for", "then"];
 
@@ -55,12 +55,12 @@ pub(crate) enum ClauseForm<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sign {
     Relation(Relation),
-    Seeks,
+    Matches,
 }
 
 /// A parser's failure. One that is not recoverable has its mistake.
 #[derive(Debug)]
-struct ParseStop(Option<Misplaced>);
+struct ParseStop(Option<SpannedError>);
 
 impl ParseError<&str> for ParseStop {
     fn from_error_kind(_: &str, _: ErrorKind) -> ParseStop {
@@ -72,13 +72,13 @@ impl ParseError<&str> for ParseStop {
     }
 }
 
-type Recognised<'a, T> = nom::IResult<&'a str, T, ParseStop>;
+type Parsed<'a, T> = nom::IResult<&'a str, T, ParseStop>;
 
-fn fail<'a, T>(span: Range<usize>, mistake: QueryErrorKind) -> Recognised<'a, T> {
+fn fail<'a, T>(span: Range<usize>, mistake: QueryErrorKind) -> Parsed<'a, T> {
     Err(nom::Err::Failure(ParseStop(Some((span, mistake)))))
 }
 
-pub(crate) fn parse(text: &str) -> Result<Clause<'_>, Misplaced> {
+pub(crate) fn parse(text: &str) -> Result<Clause<'_>, SpannedError> {
     if text.len() > LONGEST_QUERY {
         return Err((text.len()..text.len(), QueryErrorKind::TooLong));
     }
@@ -86,7 +86,7 @@ pub(crate) fn parse(text: &str) -> Result<Clause<'_>, Misplaced> {
     match grammar.sequence(text.trim_start_matches('\u{FEFF}')) {
         Ok((rest, clause)) if rest.trim().is_empty() => Ok(clause),
         Ok((rest, _)) => Err(grammar.unexpected(rest)),
-        Err(nom::Err::Failure(ParseStop(Some(misplaced)))) => Err(misplaced),
+        Err(nom::Err::Failure(ParseStop(Some(error)))) => Err(error),
         Err(_) => Err((0..text.len(), QueryErrorKind::ExpectedValue)),
     }
 }
@@ -94,19 +94,19 @@ pub(crate) fn parse(text: &str) -> Result<Clause<'_>, Misplaced> {
 /// `parser`, after any white space.
 fn spaced<'a, T>(
     mut parser: impl Parser<&'a str, Output = T, Error = ParseStop>,
-) -> impl FnMut(&'a str) -> Recognised<'a, T> {
+) -> impl FnMut(&'a str) -> Parsed<'a, T> {
     move |input| parser.parse(input.trim_start())
 }
 
-fn word(input: &str) -> Recognised<'_, &str> {
+fn word(input: &str) -> Parsed<'_, &str> {
     take_while1(|letter: char| letter.is_alphanumeric() || letter == '_').parse(input)
 }
 
-fn keyword<'a>(name: &'static str) -> impl FnMut(&'a str) -> Recognised<'a, &'a str> {
+fn keyword<'a>(name: &'static str) -> impl FnMut(&'a str) -> Parsed<'a, &'a str> {
     spaced(verify(word, move |word: &str| word == name))
 }
 
-fn sign(input: &str) -> Recognised<'_, Sign> {
+fn sign(input: &str) -> Parsed<'_, Sign> {
     let relation = alt((
         value(Relation::Unequal, alt((tag("!="), tag("<>"), tag("≠")))),
         value(Relation::AtMost, alt((tag("<="), tag("≤")))),
@@ -115,7 +115,7 @@ fn sign(input: &str) -> Recognised<'_, Sign> {
         value(Relation::Greater, tag(">")),
         value(Relation::Equal, alt((tag("=="), tag("=")))),
     ));
-    spaced(alt((relation.map(Sign::Relation), value(Sign::Seeks, char('~'))))).parse(input)
+    spaced(alt((relation.map(Sign::Relation), value(Sign::Matches, char('~'))))).parse(input)
 }
 
 #[derive(Clone, Copy)]
@@ -130,12 +130,7 @@ impl<'a> QueryGrammar<'a> {
         self.text.offset(input.trim_start())..self.text.offset(rest)
     }
 
-    fn clause(
-        self,
-        input: &str,
-        rest: &'a str,
-        form: ClauseForm<'a>,
-    ) -> Recognised<'a, Clause<'a>> {
+    fn clause(self, input: &str, rest: &'a str, form: ClauseForm<'a>) -> Parsed<'a, Clause<'a>> {
         Ok((rest, Clause { form, span: self.span(input, rest) }))
     }
 
@@ -150,7 +145,7 @@ impl<'a> QueryGrammar<'a> {
         (&input[..length], self.span(input, &input[length..]))
     }
 
-    fn unexpected(self, input: &'a str) -> Misplaced {
+    fn unexpected(self, input: &'a str) -> SpannedError {
         let (token, span) = self.token(input);
         let meant = match token {
             "&&" | "&" | "," => Some("and".to_owned()),
@@ -176,9 +171,9 @@ impl<'a> QueryGrammar<'a> {
         self,
         input: &'a str,
         joiner: &'static str,
-        part: fn(Self, &'a str) -> Recognised<'a, Clause<'a>>,
+        part: fn(Self, &'a str) -> Parsed<'a, Clause<'a>>,
         form: fn(Vec<Clause<'a>>) -> ClauseForm<'a>,
-    ) -> Recognised<'a, Clause<'a>> {
+    ) -> Parsed<'a, Clause<'a>> {
         let (rest, first) = part(self, input)?;
         let (rest, others) =
             many0(preceded(keyword(joiner), |input| part(self, input))).parse(rest)?;
@@ -188,11 +183,11 @@ impl<'a> QueryGrammar<'a> {
         self.clause(input, rest, form([first].into_iter().chain(others).collect()))
     }
 
-    fn sequence(self, input: &'a str) -> Recognised<'a, Clause<'a>> {
-        self.joined(input, "then", Self::spell, ClauseForm::Then)
+    fn sequence(self, input: &'a str) -> Parsed<'a, Clause<'a>> {
+        self.joined(input, "then", Self::streak, ClauseForm::Then)
     }
 
-    fn spell(self, input: &'a str) -> Recognised<'a, Clause<'a>> {
+    fn streak(self, input: &'a str) -> Parsed<'a, Clause<'a>> {
         let (rest, condition) = self.joined(input, "or", Self::all, ClauseForm::Or)?;
         let (after, Some(_)) = opt(keyword("for")).parse(rest)? else {
             return Ok((rest, condition));
@@ -201,15 +196,15 @@ impl<'a> QueryGrammar<'a> {
             Ok((rest, length @ 1..)) if !rest.starts_with('.') => {
                 self.clause(input, rest, ClauseForm::For(Box::new(condition), length))
             }
-            _ => fail(self.token(after).1, QueryErrorKind::SpellLength),
+            _ => fail(self.token(after).1, QueryErrorKind::StreakLength),
         }
     }
 
-    fn all(self, input: &'a str) -> Recognised<'a, Clause<'a>> {
+    fn all(self, input: &'a str) -> Parsed<'a, Clause<'a>> {
         self.joined(input, "and", Self::negation, ClauseForm::And)
     }
 
-    fn negation(self, input: &'a str) -> Recognised<'a, Clause<'a>> {
+    fn negation(self, input: &'a str) -> Parsed<'a, Clause<'a>> {
         let (rest, Some(_)) = opt(keyword("not")).parse(input)? else {
             return self.comparison(input);
         };
@@ -217,7 +212,7 @@ impl<'a> QueryGrammar<'a> {
         self.clause(input, rest, ClauseForm::Not(Box::new(inner)))
     }
 
-    fn comparison(self, input: &'a str) -> Recognised<'a, Clause<'a>> {
+    fn comparison(self, input: &'a str) -> Parsed<'a, Clause<'a>> {
         let (rest, left) = self.sum(input)?;
         let (rest, Some((sign, right))) = opt((sign, |input| self.sum(input))).parse(rest)? else {
             return Ok((rest, left));
@@ -225,7 +220,7 @@ impl<'a> QueryGrammar<'a> {
         self.clause(input, rest, ClauseForm::Compare(Box::new(left), sign, Box::new(right)))
     }
 
-    fn sum(self, input: &'a str) -> Recognised<'a, Clause<'a>> {
+    fn sum(self, input: &'a str) -> Parsed<'a, Clause<'a>> {
         let signed = (spaced(one_of("+-−")), |input| self.atom(input)).map(|(sign, atom)| {
             let span = atom.span.clone();
             if sign == '+' {
@@ -242,7 +237,7 @@ impl<'a> QueryGrammar<'a> {
         self.clause(input, rest, ClauseForm::Sum([first].into_iter().chain(others).collect()))
     }
 
-    fn atom(self, input: &'a str) -> Recognised<'a, Clause<'a>> {
+    fn atom(self, input: &'a str) -> Parsed<'a, Clause<'a>> {
         let input = input.trim_start();
         let mut letters = input.chars();
         match letters.next() {
@@ -264,7 +259,7 @@ impl<'a> QueryGrammar<'a> {
     }
 
     /// A word, or a call.
-    fn named(self, input: &'a str) -> Recognised<'a, Clause<'a>> {
+    fn named(self, input: &'a str) -> Parsed<'a, Clause<'a>> {
         let Ok((rest, name)) = verify(word, |word: &str| !KEYWORDS.contains(&word)).parse(input)
         else {
             return fail(self.token(input).1, QueryErrorKind::ExpectedValue);
@@ -283,7 +278,7 @@ impl<'a> QueryGrammar<'a> {
     }
 
     /// Closes the bracket that `opening` starts with.
-    fn close(self, opening: &'a str, input: &'a str) -> Recognised<'a, ()> {
+    fn close(self, opening: &'a str, input: &'a str) -> Parsed<'a, ()> {
         match input.trim_start().strip_prefix(')') {
             Some(rest) => Ok((rest, ())),
             None if input.trim().is_empty() => {
@@ -294,7 +289,7 @@ impl<'a> QueryGrammar<'a> {
     }
 
     /// It takes the whole of a date or a result that lacks its quotes, so as to name it.
-    fn number(self, input: &'a str) -> Recognised<'a, Clause<'a>> {
+    fn number(self, input: &'a str) -> Parsed<'a, Clause<'a>> {
         let numeral =
             take_while1(|letter: char| letter.is_alphanumeric() || "./?".contains(letter));
         let (rest, text) = alt((tag("1/2-1/2"), numeral)).parse(input)?;
@@ -308,7 +303,7 @@ impl<'a> QueryGrammar<'a> {
 
     /// A backslash escapes only a quote or another backslash, so `"\d"` reaches a regular
     /// expression as it is.
-    fn quoted(self, input: &'a str, closers: &[char]) -> Recognised<'a, Clause<'a>> {
+    fn quoted(self, input: &'a str, closers: &[char]) -> Parsed<'a, Clause<'a>> {
         let mut text = String::new();
         let mut letters = input.char_indices().skip(1).peekable();
         while let Some((at, letter)) = letters.next() {

@@ -54,8 +54,8 @@ impl Exploring {
         let Some((path, stamp)) = &mut self.database else { return };
         let now = FileStamp::of(path);
         if std::mem::replace(stamp, now) != now
-            && let Ok(mut explorer) = Explorer::open(path)
-            && explorer.narrow(self.explorer.filter().clone()).is_ok()
+            && let Ok(all) = Explorer::open(path)
+            && let Ok(explorer) = all.narrowed(self.explorer.selection().clone())
         {
             (self.explorer, self.list) = (explorer, None);
         }

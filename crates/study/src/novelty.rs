@@ -1,7 +1,7 @@
 //! Where a game leaves the games that are known.
 
 use plycheck_chess::{Move, Position};
-use plycheck_database::explorer::{Error, Exploration, Explorer, GameOrder, ListedGame};
+use plycheck_database::explorer::{Exploration, Explorer, ExplorerError, GameOrder, ListedGame};
 use plycheck_pgn::game::Game;
 use plycheck_query::matching::Player;
 use plycheck_query::openings;
@@ -27,7 +27,7 @@ pub struct Novelty {
 
 impl Novelty {
     /// Follows the main line of `game` through the games that pass the explorer's filter.
-    pub fn of(explorer: &mut Explorer, game: &Game) -> Result<Novelty, Error> {
+    pub fn of(explorer: &mut Explorer, game: &Game) -> Result<Novelty, ExplorerError> {
         let positions: Vec<Position> = game.positions().collect();
         let copies = copies(explorer, game, &positions)?;
         let mut last_known = 0;
@@ -54,7 +54,7 @@ fn copies(
     explorer: &mut Explorer,
     game: &Game,
     positions: &[Position],
-) -> Result<Vec<ListedGame>, Error> {
+) -> Result<Vec<ListedGame>, ExplorerError> {
     let end = positions.last().unwrap_or(game.position(Game::START));
     let reaching = explorer.games(end, GameOrder::Date)?;
     let players = ["White", "Black"].map(|name| game.tag(name).unwrap_or("?"));

@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use plycheck_chess::{Color, Key, Move, Position};
-use plycheck_database::explorer::{Continuation, Error, Explorer};
+use plycheck_database::explorer::{Continuation, Explorer, ExplorerError};
 use rustc_hash::FxHashMap;
 
 /// A main line holds at least one in this many of the games.
@@ -43,7 +43,7 @@ impl OpeningTree {
         start: &Position,
         plies: u8,
         side: Color,
-    ) -> Result<OpeningTree, Error> {
+    ) -> Result<OpeningTree, ExplorerError> {
         let games: u64 = explorer.continuations(start)?.iter().map(|row| row.tally.games).sum();
         let mut builder = TreeBuilder {
             width: if explorer.has_games() { WIDEST } else { WIDEST_BY_NAME },
@@ -71,7 +71,7 @@ struct TreeBuilder<'a> {
 }
 
 impl TreeBuilder<'_> {
-    fn branch(&mut self, position: &Position) -> Result<(), Error> {
+    fn branch(&mut self, position: &Position) -> Result<(), ExplorerError> {
         let depth = self.line.len();
         if depth == self.plies {
             return Ok(());

@@ -7,11 +7,10 @@ use plycheck_chess::Position;
 use plycheck_chess::notation::FenError;
 use plycheck_database::explorer::GameOrder;
 use plycheck_pgn::game::Game;
-use plycheck_query::{Query, QueryError};
 use plycheck_session::{
     Access, Command, Consent, EditCommand, EngineCommand, EnterCommand, ExploreCommand, GameChoice,
     GamesCommand, LookCommand, PlayerCommand, Refusal, RepertoireCommand, RepertoireTask, Reply,
-    Session, StartingPoint, StepCommand, TrainCommand,
+    Session, StartingPoint, StepCommand, TrainCommand, parse_selection,
 };
 use serde::Deserialize;
 
@@ -44,7 +43,7 @@ pub(super) enum Hindrance {
     )]
     Branches(String),
     #[error(transparent)]
-    Query(#[from] QueryError),
+    Query(#[from] plycheck_session::UsageError),
     #[error(transparent)]
     Fen(#[from] FenError),
     #[error("only the terminal can name a file or a program")]
@@ -149,7 +148,7 @@ fn commands(
 
         PageAction::List(words) => Games(GamesCommand::List(words.trim().to_owned())),
         PageAction::Find(query) => {
-            Games(GamesCommand::Find(Some(Query::parse(query, session.options().language)?)))
+            Games(GamesCommand::Find(Some(parse_selection(query, session.options().language)?)))
         }
         PageAction::Here => Games(GamesCommand::Find(None)),
         PageAction::HereInDatabase => Games(GamesCommand::Here(GameOrder::Rating)),

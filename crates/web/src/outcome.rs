@@ -135,7 +135,7 @@ impl Feedback {
 
 fn wording(hindrance: &Hindrance) -> String {
     match hindrance {
-        Hindrance::Query(error) => {
+        Hindrance::Query(plycheck_session::UsageError::Query(error)) => {
             let [before, wrong, after] = error.excerpt();
             let indent = " ".repeat(before.chars().count());
             let carets = "^".repeat(wrong.chars().count().max(1));

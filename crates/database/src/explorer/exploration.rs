@@ -3,8 +3,8 @@
 use plycheck_chess::{Move, Outcome, Position};
 use plycheck_pgn::grammar::is_known;
 
-use super::GameTally;
-use crate::GameHeading;
+use crate::reaching::GameHeading;
+use crate::summary::GameTally;
 use plycheck_query::openings::Opening;
 
 /// All that is known of one position.
@@ -91,8 +91,8 @@ impl ListedGame {
         ListedGame {
             number: heading.game + 1,
             position: *position,
-            ply: heading.arrival.ply,
-            next: heading.arrival.next,
+            ply: heading.first_visit.ply,
+            next: heading.first_visit.next,
             players: ["White", "Black"].map(|name| heading.tag(name).unwrap_or("?").into()),
             ratings: heading.facts.ratings,
             result: heading.facts.result,

@@ -5,34 +5,37 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use plycheck_chess::{Move, Position};
+use plycheck_chess::{Color, Move, Position};
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::Game;
 
-use super::filter::PlayerNames;
-use super::{
-    Continuation, Counted, Error, Exploration, GameFilter, GameOrder, GameTally, ListedGame,
-    MoveOrder,
-};
-use crate::{
-    DEFAULT_PLIES, Database, DatabaseFile, FirstVisit, GameFacts, GameId, GameSet, IndexReport,
-    PositionSummary, ReachingGame, decode_move,
-};
+use super::error::ExplorerError;
+use super::exploration::{Continuation, Counted, Exploration, GameOrder, ListedGame, MoveOrder};
+use crate::contents::GameId;
+use crate::database::Database;
+use crate::index::IndexReport;
+use crate::line::FirstVisit;
+use crate::open::Purpose;
+use crate::players::{PlayerMarks, Spellings, distinct};
+use crate::reaching::{GameSet, ReachingGame};
+use crate::summary::{GameTally, PositionSummary, decode_move};
 use plycheck_io::{Batch, Monitor};
 use plycheck_query::Selection;
+use plycheck_query::matching::Player;
 use plycheck_query::openings::{self, Opening};
 
 const SHOWN_ORDERS: usize = 3;
+/// How many names are offered for one that nobody has.
+const MOST_NEAR_NAMES: usize = 3;
 
 /// A source of statistics. Without games it knows only the named lines. A clone shares the games.
 #[derive(Clone, Default)]
 pub struct Explorer {
-    file: Option<DatabaseFile>,
+    database: Option<Arc<Database>>,
     threads: usize,
     indexed: Option<IndexReport>,
-    filter: GameFilter,
-    player: PlayerNames,
-    /// The games that count, unless all do or the file is still of format 1.
+    selection: Selection,
+    /// The games that count, unless all do.
     chosen: Option<Arc<GameSet>>,
     has_answered: bool,
 }
@@ -47,14 +50,14 @@ pub struct GamesReaching {
 impl GamesReaching {
     /// Some games that an explorer has listed for `position`, in this order.
     pub fn of<'a>(position: &Position, games: impl Iterator<Item = &'a ListedGame>) -> Self {
-        let sighting = |game: &ListedGame| ReachingGame {
+        let reaching = |game: &ListedGame| ReachingGame {
             game: game.number - 1,
-            arrival: FirstVisit { ply: game.ply, next: game.next },
+            first_visit: FirstVisit { ply: game.ply, next: game.next },
             rating_sum: game.ratings.iter().flatten().map(|&rating| u32::from(rating)).sum(),
             year: game.year,
             day: 0,
         };
-        GamesReaching { position: *position, games: games.map(sighting).collect() }
+        GamesReaching { position: *position, games: games.map(reaching).collect() }
     }
 
     /// How many there are.
@@ -69,20 +72,20 @@ impl GamesReaching {
 
     /// The year of each game and its move in the position, where it has both.
     pub fn dated_moves(&self) -> impl Iterator<Item = (u16, Move)> {
-        self.games.iter().filter_map(|game| game.year.zip(game.arrival.next))
+        self.games.iter().filter_map(|game| game.year.zip(game.first_visit.next))
     }
 }
 
 impl Explorer {
-    /// Opens a database that `index` made. It keeps the games that the file has now.
-    pub fn open(path: &Path) -> Result<Explorer, Error> {
-        let threads = Batch::new(Vec::new(), Options::default()).threads;
-        Ok(Explorer { file: Some(DatabaseFile::open(path)?), threads, ..Explorer::default() })
+    /// Opens a database. It keeps the games that the file has now.
+    pub fn open(path: &Path) -> Result<Explorer, ExplorerError> {
+        Explorer::open_on(path, Batch::new(Vec::new(), Options::default()).threads)
     }
 
-    /// The same explorer, which searches on this many threads.
-    pub fn with_threads(self, threads: usize) -> Explorer {
-        Explorer { threads, ..self }
+    /// The same, with this many threads to search on.
+    pub fn open_on(path: &Path, threads: usize) -> Result<Explorer, ExplorerError> {
+        let database = Some(Arc::new(Database::open(path, Purpose::Exploring, threads)?));
+        Ok(Explorer { database, threads, ..Explorer::default() })
     }
 
     /// Whether a file is a database of any kind, rather than PGN.
@@ -90,53 +93,57 @@ impl Explorer {
         plycheck_io::is_database(path)
     }
 
-    /// Opens a batch that is one database, and indexes any other into a temporary one.
-    pub fn of_games(batch: &Batch, monitor: &mut dyn Monitor) -> Result<Explorer, Error> {
-        Explorer::of_selection(batch, Selection::default(), monitor)
-    }
-
-    /// Like [`Explorer::of_games`], for some of the games.
-    pub fn of_selection(
+    /// Counts the games of `selection` in `batch`. Unless that is one database, it is indexed into a
+    /// temporary one.
+    pub fn of_games(
         batch: &Batch,
         selection: Selection,
         monitor: &mut dyn Monitor,
-    ) -> Result<Explorer, Error> {
+    ) -> Result<Explorer, ExplorerError> {
         if let [path] = &batch.paths[..]
-            && selection.is_everything()
             && batch.shard.is_none()
             && Explorer::is_database(path)
         {
-            return Ok(Explorer::open(path)?.with_threads(batch.threads));
+            return Explorer::open_on(path, batch.threads)?.narrowed(selection);
         }
-        let (database, report) = Database::temporary(batch, selection, monitor)?;
+        // A database leaves copies out, and so counts and numbers games otherwise than its input.
+        let goes_by_input = selection.limit.is_some() || selection.query.needs_numbers();
+        let indexed = if goes_by_input { selection.clone() } else { Selection::default() };
+        let (database, report) = Database::temporary(batch, indexed, monitor)?;
         if report.added == 0 {
-            return Err(Error::NoValidGame);
+            return Err(ExplorerError::NoValidGame);
         }
-        Ok(Explorer {
-            file: Some(DatabaseFile::Current(Arc::new(database))),
+        let explorer = Explorer {
+            database: Some(Arc::new(database)),
             threads: batch.threads,
             indexed: Some(report),
             ..Explorer::default()
-        })
+        };
+        if goes_by_input {
+            Ok(Explorer { selection, ..explorer })
+        } else {
+            explorer.narrowed(selection)
+        }
     }
 
-    /// Like [`Explorer::of_games`], for one database, PGN file or folder.
+    /// Counts all games of one database, PGN file or folder.
     pub fn of_path(
         path: &Path,
         options: Options,
         monitor: &mut dyn Monitor,
-    ) -> Result<Explorer, Error> {
-        Explorer::of_games(&crate::batch(vec![path.to_owned()], options), monitor)
+    ) -> Result<Explorer, ExplorerError> {
+        let batch = crate::input::batch(vec![path.to_owned()], options);
+        Explorer::of_games(&batch, Selection::default(), monitor)
     }
 
     /// Whether it has more than the named lines.
     pub fn has_games(&self) -> bool {
-        self.file.is_some()
+        self.database.is_some()
     }
 
-    /// Whether its database has format 1, which is converted in passing for all but plain questions.
+    /// Whether its database has format 1, which is converted each time that it is opened.
     pub fn has_old_format(&self) -> bool {
-        matches!(self.file, Some(DatabaseFile::Old(_)))
+        self.database.as_ref().is_some_and(|database| database.format == 1)
     }
 
     /// What became of the games, if they were read from PGN.
@@ -145,94 +152,97 @@ impl Explorer {
     }
 
     /// Which games count.
-    pub fn filter(&self) -> &GameFilter {
-        &self.filter
+    pub fn selection(&self) -> &Selection {
+        &self.selection
     }
 
-    /// The names that are taken for the filter's player.
-    pub fn spellings(&self) -> &[String] {
-        &self.player.spellings
+    /// The colour of the player whose games count, if they all have the same.
+    pub fn side(&self) -> Option<Color> {
+        self.selection.query.player()?.1
     }
 
-    /// Counts only some of the games from now on. A filter that is refused changes nothing.
-    pub fn narrow(&mut self, filter: GameFilter) -> Result<(), Error> {
-        let player = match (&self.file, &filter.player) {
-            (None, _) if filter.is_narrow() => return Err(Error::NoGames),
-            (Some(DatabaseFile::Current(games)), Some(player)) => {
-                PlayerNames::find(player, &games.players()?)?
+    /// An explorer of the same source that counts the games of `selection`.
+    pub fn narrowed(&self, selection: Selection) -> Result<Explorer, ExplorerError> {
+        if selection.is_everything() {
+            return Ok(Explorer { selection, chosen: None, ..self.clone() });
+        }
+        let database = self.database.as_ref().ok_or(ExplorerError::NoGames)?;
+        let chosen = database.choose(&selection, self.threads)?;
+        if let Some((player, _)) = selection.query.player().filter(|_| chosen.is_empty()) {
+            let names = database.players()?;
+            if !names.iter().flatten().any(|name| player.matches(name)) {
+                return Err(unknown(player, &names));
             }
-            (Some(DatabaseFile::Old(games)), Some(player)) => {
-                PlayerNames::find(player, &[games.players()?])?
-            }
-            _ => PlayerNames::default(),
-        };
-        self.chosen = match &self.file {
-            Some(DatabaseFile::Current(games)) if filter.is_narrow() => {
-                let wanted = |list, facts: &GameFacts| filter.accepts(facts, player.marks(list));
-                Some(Arc::new(games.choose(wanted, filter.query.as_ref(), self.threads)?))
-            }
-            _ => None,
-        };
-        (self.filter, self.player) = (filter, player);
-        Ok(())
+        }
+        Ok(Explorer { selection, chosen: Some(Arc::new(chosen)), ..self.clone() })
     }
 
-    /// An explorer of the same games with another filter, for a long series of questions.
-    pub fn narrowed(&mut self, filter: GameFilter) -> Result<Explorer, Error> {
-        self.database()?;
-        let mut narrowed = self.clone();
-        narrowed.narrow(filter)?;
-        Ok(narrowed)
+    /// The names under which `player` has games.
+    pub fn spellings(&self, player: &Player) -> Result<Spellings, ExplorerError> {
+        let database = self.database.as_ref().ok_or(ExplorerError::NoGames)?;
+        let names = database.players()?;
+        let spellings = database.spellings(player, &names)?;
+        if spellings.theirs.is_empty() { Err(unknown(player, &names)) } else { Ok(spellings) }
+    }
+
+    /// An explorer of those of its games in which `side` has one of these `names`.
+    pub fn played_by(&self, names: &[String], side: Color) -> Result<Explorer, ExplorerError> {
+        let database = self.database.as_ref().ok_or(ExplorerError::NoGames)?;
+        let is_theirs = |name: &str| names.iter().any(|it| it == name);
+        let marks = PlayerMarks::new(&database.players()?, Some(side), is_theirs);
+        let (all, mut chosen) = (self.chosen_games(database), Vec::new());
+        database.each_of(
+            (0..database.games()).filter(|&game| all.contains(game)),
+            |block, game| {
+                let is_theirs = marks.plays_in(block.segment, &block.facts(game)?);
+                chosen.extend(is_theirs.then_some(game));
+                Ok(())
+            },
+        )?;
+        Ok(Explorer {
+            chosen: Some(Arc::new(GameSet::of(database.games(), chosen))),
+            ..self.clone()
+        })
     }
 
     /// An explorer that does not count `games`.
-    pub fn without(&mut self, games: &[ListedGame]) -> Result<Explorer, Error> {
-        let all = self.database()?.games();
-        let mut chosen = self.chosen.as_deref().cloned().unwrap_or_else(|| GameSet::all(all));
+    pub fn without(&mut self, games: &[ListedGame]) -> Result<Explorer, ExplorerError> {
+        let database = self.database()?;
+        let mut chosen = self.chosen_games(&database);
         games.iter().for_each(|game| chosen.remove(game.number - 1));
         Ok(Explorer { chosen: Some(Arc::new(chosen)), ..self.clone() })
     }
 
-    /// The games in the current format.
-    fn database(&mut self) -> Result<Arc<Database>, Error> {
-        let file = self.file.as_ref().ok_or(Error::NoGames)?;
-        let database = file.current(DEFAULT_PLIES, self.threads)?;
-        if self.has_old_format() {
-            let file = Some(DatabaseFile::Current(database.clone()));
-            let mut converted = Explorer { file, threads: self.threads, ..Explorer::default() };
-            converted.narrow(self.filter.clone())?;
-            *self = converted;
-        }
+    fn chosen_games(&self, database: &Database) -> GameSet {
+        self.chosen.as_deref().cloned().unwrap_or_else(|| GameSet::all(database.games()))
+    }
+
+    /// For a question. From the second one on, what a filter makes it read is kept.
+    fn database(&mut self) -> Result<Arc<Database>, ExplorerError> {
+        let database = self.database.clone().ok_or(ExplorerError::NoGames)?;
         if std::mem::replace(&mut self.has_answered, true) && self.chosen.is_some() {
             database.keep_blocks();
         }
         Ok(database)
     }
 
-    fn summary(&mut self, position: &Position) -> Result<PositionSummary, Error> {
-        match &self.file {
-            None => return Ok(PositionSummary::default()),
-            Some(DatabaseFile::Old(old))
-                if self.filter.query.is_none() && position.half_moves() < old.depth.into() =>
-            {
-                let wanted = |facts: &GameFacts| self.filter.accepts(facts, self.player.marks(0));
-                let summary = old.summary(position, self.filter.is_narrow().then_some(&wanted))?;
-                if summary.moves.iter().any(|&(code, _)| code != 0) {
-                    return Ok(summary);
-                }
-            }
-            Some(_) => {}
+    fn summary(&mut self, position: &Position) -> Result<PositionSummary, ExplorerError> {
+        if !self.has_games() {
+            return Ok(PositionSummary::default());
         }
         Ok(self.database()?.summary(position, self.chosen.as_deref(), self.threads)?)
     }
 
     /// The moves played in `position`, commonest first; with no games, those of the named lines.
-    pub fn continuations(&mut self, position: &Position) -> Result<Vec<Continuation>, Error> {
+    pub fn continuations(
+        &mut self,
+        position: &Position,
+    ) -> Result<Vec<Continuation>, ExplorerError> {
         self.summary(position).map(|summary| self.moves_of(position, &summary))
     }
 
     /// The games that reach `position`.
-    pub fn total(&mut self, position: &Position) -> Result<GameTally, Error> {
+    pub fn total(&mut self, position: &Position) -> Result<GameTally, ExplorerError> {
         Ok(self.summary(position)?.total())
     }
 
@@ -254,7 +264,7 @@ impl Explorer {
         &mut self,
         position: &Position,
         opening: Option<Opening>,
-    ) -> Result<Exploration, Error> {
+    ) -> Result<Exploration, ExplorerError> {
         let summary = self.summary(position)?;
         let top: Vec<GameId> = summary.top.iter().map(|top| top.game).collect();
         let order = |(games, codes): &(u64, Vec<_>)| {
@@ -271,7 +281,7 @@ impl Explorer {
             opening,
             counted: match self.has_games() {
                 false => Counted::Names,
-                true if self.filter.is_narrow() => Counted::FilteredGames,
+                true if !self.selection.is_everything() => Counted::FilteredGames,
                 true => Counted::AllGames,
             },
             total: summary.total(),
@@ -282,8 +292,12 @@ impl Explorer {
     }
 
     /// Every game that reaches `position`, at any ply.
-    pub fn games(&mut self, position: &Position, order: GameOrder) -> Result<GamesReaching, Error> {
-        let mut games = self.database()?.sightings(position, self.chosen.as_deref())?;
+    pub fn games(
+        &mut self,
+        position: &Position,
+        order: GameOrder,
+    ) -> Result<GamesReaching, ExplorerError> {
+        let mut games = self.database()?.games_reaching(position, self.chosen.as_deref())?;
         match order {
             GameOrder::Rating => {
                 games.sort_unstable_by_key(|it| Reverse((it.rating_sum, it.year, it.game)));
@@ -294,26 +308,33 @@ impl Explorer {
     }
 
     /// Some rows of a list that this explorer gave; fewer, where the list ends.
-    pub fn page(&self, list: &GamesReaching, rows: Range<usize>) -> Result<Vec<ListedGame>, Error> {
+    pub fn page(
+        &self,
+        list: &GamesReaching,
+        rows: Range<usize>,
+    ) -> Result<Vec<ListedGame>, ExplorerError> {
         let games = list.games.iter().take(rows.end).skip(rows.start).map(|seen| seen.game);
         self.listed(&games.collect::<Vec<_>>(), &list.position)
     }
 
-    fn listed(&self, games: &[GameId], position: &Position) -> Result<Vec<ListedGame>, Error> {
-        let headings = match &self.file {
-            None => Vec::new(),
-            Some(DatabaseFile::Current(database)) => database.headings(games, position)?,
-            Some(DatabaseFile::Old(old)) => old.headings(games, position)?,
-        };
+    fn listed(
+        &self,
+        games: &[GameId],
+        position: &Position,
+    ) -> Result<Vec<ListedGame>, ExplorerError> {
+        let Some(database) = &self.database else { return Ok(Vec::new()) };
+        let headings = database.headings(games, position)?;
         Ok(headings.iter().map(|heading| ListedGame::of(heading, position)).collect())
     }
 
     /// A game that this explorer has listed, with all its tags, comments and variations.
-    pub fn game(&self, listed: &ListedGame) -> Result<Game, Error> {
-        let game = listed.number - 1;
-        Ok(match self.file.as_ref().ok_or(Error::NoGames)? {
-            DatabaseFile::Current(database) => database.record(game)?.game(),
-            DatabaseFile::Old(old) => old.game(game)?,
-        })
+    pub fn game(&self, listed: &ListedGame) -> Result<Game, ExplorerError> {
+        Ok(self.database.as_ref().ok_or(ExplorerError::NoGames)?.record(listed.number - 1)?.game())
     }
+}
+
+fn unknown(player: &Player, names: &[Vec<String>]) -> ExplorerError {
+    let mut near = distinct(names.iter().flatten().filter(|name| player.resembles(name)));
+    near.truncate(MOST_NEAR_NAMES);
+    ExplorerError::UnknownPlayer { player: player.clone(), near }
 }

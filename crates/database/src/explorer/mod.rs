@@ -1,46 +1,11 @@
 //! The explorer: what has been played in a position, and in which games.
 
+mod error;
 mod exploration;
-mod filter;
 mod lookup;
 
-use plycheck_chess::notation::list;
-use plycheck_pgn::grammar::printable;
-
-pub use crate::GameTally;
+pub use crate::players::Spellings;
+pub use crate::summary::GameTally;
+pub use error::ExplorerError;
 pub use exploration::{Continuation, Counted, Exploration, GameOrder, ListedGame, MoveOrder};
-pub use filter::GameFilter;
 pub use lookup::{Explorer, GamesReaching};
-
-use crate::{DatabaseError, IndexError};
-use plycheck_query::matching::Player;
-
-/// Why the explorer has no answer.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// Its database cannot be read.
-    #[error(transparent)]
-    Database(#[from] DatabaseError),
-    /// Its PGN files cannot be indexed.
-    #[error(transparent)]
-    Index(#[from] IndexError),
-    /// It has only the named lines.
-    #[error("this needs games: a database from `plycheck index`, or a PGN file")]
-    NoGames,
-    /// Its PGN files hold nothing that it can count.
-    #[error("there is no valid game to explore")]
-    NoValidGame,
-    /// No game has the filter's player.
-    #[error("no player is called {player}{}", offer(.near))]
-    UnknownPlayer {
-        /// The name that was sought.
-        player: Player,
-        /// Some that are like it.
-        near: Vec<String>,
-    },
-}
-
-fn offer(names: &[String]) -> String {
-    let quoted = names.iter().map(|name| format!("`{}`", printable(name)));
-    if names.is_empty() { String::new() } else { format!("; did you mean {}?", list(quoted, "or")) }
-}

@@ -2,12 +2,11 @@
 
 mod player;
 mod range;
+mod round;
+mod text;
 
 pub use player::Player;
 pub(crate) use player::surname;
 pub use range::{Range, RangeError};
-
-/// `text` for comparing: in lower case and without accents.
-pub fn fold(text: &str) -> String {
-    deunicode::deunicode(text).to_ascii_lowercase()
-}
+pub use round::RoundLabel;
+pub use text::fold;

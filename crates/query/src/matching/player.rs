@@ -1,8 +1,12 @@
-//! Players' names, which every source spells its own way.
+//! Players' names, which every source streaks its own way.
 
 use std::str::FromStr;
 
-use super::fold;
+use super::text::fold;
+
+/// Only so many bytes at the start of a name are looked at, since comparing names takes more than
+/// linear time.
+const LONGEST_NAME: usize = 200;
 
 /// A name to look for. Its words may come in any order, and given names may be initials.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,7 +18,7 @@ pub struct Player {
 }
 
 fn words(name: &str) -> Vec<String> {
-    fold(name)
+    fold(&name[..name.floor_char_boundary(LONGEST_NAME)])
         .split(|letter: char| !letter.is_ascii_alphanumeric())
         .filter(|word| !word.is_empty())
         .map(str::to_owned)
@@ -100,6 +104,12 @@ impl Player {
         })
     }
 
+    /// Whether `name` has only an initial or two letters where this has a whole given name.
+    pub fn is_abbreviated_in(&self, name: &str) -> bool {
+        let theirs = words(name);
+        !self.words.iter().all(|word| theirs.iter().any(|theirs| theirs.starts_with(word)))
+    }
+
     /// Rules nearly every other name out without allocating.
     fn shares_a_word_with(&self, ascii_name: &str) -> bool {
         let mut theirs = ascii_name.split(|letter: char| !letter.is_ascii_alphanumeric());
@@ -117,6 +127,9 @@ impl Player {
 
     /// Whether two spellings can be the same person.
     pub fn same(first: &str, second: &str) -> bool {
+        if first.len().max(second.len()) > LONGEST_NAME {
+            return first == second;
+        }
         let sorted = |name| {
             let mut words = words(name);
             words.sort();
@@ -183,6 +196,14 @@ mod tests {
                 assert!(!finds(name), "{query} is not {name}");
             }
         }
+    }
+
+    #[test]
+    fn only_the_start_of_an_endless_name_is_compared() {
+        let name = "abc défg ".repeat(5000);
+        assert!(words(&name).len() < LONGEST_NAME);
+        assert!(name.parse::<Player>().unwrap().matches(&name));
+        assert!(Player::same(&name, &name) && !Player::same(&name, &format!("{name}z")));
     }
 
     #[test]

@@ -1,40 +1,43 @@
 //! The words about a whole game.
 
+use plycheck_chess::notation::Language;
 use plycheck_chess::{Color, Ending};
 use plycheck_pgn::finding::Code;
 use plycheck_pgn::grammar::{Date, outcome_value};
 use plycheck_pgn::time_control::Speed;
 
-use super::{
-    GAME_FUNCTIONS, Interpreter, Meant, POSITION_FUNCTIONS, POSITION_WORDS, choice, term, usage,
+use super::interpreter::{
+    GAME_FUNCTIONS, Interpreted, Interpreter, POSITION_FUNCTIONS, POSITION_WORDS, choice, term,
+    usage,
 };
 use crate::condition::{Annotation, GameTest};
+use crate::error::QueryErrorKind;
 use crate::logic::Logic;
 use crate::matching::Player;
-use crate::sought::TextPattern;
+use crate::property::{Field, Property};
 use crate::syntax::{Clause, ClauseForm, Sign};
 use crate::term::{Relation, Term};
-use crate::{Field, Property, QueryErrorKind};
+use crate::text_pattern::TextPattern;
+
+pub(crate) fn condition(clause: &Clause<'_>, language: Language) -> Interpreted<Logic<GameTest>> {
+    Interpreter { language, eithers: 0 }.logic(clause, Interpreter::game_test, GameTest::mirrored)
+}
 
 impl Interpreter {
-    pub(super) fn game(self, clause: &Clause<'_>) -> Meant<Logic<GameTest>> {
-        self.logic(clause, Interpreter::game_test, GameTest::mirrored)
-    }
-
-    fn game_test(self, clause: &Clause<'_>) -> Meant<Logic<GameTest>> {
+    fn game_test(self, clause: &Clause<'_>) -> Interpreted<Logic<GameTest>> {
         let test = match &clause.form {
             ClauseForm::Call("reaches", _) => return self.reaches(clause.argument()?),
-            ClauseForm::Call("player", _) => return plays(clause, &Color::ALL),
-            ClauseForm::Call("white", _) => return plays(clause, &[Color::White]),
-            ClauseForm::Call("black", _) => return plays(clause, &[Color::Black]),
-            ClauseForm::Call("finding", _) => GameTest::Finding(clause.read_text(code)?),
+            ClauseForm::Call("player", _) => GameTest::Plays(player(clause)?, None),
+            ClauseForm::Call("white", _) => GameTest::Plays(player(clause)?, Some(Color::White)),
+            ClauseForm::Call("black", _) => GameTest::Plays(player(clause)?, Some(Color::Black)),
+            ClauseForm::Call("finding", _) => GameTest::Finding(clause.read_text(finding_code)?),
             ClauseForm::Call("has", _) => has(clause)?,
-            ClauseForm::Compare(left, Sign::Seeks, right) => {
+            ClauseForm::Compare(left, Sign::Matches, right) => {
                 let subject = term(left, property)?;
                 let ClauseForm::Text(pattern) = &right.form else {
                     return right.wrong(QueryErrorKind::Usage("Event ~ \"blitz|bullet\""));
                 };
-                GameTest::Seek(subject, right.blame(TextPattern::new(pattern))?)
+                GameTest::Matches(subject, right.blame(TextPattern::new(pattern))?)
             }
             ClauseForm::Compare(left, Sign::Relation(relation), right) => {
                 comparison(left, *relation, right)?
@@ -47,7 +50,7 @@ impl Interpreter {
         Ok(Logic::Test(test))
     }
 
-    fn reaches(self, inside: &Clause<'_>) -> Meant<Logic<GameTest>> {
+    fn reaches(self, inside: &Clause<'_>) -> Interpreted<Logic<GameTest>> {
         if let ClauseForm::Call("either", _) = inside.form {
             let plain = self.inside_either(inside)?.reaches(inside.argument()?)?;
             return Ok(plain.or_mirrored(GameTest::mirrored));
@@ -56,18 +59,16 @@ impl Interpreter {
     }
 }
 
-fn plays(call: &Clause<'_>, sides: &[Color]) -> Meant<Logic<GameTest>> {
-    let player =
-        call.read_text(|name| name.parse::<Player>().map_err(|_| QueryErrorKind::EmptyName))?;
-    Ok(Logic::any(sides.iter().map(|&side| Logic::Test(GameTest::Plays(player.clone(), side)))))
+fn player(call: &Clause<'_>) -> Interpreted<Player> {
+    call.read_text(|name| name.parse().map_err(|_| QueryErrorKind::EmptyName))
 }
 
-fn code(name: &str) -> Result<Code, QueryErrorKind> {
+pub(crate) fn finding_code(name: &str) -> Result<Code, QueryErrorKind> {
     let names: Vec<&str> = Code::ALL.iter().map(|code| code.name()).collect();
     Ok(Code::ALL[choice(name, "the code of a finding", &names)?])
 }
 
-fn has(call: &Clause<'_>) -> Meant<GameTest> {
+fn has(call: &Clause<'_>) -> Interpreted<GameTest> {
     let argument = call.argument()?;
     let word = match &argument.form {
         ClauseForm::Word(word) => word,
@@ -82,7 +83,7 @@ fn has(call: &Clause<'_>) -> Meant<GameTest> {
         .map(GameTest::Known)
 }
 
-fn property(clause: &Clause<'_>) -> Meant<Property> {
+fn property(clause: &Clause<'_>) -> Interpreted<Property> {
     let is_among =
         |functions: &[(&str, &str)], word| functions.iter().any(|(name, _)| *name == word);
     match clause.form {
@@ -101,7 +102,7 @@ fn property(clause: &Clause<'_>) -> Meant<Property> {
     }
 }
 
-fn comparison(left: &Clause<'_>, relation: Relation, right: &Clause<'_>) -> Meant<GameTest> {
+fn comparison(left: &Clause<'_>, relation: Relation, right: &Clause<'_>) -> Interpreted<GameTest> {
     let ([left, right], exchanged) = Clause::value_last(left, right);
     let relation = if exchanged { relation.reversed() } else { relation };
     let (subject, mut value) = (term(left, property)?, term(right, property)?);
@@ -141,7 +142,7 @@ fn comparison(left: &Clause<'_>, relation: Relation, right: &Clause<'_>) -> Mean
             return right.wrong(QueryErrorKind::Usage("result = \"1-0\""));
         }
         (Property::Field(field), Term::Text(text)) => {
-            value = Term::Text(right.blame(spelled_out(*field, text))?.to_owned());
+            value = Term::Text(right.blame(field_value(*field, text))?.to_owned());
         }
         _ => {}
     }
@@ -149,7 +150,7 @@ fn comparison(left: &Clause<'_>, relation: Relation, right: &Clause<'_>) -> Mean
 }
 
 /// A field with few values is never compared with one that it cannot have.
-fn spelled_out(field: Field, text: &str) -> Result<&str, QueryErrorKind> {
+pub(crate) fn field_value(field: Field, text: &str) -> Result<&str, QueryErrorKind> {
     let (what, choices): (_, Vec<&str>) = match field {
         Field::Result if let Some(result) = outcome_value(text.as_bytes()) => {
             return Ok(result.as_str());

@@ -2,37 +2,39 @@
 
 use plycheck_chess::Color;
 
-use super::{
-    GAME_FUNCTIONS, Interpreter, Meant, POSITION_FUNCTIONS, POSITION_WORDS, choice, term, usage,
+use super::interpreter::{
+    GAME_FUNCTIONS, Interpreted, Interpreter, POSITION_FUNCTIONS, POSITION_WORDS, choice, term,
+    usage,
 };
+use crate::error::QueryErrorKind;
 use crate::logic::Logic;
 use crate::pattern::{self, Material};
-use crate::position_test::{Measure, PieceOn, PieceSet, PositionTest, Spell, SpellSeries};
+use crate::position_test::{Measure, PieceOn, PieceSet, PositionSequence, PositionTest, Streak};
+use crate::property::Property;
 use crate::syntax::{Clause, ClauseForm, Sign};
 use crate::term::{Relation, Term};
-use crate::{Property, QueryErrorKind};
 
 const TURN_USAGE: QueryErrorKind = QueryErrorKind::Usage("turn = \"white\"");
 
 impl Interpreter {
-    pub(super) fn sequence(self, clause: &Clause<'_>) -> Meant<SpellSeries> {
+    pub(super) fn sequence(self, clause: &Clause<'_>) -> Interpreted<PositionSequence> {
         let (condition, length) = match &clause.form {
             ClauseForm::Then(parts) => {
-                let mut spells = Vec::new();
+                let mut streaks = Vec::new();
                 for part in parts {
-                    spells.extend(self.sequence(part)?.0);
+                    streaks.extend(self.sequence(part)?.0);
                 }
-                return Ok(SpellSeries(spells));
+                return Ok(PositionSequence(streaks));
             }
             ClauseForm::For(condition, length) => (&**condition, *length),
             _ => (clause, 1),
         };
         let condition =
             self.logic(condition, Interpreter::position_test, PositionTest::mirrored)?;
-        Ok(SpellSeries(vec![Spell { condition, length }]))
+        Ok(PositionSequence(vec![Streak { condition, length }]))
     }
 
-    fn position_test(self, clause: &Clause<'_>) -> Meant<Logic<PositionTest>> {
+    fn position_test(self, clause: &Clause<'_>) -> Interpreted<Logic<PositionTest>> {
         let language = self.language;
         match &clause.form {
             ClauseForm::Word("check") => Ok(Logic::Test(PositionTest::Check)),
@@ -53,7 +55,7 @@ impl Interpreter {
             ClauseForm::Compare(left, Sign::Relation(relation), right) => {
                 comparison(left, *relation, right)
             }
-            ClauseForm::Compare(left, Sign::Seeks, _) => {
+            ClauseForm::Compare(left, Sign::Matches, _) => {
                 term(left, measure).and(clause.wrong(QueryErrorKind::InsideReaches))
             }
             ClauseForm::For(..) | ClauseForm::Then(_) => {
@@ -65,7 +67,7 @@ impl Interpreter {
 }
 
 /// The argument of `on` or `count`. A mistake is placed at its word.
-fn piece_words(call: &Clause<'_>) -> Meant<Vec<PieceOn>> {
+fn piece_words(call: &Clause<'_>) -> Interpreted<Vec<PieceOn>> {
     let argument = call.argument()?;
     let ClauseForm::Text(text) = &argument.form else { return call.misused() };
     pattern::piece_words(text).or_else(|(word, mistake)| {
@@ -78,7 +80,7 @@ fn piece_words(call: &Clause<'_>) -> Meant<Vec<PieceOn>> {
     })
 }
 
-fn measure(clause: &Clause<'_>) -> Meant<Measure> {
+fn measure(clause: &Clause<'_>) -> Interpreted<Measure> {
     let is_among =
         |functions: &[(&str, &str)], word| functions.iter().any(|(name, _)| *name == word);
     match clause.form {
@@ -103,7 +105,7 @@ fn comparison(
     left: &Clause<'_>,
     relation: Relation,
     right: &Clause<'_>,
-) -> Meant<Logic<PositionTest>> {
+) -> Interpreted<Logic<PositionTest>> {
     let ([left, right], exchanged) = Clause::value_last(left, right);
     let relation = if exchanged { relation.reversed() } else { relation };
     if let ClauseForm::Word("turn") = left.form {
@@ -119,7 +121,7 @@ fn comparison(
     })
 }
 
-fn turn(relation: Relation, side: &Clause<'_>) -> Meant<Logic<PositionTest>> {
+fn turn(relation: Relation, side: &Clause<'_>) -> Interpreted<Logic<PositionTest>> {
     let (ClauseForm::Text(name), false) = (&side.form, relation.is_ordering()) else {
         return side.wrong(TURN_USAGE);
     };
@@ -127,7 +129,7 @@ fn turn(relation: Relation, side: &Clause<'_>) -> Meant<Logic<PositionTest>> {
     Ok(Logic::Test(PositionTest::Turn(if relation == Relation::Equal { named } else { !named })))
 }
 
-/// A count against a number as a range, which scans fast and which an outline can rule out.
+/// A count against a number as a range, which scans fast and which the bounds can rule out.
 fn counted(pieces: PieceSet, relation: Relation, bound: u32) -> Logic<PositionTest> {
     let within = |range| Logic::Test(PositionTest::Count(pieces, range));
     match relation {

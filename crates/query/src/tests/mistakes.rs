@@ -58,17 +58,17 @@ fn nesting_and_length_have_limits() {
         |opening: &str, depth| format!("{}plies > 1{}", opening.repeat(depth), ")".repeat(depth));
     parsed(&nested("(", DEEPEST_NESTING));
     parsed(&nested("either(", DEEPEST_EITHER));
-    assert_eq!(*refusal(&nested("(", DEEPEST_NESTING + 1)).mistake, QueryErrorKind::TooDeep);
+    assert_eq!(*refusal(&nested("(", DEEPEST_NESTING + 1)).kind, QueryErrorKind::TooDeep);
     assert_eq!(
-        *refusal(&nested("either(", DEEPEST_EITHER + 1)).mistake,
+        *refusal(&nested("either(", DEEPEST_EITHER + 1)).kind,
         QueryErrorKind::TooManyEithers
     );
     for endless in ["not ", "-", "abs("] {
-        assert_eq!(*refusal(&endless.repeat(10_000)).mistake, QueryErrorKind::TooDeep);
+        assert_eq!(*refusal(&endless.repeat(10_000)).kind, QueryErrorKind::TooDeep);
     }
     let wide = |terms| format!("plies{} = 7", "+0".repeat(terms));
     assert!(hit(&parsed(&wide(30_000)), SCHOLAR).is_some());
-    assert_eq!(*refusal(&wide(LONGEST_QUERY)).mistake, QueryErrorKind::TooLong);
+    assert_eq!(*refusal(&wide(LONGEST_QUERY)).kind, QueryErrorKind::TooLong);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use plycheck_chess::notation::Language;
 use plycheck_pgn::check::{Options, Verifier};
 
 use super::*;
+use crate::tag_condition::TagCondition;
 
 fn hit(query: &Query, game: &str) -> Option<Hit> {
     query.matcher().check(&mut Verifier::new(Options::default()), game.as_bytes(), 7)
@@ -124,8 +125,10 @@ fn a_move_is_held_to_what_is_written() {
         moves.iter().map(|text| format!("reaches(move(\"{text}\"))")).collect()
     };
     let game = "1. e4 d5 2. exd5 c6 3. dxc6 Nf6 4. cxb7 e5 5. bxa8=N Bb4 6. Nf3 O-O 7. Bb5 Bxd2+ *";
-    let met = reaches(&["Bd2", "Bxd2+", "Bbd2", "B4d2", "ba8", "bxa8=N", "0-0", "e8g8", "g1f3"]);
-    let unmet = reaches(&["Bxb4", "Bb5+", "Bxd2#", "Bcd2", "bxa8=Q", "O-O-O", "Kg8", "Kh8", "b7"]);
+    let met =
+        reaches(&["Bd2", "Bxd2+", "Bbd2", "B4d2", "ba8", "bxa8=N", "0-0", "e8g8", "g1f3", "a8=N"]);
+    let unmet =
+        reaches(&["Bxb4", "Bb5+", "Bxd2#", "Bcd2", "bxa8=Q", "O-O-O", "Kg8", "Kh8", "b7", "a8=Q"]);
     for (texts, expected) in [(met, true), (unmet, false)] {
         for text in texts {
             assert_eq!(hit(&parsed(&text), game).is_some(), expected, "{text}");
@@ -178,9 +181,8 @@ fn the_last_game_is_known_only_where_the_query_bounds_it() {
 #[test]
 fn tag_flags_want_any_value_and_exclude_every_negated_one() {
     let is_met = |flags: &[&str]| {
-        let tags = flags.iter().map(|flag| flag.parse().unwrap()).collect();
-        hit(&Filter { tags, ..Filter::default() }.query(Language::English).unwrap(), TAGGED)
-            .is_some()
+        let selection = Selection::parse(flags.iter().map(|&it| ("tag", it)), Language::English);
+        hit(&selection.unwrap().query, TAGGED).is_some()
     };
     assert!(is_met(&["event~zurich", "Event=Paris", "WhiteTitle!=BOT", "Annotator!~x"]));
     assert!(!is_met(&["Event!=Paris", "Event !~ blitz"]));
@@ -198,4 +200,25 @@ fn tag_flags_want_any_value_and_exclude_every_negated_one() {
 fn a_date_tag_equals_its_day_however_that_is_written() {
     let game = "[UTCDate \"2022.04.16\"] 1. e4 *";
     assert_answers(game, &["UTCDate = \"2022-04-16\""], &["UTCDate = \"2022-04-17\""]);
+}
+
+#[test]
+fn criteria_are_joined_by_and_and_their_values_by_or() {
+    let select = |given: &[(&'static str, &'static str)]| {
+        Selection::parse(given.iter().copied(), Language::English)
+    };
+    let is_met = |given| hit(&select(given).unwrap().query, TAGGED).is_some();
+    assert!(is_met(&[("player", "hubner"), ("side", "white"), ("years", "2001,2018..2019")]));
+    assert!(is_met(&[("result", "1-0"), ("result", "½-½"), ("time-control", "180+2")]));
+    assert!(!is_met(&[("player", "hubner"), ("side", "black")]));
+    assert!(!is_met(&[("where", "plies = 2"), ("where", "plies = 3")]));
+    for (name, value, cause) in [
+        ("ratng", "1..", "did you mean `rating`?"),
+        ("side", "white", "without `player`"),
+        ("sample", "2", "from 0 to 1"),
+        ("ending", "mate", "checkmate"),
+    ] {
+        let error = select(&[(name, value)]).unwrap_err();
+        assert!(error.criterion == name && error.to_string().contains(cause), "{error}");
+    }
 }

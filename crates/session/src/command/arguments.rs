@@ -7,12 +7,12 @@ use std::str::FromStr;
 
 use plycheck_chess::Color;
 use plycheck_chess::notation::Language;
-use plycheck_database::explorer::{GameFilter, GameOrder};
+use plycheck_database::explorer::GameOrder;
 use plycheck_export::Target;
 use plycheck_pgn::grammar::token;
-use plycheck_query::Query;
 
 use super::parse::{UsageError, split_word};
+use super::selection::parse_selection;
 use super::verbs::Verb;
 use super::{
     Command, EditCommand, ExploreCommand, Exported, GameChoice, GamesCommand, GivenMove,
@@ -172,57 +172,21 @@ pub(super) fn prepare(text: &str) -> Read {
     Ok(Command::Explore(ExploreCommand::Prepare(value(name.trim().trim_matches('"'))?, side)))
 }
 
-/// Flags, and then a query as the rest of the line, bare or quoted after `--where`.
-pub(super) fn filter(mut text: &str, language: Language) -> Read {
-    let mut filter = GameFilter::default();
-    while text.starts_with("--") {
-        let (flag, rest) = text.split_once([' ', '=']).unwrap_or((text, ""));
-        let rest = rest.trim_start();
-        if flag == "--where" && !rest.starts_with(['"', '\'']) {
-            text = rest;
-            break;
-        }
-        let (given, rest) = quoted_word(rest)?;
-        match flag {
-            "--player" => filter.player = Some(value(given)?),
-            "--side" => filter.side = Some(value(given)?),
-            "--rating" => filter.rating = Some(value(given)?),
-            "--years" => filter.years = Some(value(given)?),
-            "--where" => filter.query = Some(Query::parse(given, language)?),
-            _ => {
-                return Err(UsageError::not(
-                    flag,
-                    "--player, --side, --rating, --years or --where",
-                ));
-            }
-        }
-        text = rest;
-    }
-    if !text.is_empty() {
-        let query = Query::parse(text, language)?;
-        filter.query = Some(filter.query.unwrap_or_default().and(query));
-    }
-    if filter.side.is_some() && filter.player.is_none() {
-        return Err(UsageError::not("--side", "of use without --player"));
-    }
-    Ok(Command::Explore(ExploreCommand::Filter(Box::new(filter))))
-}
-
-/// The first word, or all that stands between two quotation marks, and the rest.
-fn quoted_word(text: &str) -> Read<(&str, &str)> {
-    let Some(mark) = text.chars().next().filter(|first| matches!(first, '"' | '\'')) else {
-        return Ok(split_word(text));
-    };
-    let (word, rest) = text[1..].split_once(mark).ok_or(UsageError::OpenQuote)?;
-    Ok((word, rest.trim_start()))
+pub(super) fn filter(text: &str, language: Language) -> Read {
+    Ok(Command::Explore(ExploreCommand::Filter(parse_selection(text, language)?)))
 }
 
 pub(super) fn find(text: &str, language: Language) -> Read {
-    let query = optional(text, |text| Ok(Query::parse(text, language)?))?;
-    Ok(Command::Games(GamesCommand::Find(query)))
+    let selection = optional(text, |text| parse_selection(text, language))?;
+    Ok(Command::Games(GamesCommand::Find(selection)))
 }
 
-pub(super) fn games(text: &str) -> Read {
+pub(super) fn games(text: &str, language: Language) -> Read {
+    // Brackets stand in names too.
+    let is_selection = text.starts_with("--") || text.contains(['=', '<', '>', '~']);
+    if is_selection || (text.contains('(') && parse_selection(text, language).is_ok()) {
+        return find(text, language);
+    }
     let words: Vec<&str> = text.split_whitespace().collect();
     Ok(Command::Games(match words.strip_prefix(&["here"]).unwrap_or(&words) {
         [] if !words.is_empty() => GamesCommand::Here(GameOrder::Rating),

@@ -44,6 +44,9 @@ impl Completer {
             Some(Takes::Player) => return Completion::Words(start, self.names(word)),
             Some(Takes::Verb) => verbs().collect(),
             Some(Takes::Move) => self.moves(self.position),
+            Some(Takes::Selection) => {
+                plycheck_query::CRITERIA.iter().map(|it| format!("--{}", it.name)).collect()
+            }
             Some(Takes::Words(words)) => words.iter().map(|&word| word.to_owned()).collect(),
             Some(Takes::Nothing | Takes::Text) => Vec::new(),
             None if earlier.trim().is_empty() => verbs().chain(self.moves(self.position)).collect(),

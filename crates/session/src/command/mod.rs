@@ -4,6 +4,7 @@ mod arguments;
 mod complete;
 mod parse;
 mod score;
+mod selection;
 mod statements;
 mod training;
 mod verbs;
@@ -13,11 +14,11 @@ use std::path::PathBuf;
 
 use plycheck_chess::notation::Language;
 use plycheck_chess::{Color, Position, Role, Square};
-use plycheck_database::explorer::{GameFilter, GameOrder};
+use plycheck_database::explorer::GameOrder;
 use plycheck_export::Target;
 use plycheck_pgn::game::NodeId;
 use plycheck_pgn::grammar::Encoding;
-use plycheck_query::Query;
+use plycheck_query::Selection;
 use plycheck_query::matching::Player;
 use plycheck_study::engine::EngineOption;
 use plycheck_study::puzzles::PuzzleFilter;
@@ -25,6 +26,7 @@ use plycheck_study::puzzles::PuzzleFilter;
 pub use complete::{Completer, Completion};
 pub use parse::UsageError;
 pub use score::Score;
+pub use selection::parse_selection;
 pub use statements::Statements;
 pub use training::{EngineCommand, RepertoireCommand, RepertoireTask, TrainCommand};
 pub use verbs::Verb;
@@ -293,7 +295,7 @@ pub enum GamesCommand {
     /// Lists the explorer's games that reach the position, under its filter.
     Here(GameOrder),
     /// Lists the games that meet a query, or that reach the position.
-    Find(Option<Query>),
+    Find(Option<Selection>),
     /// Shows the next page of the last list.
     More,
     /// Opens a game.
@@ -316,7 +318,7 @@ pub enum ExploreCommand {
     /// Does so after every move, or stops.
     Follow(bool),
     /// Counts only some games from now on.
-    Filter(Box<GameFilter>),
+    Filter(Selection),
     /// Opens one of the top games, or of those last listed at this position.
     Top(NonZeroUsize),
     /// The main lines from the cursor, so many half-moves deep.

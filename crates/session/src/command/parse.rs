@@ -55,7 +55,7 @@ impl Command {
             return Ok((moves_or_game(text), consent));
         };
         let (text, consent) = match verb.takes {
-            Takes::Text => (argument, Consent::Unasked),
+            Takes::Text | Takes::Selection => (argument, Consent::Unasked),
             _ => without_force(argument),
         };
         Ok((verb.read(text, language)?, consent))

@@ -46,6 +46,8 @@ pub(super) enum Takes {
     Words(&'static [&'static str]),
     /// The rest of the line as it is, in which `--force` is only text.
     Text,
+    /// Selecting flags and a query.
+    Selection,
     Move,
     Path,
     Player,
@@ -257,9 +259,9 @@ const OPENINGS: &[Verb] = &[
     verb("db", "Explore a database from `plycheck index`, or a PGN file",
         |text| Ok(Command::Path(Path::Database(path(text)))))
         .needs(Takes::Path, "FILE", "db games.db"),
-    querying("filter", "Count only some games, chosen by flags or by a query; with nothing, all again", read::filter)
-        .may_take(Takes::Words(&["--player", "--side", "--rating", "--years", "--where"]),
-            "[--player NAME] [--side COLOUR] [--rating RANGE] [--years RANGE] [QUERY]",
+    querying("filter", "Count only some games, chosen by the flags and the query of `plycheck export`; with nothing, all again", read::filter)
+        .may_take(Takes::Selection,
+            "[--FLAG VALUE]… [QUERY]",
             "filter --player carlsen --side black --years 2015.."),
     verb("top", "Open one of the explorer's top games at this position",
         |text| Ok(Command::Explore(Explore::Top(number(text)?))))
@@ -324,10 +326,10 @@ const FILES: &[Verb] = &[
     verb("load", "Open a PGN file, plain or packed, or a database, at its first game",
         |text| Ok(Command::Path(Path::Load(path(text)))))
         .needs(Takes::Path, "FILE", "load round3.pgn").or(&["open"]),
-    verb("games", "List the file's games, or those whose tags hold every word; or the database's in this position", read::games)
+    querying("games", "List the file's games, or those with some words in their tags, or as `find` does; or the database's in this position", read::games)
         .may_take(Takes::Player, "[TEXT | here | by rating | by date]", "games carlsen 2019"),
     querying("find", "List the games that meet a query, or that reach this position", read::find)
-        .may_take(Takes::Text, "[QUERY]", "find player(\"Giri\") and reaches(on(\"Nd5\"))"),
+        .may_take(Takes::Selection, "[--FLAG VALUE]… [QUERY]", "find player(\"Giri\") and reaches(on(\"Nd5\"))"),
     verb("more", "Show the next page of the list of games", |_| Ok(Command::Games(Games::More))),
     verb("game", "Open a game by its number, by its round and board, or by a player", read::game)
         .needs(Takes::Player, "N | ROUND.BOARD | NAME", "game 5.12"),

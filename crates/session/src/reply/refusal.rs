@@ -259,7 +259,7 @@ pub enum Refusal {
     Database(#[from] plycheck_database::DatabaseError),
     /// The explorer has failed.
     #[error(transparent)]
-    Explorer(#[from] plycheck_database::explorer::Error),
+    Explorer(#[from] plycheck_database::explorer::ExplorerError),
     /// The engine has failed.
     #[error(transparent)]
     Engine(#[from] plycheck_study::engine::EngineError),

@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use plycheck_database::explorer::{Explorer, GameFilter, GamesReaching, ListedGame};
+use plycheck_database::explorer::{Explorer, GamesReaching, ListedGame};
 use plycheck_io::Notices;
 use plycheck_pgn::game::Game;
-use plycheck_query::openings;
+use plycheck_query::{Selection, openings};
 use plycheck_study::novelty::Novelty;
 use plycheck_study::opening_tree::OpeningTree;
 use plycheck_study::prepare::Preparation;
@@ -30,14 +30,14 @@ pub(super) fn run(session: &mut Session, command: ExploreCommand) -> Ran {
             let board = if follows { sheet.arrive() } else { Reply::default() };
             return Ok(board.then(exploring.following(sheet)));
         }
-        ExploreCommand::Filter(filter) => {
+        ExploreCommand::Filter(selection) => {
             sheet.require_position()?;
-            exploring.explorer.narrow(*filter)?;
+            exploring.explorer = exploring.explorer.narrowed(selection)?;
             return run(session, ExploreCommand::Show);
         }
         ExploreCommand::Top(row) => return top(session, row),
         ExploreCommand::Tree(plies) => {
-            let side = exploring.explorer.filter().side.unwrap_or(sheet.position().turn());
+            let side = exploring.explorer.side().unwrap_or(sheet.position().turn());
             Explored::Tree(OpeningTree::grow(
                 &mut exploring.explorer,
                 sheet.position(),
@@ -56,10 +56,10 @@ pub(super) fn run(session: &mut Session, command: ExploreCommand) -> Ran {
         ExploreCommand::Prepare(player, side) => {
             sheet.require_position()?;
             let line = sheet.game.line_to(sheet.cursor);
-            let filter = exploring.explorer.filter().clone();
-            let side = side.or(filter.side);
-            let theirs = GameFilter { player: Some(player.clone()), side, ..filter };
-            let report = Preparation::of(&mut exploring.explorer.narrowed(theirs)?, player, &line)?;
+            let (explorer, selection) = (&exploring.explorer, exploring.explorer.selection());
+            let query = selection.query.for_player(&player, side.or(explorer.side()));
+            let theirs = explorer.narrowed(Selection { query, ..selection.clone() })?;
+            let report = Preparation::of(&theirs, &player, &line)?;
             exploring.offer(&line.end, report.recent_games());
             Explored::Player(exploring.prepared.insert(report).clone())
         }
@@ -82,9 +82,8 @@ pub(super) fn use_database(session: &mut Session, path: &Path) -> Ran {
         }
         explorer => explorer?,
     };
-    // With no file open, `find` and `game` go to the database. One of format 1 would have to be
-    // converted first, which only `load` waits for.
-    if session.shelf.file().is_none() && Explorer::is_database(path) && !explorer.has_old_format() {
+    // With no file open, `find` and `game` go to the database.
+    if session.shelf.file().is_none() && Explorer::is_database(path) {
         session.shelf = GameShelf::of(Collection::load(path, session.settings.options)?.0);
     }
     session.exploring.use_games(path, explorer);

@@ -13,7 +13,7 @@ use crate::command::Exported;
 use crate::reply::{FileNews, Refusal, Reply, ReplyPart};
 use crate::session::Session;
 use crate::sheet::is_same_file;
-use crate::shelf::{GameShelf, ListScope};
+use crate::shelf::GameShelf;
 
 pub(super) fn print(session: &Session, format: Target) -> Ran {
     if format.is_picture() {
@@ -30,9 +30,7 @@ pub(super) fn to_file(
     path: &Path,
 ) -> Ran {
     let format = format.or(Target::of_path(path)).unwrap_or(Target::Pgn);
-    let is_just_found = |list: &crate::shelf::GameList| {
-        list.is_latest && matches!(list.sought, ListScope::Query(_))
-    };
+    let is_just_found = |list: &crate::shelf::GameList| list.is_latest && list.is_found;
     let wants_list = match what {
         Exported::Latest => session.shelf.list.as_ref().is_some_and(is_just_found),
         Exported::Game => false,

@@ -8,14 +8,14 @@ use plycheck_export::Target;
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::Encoding;
-use plycheck_query::Query;
+use plycheck_query::{Query, Selection};
 
 use super::enter::present;
 use super::{Ran, explore, export, refresh, save};
 use crate::command::{GameChoice, GamesCommand};
 use crate::reply::{FileNews, Refusal, Reply};
 use crate::session::Session;
-use crate::shelf::{Collection, GameFile, GameList, GameShelf, ListScope};
+use crate::shelf::{Collection, GameFile, GameList, GameShelf};
 
 pub(super) fn run(session: &mut Session, command: GamesCommand) -> Ran {
     let has_only_database =
@@ -26,12 +26,12 @@ pub(super) fn run(session: &mut Session, command: GamesCommand) -> Ran {
         {
             list_here(session, GameOrder::Rating)
         }
-        GamesCommand::List(words) => list(session, ListScope::of_words(&words)),
+        GamesCommand::List(words) => list(session, Query::of_words(&words).into(), false),
         GamesCommand::Here(order) => list_here(session, order),
-        GamesCommand::Find(Some(query)) => list(session, ListScope::Query(query)),
+        GamesCommand::Find(Some(selection)) => list(session, selection, true),
         GamesCommand::Find(None) => {
             session.sheet.require_position()?;
-            list(session, ListScope::Query(Query::reaching(session.position())))
+            list(session, Query::reaching(session.position()).into(), true)
         }
         GamesCommand::More => more(session),
         GamesCommand::Open(GameChoice::Number(row))
@@ -109,9 +109,10 @@ fn read_again(session: &mut Session, encoding: Encoding) -> Ran {
     load_at(session, &path, options, index)
 }
 
-fn list(session: &mut Session, sought: ListScope) -> Ran {
+fn list(session: &mut Session, selection: Selection, is_found: bool) -> Ran {
     let open = session.shelf.require()?;
-    let (mut list, notices) = GameList::new(open, sought, &session.settings.interrupt)?;
+    let (mut list, notices) = GameList::new(open, selection, &session.settings.interrupt)?;
+    list.is_found = is_found;
     let page = list.next_page(open)?;
     (session.shelf.list, session.exploring.list) = (Some(list), None);
     Ok(Reply::of(page).and_each(notices))
@@ -135,7 +136,7 @@ fn more(session: &mut Session) -> Ran {
 fn open_named(session: &mut Session, words: String) -> Ran {
     let collection = session.shelf.require()?;
     let (mut list, _) =
-        GameList::new(collection, ListScope::of_words(&words), &session.settings.interrupt)?;
+        GameList::new(collection, Query::of_words(&words).into(), &session.settings.interrupt)?;
     match list.only() {
         Some(index) => open(session, index),
         None if list.len() == 0 => Err(Refusal::NoMatch(words)),

@@ -10,7 +10,7 @@ use super::Ran;
 use crate::command::{Pairing, StartingPoint};
 use crate::reply::{News, Question, Refusal};
 use crate::session::Session;
-use crate::shelf::{GameFile, ListScope};
+use crate::shelf::GameFile;
 
 /// The tags that all games of a round share.
 const EVENT_TAGS: [&str; 10] = [
@@ -86,7 +86,10 @@ pub(super) fn pair(session: &mut Session, head: &Pairing) -> Ran {
         && (sheet.is_unsaved() || sheet.game.tag("FEN").is_some())
         && !(is_named && (sheet.game.next(Game::START).is_some() || sheet.is_unsaved()));
     let twin = file.zip(round.zip(head.board)).and_then(|(file, (round, board))| {
-        let index = file.heads().position(|head| ListScope::Board(round, board).fits(&head))?;
+        let index = file.heads().position(|head| {
+            RoundLabel::parse(Some(&head.named("Round")), Some(&head.named("Board")))
+                .is_at(round, board)
+        })?;
         Some((file, index, file.game(index).ok()?))
     });
     let mut game = if goes_on { sheet.game.clone() } else { Game::default() };

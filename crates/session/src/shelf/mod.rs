@@ -12,7 +12,7 @@ use crate::reply::Refusal;
 use crate::sheet::{Scoresheet, is_same_file};
 pub(crate) use collection::Collection;
 pub(crate) use file::{GameFile, Whereabouts, require_named_file};
-pub(crate) use listing::{GameList, ListScope, PAGE};
+pub(crate) use listing::{GameList, PAGE};
 pub(crate) use store::{Placing, Stored, require_pgn_name, store};
 
 #[derive(Default)]

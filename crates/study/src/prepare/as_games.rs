@@ -2,7 +2,7 @@
 
 use plycheck_chess::notation::count;
 use plycheck_chess::{Color, Move};
-use plycheck_database::explorer::{Error, Explorer, GameTally};
+use plycheck_database::explorer::{Explorer, ExplorerError, GameTally};
 use plycheck_pgn::game::{Game, NodeId};
 
 use super::{Preparation, SidePreparation};
@@ -10,7 +10,7 @@ use super::{Preparation, SidePreparation};
 impl Preparation {
     /// For each colour, the player's lines as one game with variations and their figures as
     /// comments, and then the recent games in full.
-    pub fn to_games(&self, explorer: &mut Explorer) -> Result<Vec<Game>, Error> {
+    pub fn to_games(&self, explorer: &mut Explorer) -> Result<Vec<Game>, ExplorerError> {
         let mut games = Vec::new();
         for report in self.sides.iter().filter(|report| report.total.games > 0) {
             games.push(self.lines_as_game(report));
@@ -22,7 +22,7 @@ impl Preparation {
     }
 
     fn lines_as_game(&self, report: &SidePreparation) -> Game {
-        let (name, side) = (self.spellings.first().map_or("?", String::as_str), report.side);
+        let (name, side) = (self.spellings.theirs.first().map_or("?", String::as_str), report.side);
         let mut game = Game::new(self.line.start);
         game.set_tag("Event", &format!("Preparation: {name} with {side}"));
         game.set_tag(side.pick("White", "Black"), name);

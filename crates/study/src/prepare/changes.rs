@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use plycheck_chess::{Color, Move};
-use plycheck_database::explorer::{Error, Explorer, GameOrder};
+use plycheck_database::explorer::{Explorer, ExplorerError, GameOrder};
 
 use super::PlayedLine;
 
@@ -59,7 +59,7 @@ pub(super) fn among(
     explorer: &mut Explorer,
     lines: &[PlayedLine],
     side: Color,
-) -> Result<Vec<RepertoireChange>, Error> {
+) -> Result<Vec<RepertoireChange>, ExplorerError> {
     let mut changes = Vec::new();
     for line in lines.iter().filter(|line| line.end.turn() == side) {
         let games: Vec<DatedMove> =

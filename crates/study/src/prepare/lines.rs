@@ -1,7 +1,7 @@
 //! The lines that a player reaches often, and the weakest of them.
 
 use plycheck_chess::{Color, Move, Position};
-use plycheck_database::explorer::{Error, Explorer, GameTally};
+use plycheck_database::explorer::{Explorer, ExplorerError, GameTally};
 use plycheck_query::openings::Opening;
 use rustc_hash::FxHashSet;
 
@@ -26,7 +26,7 @@ pub struct PlayedLine {
 pub(super) fn often_played(
     explorer: &mut Explorer,
     start: PlayedLine,
-) -> Result<Vec<PlayedLine>, Error> {
+) -> Result<Vec<PlayedLine>, ExplorerError> {
     let least_games = (start.tally.games / 200).max(4);
     let mut seen = FxHashSet::from_iter([start.end.key()]);
     let (mut lines, mut next) = (vec![start], 0);

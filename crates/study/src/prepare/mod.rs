@@ -10,7 +10,7 @@ pub use lines::PlayedLine;
 
 use plycheck_chess::Color;
 use plycheck_database::explorer::{
-    Error, Explorer, GameFilter, GameOrder, GameTally, GamesReaching, ListedGame,
+    Explorer, ExplorerError, GameOrder, GameTally, GamesReaching, ListedGame, Spellings,
 };
 use plycheck_pgn::replay::Line;
 use plycheck_query::matching::Player;
@@ -24,8 +24,8 @@ const RECENT_GAMES: usize = 8;
 /// What a player does from some position on.
 #[derive(Clone, Debug)]
 pub struct Preparation {
-    /// The names in the games that are taken for the player's.
-    pub spellings: Vec<String>,
+    /// The names in the games that fit the player's.
+    pub spellings: Spellings,
     /// The moves that lead to the position.
     pub line: Line,
     /// The last name along them.
@@ -53,17 +53,16 @@ pub struct SidePreparation {
 
 impl Preparation {
     /// Reports on the games of `player` that reach the end of `line` and pass the explorer's filter.
-    /// If that names a side, the report keeps to it. The filter is left as it was.
-    pub fn of(explorer: &mut Explorer, player: Player, line: &Line) -> Result<Preparation, Error> {
-        let filter = explorer.filter().clone();
-        let opening = openings::along(line);
-        let mut report =
-            Preparation { spellings: Vec::new(), line: line.clone(), opening, sides: Vec::new() };
-        for side in filter.side.map_or(Color::ALL.to_vec(), |side| vec![side]) {
-            let player = Some(player.clone());
-            let mut theirs =
-                explorer.narrowed(GameFilter { player, side: Some(side), ..filter.clone() })?;
-            report.spellings = theirs.spellings().to_vec();
+    /// If that names a side, the report keeps to it.
+    pub fn of(
+        explorer: &Explorer,
+        player: &Player,
+        line: &Line,
+    ) -> Result<Preparation, ExplorerError> {
+        let (spellings, opening) = (explorer.spellings(player)?, openings::along(line));
+        let mut report = Preparation { spellings, line: line.clone(), opening, sides: Vec::new() };
+        for side in explorer.side().map_or(Color::ALL.to_vec(), |side| vec![side]) {
+            let mut theirs = explorer.played_by(&report.spellings.theirs, side)?;
             report.sides.push(SidePreparation::of(&mut theirs, line, opening, side)?);
         }
         Ok(report)
@@ -81,7 +80,7 @@ impl SidePreparation {
         line: &Line,
         opening: Option<Opening>,
         side: Color,
-    ) -> Result<SidePreparation, Error> {
+    ) -> Result<SidePreparation, ExplorerError> {
         let start = PlayedLine {
             moves: Vec::new(),
             end: line.end,

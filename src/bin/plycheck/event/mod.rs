@@ -18,7 +18,7 @@ use plycheck_io::{OutputSet, Packing, shown};
 use crate::args::BulkReading;
 use crate::console::{Console, Escaping};
 use crate::failure::{Failure, Verdict};
-use crate::selecting::Choosing;
+use crate::selecting::Selecting;
 use crate::verify::FindingFilter;
 use tables::{EventSection, EventTables};
 
@@ -64,7 +64,7 @@ pub struct EventArgs {
     #[arg(long)]
     show_all: bool,
     #[command(flatten)]
-    choosing: Choosing,
+    selecting: Selecting,
     #[command(flatten)]
     reading: BulkReading,
 }
@@ -75,7 +75,7 @@ impl EventArgs {
         if format == EventFormat::Csv && self.show.len() > 1 {
             return Err(Failure::usage("CSV holds one table, so name one part for --show"));
         }
-        let selection = self.choosing.selection(self.reading.options().language)?;
+        let selection = self.selecting.selection(self.reading.options().language)?;
         let batch = self.reading.batch_or_stdin(self.paths.clone(), "event")?;
         let path = self.output.as_deref().filter(|path| path.as_os_str() != "-");
         let outputs = OutputSet::new(&batch);

@@ -1,16 +1,18 @@
 //! `explore`, `games` and `tree`: three views of one position.
 
+use std::io::Write;
+
 use clap::{Args, ValueEnum};
 use plycheck_chess::notation::count;
 use plycheck_database::explorer::GameOrder;
 use plycheck_query::openings;
 use plycheck_study::opening_tree::OpeningTree;
-use serde_json::{Value, json};
 
-use super::{AnswerFormat, PositionQuestion, json, show};
+use super::json::{ExplorationJson, GameListJson, write_line};
+use super::show;
+use super::source::{AnswerFormat, PositionQuestion};
 use crate::console::Console;
 use crate::failure::Failure;
-use crate::selecting::Portion;
 
 #[derive(Args)]
 pub struct ExploreArgs {
@@ -19,17 +21,15 @@ pub struct ExploreArgs {
     format: AnswerFormat,
     #[command(flatten)]
     question: PositionQuestion,
-    #[command(flatten, next_help_heading = "Taking a part of those games")]
-    portion: Portion,
 }
 
 impl ExploreArgs {
     pub fn run(self, console: &mut Console) -> Result<String, Failure> {
-        let (line, mut explorer) = self.question.open(&self.portion, console)?;
+        let (line, mut explorer) = self.question.open(console)?;
         let found = explorer.explore(&line.end, openings::along(&line))?;
         Ok(match self.format {
             AnswerFormat::Human => show::exploration(&found, console.theme),
-            AnswerFormat::Json => format!("{}\n", json::exploration(&found)),
+            AnswerFormat::Json => serde_json::to_string(&ExplorationJson::of(&found))? + "\n",
         })
     }
 }
@@ -58,22 +58,21 @@ pub struct GamesArgs {
 }
 
 impl GamesArgs {
-    pub fn run(self, console: &mut Console) -> Result<String, Failure> {
-        let (line, mut explorer) = self.question.open(&Portion::default(), console)?;
+    pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<(), Failure> {
+        let (line, mut explorer) = self.question.open(console)?;
         let order = match self.sort {
             SortFlag::Rating => GameOrder::Rating,
             SortFlag::Date => GameOrder::Date,
         };
         let all = explorer.games(&line.end, order)?;
-        let listed = explorer.page(&all, 0..self.limit.unwrap_or(usize::MAX))?;
+        let rows = all.len().min(self.limit.unwrap_or(usize::MAX));
         if self.format == AnswerFormat::Json {
-            let list: Value = listed.iter().map(json::game).collect();
-            let answer = json!({"fen": line.end.fen(), "games": all.len(), "list": list});
-            return Ok(format!("{answer}\n"));
+            return Ok(write_line(out, &GameListJson::of(&line.end, &explorer, &all, rows))?);
         }
+        let listed = explorer.page(&all, 0..rows)?;
         let name = openings::along(&line).map_or(String::new(), |opening| format!("{opening}: "));
         let title = console.theme.bold(format_args!("{name}{}", count(all.len(), "game")));
-        Ok(format!("{title}\n{}", show::games_by_number(&listed, console.theme)))
+        Ok(write!(out, "{title}\n{}", show::games_by_number(&listed, console.theme))?)
     }
 }
 
@@ -84,14 +83,12 @@ pub struct TreeArgs {
     plies: u8,
     #[command(flatten)]
     question: PositionQuestion,
-    #[command(flatten, next_help_heading = "Taking a part of those games")]
-    portion: Portion,
 }
 
 impl TreeArgs {
     pub fn run(self, console: &mut Console) -> Result<String, Failure> {
-        let (line, mut explorer) = self.question.open(&self.portion, console)?;
-        let side = explorer.filter().side.unwrap_or(line.end.turn());
+        let (line, mut explorer) = self.question.open(console)?;
+        let side = explorer.side().unwrap_or(line.end.turn());
         let tree = OpeningTree::grow(&mut explorer, &line.end, self.plies, side)?;
         Ok(show::tree(&tree, console.theme))
     }

@@ -5,15 +5,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck_chess::notation::{count, list};
-use plycheck_database::{IndexError, IndexReport, Indexing};
+use plycheck_database::{FORMAT, IndexError, IndexReport, Indexing};
 use plycheck_pgn::grammar::printable;
 
 use crate::args::BulkReading;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
-use crate::selecting::Choosing;
-
-pub const OLD_FORMAT: &str = "This database has format 1, which is slow to search and has no checksums; `plycheck index --db FILE` migrates it.";
+use crate::selecting::Selecting;
 
 #[derive(Args)]
 pub struct IndexArgs {
@@ -30,7 +28,7 @@ pub struct IndexArgs {
     #[arg(long)]
     dedupe: bool,
     #[command(flatten)]
-    choosing: Choosing,
+    selecting: Selecting,
     #[command(flatten)]
     reading: BulkReading,
 }
@@ -38,7 +36,7 @@ pub struct IndexArgs {
 impl IndexArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
         let batch = self.reading.batch(self.paths);
-        let selection = self.choosing.selection(batch.options.language)?;
+        let selection = self.selecting.selection(batch.options.language)?;
         let indexing =
             Indexing { path: self.db, plies: self.plies, selection, dedupe: self.dedupe };
         let report = indexing.run(&batch, console).map_err(|error| match error {
@@ -62,9 +60,9 @@ fn counts<const N: usize>(kinds: [(u64, &str); N]) -> Option<String> {
 
 fn closing_report(report: &IndexReport, name: &str) -> String {
     let mut text = String::new();
-    if let Some(games) = report.migrated {
+    if let Some((format, games)) = report.migrated {
         text += &format!(
-            "Migrated {name} from format 1 to format 2, with its {}.\n",
+            "Migrated {name} from format {format} to format {FORMAT}, with its {}.\n",
             count(games, "game")
         );
     }

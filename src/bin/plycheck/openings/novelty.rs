@@ -6,15 +6,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck::Game;
-use plycheck_database::explorer::Error;
+use plycheck_database::explorer::ExplorerError;
 use plycheck_io::{NoSuchGame, Notice};
 use plycheck_pgn::grammar::printable;
 use plycheck_query::matching::Range;
 use plycheck_query::{Query, Selection};
 use plycheck_study::novelty::Novelty;
-use serde_json::{Value, json};
 
-use super::{AnswerFormat, Counting, GameSource, json, show};
+use super::json::{NoveltyJson, write_line};
+use super::show;
+use super::source::{AnswerFormat, GameSource, with_hint};
 use crate::args::game_number;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
@@ -32,21 +33,18 @@ pub struct NoveltyArgs {
     format: AnswerFormat,
     #[command(flatten)]
     source: GameSource,
-    #[command(flatten)]
-    counting: Counting,
 }
 
 impl NoveltyArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
         let batch = self.source.reading.batch_or_stdin(self.paths, "novelty")?;
-        let filter = self.counting.filter(batch.options.language)?;
-        let mut explorer = self.source.explorer(Vec::new(), filter, console)?;
+        let mut explorer = self.source.explorer(Vec::new(), None, console)?;
         if !explorer.has_games() {
-            return Err(Error::NoGames.into());
+            return Err(with_hint(ExplorerError::NoGames));
         }
         let (theme, mut is_sound, mut shown) = (console.theme, true, 0);
         let selection = Selection::from(Query::numbered(self.game.map(Range::from)));
-        let sifted = selection.each_record(&batch, console, |file, record, hit, monitor| {
+        let counts = selection.each_record(&batch, console, |file, record, hit, monitor| {
             if let Some(error) = record.report.errors().next() {
                 monitor.notice(Notice::finding(file, error));
                 is_sound = false;
@@ -55,7 +53,7 @@ impl NoveltyArgs {
             if game.is_playable(Game::START) {
                 let novelty = Novelty::of(&mut explorer, &game)?;
                 if self.format == AnswerFormat::Json {
-                    writeln!(out, "{}", as_json(file, record.number, &game, &novelty))?;
+                    write_line(out, &NoveltyJson::of(file, record.number, &game, &novelty))?;
                 } else {
                     let title = format!("Game {}: {}", hit.number, printable(&game.title()));
                     let gap = if shown > 0 { "\n" } else { "" };
@@ -65,22 +63,9 @@ impl NoveltyArgs {
             }
             Ok::<_, Failure>(ControlFlow::Continue(()))
         })?;
-        match self.game.filter(|_| sifted.matched == 0) {
-            Some(wanted) => Err(NoSuchGame { wanted, games: sifted.read }.into()),
+        match self.game.filter(|_| counts.matched == 0) {
+            Some(wanted) => Err(NoSuchGame { wanted, games: counts.read }.into()),
             None => Ok(Verdict::passed_if(is_sound)),
         }
     }
-}
-
-fn as_json(file: &str, number: u64, game: &Game, novelty: &Novelty) -> Value {
-    json!({
-        "file": file,
-        "game": number,
-        "white": game.tag("White"),
-        "black": game.tag("Black"),
-        "ply": novelty.ply,
-        "move": novelty.played.map(|mv| novelty.known.position.san(mv)),
-        "copies": novelty.copies,
-        "known": json::exploration(&novelty.known),
-    })
 }

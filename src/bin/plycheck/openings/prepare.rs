@@ -5,36 +5,32 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck_chess::notation::count;
-use plycheck_database::explorer::Error;
 use plycheck_io::Batch;
 use plycheck_pgn::grammar::printable;
 use plycheck_study::prepare::Preparation;
 
-use super::{PositionQuestion, show};
+use super::show;
+use super::source::PositionQuestion;
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::output::PgnFile;
-use crate::selecting::Portion;
 
 #[derive(Args)]
 pub struct PrepareArgs {
     /// Also write a dossier as PGN: the lines with their figures, and the recent games
-    #[arg(long, short, visible_alias = "dossier", value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
     question: PositionQuestion,
-    #[command(flatten, next_help_heading = "Taking a part of those games")]
-    portion: Portion,
 }
 
 impl PrepareArgs {
     pub fn run(self, console: &mut Console) -> Result<String, Failure> {
-        let question = &self.question;
-        let inputs: Vec<PathBuf> =
-            question.paths.iter().chain(&question.source.db).cloned().collect();
-        let (line, mut explorer) = self.question.open(&self.portion, console)?;
-        let player = explorer.filter().player.clone().ok_or(Error::NoGames)?;
-        let report = Preparation::of(&mut explorer, player, &line)?;
+        let inputs = self.question.inputs();
+        let (line, mut explorer) = self.question.open(console)?;
+        let player = explorer.selection().query.player();
+        let (player, _) = player.ok_or_else(|| Failure::usage("name one player with --player"))?;
+        let report = Preparation::of(&explorer, player, &line)?;
         if let Some(path) = &self.output {
             let games = report.to_games(&mut explorer)?;
             let mut file = PgnFile::create(path, &Batch::new(inputs, Default::default()))?;

@@ -2,7 +2,9 @@
 
 use plycheck_chess::notation::{count, list};
 use plycheck_chess::{Move, Position};
-use plycheck_database::explorer::{Continuation, Counted, Exploration, GameTally, ListedGame};
+use plycheck_database::explorer::{
+    Continuation, Counted, Exploration, GameTally, ListedGame, Spellings,
+};
 use plycheck_pgn::grammar::printable;
 use plycheck_query::openings::Opening;
 use plycheck_study::novelty::Novelty;
@@ -223,14 +225,22 @@ fn compact(start: &Position, moves: &[Move]) -> String {
     moves.iter().scan(*start, san).collect::<Vec<_>>().join(" ")
 }
 
+fn quoted_names(names: &[String]) -> String {
+    let quoted = |name: &String| format!("\"{}\"", printable(name));
+    let mut shown: Vec<String> = names.iter().take(MOST_SPELLINGS).map(quoted).collect();
+    if names.len() > MOST_SPELLINGS {
+        shown.push(count(names.len() - MOST_SPELLINGS, "other name"));
+    }
+    list(shown, "and")
+}
+
 /// The report on a player. The recent games are numbered through both colours.
 pub fn preparation(report: &Preparation, theme: Theme) -> String {
-    let quoted = |name: &String| format!("\"{}\"", printable(name));
-    let mut names: Vec<String> = report.spellings.iter().take(MOST_SPELLINGS).map(quoted).collect();
-    if report.spellings.len() > MOST_SPELLINGS {
-        names.push(count(report.spellings.len() - MOST_SPELLINGS, "other name"));
+    let Spellings { theirs, doubtful } = &report.spellings;
+    let mut text = format!("Games of {}\n", quoted_names(theirs));
+    if !doubtful.is_empty() {
+        text += &format!("Not counted, as it may be somebody else: {}\n", quoted_names(doubtful));
     }
-    let mut text = format!("Games of {}\n", list(names, "and"));
     let line = &report.line;
     if line.plies() > 0 {
         text += &format!("After {}\n", line.start.numbered_line(line.moves()));

@@ -16,7 +16,7 @@ use super::{Searching, failure, show, with_hint, write_to};
 use crate::args::{BulkReading, game_number};
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
-use crate::selecting::Choosing;
+use crate::selecting::Selecting;
 
 #[derive(Args)]
 pub struct AnnotateArgs {
@@ -35,7 +35,7 @@ pub struct AnnotateArgs {
     #[command(flatten)]
     searching: Searching,
     #[command(flatten)]
-    choosing: Choosing,
+    selecting: Selecting,
     #[command(flatten)]
     reading: BulkReading,
 }
@@ -43,7 +43,7 @@ pub struct AnnotateArgs {
 impl AnnotateArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
         let batch = self.reading.batch_or_stdin(self.paths, "annotate")?;
-        let mut selection = self.choosing.selection(batch.options.language)?;
+        let mut selection = self.selecting.selection(batch.options.language)?;
         if let Some(number) = self.game {
             selection.query = selection.query.and(Query::numbered([Range::from(number)]));
         }

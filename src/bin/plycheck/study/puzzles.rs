@@ -15,7 +15,7 @@ use super::{Searching, failure, write_to};
 use crate::args::BulkReading;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
-use crate::selecting::Choosing;
+use crate::selecting::Selecting;
 
 #[derive(Args)]
 pub struct PuzzlesArgs {
@@ -49,7 +49,7 @@ pub struct PuzzlesArgs {
     #[command(flatten)]
     searching: Searching,
     #[command(flatten)]
-    choosing: Choosing,
+    selecting: Selecting,
     #[command(flatten)]
     reading: BulkReading,
 }
@@ -72,7 +72,7 @@ impl PuzzlesArgs {
             )));
         }
         let batch = self.reading.batch_or_stdin(self.paths, "puzzles")?;
-        let selection = self.choosing.selection(batch.options.language)?;
+        let selection = self.selecting.selection(batch.options.language)?;
         // Naming a depth asks for the engine as plainly as --confirm does.
         let confirms = self.confirm || self.searching.limit().is_some();
         let pool = confirms.then(|| self.searching.pool(batch.threads)).transpose()?;
@@ -107,14 +107,10 @@ impl PuzzlesArgs {
         out: &mut dyn Write,
         console: &mut Console,
     ) -> Result<Verdict, Failure> {
-        let selection = self.choosing.selection(self.reading.options().language)?;
+        let selection = self.selecting.selection(self.reading.options().language)?;
         let is_about_games =
             self.mate_in.is_some() || self.missed || self.player.is_some() || self.confirm;
-        if self.paths.len() > 1
-            || is_about_games
-            || !selection.query.is_empty()
-            || selection.sample.is_some()
-        {
+        if self.paths.len() > 1 || is_about_games || !selection.query.is_empty() {
             return Err(Failure::usage(
                 "a CSV file is read on its own, with --theme, --rating and --limit",
             ));

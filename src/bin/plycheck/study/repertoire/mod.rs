@@ -11,11 +11,10 @@ use std::time::SystemTime;
 use clap::Args;
 use plycheck::Color;
 use plycheck_chess::notation::count;
-use plycheck_database::explorer::GameFilter;
 use plycheck_io::Batch;
 use plycheck_pgn::grammar::printable;
 use plycheck_query::Selection;
-use plycheck_query::matching::{Player, Range};
+use plycheck_query::matching::Player;
 use plycheck_study::StudyError;
 use plycheck_study::repertoire::{Repertoire, Repertoires};
 use plycheck_study::training::ProgressStore;
@@ -23,7 +22,7 @@ use plycheck_study::training::ProgressStore;
 use super::{Searching, failure, write_to};
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
-use crate::openings::{AnswerFormat, GameSource, all_of};
+use crate::openings::{AnswerFormat, GameSource};
 use report::RepertoireReport;
 
 #[derive(Args)]
@@ -49,15 +48,6 @@ pub struct RepertoireArgs {
     /// One's name in those games
     #[arg(long, value_name = "NAME", requires = "games")]
     player: Option<Player>,
-    /// Count only database games with both players in this range, such as 1600..2000
-    #[arg(long, value_name = "RANGE")]
-    rating: Option<Range<u16>>,
-    /// Count only database games from these years
-    #[arg(long, value_name = "RANGE")]
-    years: Option<Range<u16>>,
-    /// Count only database games that meet a query, such as 'black("Giri")' for one opponent
-    #[arg(long = "where", value_name = "QUERY")]
-    queries: Vec<String>,
     /// How many rows of each list are shown
     #[arg(long, visible_alias = "gaps", value_name = "N", default_value = "15")]
     rows: usize,
@@ -142,13 +132,7 @@ impl RepertoireArgs {
         console: &mut Console,
     ) -> Result<RepertoireReport, Failure> {
         let games = self.source.reading.batch(self.games.clone());
-        let filter = GameFilter {
-            rating: self.rating.clone(),
-            years: self.years.clone(),
-            query: all_of(&self.queries, games.options.language)?,
-            ..GameFilter::default()
-        };
-        let mut explorer = self.source.explorer(Vec::new(), filter, console)?;
+        let mut explorer = self.source.explorer(Vec::new(), None, console)?;
         let coverage = explorer.has_games().then(|| repertoire.coverage(&mut explorer));
         let coverage = coverage.transpose().map_err(failure)?;
         let follow = |player| repertoire.departures(&games, &Selection::default(), player, console);

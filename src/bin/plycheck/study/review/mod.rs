@@ -51,7 +51,7 @@ impl ReviewArgs {
         let batch = self.reading.batch_or_stdin(self.paths, "review")?;
         let selection = self.selecting.selection(batch.options.language)?;
         let reviewer = PlayerReviewer {
-            player: self.selecting.players().to_vec(),
+            player: self.selecting.players(),
             setup: self.searching.engine.setup(),
             limit: self.searching.limit(),
             reuses_evaluations: !self.fresh,

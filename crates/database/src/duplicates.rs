@@ -5,8 +5,9 @@ use std::path::Path;
 use plycheck_pgn::check::{Options, Verifier};
 use plycheck_pgn::grammar::Decoder;
 
-use super::threads::map_in_order;
-use super::{Database, DatabaseError, IndexError};
+use crate::database::Database;
+use crate::error::{DatabaseError, IndexError};
+use crate::threads::map_in_order;
 use plycheck_query::dedupe::{Dedupe, Identity};
 
 /// How many blocks each thread reads before their games are handed over.

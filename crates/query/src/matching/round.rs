@@ -23,8 +23,13 @@ impl RoundLabel {
         RoundLabel { number, board: places }
     }
 
+    /// Whether it is that round's game on that board.
+    pub fn is_at(&self, round: u32, board: u32) -> bool {
+        self.number == Some(round) && self.board.first() == Some(&board)
+    }
+
     /// Sorts by round and board, with unknown rounds last.
-    pub(crate) fn order(&self) -> (u32, &[u32]) {
+    pub fn order(&self) -> (u32, &[u32]) {
         (self.number.unwrap_or(u32::MAX), &self.board)
     }
 }

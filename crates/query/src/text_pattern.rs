@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use regex_lite::{Regex, RegexBuilder};
 
-use super::{QueryErrorKind, Value};
+use crate::error::QueryErrorKind;
+use crate::term::Value;
 
 #[derive(Clone, Debug)]
 pub(crate) enum TextPattern {

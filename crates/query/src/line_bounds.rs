@@ -2,13 +2,13 @@
 
 use plycheck_chess::{Bitboard, Color, Piece, Role};
 
-use super::logic::Truth;
-use super::position_test::{PieceSet, PositionTest, SpellSeries};
+use crate::logic::Truth;
+use crate::position_test::{PieceSet, PositionSequence, PositionTest};
 
 /// What holds for every position of a main line. Each array goes by colour, then by the order of
 /// [`Role::ALL`]. A bound may be looser than the truth, but never tighter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outline {
+pub struct LineBounds {
     /// The fewest pieces of each kind.
     pub fewest: [[u8; 6]; 2],
     /// The most.
@@ -17,14 +17,14 @@ pub struct Outline {
     pub squares: [[Bitboard; 6]; 2],
 }
 
-impl Outline {
+impl LineBounds {
     /// The bounds that every game keeps.
-    pub const ANY: Outline =
-        Outline { fewest: [[0; 6]; 2], most: [[64; 6]; 2], squares: [[Bitboard::ALL; 6]; 2] };
+    pub const ANY: LineBounds =
+        LineBounds { fewest: [[0; 6]; 2], most: [[64; 6]; 2], squares: [[Bitboard::ALL; 6]; 2] };
 
-    pub(crate) fn rules_out(&self, sequence: &SpellSeries) -> bool {
+    pub(crate) fn rules_out(&self, sequence: &PositionSequence) -> bool {
         let truth = |test: &PositionTest| self.truth(test);
-        sequence.0.iter().any(|spell| spell.condition.truth(&truth) == Some(false))
+        sequence.0.iter().any(|streak| streak.condition.truth(&truth) == Some(false))
     }
 
     /// The test's answer, if it is the same in every position.
@@ -42,7 +42,7 @@ impl Outline {
                 (kind.squares & !visited).is_empty()
                     && (fewest..=most).contains(&kind.squares.len())
             }
-            PositionTest::Played(pattern) => pattern.landing().is_none_or(|(role, to)| {
+            PositionTest::Played(pattern) => pattern.destination().is_none_or(|(role, to)| {
                 let lands = |color| (self.bounds(Piece { color, role }).2 & to).has_any();
                 Color::ALL.into_iter().any(lands)
             }),

@@ -1,0 +1,125 @@
+//! The flags that the explorer's commands share.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use plycheck::{Game, Position};
+use plycheck_chess::notation::count;
+use plycheck_database::explorer::{Explorer, ExplorerError};
+use plycheck_database::{DatabaseError, DatabaseErrorKind};
+use plycheck_io::{Batch, Shard};
+use plycheck_pgn::replay::Line;
+
+use crate::args::{Reading, Sharing};
+use crate::console::Console;
+use crate::failure::Failure;
+use crate::selecting::Selecting;
+
+const OLD_FORMAT: &str = "This database has format 1, which is converted on each run and has no checksums; `plycheck index --db FILE` migrates it.";
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum AnswerFormat {
+    /// Tables
+    Human,
+    /// JSON
+    Json,
+}
+
+/// Where the explorer's games come from, and which of them count.
+#[derive(Args)]
+pub struct GameSource {
+    /// A database from `plycheck index`
+    #[arg(long, value_name = "FILE", env = "PLYCHECK_DB")]
+    db: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    selecting: Selecting,
+}
+
+impl GameSource {
+    /// Explores `paths`, or else the database, or else the named lines.
+    pub fn explorer(
+        &self,
+        paths: Vec<PathBuf>,
+        shard: Option<Shard>,
+        console: &mut Console,
+    ) -> Result<Explorer, Failure> {
+        let mut batch = Batch { shard, ..self.reading.batch(paths) };
+        let selection = self.selecting.selection(batch.options.language)?;
+        let explorer = match &self.db {
+            _ if !batch.paths.is_empty() => Explorer::of_games(&batch, selection, console),
+            Some(db) if Explorer::is_database(db) => {
+                batch.paths.push(db.clone());
+                Explorer::of_games(&batch, selection, console)
+            }
+            // This says what is wrong with it.
+            Some(db) => Explorer::open(db),
+            None => Explorer::default().narrowed(selection),
+        };
+        let explorer = explorer.map_err(with_hint)?;
+        console.finish();
+        if let Some(report) = explorer.indexed().filter(|it| it.invalid + it.skipped > 0) {
+            let (invalid, skipped) = (count(report.invalid, "invalid game"), report.skipped);
+            console.remark(&format!("Left out {invalid} and {skipped} of other variants."));
+        }
+        if let Some(report) = explorer.indexed().filter(|it| it.has_many_copies()) {
+            let copies = count(report.likely_copies, "game");
+            console.remark(&format!(
+                "About {copies} seem to be copies; `plycheck index --dedupe` leaves them out."
+            ));
+        }
+        if explorer.has_old_format() {
+            console.remark(OLD_FORMAT);
+        }
+        Ok(explorer)
+    }
+}
+
+/// The explorer's error, with what can be typed in the shell to mend it.
+pub fn with_hint(error: ExplorerError) -> Failure {
+    let hint = match &error {
+        ExplorerError::NoValidGame => return Failure::no_input(error),
+        ExplorerError::NoGames => "name one with --db, after making it with `plycheck index`",
+        ExplorerError::Database(DatabaseError { kind: DatabaseErrorKind::Foreign, .. }) => {
+            "`plycheck index` makes one, and PGN files are named without --db"
+        }
+        _ => return error.into(),
+    };
+    Failure::usage(format_args!("{error}; {hint}"))
+}
+
+/// A position, and the games to look for it in.
+#[derive(Args)]
+pub struct PositionQuestion {
+    /// A database, or PGN files or folders, in place of --db
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The moves that lead to the position, such as "e4 c5"
+    #[arg(long, default_value = "", hide_default_value = true)]
+    moves: String,
+    /// The position, or the one that --moves start from
+    #[arg(long)]
+    fen: Option<String>,
+    #[command(flatten)]
+    sharing: Sharing,
+    #[command(flatten)]
+    source: GameSource,
+}
+
+impl PositionQuestion {
+    /// The files that it reads.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.paths.iter().chain(&self.source.db).cloned().collect()
+    }
+
+    /// The way to the position, and the explorer to ask.
+    pub fn open(self, console: &mut Console) -> Result<(Line, Explorer), Failure> {
+        let language = self.source.reading.options().language;
+        let start = self.fen.as_deref().map(str::parse::<Position>).transpose();
+        let start = start.map_err(|error| Failure::usage(error.sentence()))?;
+        let game = Game::from_moves(start.unwrap_or_default(), &self.moves, language)?;
+        let explorer = self.source.explorer(self.paths, self.sharing.shard, console)?;
+        Ok((game.line_to(game.end_of(Game::START)), explorer))
+    }
+}
