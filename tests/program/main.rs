@@ -26,6 +26,7 @@ mod queries;
 mod repair;
 mod repl;
 mod saved;
+mod settings;
 mod tables;
 #[cfg(target_os = "linux")]
 mod terminal;

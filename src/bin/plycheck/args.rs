@@ -86,6 +86,8 @@ pub enum Job {
         #[arg(value_parser = code(), hide_possible_values = true, ignore_case = true)]
         code: Option<Code>,
     },
+    /// Show the settings that are in force, and where each comes from
+    Settings,
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -107,6 +109,13 @@ pub fn game_number(text: &str) -> Result<u64, &'static str> {
     text.parse().ok().filter(|&number| number > 0).ok_or("games are numbered from 1")
 }
 
+pub fn thread_count(text: &str) -> Result<u16, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|count| (1..=1024).contains(count))
+        .ok_or("give a number from 1 to 1024")
+}
+
 /// How PGN is read.
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
@@ -114,11 +123,11 @@ pub struct Reading {
     /// The language of the piece letters: en, de, fr, es, it, nl, pt, ru, pl or cs
     #[arg(long, value_name = "CODE", default_value = "en")]
     language: Language,
-    /// The input's encoding, such as windows-1251, if detection gets it wrong
+    /// The input's encoding, such as windows-1251, where it is not UTF-8 [default: guessed]
     #[arg(long, value_name = "NAME")]
     encoding: Option<Encoding>,
     /// How many threads work [default: one a core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = thread_count)]
     threads: Option<u16>,
     /// How many bytes a thread takes at a time, which changes no result
     #[arg(long, value_name = "N", hide = true)]

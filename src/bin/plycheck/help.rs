@@ -15,7 +15,7 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("Analyse with an engine", &["annotate", "review"]),
     ("Play and enter games", &["repl", "web"]),
     ("Learn and teach", &["learn", "puzzle", "puzzles"]),
-    ("Set up", &["completions", "man"]),
+    ("Set up", &["settings", "completions", "man"]),
 ];
 
 /// clap has one heading for all commands, so each group is laid out as a program of its own.

@@ -14,6 +14,7 @@ mod output;
 mod repl;
 mod replay;
 mod selecting;
+mod settings;
 mod signals;
 mod stats;
 mod study;
@@ -24,22 +25,32 @@ mod watch;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches};
+use clap::{ColorChoice, CommandFactory, FromArgMatches};
 use plycheck_study::LESSON;
 
 use args::{Cli, Job};
 use console::Console;
 use failure::{Failure, Verdict};
-use repl::{Overture, ReplArgs};
+use repl::Overture;
+use settings::Settings;
 
 fn main() -> ExitCode {
+    let settings = match Settings::load() {
+        Ok(settings) => settings,
+        Err(failure) => return exit_status(Err(failure), Console::new(ColorChoice::Auto, false)),
+    };
     // Laying out the help takes longer than checking a game, so it waits until it may be shown.
-    let with_help = |_| help::grouped(Cli::command()).get_matches();
-    let matches = Cli::command().try_get_matches().unwrap_or_else(with_help);
+    let program = || settings.apply(Cli::command());
+    let with_help = |_| help::grouped(program()).get_matches();
+    let matches = program().try_get_matches().unwrap_or_else(with_help);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     signals::tidy_on_signals();
     let mut console = Console::new(cli.color, cli.ascii);
-    let outcome = run(cli, &mut console);
+    let outcome = run(cli, &settings, &mut console);
+    exit_status(outcome, console)
+}
+
+fn exit_status(outcome: Result<Verdict, Failure>, mut console: Console) -> ExitCode {
     console.finish();
     match outcome {
         _ if console.pipe_is_closed() => ExitCode::SUCCESS,
@@ -54,15 +65,22 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(cli: Cli, console: &mut Console) -> Result<Verdict, Failure> {
+fn run(cli: Cli, settings: &Settings, console: &mut Console) -> Result<Verdict, Failure> {
     let out = &mut console.stdout();
     if cli.db.is_some() && cli.job.is_some() {
         return Err(Failure::usage(
             "--db goes after the command, as in `plycheck explore --db FILE`",
         ));
     }
-    let plain = || Job::Repl(ReplArgs::plain(cli.db));
-    let verdict = match cli.job.unwrap_or_else(plain) {
+    let job = match cli.job {
+        Some(job) => job,
+        None => {
+            let db = cli.db.into_iter().flat_map(|db| ["--db".into(), db]);
+            let words = ["plycheck".into(), "repl".into()].into_iter().chain(db);
+            Job::from_arg_matches(&settings.apply(Cli::command()).try_get_matches_from(words)?)?
+        }
+    };
+    let verdict = match job {
         Job::Repl(args) => args.run(Overture::Board, console)?,
         Job::Web(args) => args.run(Overture::Browser, console)?,
         Job::Puzzle(args) => args.run(console)?,
@@ -78,6 +96,7 @@ fn run(cli: Cli, console: &mut Console) -> Result<Verdict, Failure> {
         Job::Event(args) => args.run(out, console)?,
         Job::Watch(args) => args.run(out, console)?,
         Job::Explain { code } => print(out, explain::explain(code, console.theme).as_bytes())?,
+        Job::Settings => print(out, settings.describe(console.theme).as_bytes())?,
         Job::Completions { shell } => print(out, &manual::completions(shell))?,
         Job::Man { folder } => manual::write_pages(folder.as_deref(), out)?,
     };

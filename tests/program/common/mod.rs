@@ -88,6 +88,10 @@ impl Sandbox {
         let mut command = Command::new(program.as_ref());
         command.current_dir(self.0.path()).env("PLYCHECK_ENGINE", "builtin");
         command.env("HOME", self.0.path()).env("XDG_STATE_HOME", self.path("state"));
+        command.env("XDG_CONFIG_HOME", self.path("config")).env_remove("PLYCHECK_SETTINGS");
+        if self.path("settings.toml").exists() {
+            command.env("PLYCHECK_SETTINGS", self.path("settings.toml"));
+        }
         for name in ["PLYCHECK_DB", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }

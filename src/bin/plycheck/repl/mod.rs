@@ -99,12 +99,6 @@ pub fn state_folder() -> Option<PathBuf> {
 }
 
 impl ReplArgs {
-    /// For `plycheck` with no command.
-    pub fn plain(db: Option<PathBuf>) -> ReplArgs {
-        let args = ReplArgs::parse_from(["plycheck"]);
-        ReplArgs { db: db.or(args.db), ..args }
-    }
-
     /// Runs until the input ends or the user quits.
     pub fn run(self, overture: Overture, console: &mut Console) -> Result<Verdict, Failure> {
         let editor = io::stdin().is_terminal().then(Editor::new).transpose()?;
