@@ -10,16 +10,18 @@ import math
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import Any, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import dask.dataframe
+import distributed
 import pandas
 import pyarrow
 from dask.delayed import delayed
 
 import plycheck
 
-from ._input import Paths, listed
+from . import _warnings
+from ._input import Options, Paths, listed, request
 from ._native import inputs
 
 __all__ = ["games", "moves", "verify"]
@@ -27,17 +29,28 @@ __all__ = ["games", "moves", "verify"]
 # How many bytes on disk make a partition: about 50,000 Lichess games when packed with zstd.
 _PARTITION_BYTES = 16 << 20
 
-_Partition = tuple[str, str]
+_T = TypeVar("_T")
+_Versions = list[tuple[int, int]]
 
 
-def _partitions(paths: Paths, shards: int | None) -> list[_Partition]:
+class _Input(NamedTuple):
+    """Files whose games are numbered together, and into how many partitions they are cut."""
+
+    paths: list[str]
+    shards: int
+
+
+def _inputs(paths: Paths, shards: int | None, options: dict[str, Any]) -> list[_Input]:
     """By default a file in which a shard cannot seek stays whole: each would unpack all of it."""
-    partitions: list[_Partition] = []
+    files = []
     for path, can_seek in inputs(listed(paths)):
         by_size = math.ceil(os.path.getsize(path) / _PARTITION_BYTES) if can_seek else 1
-        count = max(1, shards or by_size)
-        partitions += [(os.path.abspath(path), f"{k}/{count}") for k in range(1, count + 1)]
-    return partitions
+        files.append(_Input([os.path.abspath(path)], max(1, shards or by_size)))
+    selecting = {name: value for name, value in options.items() if name in Options.__annotations__}
+    if files and request([], options["where"], cast(Options, selecting)).needs_numbers:
+        # A query about `game` has to count through all the files itself.
+        return [_Input([file.paths[0] for file in files], sum(file.shards for file in files))]
+    return files
 
 
 def _for_workers(options: dict[str, Any]) -> dict[str, Any]:
@@ -47,11 +60,41 @@ def _for_workers(options: dict[str, Any]) -> dict[str, Any]:
     return {"threads": 1, **options}
 
 
-def _read(
-    partition: _Partition, table: Callable[..., plycheck.Table], options: dict[str, Any]
-) -> pandas.DataFrame:
-    path, shard = partition
-    return table(path, shard=shard, **options).to_pandas()
+def _versions(paths: list[str]) -> _Versions:
+    return [(status.st_size, status.st_mtime_ns) for status in map(os.stat, paths)]
+
+
+def _run_shard(
+    job: Callable[..., _T], paths: list[str], versions: _Versions, shard: str, **options: Any
+) -> _T:
+    token = _warnings.emit.set(distributed.warn)
+    try:
+        result = job(paths, shard=shard, **options)
+    finally:
+        _warnings.emit.reset(token)
+    # Shards of two versions of a file would miss games, or have them twice.
+    if _versions(paths) != versions:
+        raise plycheck.InputError(f"{', '.join(paths)} changed while it was being read")
+    return result
+
+
+def _tasks(job: Callable[..., Any], source: _Input, versions: Any, **options: Any) -> list[Any]:
+    """They have new keys each time, so that Dask reuses nothing from an earlier file."""
+    run = delayed(_run_shard, name="plycheck", pure=False)
+    shards = (f"{k}/{source.shards}" for k in range(1, source.shards + 1))
+    return [run(job, source.paths, versions, shard, **options) for shard in shards]
+
+
+def _rows(paths: list[str], table: Callable[..., plycheck.Table], **options: Any) -> Any:
+    return table(paths, **options).to_pandas()
+
+
+def _count(paths: list[str], **options: Any) -> int:
+    return plycheck.verify(paths, **options)["games"]
+
+
+def _renumbered(rows: pandas.DataFrame, games_before: int) -> pandas.DataFrame:
+    return rows.assign(game=rows["game"] + games_before)
 
 
 def _frame(
@@ -60,8 +103,17 @@ def _frame(
     options = _for_workers(options)
     schema = pyarrow.schema(table(text="", **options))
     meta = schema.empty_table().to_pandas(types_mapper=pandas.ArrowDtype)
-    frame: dask.dataframe.DataFrame = dask.dataframe.from_map(
-        _read, _partitions(paths, shards), args=[table, options], meta=meta, label="plycheck"
+    reading = {name: options[name] for name in options.keys() & {"threads", "language", "encoding"}}
+    partitions, games_before = [], 0
+    for source in _inputs(paths, shards, options):
+        versions = delayed(_versions, pure=False)(source.paths)
+        tasks = _tasks(_rows, source, versions, table=table, **options)
+        if "game" in meta:
+            tasks = [delayed(_renumbered)(rows, games_before) for rows in tasks]
+            games_before = delayed(sum)(_tasks(_count, source, versions, **reading), games_before)
+        partitions += tasks
+    frame: dask.dataframe.DataFrame = dask.dataframe.from_delayed(
+        partitions or [delayed(meta)], meta, prefix="plycheck"
     )
     return frame
 
@@ -74,10 +126,7 @@ def games(
     shards: int | None = None,
     **options: Any,
 ) -> dask.dataframe.DataFrame:
-    """`plycheck.games` as a lazy frame. `shards` sets the partitions of each file.
-
-    The column `game` counts within each file here.
-    """
+    """`plycheck.games` as a lazy frame. `shards` sets the partitions of each file."""
     options |= {"columns": plycheck._names(columns), "where": where}
     return _frame(plycheck.games, paths, shards, options)
 
@@ -109,10 +158,11 @@ def verify(
     paths: Paths, where: str | None = None, *, shards: int | None = None, **options: Any
 ) -> plycheck.Summary:
     """`plycheck.verify` on the current cluster, with the same summary."""
-    options = _for_workers(options)
-    plycheck.verify([], where, **options)  # A mistake is raised here, and not on a worker.
+    options = _for_workers(options) | {"where": where}
+    plycheck.verify([], **options)  # A mistake is raised here, and not on a worker.
     summaries = [
-        delayed(plycheck.verify)(path, where, shard=shard, **options)
-        for path, shard in _partitions(paths, shards)
+        task
+        for source in _inputs(paths, shards, options)
+        for task in _tasks(plycheck.verify, source, _versions(source.paths), **options)
     ]
     return cast(plycheck.Summary, delayed(_total)(summaries).compute())

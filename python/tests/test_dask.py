@@ -1,5 +1,6 @@
 import os
 import signal
+import time
 
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
@@ -45,6 +46,34 @@ def test_a_killed_worker_loses_and_repeats_no_row(client, pgn, tmp_path):
     rows = frame.compute().sort_values(["game", "ply"], ignore_index=True)
     assert rows.values.tolist() == plycheck.moves(pgn, columns, where).to_pandas().values.tolist()
     assert (tmp_path / "killed").exists()
+
+
+@pytest.mark.parametrize("where", [None, "game > 58 and game < 64"])
+def test_game_counts_through_all_the_files(client, pgn, broken, where):
+    paths, columns = [pgn, broken, pgn], ["game", "id", "file"]
+    rows = plycheck.dask.games(paths, columns, where, shards=2).compute().sort_values("game")
+    expected = plycheck.games(paths, columns, where).to_pandas()
+    assert len(expected) == (5 if where else 122)
+    assert rows.values.tolist() == expected.values.tolist()
+
+
+def test_a_changed_file_gives_its_new_rows(client, tmp_path):
+    path = tmp_path / "live.pgn"
+    path.write_text("1. e4 *")
+    old = plycheck.dask.moves(path, "san").persist()
+    assert list(old.compute()["san"]) == ["e4"]
+    path.write_text("1. d4 *")
+    assert list(plycheck.dask.moves(path, "san").compute()["san"]) == ["d4"]
+
+
+def test_a_warning_reaches_the_client(client, broken):
+    with pytest.warns(plycheck.InputWarning, match="have no rows") as warned:
+        plycheck.dask.moves(broken).compute()
+        # It travels apart from the rows.
+        for _ in range(2000):
+            if any(warning.category is plycheck.InputWarning for warning in warned):
+                break
+            time.sleep(0.01)
 
 
 def test_a_limit_is_refused_since_no_partition_can_keep_it(pgn):

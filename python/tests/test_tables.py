@@ -3,6 +3,7 @@ import numpy
 import pandas
 import polars
 import pyarrow
+import pytest
 
 import plycheck
 
@@ -33,3 +34,23 @@ def test_no_match_is_an_empty_table_with_its_columns(pgn):
     nothing = plycheck.moves(pgn, "ply,board", "plies > 999")
     assert nothing.to_arrow().schema.types == [pyarrow.int64(), pyarrow.binary(64)]
     assert plycheck.boards(nothing).shape == (0, 64)
+
+
+def test_moves_without_rows_are_a_warning(broken):
+    with pytest.warns(plycheck.InputWarning) as warned:
+        assert plycheck.moves([broken] * 11, "san").to_arrow().num_rows == 11 * 12
+    assert "broken.pgn:9:24: error[illegal-move]" in str(warned[0].message)
+    assert (len(warned), str(warned[-1].message)) == (21, "in all, 22 games have moves without rows")
+
+
+def test_the_default_tables_join_by_id(pgn):
+    games, moves = plycheck.games(pgn).to_pandas(), plycheck.moves(pgn).to_pandas()
+    plies = dict(zip(games["id"], games["plies"]))
+    assert len(plies) == 60 and moves.groupby("id").size().to_dict() == plies
+
+
+def test_a_slip_in_a_column_is_named_in_pythons_terms(pgn):
+    with pytest.raises(ValueError, match=r"use `plycheck.moves`"):
+        plycheck.games(pgn, "san")
+    with pytest.warns(plycheck.InputWarning, match="did you mean `plies`"):
+        plycheck.games(pgn, "Plies").to_arrow()

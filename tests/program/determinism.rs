@@ -1,4 +1,4 @@
-//! The output of `verify` depends neither on the number of threads nor on the size of a chunk.
+//! Output depends neither on the number of threads nor on the size of a chunk.
 
 use std::path::Path;
 
@@ -34,6 +34,13 @@ fn output(path: &Path, format: &str, threads: usize, chunk_bytes: usize) -> Stri
     args.extend(["--threads", &threads, "--chunk-bytes", &chunk_bytes]);
     args.extend((format == "json").then_some("--all-games"));
     let run = Sandbox::new().run(&args);
+    assert!(run.status <= 1, "{run:?}");
+    let has_games = match format {
+        "json" => run.summary()["games"] == run.games().len() && !run.games().is_empty(),
+        "human" => run.out.contains("Checked ") && !run.out.contains("Checked 0 games"),
+        _ => run.err.starts_with("Checked ") && run.out.contains("[illegal-move]"),
+    };
+    assert!(has_games, "the games were not checked: {run:?}");
     format!("{}{} {}", run.out, run.err, run.status)
 }
 
@@ -84,4 +91,20 @@ fn a_folder_of_small_and_large_files() {
         std::fs::write(folder.path().join(format!("{seed:02}.pgn")), text).unwrap();
     }
     assert_same_however_cut(folder.path(), &["json", "human"]);
+}
+
+#[test]
+fn tables_and_json_are_the_same_bytes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", mixture(1, 300));
+    for (name, rows) in [("a.parquet", &["--rows", "moves"][..]), ("a.csv", &[]), ("a.json", &[])] {
+        let [whole, cut] = [["1", "16777216"], ["3", "97"]].map(|[threads, bytes]| {
+            let args = ["export", "a.pgn", "-o", name, "--threads", threads, "--chunk-bytes", bytes];
+            sandbox.run(&[&args, rows].concat()).reports(1, &[" written"]);
+            let bytes = sandbox.bytes(name);
+            std::fs::remove_file(sandbox.path(name)).unwrap();
+            bytes
+        });
+        assert!(whole.len() > 2000 && whole == cut, "{name}");
+    }
 }

@@ -72,6 +72,8 @@ import duckdb, pyarrow.parquet
 table = pyarrow.parquet.read_table("moves.parquet")
 rows = [tuple(row.values()) for row in table.to_pylist()]
 assert rows == duckdb.sql("from 'moves.parquet'").fetchall()
+coded = pyarrow.parquet.read_table("moves.parquet", read_dictionary=["White", "san"])
+assert coded.to_pylist() == table.to_pylist()
 assert pyarrow.parquet.read_table("none.parquet").num_rows == 0
 assert pyarrow.parquet.read_table("games.parquet")["WhiteElo"].to_pylist() == [1500, None, None]
 print(*table.schema.types)

@@ -231,6 +231,6 @@ fn an_annotation_for_github_cannot_be_broken_out_of() {
 fn a_game_has_a_bounded_number_of_findings_and_keeps_its_gravest() {
     let game = format!("1. e4 {} e5 2. Ke3 *", "(a1)".repeat(10_100));
     let run = Sandbox::new().feed(&["verify", "--format", "json"], game);
-    assert!(run.out.matches(r#""code":"#).count() < 10_010);
+    assert!((10_000..10_010).contains(&run.out.matches(r#""code":"#).count()));
     run.prints(1, &["Ke3 is illegal", r#""illegal-move":10"#]);
 }

@@ -1,18 +1,59 @@
 //! A game as one line of JSON.
 //!
-//! Variations nest up to the grammar's limit, so they are written by a loop, not by recursion.
+//! Variations nest up to the grammar's limit, too deep for recursion. So the game and each move are
+//! serialized by themselves, and a loop puts the brackets of the lines between them.
 
 use plycheck_chess::{Color, Position};
 use plycheck_pgn::check::Status;
 use plycheck_pgn::comment::{CommentReader, Evaluation, MoveFacts, push_without_commands};
 use plycheck_pgn::time_control::TimeControl;
 use plycheck_pgn::write::{Passage, Token, Transcript};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-struct Json<'a> {
-    out: &'a mut Vec<u8>,
-    /// Holds a move or a comment on its way out.
-    scratch: String,
+/// A game's tags as an object.
+pub(crate) struct TagsJson<'a>(pub &'a Transcript);
+
+impl Serialize for TagsJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.tags())
+    }
+}
+
+/// A game, up to its `moves`.
+#[derive(Serialize)]
+struct GameJson<'a> {
+    tags: TagsJson<'a>,
+    result: &'a str,
+    status: &'a str,
+    start_fen: Option<String>,
+    final_fen: Option<String>,
+    comments: Vec<String>,
+}
+
+/// A move, up to its `variations`.
+#[derive(Default, Serialize)]
+struct MoveJson<'a> {
+    ply: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    san: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uci: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unplayed: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[u8]>::is_empty")]
+    nags: &'a [u8],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    comments_before: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    comments: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clock: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    eval: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mate: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    depth: Option<i64>,
 }
 
 pub(crate) fn write(
@@ -21,27 +62,96 @@ pub(crate) fn write(
     control: Option<TimeControl>,
     out: &mut Vec<u8>,
 ) {
-    let mut json = Json { out, scratch: String::new() };
-    json.head(game, status);
+    let comments = game.passages().take(1).flat_map(|start| start.comments());
+    let head = GameJson {
+        tags: TagsJson(game),
+        result: game.result().as_str(),
+        status: status.name(),
+        start_fen: game.start().map(Position::fen),
+        final_fen: game.end().map(Position::fen),
+        comments: comments.map(|comment| without(comment, |_| false)).collect(),
+    };
+    push_open(&head, out);
+    out.extend_from_slice(br#","moves":["#);
     let start = game.start().copied().unwrap_or_default();
     let mut reader = CommentReader::new(control);
     // The readers of the lines that the open variations branch from.
     let mut outer = Vec::new();
-    let mut previous = Token::Start;
+    let (mut previous, mut uci) = (Token::Start, String::new());
     for passage in game.passages().skip(1) {
-        json.raw(joint(previous, passage.token));
+        out.extend_from_slice(separator(previous, passage.token).as_bytes());
         previous = passage.token;
-        match passage.token {
-            Token::Open => outer.push(reader.clone()),
-            Token::Close => reader = outer.pop().unwrap_or(reader),
-            Token::Move(_) | Token::Unplayed { .. } => {
-                json.open_move(&passage, &start, &mut reader)
+        let text = Some(passage.text());
+        let mut json = match passage.token {
+            Token::Move(ply) => {
+                uci.clear();
+                start.push_uci(ply.mv, &mut uci);
+                MoveJson { ply: ply.count, san: text, uci: Some(&uci), ..MoveJson::default() }
             }
-            Token::Start => {}
-        }
+            Token::Unplayed { count, .. } => {
+                MoveJson { ply: count, unplayed: text, ..MoveJson::default() }
+            }
+            Token::Open => {
+                outer.push(reader.clone());
+                continue;
+            }
+            Token::Close | Token::Start => {
+                reader = outer.pop().unwrap_or(reader);
+                continue;
+            }
+        };
+        json.annotate(&passage, &start, &mut reader);
+        push_open(&json, out);
     }
-    json.raw(joint(previous, Token::Close));
-    json.raw("}");
+    out.extend_from_slice(separator(previous, Token::Close).as_bytes());
+    out.push(b'}');
+}
+
+/// Appends an object without its closing brace.
+#[inline]
+fn push_open(object: &impl Serialize, out: &mut Vec<u8>) {
+    // Memory takes every write, and every value here has a form in JSON.
+    let _ = serde_json::to_writer(&mut *out, object);
+    out.pop();
+}
+
+/// What stands between two tokens. A move's object stays open until it is known whether variations
+/// follow.
+fn separator(previous: Token, next: Token) -> &'static str {
+    match (previous, next) {
+        (Token::Start | Token::Open, Token::Open | Token::Close) => "]",
+        (Token::Start | Token::Open, _) => "",
+        (Token::Close, Token::Open) => ",[",
+        (Token::Close, Token::Close) => "]}]",
+        (Token::Close, _) => "]},",
+        (_, Token::Open) => r#","variations":[["#,
+        (_, Token::Close) => "}]",
+        _ => "},",
+    }
+}
+
+impl<'a> MoveJson<'a> {
+    /// Fills in the glyphs, and what the comments say.
+    #[inline]
+    fn annotate(&mut self, passage: &Passage<'a>, start: &Position, reader: &mut CommentReader) {
+        self.nags = passage.nags;
+        let before_start = start.move_number().saturating_sub(1).saturating_mul(2);
+        let black_starts = u32::from(start.turn() == Color::Black);
+        reader.begin_half_move(before_start.saturating_add(black_starts + self.ply - 1));
+        passage.comments().for_each(|comment| reader.read(comment.as_bytes()));
+        let facts = reader.facts();
+        if !passage.comments().all(|comment| says_only(comment, &facts)) {
+            self.comments_before = beyond(passage.comments_before(), &facts);
+            self.comments = beyond(passage.comments_after(), &facts);
+        }
+        self.clock = facts.clock.map(|clock| clock.seconds());
+        match facts.evaluation {
+            Some(Evaluation::Centipawns(score)) => self.eval = Some(f64::from(score) / 100.0),
+            Some(Evaluation::Mate(moves)) => self.mate = Some(moves.into()),
+            None => {}
+        }
+        self.depth = facts.depth.map(i64::from);
+    }
 }
 
 /// Whether a comment is no more than the clock and the evaluation in `facts`, as most are.
@@ -57,161 +167,18 @@ fn says_only(comment: &str, facts: &MoveFacts) -> bool {
     }
 }
 
-/// What stands between two tokens. A move's object stays open until it is known whether variations
-/// follow.
-fn joint(previous: Token, next: Token) -> &'static str {
-    match (previous, next) {
-        (Token::Start | Token::Open, Token::Open | Token::Close) => "]",
-        (Token::Start | Token::Open, _) => "",
-        (Token::Close, Token::Open) => ",[",
-        (Token::Close, Token::Close) => "]}]",
-        (Token::Close, _) => "]},",
-        (_, Token::Open) => r#","variations":[["#,
-        (_, Token::Close) => "}]",
-        _ => "},",
-    }
+/// What the comments say beyond `facts`.
+fn beyond<'a>(comments: impl Iterator<Item = &'a str>, facts: &MoveFacts) -> Vec<String> {
+    let is_taken = |name: &str| match name {
+        "clk" => facts.clock.is_some(),
+        "eval" => facts.evaluation.is_some(),
+        _ => false,
+    };
+    comments.map(|comment| without(comment, is_taken)).filter(|text| !text.is_empty()).collect()
 }
 
-impl Json<'_> {
-    #[inline(always)]
-    fn raw(&mut self, text: &str) {
-        self.out.extend_from_slice(text.as_bytes());
-    }
-
-    #[inline(always)]
-    fn field(&mut self, opening: &str, value: impl Serialize) {
-        self.raw(opening);
-        // Memory takes every write, and every value here has a form in JSON.
-        let _ = serde_json::to_writer(&mut *self.out, &value);
-    }
-
-    /// Nearly all plies, seconds and pawns have few digits, which need no loop and no call.
-    #[inline(always)]
-    fn count(&mut self, opening: &str, number: u64) {
-        self.raw(opening);
-        let digit = |place: u64| b'0' + (number / place % 10) as u8;
-        match number {
-            0..10 => self.out.push(digit(1)),
-            10..100 => self.out.extend_from_slice(&[digit(10), digit(1)]),
-            100..1000 => self.out.extend_from_slice(&[digit(100), digit(10), digit(1)]),
-            _ => self.field("", number),
-        }
-    }
-
-    /// Writes a thousandth of `number` as a float is written, without the cost of one.
-    #[inline(always)]
-    fn thousandths(&mut self, opening: &str, number: i64) {
-        self.raw(opening);
-        let (whole, part) = (number.unsigned_abs() / 1000, number.unsigned_abs() % 1000);
-        if number < 0 {
-            self.raw("-");
-        }
-        self.count("", whole);
-        let digits = [part / 100, part / 10 % 10, part % 10].map(|digit| b'0' + digit as u8);
-        let zeros = usize::from(part % 10 == 0) + usize::from(part % 100 == 0);
-        self.out.extend_from_slice(&[b'.', digits[0], digits[1], digits[2]]);
-        self.out.truncate(self.out.len() - zeros);
-    }
-
-    fn head(&mut self, game: &Transcript, status: Status) {
-        for (index, (name, value)) in game.tags().enumerate() {
-            self.field(if index == 0 { r#"{"tags":{"# } else { "," }, name);
-            self.field(":", value);
-        }
-        self.field(r#"},"result":"#, game.result().as_str());
-        self.field(r#","status":"#, status.name());
-        self.field(r#","start_fen":"#, game.start().map(Position::fen));
-        self.field(r#","final_fen":"#, game.end().map(Position::fen));
-        let evened = |comment| {
-            let mut text = String::new();
-            push_without_commands(comment, |_| false, &mut text);
-            text
-        };
-        let comments = game.passages().take(1).flat_map(|start| start.comments());
-        self.field(r#","comments":"#, comments.map(evened).collect::<Vec<_>>());
-        self.raw(r#","moves":["#);
-    }
-
-    /// Writes a move's object without its closing brace.
-    fn open_move(&mut self, passage: &Passage<'_>, start: &Position, reader: &mut CommentReader) {
-        let count = match passage.token {
-            Token::Move(ply) => {
-                self.count(r#"{"ply":"#, ply.count.into());
-                // No letter of a move needs an escape.
-                self.raw(r#","san":""#);
-                self.raw(passage.text());
-                self.scratch.clear();
-                start.push_uci(ply.mv, &mut self.scratch);
-                self.raw(r#"","uci":""#);
-                self.out.extend_from_slice(self.scratch.as_bytes());
-                self.raw("\"");
-                ply.count
-            }
-            Token::Unplayed { count, .. } => {
-                self.field(r#"{"ply":"#, count);
-                self.field(r#","unplayed":"#, passage.text());
-                count
-            }
-            Token::Start | Token::Open | Token::Close => return,
-        };
-        if !passage.nags.is_empty() {
-            self.field(r#","nags":"#, passage.nags);
-        }
-        let before_start = start.move_number().saturating_sub(1).saturating_mul(2);
-        let black_starts = u32::from(start.turn() == Color::Black);
-        reader.begin_half_move(before_start.saturating_add(black_starts + count - 1));
-        for comment in passage.comments() {
-            reader.read(comment.as_bytes());
-        }
-        let facts = reader.facts();
-        if !passage.comments().all(|comment| says_only(comment, &facts)) {
-            self.comments(r#","comments_before":["#, passage.comments_before(), &facts);
-            self.comments(r#","comments":["#, passage.comments_after(), &facts);
-        }
-        self.facts(&facts);
-    }
-
-    /// Writes what the comments say beyond `facts`, if they say anything.
-    fn comments<'a>(
-        &mut self,
-        opening: &str,
-        comments: impl Iterator<Item = &'a str>,
-        facts: &MoveFacts,
-    ) {
-        let is_taken = |name: &str| match name {
-            "clk" => facts.clock.is_some(),
-            "eval" => facts.evaluation.is_some(),
-            _ => false,
-        };
-        let mut is_open = false;
-        let mut text = std::mem::take(&mut self.scratch);
-        for comment in comments {
-            text.clear();
-            push_without_commands(comment, is_taken, &mut text);
-            if !text.is_empty() {
-                self.field(if is_open { "," } else { opening }, &text);
-                is_open = true;
-            }
-        }
-        self.scratch = text;
-        if is_open {
-            self.raw("]");
-        }
-    }
-
-    fn facts(&mut self, facts: &MoveFacts) {
-        if let Some(clock) = facts.clock {
-            self.thousandths(r#","clock":"#, clock.millis());
-        }
-        match facts.evaluation {
-            Some(Evaluation::Centipawns(score)) => {
-                self.thousandths(r#","eval":"#, i64::from(score) * 10)
-            }
-            Some(Evaluation::Mate(moves)) => self.field(r#","mate":"#, moves),
-            None => {}
-        }
-        if let Some(depth) = facts.depth {
-            self.field(r#","depth":"#, depth);
-        }
-    }
+fn without(comment: &str, is_dropped: impl Fn(&str) -> bool) -> String {
+    let mut text = String::new();
+    push_without_commands(comment, is_dropped, &mut text);
+    text
 }

@@ -29,12 +29,12 @@ pub(crate) fn write(
     batch.add(source)?;
     match batch.layout().format() {
         TableFormat::Csv => batch.write_csv(out),
-        TableFormat::Parquet => batch.encode_for_parquet(out),
+        TableFormat::Parquet => batch.stage_for_parquet(out),
     }
     Ok(())
 }
 
-/// The course of a game that may have been cut since it was checked.
+/// The summary of a game that may have been cut since it was checked.
 pub(crate) fn course_after_edits(
     checked: GameSummary,
     checked_end: Option<&Position>,
@@ -49,16 +49,16 @@ pub(crate) fn course_after_edits(
     }
 }
 
-/// A whole file with the usual row for one game.
-pub(crate) fn file_of(format: TableFormat, exhibit: &DrawnGame) -> Result<Vec<u8>, Error> {
-    let (game, layout) = (&exhibit.game, TableLayout::new(&TableOptions::default(), format)?);
+/// A whole file with the default row for one game.
+pub(crate) fn file_of(format: TableFormat, drawn: &DrawnGame) -> Result<Vec<u8>, Error> {
+    let (game, layout) = (&drawn.game, TableLayout::new(&TableOptions::default(), format)?);
     let end = game.end_of(Game::START);
     let game_summary = GameSummary {
         result: game.result(),
         plies: game.ply(end),
-        status: super::pictures::status(exhibit),
+        status: super::pictures::status(drawn),
         ending: game.ending(end),
-        findings: exhibit.findings.iter().map(|(_, finding)| finding.code).collect(),
+        findings: drawn.findings.iter().map(|(_, finding)| finding.code).collect(),
         ..GameSummary::default()
     };
     let (transcript, hit) = (&Transcript::of(game), Hit { number: 1, ply: None });

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use plycheck_export::table::ColumnError;
 use plycheck_io::{Notice, ReadError, ReadErrorKind};
 use pyo3::create_exception;
 use pyo3::exceptions::{PyOSError, PyUserWarning, PyValueError};
@@ -29,6 +30,13 @@ create_exception!(
 
 pub fn bad_value(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
+}
+
+pub fn bad_column(error: ColumnError) -> PyErr {
+    match error {
+        ColumnError::AboutMoves(_) => bad_value(format_args!("{error}; use `plycheck.moves`")),
+        _ => bad_value(error),
+    }
 }
 
 pub fn bad_query(error: plycheck_query::QueryError) -> PyErr {
@@ -59,7 +67,14 @@ pub fn lost(notice: Notice) -> PyErr {
     }
 }
 
-pub fn warn(py: Python<'_>, notice: &Notice) -> PyResult<()> {
-    let arguments = (notice.to_string(), py.get_type::<InputWarning>());
-    py.import("warnings")?.call_method1("warn", arguments).map(drop)
+/// The words for a notice, with what can be done about it in Python.
+pub fn describe(notice: &Notice) -> String {
+    match notice {
+        Notice::GuessedEncoding { .. } => format!("{notice} `encoding=` settles it."),
+        _ => notice.to_string(),
+    }
+}
+
+pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
+    py.import("plycheck._warnings")?.call_method1("warn", (message,)).map(drop)
 }

@@ -4,10 +4,10 @@ use std::convert::Infallible;
 use std::sync::{Mutex, PoisonError};
 
 use plycheck::{Move, Position, Record, Status};
-use plycheck_io::InputFindings;
+use plycheck_io::{Batch, InputFindings};
 use plycheck_pgn::repair;
 use plycheck_pgn::replay::Line;
-use plycheck_query::{ChunkSelector, SelectedItem};
+use plycheck_query::{ChunkSelector, SelectedItem, Selection};
 use plycheck_verify::FindingJson;
 use pyo3::prelude::*;
 use pyo3::sync::{MutexExt, PyOnceLock};
@@ -15,7 +15,6 @@ use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::errors::bad_value;
 use crate::position::PyPosition;
-use crate::request::GameRequest;
 use crate::run::Run;
 
 /// A game as it stands in its file, and what checking it found. A broken game is one too.
@@ -143,7 +142,7 @@ impl PyGame {
 
 /// The selected games of a chunk, numbered within it.
 fn gather(selector: &mut ChunkSelector<'_, '_>) -> (Vec<PyGame>, InputFindings) {
-    let (mut games, mut faults) = (Vec::new(), InputFindings::default());
+    let (mut games, mut findings) = (Vec::new(), InputFindings::default());
     while let Some(pick) = selector.next() {
         let walk = &mut *selector.walk;
         match pick {
@@ -160,10 +159,10 @@ fn gather(selector: &mut ChunkSelector<'_, '_>) -> (Vec<PyGame>, InputFindings) 
                 });
             }
             SelectedItem::Passed(_) => {}
-            SelectedItem::Finding(finding) => faults.add(walk.file, &finding),
+            SelectedItem::Finding(finding) => findings.add(walk.file, &finding),
         }
     }
-    (games, faults)
+    (games, findings)
 }
 
 /// An iterator over games, which other threads read ahead.
@@ -171,13 +170,13 @@ fn gather(selector: &mut ChunkSelector<'_, '_>) -> (Vec<PyGame>, InputFindings) 
 pub struct PyGames(Mutex<(Run<Vec<PyGame>>, std::vec::IntoIter<PyGame>)>);
 
 impl PyGames {
-    pub fn start(GameRequest { batch, selection }: GameRequest) -> PyResult<PyGames> {
-        let run = Run::start(move |outbox| {
-            let Ok(_) = selection.run_until(&batch, &mut &*outbox, gather, |done, monitor| {
-                let (mut games, faults) = done.output;
+    pub fn start(batch: Batch, selection: Selection) -> PyResult<PyGames> {
+        let run = Run::start(move |sender| {
+            let Ok(_) = selection.run_until(&batch, &mut &*sender, gather, |done, monitor| {
+                let (mut games, findings) = done.output;
                 games.iter_mut().for_each(|game| game.record.number += done.games_before);
-                let flow = outbox.send(Some(games));
-                faults.refuse(monitor);
+                let flow = sender.send(Some(games));
+                findings.refuse(monitor);
                 Ok::<_, Infallible>(flow)
             });
         })?;

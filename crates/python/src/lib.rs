@@ -1,5 +1,5 @@
-//! The compiled half of the Python package: the queries, tables and pipeline of
-//! `plycheck-collection`, run on threads of their own. `python/plycheck` is the half that users call.
+//! The compiled half of the Python package: the queries, tables and pipeline, run
+//! on threads of their own. `python/plycheck` is the half that users call.
 
 mod errors;
 mod game;

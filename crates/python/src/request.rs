@@ -11,7 +11,7 @@ use plycheck_query::{Selection, SelectionErrorKind};
 use plycheck_verify::Verification;
 use pyo3::prelude::*;
 
-use crate::errors::{bad_query, bad_value, unreadable};
+use crate::errors::{bad_column, bad_query, bad_value, unreadable};
 use crate::game::PyGames;
 use crate::run::Run;
 use crate::table::PyTable;
@@ -89,26 +89,34 @@ impl GameRequest {
         let verification =
             Verification { ignore: ignore.map_err(bad_value)?, ..Verification::default() };
         let GameRequest { batch, selection } = self.clone();
-        let mut run = Run::start(move |outbox| {
+        let mut run = Run::start(move |sender| {
             // Nothing is listed, but the list is asked after each chunk, and so can stop the run.
             let go_on =
-                || outbox.send(None).continue_value().ok_or(io::ErrorKind::Interrupted.into());
-            let summary = verification.run(&batch, &selection, &mut &*outbox, &mut |_| go_on());
-            let _ = outbox.send(summary.ok());
+                || sender.send(None).continue_value().ok_or(io::ErrorKind::Interrupted.into());
+            let summary = verification.run(&batch, &selection, &mut &*sender, &mut |_| go_on());
+            let _ = sender.send(summary.ok());
         })?;
-        let summary = run.next(py)?.map(|summary| summary.json().to_string());
+        let summary = run.next(py)?;
         run.next(py)?;
-        Ok(summary.unwrap_or_default())
+        serde_json::to_string(&summary).map_err(bad_value)
+    }
+
+    /// Whether the selection goes by the games' numbers.
+    #[getter]
+    fn needs_numbers(&self) -> bool {
+        self.selection.query.needs_numbers()
     }
 
     fn read(&self) -> PyResult<PyGames> {
-        PyGames::start(self.clone())
+        PyGames::start(self.batch.clone(), self.selection.clone())
     }
 
     fn table(&self, of_moves: bool, columns: Vec<String>) -> PyResult<PyTable> {
         let rows = if of_moves { RowKind::Moves } else { RowKind::Games };
         let options = TableOptions { rows, columns, ..TableOptions::default() };
-        let layout = TableLayout::new(&options, TableFormat::Parquet).map_err(bad_value)?;
-        Ok(PyTable::new(self.clone(), layout))
+        let layout = TableLayout::new(&options, TableFormat::Parquet).map_err(bad_column)?;
+        // A tag that the default table has is no slip.
+        let named = layout.properties().filter(|_| !options.columns.is_empty());
+        Ok(PyTable::new(self.batch.clone(), self.selection.showing(named), layout))
     }
 }

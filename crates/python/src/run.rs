@@ -14,20 +14,26 @@ use pyo3::prelude::*;
 use crate::errors;
 
 /// How long Ctrl-C may go unnoticed.
-const PATIENCE: Duration = Duration::from_millis(50);
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 enum Message<T> {
     Result(T),
     Notice(Notice),
+    Warning(String),
 }
 
 /// The pipeline's end of a run.
-pub struct Outbox<T> {
+pub struct RunSender<T> {
     sender: Sender<Message<T>>,
     is_abandoned: Arc<AtomicBool>,
 }
 
-impl<T> Outbox<T> {
+impl<T> RunSender<T> {
+    /// Has Python raise an `InputWarning`.
+    pub fn warn(&self, text: String) {
+        let _ = self.sender.send(Message::Warning(text));
+    }
+
     /// Hands a result over, if there is one, and says whether more are wanted.
     pub fn send(&self, result: Option<T>) -> ControlFlow<()> {
         let is_refused =
@@ -39,7 +45,7 @@ impl<T> Outbox<T> {
     }
 }
 
-impl<T> Monitor for &Outbox<T> {
+impl<T> Monitor for &RunSender<T> {
     fn notice(&mut self, notice: Notice) {
         let _ = self.sender.send(Message::Notice(notice));
     }
@@ -55,10 +61,10 @@ pub struct Run<T> {
 }
 
 impl<T: Send + 'static> Run<T> {
-    pub fn start(work: impl FnOnce(&Outbox<T>) + Send + 'static) -> PyResult<Run<T>> {
+    pub fn start(work: impl FnOnce(&RunSender<T>) + Send + 'static) -> PyResult<Run<T>> {
         let ((sender, messages), is_abandoned) = (bounded(1), Arc::new(AtomicBool::new(false)));
-        let outbox = Outbox { sender, is_abandoned: is_abandoned.clone() };
-        let thread = std::thread::Builder::new().spawn(move || work(&outbox))?;
+        let sender = RunSender { sender, is_abandoned: is_abandoned.clone() };
+        let thread = std::thread::Builder::new().spawn(move || work(&sender))?;
         Ok(Run { messages, is_abandoned, thread: Some(thread), failure: None })
     }
 
@@ -66,12 +72,13 @@ impl<T: Send + 'static> Run<T> {
     pub fn next(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
         loop {
             py.check_signals()?;
-            match py.detach(|| self.messages.recv_timeout(PATIENCE)) {
+            match py.detach(|| self.messages.recv_timeout(SIGNAL_INTERVAL)) {
                 Ok(Message::Result(result)) => return Ok(Some(result)),
                 Ok(Message::Notice(notice)) if notice.is_failure() && self.failure.is_none() => {
                     self.failure = Some(notice)
                 }
-                Ok(Message::Notice(notice)) => errors::warn(py, &notice)?,
+                Ok(Message::Notice(notice)) => errors::warn(py, &errors::describe(&notice))?,
+                Ok(Message::Warning(text)) => errors::warn(py, &text)?,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return self.finish().map(|()| None),
             }

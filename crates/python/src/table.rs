@@ -14,30 +14,32 @@ use arrow_array::{
 };
 use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
-use plycheck_export::table::{CellType, CellValues, Cells, RowBatch, RowKind, TableLayout};
+use plycheck_export::table::{CellType, CellValues, Cells, GatheredRows, RowBatch, RowKind, TableLayout};
 use plycheck_io::{Batch, GameNumbers};
-use plycheck_query::ChunkSelector;
+use plycheck_query::{ChunkSelector, Selection};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
 use crate::errors::bad_value;
-use crate::request::GameRequest;
 use crate::run::Run;
 
 const BOARD_BYTES: i32 = 64;
+/// So many games that lack rows are named, and the rest are counted.
+const MOST_NAMED: u64 = 20;
 
 /// Rows that are read anew for each consumer.
 #[pyclass(frozen, name = "Rows", module = "plycheck._native")]
 #[derive(Clone)]
 pub struct PyTable {
-    request: GameRequest,
+    batch: Batch,
+    selection: Selection,
     layout: TableLayout,
     schema: SchemaRef,
 }
 
 impl PyTable {
-    pub fn new(request: GameRequest, layout: TableLayout) -> PyTable {
+    pub fn new(batch: Batch, selection: Selection, layout: TableLayout) -> PyTable {
         let fields = layout.columns().iter().map(|column| {
             let data_type = match column.cell_type() {
                 CellType::Integer => DataType::Int64,
@@ -48,28 +50,37 @@ impl PyTable {
             Field::new(column.name(), data_type, true)
         });
         let schema = Arc::new(Schema::new(fields.collect::<Vec<_>>()));
-        PyTable { request, layout, schema }
+        PyTable { batch, selection, layout, schema }
     }
 
     fn start(self) -> PyResult<Run<Result<RecordBatch, ArrowError>>> {
-        Run::start(move |outbox| {
+        Run::start(move |sender| {
             let numbers = if self.layout.needs_numbers() {
                 GameNumbers::OnWorkers
             } else {
                 GameNumbers::Unneeded
             };
-            let batch = Batch { numbers, ..self.request.batch.clone() };
+            let batch = Batch { numbers, ..self.batch.clone() };
             let work = |selector: &mut ChunkSelector<'_, '_>| {
-                let (rows, faults) = self.layout.gather(selector);
-                ((!rows.run_ends.is_empty()).then(|| self.record_batch(rows)), faults)
+                let GatheredRows { rows, findings, incomplete } = self.layout.gather(selector);
+                ((!rows.run_ends.is_empty()).then(|| self.record_batch(rows)), findings, incomplete)
             };
-            let Ok(_) =
-                self.request.selection.run_until(&batch, &mut &*outbox, work, |done, monitor| {
-                    let (rows, faults) = done.output;
-                    let flow = outbox.send(rows);
-                    faults.refuse(monitor);
-                    Ok::<_, Infallible>(flow)
-                });
+            let mut games = 0;
+            let Ok(_) = self.selection.run_until(&batch, &mut &*sender, work, |done, monitor| {
+                let (rows, findings, incomplete) = done.output;
+                // Before the rows, since a reader may stop at any of them.
+                for reason in incomplete {
+                    games += 1;
+                    if games <= MOST_NAMED {
+                        sender.warn(format!("{reason}; the moves from there on have no rows"));
+                    }
+                }
+                findings.refuse(monitor);
+                Ok::<_, Infallible>(sender.send(rows))
+            });
+            if games > MOST_NAMED {
+                sender.warn(format!("in all, {games} games have moves without rows"));
+            }
         })
     }
 

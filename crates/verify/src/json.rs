@@ -1,10 +1,10 @@
 //! The JSON Lines format.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use plycheck_pgn::check::Report;
-use plycheck_pgn::finding::{Code, Finding, Span, Suggestion};
-use plycheck_pgn::grammar::{Decoder, Encoding, Tag, TagName, find_byte};
+use plycheck_pgn::finding::{Finding, Suggestion};
+use plycheck_pgn::grammar::{Decoder, Tag};
 
 /// A finding as every JSON format gives it.
 #[derive(Serialize)]
@@ -78,128 +78,72 @@ impl<'a> From<&'a Suggestion> for SuggestionJson<'a> {
     }
 }
 
-/// Writing to a vector cannot fail, and every key here is a string.
-fn push(text: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
-    let _ = serde_json::to_writer(text, value);
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "game")]
+struct GameJson<'a, 'd> {
+    file: &'a str,
+    game: u64,
+    line: u64,
+    #[serde(serialize_with = "tags")]
+    tags: (&'a Decoder<'d>, &'a [Tag]),
+    status: &'static str,
+    result: &'static str,
+    plies: u32,
+    final_fen: Option<String>,
+    ending: Option<&'static str>,
+    #[serde(serialize_with = "findings")]
+    findings: &'a [Finding],
 }
 
-#[inline(always)]
-fn needs_escape(byte: u8) -> bool {
-    (byte < b' ') | (byte == b'"') | (byte == b'\\')
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "file")]
+struct FileJson<'a> {
+    file: &'a str,
+    findings: [FindingJson<'a>; 1],
 }
 
-fn push_str(text: &mut Vec<u8>, value: &str) {
-    if value.bytes().fold(false, |any, byte| any | needs_escape(byte)) {
-        return push(text, value);
-    }
-    text.push(b'"');
-    text.extend_from_slice(value.as_bytes());
-    text.push(b'"');
+fn tags<S: Serializer>((decoder, tags): &(&Decoder<'_>, &[Tag]), to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(tags.iter().map(|tag| (decoder.name(tag), decoder.value(tag))))
 }
 
-/// Appends a game's record, and returns the offset at which its number is to go.
+fn findings<S: Serializer>(findings: &[Finding], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(findings.iter().map(FindingJson::from))
+}
+
+fn push_line(text: &mut Vec<u8>, record: &impl Serialize) {
+    // Writing to a vector cannot fail, and every key here is a string.
+    let _ = serde_json::to_writer(&mut *text, record);
+    text.push(b'\n');
+}
+
+/// Appends a game's record with a 0 for its number, and returns the offset of that digit.
 pub(crate) fn push_game(
     text: &mut Vec<u8>,
     file: &str,
     line: u64,
-    game: &[u8],
-    encoding: Option<Encoding>,
+    decoder: &Decoder<'_>,
     report: &Report,
 ) -> usize {
-    text.extend_from_slice(br#"{"type":"game","file":"#);
-    push_str(text, file);
-    text.extend_from_slice(br#","game":"#);
-    let number_at = text.len();
-    text.extend_from_slice(br#","line":"#);
-    push(text, &line);
-    text.extend_from_slice(br#","tags":{"#);
-    let decoder = Decoder::new(game, encoding);
-    for tag in &report.tags {
-        if push_plain_tag(text, game, tag).is_none() {
-            push_str(text, &decoder.name(tag));
-            text.push(b':');
-            push_str(text, &decoder.value(tag));
-            text.push(b',');
-        }
-    }
-    text.pop_if(|last| *last == b',');
-    text.extend_from_slice(br#"},"status":""#);
-    text.extend_from_slice(report.status.name().as_bytes());
-    text.extend_from_slice(br#"","result":""#);
-    text.extend_from_slice(report.result.as_str().as_bytes());
-    text.extend_from_slice(br#"","plies":"#);
-    push(text, &report.plies);
-    text.extend_from_slice(br#","final_fen":"#);
-    match report.final_position {
-        Some(position) => push_str(text, &position.fen()),
-        None => text.extend_from_slice(b"null"),
-    }
-    text.extend_from_slice(br#","ending":"#);
-    push(text, &report.ending.map(|ending| ending.name()));
-    text.extend_from_slice(br#","findings":["#);
-    for finding in &report.findings {
-        push_finding(text, finding);
-        text.push(b',');
-    }
-    text.pop_if(|last| *last == b',');
-    text.extend_from_slice(b"]}\n");
-    number_at
-}
-
-/// Whole archives have the same bare note on every game, so that kind is written directly.
-fn push_finding(text: &mut Vec<u8>, finding: &Finding) {
-    if finding.code != Code::MissingTag {
-        return push(text, &FindingJson::from(finding));
-    }
-    text.extend_from_slice(br#"{"code":"missing-tag","severity":""#);
-    text.extend_from_slice(finding.severity.name().as_bytes());
-    text.extend_from_slice(br#"","message":"#);
-    push_str(text, &finding.message);
-    text.extend_from_slice(br#","line":"#);
-    push(text, &finding.line);
-    text.extend_from_slice(br#","column":"#);
-    push(text, &finding.column);
-    text.push(b'}');
-}
-
-/// Tags are most of a record, and nearly all are short, plain ASCII. Copying fixed sizes and
-/// cutting back is several times as quick as copying what is needed.
-#[inline]
-fn push_plain_tag(text: &mut Vec<u8>, game: &[u8], tag: &Tag) -> Option<()> {
-    const NAME: usize = 16;
-    const VALUE: usize = 64;
-    static SPELLINGS: [[u8; NAME]; TagName::SPELLINGS.len()] = {
-        let (mut table, mut i) = ([[0; NAME]; _], 0);
-        while i < TagName::SPELLINGS.len() {
-            let name = TagName::SPELLINGS[i].0.as_bytes();
-            table[i].split_at_mut(name.len()).0.copy_from_slice(name);
-            i += 1;
-        }
-        table
-    };
-    let from = |span: Span| game.get(span.start as usize..);
-    let (name_length, length) = (tag.name.range().len(), tag.value.range().len());
-    let name = SPELLINGS.get(tag.known as usize).or(from(tag.name)?.first_chunk::<NAME>())?;
-    let value = from(tag.value)?.first_chunk::<VALUE>()?;
-    let plain_length = find_byte(value, |byte| needs_escape(byte) | !byte.is_ascii())?;
-    if name_length > NAME || length > plain_length || length > VALUE {
-        return None;
-    }
+    // No string can hold this, since its quotes would be escaped.
+    const KEY: &[u8] = br#","game":"#;
     let start = text.len();
-    text.extend_from_slice(&[b'"'; NAME + VALUE + 6]);
-    let room = text.last_chunk_mut::<{ NAME + VALUE + 6 }>()?;
-    room[1..][..NAME].copy_from_slice(name);
-    room[1 + name_length..][..3].copy_from_slice(b"\":\"");
-    room[4 + name_length..][..VALUE].copy_from_slice(value);
-    room[4 + name_length + length..][..2].copy_from_slice(b"\",");
-    text.truncate(start + name_length + length + 6);
-    Some(())
+    let record = GameJson {
+        file,
+        game: 0,
+        line,
+        tags: (decoder, &report.tags),
+        status: report.status.name(),
+        result: report.result.as_str(),
+        plies: report.plies,
+        final_fen: report.final_position.map(|position| position.fen()),
+        ending: report.ending.map(|ending| ending.name()),
+        findings: &report.findings,
+    };
+    push_line(text, &record);
+    let key_at = text[start..].windows(KEY.len()).position(|window| window == KEY);
+    start + key_at.unwrap_or_default() + KEY.len()
 }
 
 pub(crate) fn push_file(text: &mut Vec<u8>, file: &str, finding: &Finding) {
-    text.extend_from_slice(br#"{"type":"file","file":"#);
-    push(text, file);
-    text.extend_from_slice(br#","findings":"#);
-    push(text, &[FindingJson::from(finding)]);
-    text.extend_from_slice(b"}\n");
+    push_line(text, &FileJson { file, findings: [finding.into()] });
 }

@@ -72,20 +72,20 @@ pub enum Listed<'a> {
 struct VerifiedChunk {
     summary: Summary,
     text: Vec<u8>,
-    /// Offsets in `text` where a game's number goes, which only the end of the pipeline knows.
+    /// Offsets in `text` of a 0 in place of a game's number, which only the end of the pipeline knows.
     numbers: Vec<(usize, u64)>,
-    entries: Vec<Unlisted>,
+    entries: Vec<PendingEntry>,
 }
 
-enum Unlisted {
+enum PendingEntry {
     Game(Box<Record>),
     Finding(Box<Finding>),
 }
 
 /// How many more findings of each code may be listed.
-struct Allowance([u64; Code::ALL.len()]);
+struct ListingQuota([u64; Code::ALL.len()]);
 
-impl Allowance {
+impl ListingQuota {
     fn admits(&mut self, finding: &Finding) -> bool {
         let left = &mut self.0[finding.code as usize];
         left.checked_sub(1).inspect(|&fewer| *left = fewer).is_some()
@@ -122,18 +122,18 @@ impl Verification {
         let batch = Batch { numbers, ..batch.clone() };
         // The workers hear how much room is left, so that they search no repair that is not listed.
         let left = [most; Code::ALL.len()].map(AtomicU64::new);
-        let (mut summary, mut allowance) = (Summary::default(), Allowance([most; _]));
+        let (mut summary, mut quota) = (Summary::default(), ListingQuota([most; _]));
         let work = |selector: &mut ChunkSelector<'_, '_>| {
             self.check(
                 selector,
-                Allowance(left.each_ref().map(|left| left.load(Ordering::Relaxed))),
+                ListingQuota(left.each_ref().map(|left| left.load(Ordering::Relaxed))),
             )
         };
         selection.run_until(&batch, monitor, work, |done, _| {
             summary.add(&done.output.summary);
             summary.files += u64::from(done.chunk.is_first);
-            self.hand_over(done, &mut allowance, list)?;
-            left.iter().zip(allowance.0).for_each(|(left, now)| left.store(now, Ordering::Relaxed));
+            self.hand_over(done, &mut quota, list)?;
+            left.iter().zip(quota.0).for_each(|(left, now)| left.store(now, Ordering::Relaxed));
             Ok::<_, io::Error>(ControlFlow::Continue(()))
         })?;
         Ok(summary)
@@ -142,25 +142,25 @@ impl Verification {
     fn hand_over(
         &self,
         done: ChunkResult<'_, VerifiedChunk>,
-        allowance: &mut Allowance,
+        quota: &mut ListingQuota,
         list: &mut dyn FnMut(Listed<'_>) -> io::Result<()>,
     ) -> io::Result<()> {
         let VerifiedChunk { text, numbers, entries, .. } = done.output;
         let mut written = 0;
         for (at, index) in numbers {
-            list(Listed::Text(&text[std::mem::replace(&mut written, at)..at]))?;
+            list(Listed::Text(&text[std::mem::replace(&mut written, at + 1)..at]))?;
             list(Listed::Text((done.games_before + index + 1).to_string().as_bytes()))?;
         }
         list(Listed::Text(&text[written..]))?;
         for entry in entries {
             match entry {
-                Unlisted::Finding(finding) if allowance.admits(&finding) => {
+                PendingEntry::Finding(finding) if quota.admits(&finding) => {
                     list(Listed::Finding(done.file, &finding))?
                 }
-                Unlisted::Finding(_) => {}
-                Unlisted::Game(mut record) => {
+                PendingEntry::Finding(_) => {}
+                PendingEntry::Game(mut record) => {
                     record.number += done.games_before;
-                    record.report.findings.retain(|finding| allowance.admits(finding));
+                    record.report.findings.retain(|finding| quota.admits(finding));
                     if self.all_games || !record.report.findings.is_empty() {
                         list(Listed::Game(done.file, &record))?
                     }
@@ -173,16 +173,16 @@ impl Verification {
     fn check(
         &self,
         selector: &mut ChunkSelector<'_, '_>,
-        mut allowance: Allowance,
+        mut quota: ListingQuota,
     ) -> VerifiedChunk {
         let mut chunk = VerifiedChunk::default();
         if matches!(self.listing, FindingList::Json) {
             chunk.text.reserve(selector.walk.chunk.bytes().len() / 4);
         }
-        while let Some(pick) = selector.next() {
-            match pick {
+        while let Some(item) = selector.next() {
+            match item {
                 SelectedItem::Match(game, _) => {
-                    self.on_game(selector.walk, &game, &mut allowance, &mut chunk)
+                    self.on_game(selector.walk, &game, &mut quota, &mut chunk)
                 }
                 SelectedItem::Passed(_) => {}
                 SelectedItem::Finding(finding) => {
@@ -203,7 +203,7 @@ impl Verification {
             FindingList::None => {}
             FindingList::Json => json::push_file(&mut chunk.text, file, &finding),
             FindingList::Lines(write) => chunk.text.extend(write(file, &finding).bytes()),
-            FindingList::Records { .. } => chunk.entries.push(Unlisted::Finding(finding)),
+            FindingList::Records { .. } => chunk.entries.push(PendingEntry::Finding(finding)),
         }
     }
 
@@ -212,7 +212,7 @@ impl Verification {
         &self,
         walk: &mut Walk<'a>,
         game: &GameText<'a>,
-        allowance: &mut Allowance,
+        quota: &mut ListingQuota,
         chunk: &mut VerifiedChunk,
     ) {
         if let Some(check) = self.extra_check {
@@ -228,7 +228,7 @@ impl Verification {
         }
         report
             .findings
-            .retain(|finding| finding.severity >= self.level && allowance.admits(finding));
+            .retain(|finding| finding.severity >= self.level && quota.admits(finding));
         if self.all_games || !report.findings.is_empty() {
             self.list_game(walk, game, chunk);
         }
@@ -244,8 +244,7 @@ impl Verification {
         match &self.listing {
             FindingList::None => {}
             FindingList::Json => {
-                let encoding = walk.chunk.encoding;
-                let at = json::push_game(text, walk.file, place.line, game.text, encoding, report);
+                let at = json::push_game(text, walk.file, place.line, &walk.decoder(game), report);
                 chunk.numbers.push((at, game.index));
             }
             FindingList::Lines(write) => report
@@ -255,7 +254,7 @@ impl Verification {
             FindingList::Records { .. } => {
                 let record =
                     Record::located(game.index + 1, place, game.text, options, report.clone());
-                chunk.entries.push(Unlisted::Game(Box::new(record)));
+                chunk.entries.push(PendingEntry::Game(Box::new(record)));
             }
         }
     }

@@ -3,6 +3,7 @@
 use plycheck_chess::{Color, Ending, Outcome};
 use plycheck_pgn::check::{Report, Status};
 use plycheck_pgn::finding::{Code, Finding, Severity};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
 const RESULTS: [Outcome; 4] =
     [Outcome::Win(Color::White), Outcome::Draw, Outcome::Win(Color::Black), Outcome::Unknown];
@@ -99,21 +100,37 @@ impl Summary {
         let counted = |&code: &Code| (code, self.at_least(code, Severity::Note));
         Code::ALL.iter().map(counted).filter(|&(_, found)| found > 0)
     }
+}
 
-    /// The record that closes the JSON format.
-    pub fn json(&self) -> serde_json::Value {
-        use serde_json::{Value, json};
-        json!({
-            "type": "summary",
-            "files": self.files,
-            "games": self.games(),
-            "valid": self.with_status(Status::Valid),
-            "invalid": self.with_status(Status::Invalid),
-            "skipped": self.with_status(Status::Skipped),
-            "plies": self.plies,
-            "results": Value::from_iter(self.results().map(|(result, n)| (result.as_str(), n))),
-            "endings": Value::from_iter(self.endings().map(|(ending, n)| (ending.name(), n))),
-            "findings": Value::from_iter(self.findings().map(|(code, n)| (code.name(), n))),
-        })
+/// The record that closes the JSON format.
+impl Serialize for Summary {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut record = serializer.serialize_map(None)?;
+        record.serialize_entry("type", "summary")?;
+        record.serialize_entry("files", &self.files)?;
+        record.serialize_entry("games", &self.games())?;
+        for status in [Status::Valid, Status::Invalid, Status::Skipped] {
+            record.serialize_entry(status.name(), &self.with_status(status))?;
+        }
+        record.serialize_entry("plies", &self.plies)?;
+        record.serialize_entry("results", &Counts::named(self.results(), Outcome::as_str))?;
+        record.serialize_entry("endings", &Counts::named(self.endings(), Ending::name))?;
+        record.serialize_entry("findings", &Counts::named(self.findings(), Code::name))?;
+        record.end()
+    }
+}
+
+/// An object whose keys keep their order.
+struct Counts(Vec<(&'static str, u64)>);
+
+impl Counts {
+    fn named<T>(counts: impl Iterator<Item = (T, u64)>, name: fn(T) -> &'static str) -> Counts {
+        Counts(counts.map(|(what, count)| (name(what), count)).collect())
+    }
+}
+
+impl Serialize for Counts {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
     }
 }

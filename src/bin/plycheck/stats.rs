@@ -6,10 +6,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck_chess::notation::count;
-use plycheck_export::stats::{Breakdown, GroupKey, Grouping, Spread, Statistics, Totals};
+use plycheck_export::stats::{Breakdown, GroupKey, Grouping, Overview, Statistics, StatisticsJson, Totals};
 use plycheck_pgn::grammar::printable;
 use plycheck_query::Property;
-use serde_json::{Value, json};
 
 use crate::args::BulkReading;
 use crate::console::Console;
@@ -20,8 +19,7 @@ use crate::selecting::Selecting;
 use crate::terminal::{Table, Theme};
 
 const BAR_WIDTH: u64 = 20;
-/// How many players and openings are listed, and how many groups by a text.
-const TOP_OF_SPREAD: usize = 10;
+/// How many groups by a text are listed.
 const TOP_OF_GROUPS: usize = 30;
 /// More bands than this are joined into wider ones.
 const MOST_BANDS: usize = 14;
@@ -58,64 +56,14 @@ impl StatsArgs {
             AnswerFormat::Human => {
                 write!(out, "{}", as_tables(&statistics, self.top, console.theme))?
             }
-            AnswerFormat::Json => writeln!(out, "{}", as_json(&statistics, self.top))?,
+            AnswerFormat::Json => {
+                serde_json::to_writer(&mut *out, &StatisticsJson::new(&statistics, self.top))
+                    .map_err(std::io::Error::from)?;
+                writeln!(out)?
+            }
         }
         Ok(Verdict::passed_if(statistics.totals.invalid == 0 && !statistics.is_partial))
     }
-}
-
-fn as_json(statistics: &Statistics, top: Option<usize>) -> Value {
-    let mut all = totals_json(json!({}), &statistics.totals);
-    all["invalid"] = statistics.totals.invalid.into();
-    all["skipped"] = statistics.totals.skipped.into();
-    let group = |key: Value, totals: &Totals| totals_json(json!({ "key": key }), totals);
-    match &statistics.breakdown {
-        Breakdown::Groups(grouping) => {
-            let key = |key: &GroupKey| match key {
-                GroupKey::Number(number) => json!(number),
-                GroupKey::Text(text) => json!(text),
-                GroupKey::Unknown => Value::Null,
-            };
-            let groups = grouping.groups().into_iter().take(top.unwrap_or(usize::MAX));
-            all["by"] = grouping.by.to_string().into();
-            all["groups"] = groups.map(|(found, totals)| group(key(found), &totals)).collect();
-        }
-        Breakdown::Spread(spread) => {
-            let (top, players) = (top.unwrap_or(TOP_OF_SPREAD), spread.players());
-            let bands = |bands: &BTreeMap<u32, Totals>| {
-                bands.iter().map(|(&low, totals)| group(low.into(), totals)).collect()
-            };
-            all["players"] = players.len().into();
-            all["top_players"] = (players.iter().take(top))
-                .map(|(name, score)| {
-                    json!({
-                        "name": name,
-                        "games": score.games,
-                        "wins": score.wins,
-                        "draws": score.draws,
-                        "losses": score.losses,
-                    })
-                })
-                .collect();
-            all["years"] = bands(&spread.years);
-            all["ratings"] = bands(&spread.ratings);
-            all["lengths"] = bands(&spread.lengths);
-            let openings = spread.openings().into_iter().take(top);
-            all["openings"] = openings.map(|(name, totals)| group(name.into(), &totals)).collect();
-        }
-    }
-    all
-}
-
-fn totals_json(mut object: Value, totals: &Totals) -> Value {
-    object["games"] = totals.games.into();
-    object["white"] = totals.white.into();
-    object["draws"] = totals.draws.into();
-    object["black"] = totals.black.into();
-    object["average_elo"] = totals.average_rating().into();
-    object["average_plies"] =
-        totals.average_plies().map(|plies| (plies * 100.0).round() / 100.0).into();
-    object
 }
 
 fn as_tables(statistics: &Statistics, top: Option<usize>, theme: Theme) -> String {
@@ -126,16 +74,16 @@ fn as_tables(statistics: &Statistics, top: Option<usize>, theme: Theme) -> Strin
     let mut sections = vec![headline(all, theme)];
     match &statistics.breakdown {
         Breakdown::Groups(grouping) => sections.push(groups(grouping, all, top, theme)),
-        Breakdown::Spread(spread) => {
-            let top = top.unwrap_or(TOP_OF_SPREAD);
+        Breakdown::Overview(overview) => {
+            let top = top.unwrap_or(Overview::TOP);
             let openings =
-                spread.openings().into_iter().map(|(name, totals)| (name.into(), totals));
+                overview.openings().into_iter().map(|(name, totals)| (name.into(), totals));
             sections.extend([
-                shares("Year", banded(&spread.years, 1), all, theme),
-                shares("Rating", banded(&spread.ratings, Spread::RATING_BAND), all, theme),
-                shares("Plies", lengths(spread), all, theme),
+                shares("Year", banded(&overview.years, 1), all, theme),
+                shares("Rating", banded(&overview.ratings, Overview::RATING_BAND), all, theme),
+                shares("Plies", lengths(overview), all, theme),
                 shares("Opening", openings.take(top).collect(), all, theme),
-                players(spread, top, theme),
+                players(overview, top, theme),
             ]);
         }
     }
@@ -233,20 +181,20 @@ fn banded(bands: &BTreeMap<u32, Totals>, width: u32) -> Vec<(String, Totals)> {
 }
 
 /// The few very long games share a row.
-fn lengths(spread: &Spread) -> Vec<(String, Totals)> {
+fn lengths(overview: &Overview) -> Vec<(String, Totals)> {
     const VERY_LONG: u32 = 200;
-    let mut usual = spread.lengths.clone();
+    let mut usual = overview.lengths.clone();
     let very_long = usual.split_off(&VERY_LONG).into_values().reduce(|mut sum, totals| {
         sum += totals;
         sum
     });
-    let mut rows = banded(&usual, Spread::LENGTH_BAND);
+    let mut rows = banded(&usual, Overview::LENGTH_BAND);
     rows.extend(very_long.map(|totals| (format!("{VERY_LONG}+"), totals)));
     rows
 }
 
-fn players(spread: &Spread, top: usize, theme: Theme) -> String {
-    let players = spread.players();
+fn players(overview: &Overview, top: usize, theme: Theme) -> String {
+    let players = overview.players();
     if players.is_empty() {
         return String::new();
     }

@@ -31,7 +31,7 @@ impl Run {
     }
 
     pub fn summary(&self) -> Value {
-        self.records().pop().unwrap()
+        self.records().pop().unwrap_or_else(|| panic!("no record: {self:?}"))
     }
 
     /// Checks the exit status.

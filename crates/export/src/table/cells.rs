@@ -1,6 +1,17 @@
 //! The cells of one column, in the buffers that Arrow specifies.
 
-use super::CellType;
+/// What the cells of a column hold, where they are not null.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CellType {
+    /// A whole number of 64 bits.
+    Integer,
+    /// A floating-point number of 64 bits.
+    Real,
+    /// UTF-8.
+    Text,
+    /// 64 bytes from a1 to h8: 0 for an empty square, 1 to 6 for `PNBRQK`, 7 to 12 for `pnbrqk`.
+    Board,
+}
 
 /// How many bytes a cell of [`CellType::Board`] has.
 pub(super) const BOARD_BYTES: usize = 64;

@@ -1,30 +1,25 @@
 //! Which columns there are, and their types.
 
-use super::{RowKind, TableFormat};
 use plycheck_query::{Field, Property, QueryErrorKind};
 
-/// What the cells of a column hold, where they are not null.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CellType {
-    /// A whole number of 64 bits.
-    Integer,
-    /// A floating-point number of 64 bits.
-    Real,
-    /// UTF-8.
-    Text,
-    /// 64 bytes from a1 to h8: 0 for an empty square, 1 to 6 for `PNBRQK`, 7 to 12 for `pnbrqk`.
-    Board,
+use super::cells::CellType;
+
+/// What a row is about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RowKind {
+    /// A game.
+    #[default]
+    Games,
+    /// A move of a game's main line.
+    Moves,
 }
 
 /// A column with one value for a whole game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum GameColumn {
     Property(Property),
-    /// The text of the first of these that is known.
-    FirstKnown(Vec<Property>),
     File,
     Moves,
-    NumberedMoves,
     StartFen,
     FinalFen,
     Findings,
@@ -61,9 +56,8 @@ const fn field(field: Field) -> GameColumn {
     GameColumn::Property(Property::Field(field))
 }
 
-/// The columns of a game that queries do not have. The capitalised ones are headings of the usual
-/// table, which can so be asked for by name.
-const GAME_COLUMNS: [(&str, GameColumn, CellType); 13] = [
+/// The columns of a game that queries do not have.
+const GAME_COLUMNS: [(&str, GameColumn, CellType); 7] = [
     ("file", GameColumn::File, CellType::Text),
     ("moves", GameColumn::Moves, CellType::Text),
     ("start_fen", GameColumn::StartFen, CellType::Text),
@@ -71,12 +65,6 @@ const GAME_COLUMNS: [(&str, GameColumn, CellType); 13] = [
     ("findings", GameColumn::Findings, CellType::Text),
     ("tags", GameColumn::Tags, CellType::Text),
     ("match_ply", GameColumn::MatchPly, CellType::Integer),
-    ("Plies", field(Field::Plies), CellType::Integer),
-    ("Status", field(Field::Status), CellType::Text),
-    ("Ending", field(Field::Ending), CellType::Text),
-    ("Findings", GameColumn::Findings, CellType::Text),
-    ("FinalFEN", GameColumn::FinalFen, CellType::Text),
-    ("Moves", GameColumn::NumberedMoves, CellType::Text),
 ];
 
 const MOVE_COLUMNS: [(&str, MoveColumn, CellType); 14] = [
@@ -96,9 +84,9 @@ const MOVE_COLUMNS: [(&str, MoveColumn, CellType); 14] = [
     ("comment", MoveColumn::Comment, CellType::Text),
 ];
 
-const USUAL_FOR_GAMES: &str = "Event Site Date Round White Black Result WhiteElo BlackElo \
-    TimeControl Termination ECO Opening Plies Status Ending Findings FinalFEN Moves";
-const USUAL_FOR_MOVES: &str = "game ply san uci fen clock eval mate";
+const DEFAULT_FOR_GAMES: &str = "id Event Site date Round White Black Result WhiteElo BlackElo \
+    TimeControl Termination eco opening plies status ending findings final_fen moves";
+const DEFAULT_FOR_MOVES: &str = "id game ply san uci fen clock eval mate";
 
 /// One column of a table.
 #[derive(Clone, Debug)]
@@ -150,7 +138,7 @@ impl ColumnSpec {
 
     /// Whether it takes more than the replay: SAN, comments, or tags in their strict form.
     pub(super) fn needs_text(&self) -> bool {
-        use GameColumn::{FirstKnown, Moves, NumberedMoves, Tags};
+        use GameColumn::{Moves, Tags};
         use MoveColumn::*;
         match &self.source {
             ColumnSource::Move(column) => {
@@ -162,7 +150,7 @@ impl ColumnSpec {
                 is_written && self.cell_type == CellType::Text
             }
             ColumnSource::Game(column) => {
-                matches!(column, FirstKnown(_) | Moves | NumberedMoves | Tags)
+                matches!(column, Moves | Tags)
             }
         }
     }
@@ -172,28 +160,23 @@ impl ColumnSpec {
         matches!(self.source, ColumnSource::Move(Clock | Spent | Eval | Mate | Depth))
     }
 
+    /// Whether nearly all its cells differ, so that a dictionary of them would save nothing.
+    pub(super) fn seldom_repeats(&self) -> bool {
+        use GameColumn::{FinalFen, Moves, Property as Of, Tags};
+        matches!(
+            self.source,
+            ColumnSource::Move(MoveColumn::Fen | MoveColumn::Board)
+                | ColumnSource::Game(Moves | FinalFen | Tags | Of(Property::Field(Field::Id)))
+        )
+    }
+
     pub(super) fn is_game_number(&self) -> bool {
         self.source == ColumnSource::Game(field(Field::Game))
     }
 }
 
 /// The columns of a table for which none are named.
-pub(super) fn usual(rows: RowKind, format: TableFormat) -> Vec<ColumnSpec> {
-    let names = if rows == RowKind::Games { USUAL_FOR_GAMES } else { USUAL_FOR_MOVES };
-    let columns = names.split(' ').filter_map(|name| ColumnSpec::named(name).ok());
-    columns.map(|column| in_usual_table(column, format)).collect()
-}
-
-/// The usual table fills a missing date or opening in, and its CSV has ratings as they are written.
-fn in_usual_table(column: ColumnSpec, format: TableFormat) -> ColumnSpec {
-    let substitute = match column.name() {
-        "Date" => Some(Property::Tag("UTCDate".into())),
-        "ECO" => Some(Property::Field(Field::Eco)),
-        "Opening" => Some(Property::Field(Field::Opening)),
-        "WhiteElo" | "BlackElo" if format == TableFormat::Csv => None,
-        _ => return column,
-    };
-    let properties = [Property::Tag(column.name.clone())].into_iter().chain(substitute).collect();
-    let source = ColumnSource::Game(GameColumn::FirstKnown(properties));
-    ColumnSpec { source, cell_type: CellType::Text, ..column }
+pub(super) fn defaults(rows: RowKind) -> Vec<ColumnSpec> {
+    let names = if rows == RowKind::Games { DEFAULT_FOR_GAMES } else { DEFAULT_FOR_MOVES };
+    names.split(' ').filter_map(|name| ColumnSpec::named(name).ok()).collect()
 }

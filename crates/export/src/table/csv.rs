@@ -3,18 +3,9 @@
 use std::io::Write;
 
 use super::cells::CellValue;
-use super::{RowBatch, TableLayout};
+use super::layout::{FormulaGuard, TableLayout};
+use super::rows::RowBatch;
 use plycheck_query::Value;
-
-/// Whether a cell that a spreadsheet would run as a formula gets a `'` in front.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum FormulaGuard {
-    /// It does, unless it is a number.
-    #[default]
-    On,
-    /// Every cell is left as it is.
-    Off,
-}
 
 impl FormulaGuard {
     /// Appends a line with these cells.

@@ -1,21 +1,34 @@
 //! All the selected games of a chunk as one batch, for a program that takes the columns as they are.
 
+use plycheck_pgn::check::{Report, Status};
 use plycheck_pgn::finding::{Code, Finding, Span};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::input::{Content, GameText};
 use plycheck_pgn::time_control::TimeControl;
 use plycheck_pgn::write::Transcript;
 
-use super::rows::RowParts;
-use super::{ColumnSpec, Oversize, RowBatch, RowSource, TableLayout};
-use plycheck_io::InputFindings;
+use super::column::{ColumnSpec, RowKind};
+use super::layout::TableLayout;
+use super::parts::RowParts;
+use super::rows::{Oversize, RowBatch, RowSource};
+use plycheck_io::{FileFinding, InputFindings};
 use plycheck_query::{ChunkSelector, GameSummary, Hit, SelectedItem};
 
+/// What a chunk gives a table.
+pub struct GatheredRows<'l> {
+    /// The rows.
+    pub rows: RowBatch<'l>,
+    /// What is wrong beside the games, and each game that is too large for rows.
+    pub findings: InputFindings,
+    /// In a table of moves, the reason for each game whose main line has moves without a row.
+    pub incomplete: Vec<FileFinding>,
+}
+
 impl TableLayout {
-    /// The rows of the games that `selector` selects, each as far as it replays. A game that is too
-    /// large is among the faults.
-    pub fn gather(&self, selector: &mut ChunkSelector<'_, '_>) -> (RowBatch<'_>, InputFindings) {
-        let (mut batch, mut faults) = (self.batch(), InputFindings::default());
+    /// The rows of the games that `selector` selects, each as far as it replays.
+    pub fn gather(&self, selector: &mut ChunkSelector<'_, '_>) -> GatheredRows<'_> {
+        let (mut batch, mut findings) = (self.batch(), InputFindings::default());
+        let mut incomplete = Vec::new();
         let mut transcript =
             self.columns.iter().any(ColumnSpec::needs_text).then(Transcript::default);
         loop {
@@ -27,11 +40,11 @@ impl TableLayout {
                 None => selector.next(),
             };
             let (text, hit) = match pick {
-                None => return (batch, faults),
+                None => return GatheredRows { rows: batch, findings, incomplete },
                 Some(SelectedItem::Match(text, hit)) => (text, hit),
                 Some(SelectedItem::Passed(_)) => continue,
                 Some(SelectedItem::Finding(finding)) => {
-                    faults.add(selector.walk.file, &finding);
+                    findings.add(selector.walk.file, &finding);
                     continue;
                 }
             };
@@ -46,10 +59,20 @@ impl TableLayout {
                 walk.locate(&text);
                 let mut errors = walk.verifier.report.errors();
                 let refusal = errors.find(|finding| finding.code == Code::LimitExceeded);
-                refusal.into_iter().for_each(|finding| faults.add(walk.file, finding));
+                refusal.into_iter().for_each(|finding| findings.add(walk.file, finding));
+            } else if self.rows == RowKind::Moves && is_incomplete(&selector.walk.verifier.report) {
+                selector.walk.locate(&text);
+                let report = &selector.walk.verifier.report;
+                let variant = report.findings.iter().find(|it| it.code == Code::UnsupportedVariant);
+                let reason = variant.or(report.errors().find(|error| !error.variation));
+                incomplete.extend(reason.map(|it| FileFinding::new(selector.walk.file, it)));
             }
         }
     }
+}
+
+fn is_incomplete(report: &Report) -> bool {
+    report.status != Status::Valid && !report.complete
 }
 
 impl From<Oversize> for Finding {

@@ -1,127 +1,25 @@
 //! Tables with a row for each game or each move.
 //!
 //! A [`TableLayout`] names the columns. A [`RowBatch`] holds the cells of some games, typed and laid
-//! out as Arrow has them, and is then written as CSV or encoded for a [`ParquetWriter`].
+//! out as Arrow has them, and is then written as CSV or staged for a [`ParquetWriter`].
 
 mod cells;
 mod column;
 mod csv;
 mod game_cells;
 mod gather;
+mod layout;
 mod move_cells;
 mod parquet;
+mod parts;
 mod rows;
 #[cfg(test)]
 mod tests;
 
-pub use cells::{CellValues, Cells};
-pub use column::{CellType, ColumnSpec};
-pub use csv::FormulaGuard;
-pub use parquet::ParquetWriter;
+pub use cells::{CellType, CellValues, Cells};
+pub use column::{ColumnSpec, RowKind};
+pub use gather::GatheredRows;
+pub use layout::{ColumnError, FormulaGuard, TableFormat, TableLayout, TableOptions};
+pub use self::parquet::ParquetWriter;
 pub use rows::{Oversize, RowBatch, RowSource};
 
-use plycheck_query::QueryErrorKind;
-
-/// What a row is about.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum RowKind {
-    /// A game.
-    #[default]
-    Games,
-    /// A move of a game's main line.
-    Moves,
-}
-
-/// How a table is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TableFormat {
-    /// Text, which holds no `board`.
-    Csv,
-    /// Typed columns.
-    Parquet,
-}
-
-/// A table as it is asked for. The default is a row a game, with the usual columns.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct TableOptions {
-    /// What a row is about.
-    pub rows: RowKind,
-    /// The names of the columns, or none for the usual ones.
-    pub columns: Vec<String>,
-    /// Whether CSV keeps a spreadsheet from running a cell.
-    pub guard: FormulaGuard,
-}
-
-/// Why there is no table with the columns that were asked for.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ColumnError {
-    /// The name is neither a column's nor a tag's.
-    #[error("--columns: {0}")]
-    Unknown(QueryErrorKind),
-    /// The column is about a move, and the rows are games.
-    #[error("the column `{0}` is about a move; add --rows moves")]
-    AboutMoves(String),
-    /// The column is named twice.
-    #[error("the column `{0}` is named twice")]
-    Repeated(String),
-    /// `board` was asked for in CSV.
-    #[error("the column `board` is 64 bytes, which CSV cannot hold; take `fen`, or write Parquet")]
-    BoardInCsv,
-}
-
-/// The columns of a table.
-#[derive(Clone, Debug)]
-pub struct TableLayout {
-    rows: RowKind,
-    format: TableFormat,
-    columns: Vec<ColumnSpec>,
-    guard: FormulaGuard,
-}
-
-impl TableLayout {
-    /// The table that `options` ask for.
-    ///
-    /// # Errors
-    /// If a column does not exist or does not fit the rows or the format.
-    pub fn new(options: &TableOptions, format: TableFormat) -> Result<TableLayout, ColumnError> {
-        let TableOptions { rows, guard, .. } = *options;
-        if options.columns.is_empty() {
-            return Ok(TableLayout { rows, format, columns: column::usual(rows, format), guard });
-        }
-        let mut columns: Vec<ColumnSpec> = Vec::new();
-        for name in options.columns.iter().map(|name| name.trim()) {
-            let column = ColumnSpec::named(name).map_err(ColumnError::Unknown)?;
-            if rows == RowKind::Games && column.is_about_moves() {
-                return Err(ColumnError::AboutMoves(name.to_owned()));
-            }
-            if format == TableFormat::Csv && column.cell_type() == CellType::Board {
-                return Err(ColumnError::BoardInCsv);
-            }
-            if columns.iter().any(|earlier| earlier.name() == name) {
-                return Err(ColumnError::Repeated(name.to_owned()));
-            }
-            columns.push(column);
-        }
-        Ok(TableLayout { rows, format, columns, guard })
-    }
-
-    /// What a row is about.
-    pub fn rows(&self) -> RowKind {
-        self.rows
-    }
-
-    /// How it is stored.
-    pub fn format(&self) -> TableFormat {
-        self.format
-    }
-
-    /// The columns, in order.
-    pub fn columns(&self) -> &[ColumnSpec] {
-        &self.columns
-    }
-
-    /// Whether a column has the games' numbers.
-    pub fn needs_numbers(&self) -> bool {
-        self.columns.iter().any(ColumnSpec::is_game_number)
-    }
-}

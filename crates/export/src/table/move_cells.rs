@@ -5,10 +5,9 @@ use plycheck_pgn::comment::{
     ClockTime, CommentReader, Evaluation, MoveFacts, push_without_commands,
 };
 
-use super::Cells;
-use super::cells::{BOARD_BYTES, CellValue, push_words};
+use super::cells::{BOARD_BYTES, CellValue, Cells, push_words};
 use super::column::MoveColumn;
-use super::rows::RowParts;
+use super::parts::RowParts;
 
 impl RowParts<'_> {
     /// Reads the comments of each move into `facts`.

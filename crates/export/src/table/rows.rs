@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use plycheck_chess::{Move, Position};
 use plycheck_pgn::comment::MoveFacts;
 use plycheck_pgn::time_control::TimeControl;
 use plycheck_pgn::write::Transcript;
 
-use super::column::ColumnSource;
-use super::{Cells, ColumnSpec, RowKind, TableLayout};
+use super::cells::Cells;
+use super::column::{ColumnSource, ColumnSpec, RowKind};
+use super::layout::TableLayout;
+use super::parts::RowParts;
 use plycheck_query::openings::{self, Opening};
 use plycheck_query::{Candidate, GameId, GameSummary, Hit};
 
@@ -134,20 +135,6 @@ impl RowBatch<'_> {
         self.run_ends.push(self.run_ends.last().unwrap_or(&0) + rows as i64);
         Ok(())
     }
-}
-
-/// What the cells of one game are made from.
-pub(super) struct RowParts<'a> {
-    pub game: &'a dyn Candidate,
-    pub file: &'a str,
-    pub match_ply: Option<u32>,
-    /// The first and the last known position of the main line.
-    pub ends: Option<[&'a Position; 2]>,
-    /// The main line, if the rows are moves.
-    pub moves: &'a [Move],
-    /// It may be empty unless a column [needs text](ColumnSpec::needs_text).
-    pub transcript: &'a Transcript,
-    pub control: Option<TimeControl>,
 }
 
 struct TranscribedGame<'a> {

@@ -6,16 +6,16 @@ use plycheck_pgn::time_control::TimeControl;
 use plycheck_pgn::write::Transcript;
 
 use super::*;
-use plycheck_io::{Batch, ChunkResult, GameNumbers, InputFindings, Monitor, Notices};
+use plycheck_io::{Batch, ChunkResult, GameNumbers, Monitor, Notices};
 use plycheck_query::{GameSummary, Hit, Selection};
 
-fn layout(rows: RowKind, columns: &str, format: TableFormat) -> Result<TableLayout, ColumnError> {
+pub(super) fn layout(rows: RowKind, columns: &str, format: TableFormat) -> Result<TableLayout, ColumnError> {
     let columns = columns.split_terminator(',').map(str::to_owned).collect();
     TableLayout::new(&TableOptions { rows, columns, guard: FormulaGuard::On }, format)
 }
 
 /// The rows of those games that are not too large.
-fn filled<'l>(layout: &'l TableLayout, games: &[&str]) -> RowBatch<'l> {
+pub(super) fn filled<'l>(layout: &'l TableLayout, games: &[&str]) -> RowBatch<'l> {
     let (mut batch, mut verifier) = (layout.batch(), Verifier::new(Options::default()));
     for (number, text) in (1..).zip(games.iter().map(|game| game.as_bytes())) {
         let transcript = Transcript::of(&Game::read(text, &mut verifier));
@@ -40,7 +40,7 @@ fn csv(rows: RowKind, columns: &str, games: &[&str]) -> String {
     csv_of(&layout(rows, columns, TableFormat::Csv).unwrap(), games)
 }
 
-const TIMED: &str = r#"[White "-persian-"][WhiteElo "1500?"][BlackElo "?"][WhiteRatingDiff "-7"]
+pub(super) const TIMED: &str = r#"[White "-persian-"][WhiteElo "1500?"][BlackElo "?"][WhiteRatingDiff "-7"]
 [TimeControl "60"][Round "2.1"][Odds "-1.5"]
 
 1. e4 {[%eval -0.25,18] [%clk 0:00:59.5]} (1. d4 {other}) e5?! $14 {[%clk 0:00:58] "Open", and
@@ -65,10 +65,7 @@ fn a_position_is_the_one_before_its_move() {
     let expected =
         "move_number,fen\n9,1k6/8/8/8/8/8/8/R3K3 b Q - 3 9\n10,2k5/8/8/8/8/8/8/R3K3 w Q - 4 10\n";
     assert_eq!(csv(RowKind::Moves, "move_number,fen", &[game]), expected);
-    assert_eq!(
-        csv(RowKind::Games, "moves,Moves", &[game]),
-        "moves,Moves\nKc8 O-O-O,9... Kc8 10. O-O-O\n"
-    );
+    assert_eq!(csv(RowKind::Games, "moves", &[game]), "moves\nKc8 O-O-O\n");
 
     let layout = layout(RowKind::Moves, "board,file", TableFormat::Parquet).unwrap();
     let batch = filled(&layout, &[game, TIMED]);
@@ -92,19 +89,32 @@ fn text_is_guarded_and_numbers_are_not() {
 }
 
 #[test]
-fn the_usual_table_fills_in_date_and_opening() {
-    let table =
-        csv(RowKind::Games, "", &["[UTCDate \"2024.03.09\"][WhiteElo \"9?\"] 1. e4 c5 1-0"]);
-    let row = ",,2024.03.09,,,,1-0,9?,,,,B20,Sicilian Defense,2,valid,,missing-tag,\
-        rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2,1. e4 c5";
-    assert_eq!(table.lines().nth(1), Some(row));
-    assert_eq!(table.lines().next().unwrap().split(',').count(), 19);
+fn the_default_tables_join_by_id_and_show_what_their_names_do_when_asked_for() {
+    let games = ["[UTCDate \"2024.03.09\"][WhiteElo \"1900?\"] 1. e4 c5 1-0"];
+    let [of_games, of_moves] = [RowKind::Games, RowKind::Moves].map(|rows| {
+        let table = csv(rows, "", &games);
+        assert_eq!(table, csv(rows, table.lines().next().unwrap(), &games));
+        table.lines().nth(1).unwrap().to_owned()
+    });
+    let (id, row) = of_games.split_once(',').unwrap();
+    let expected = ",,2024.03.09,,,,1-0,1900,,,,B20,Sicilian Defense,2,valid,,missing-tag,\
+        rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2,e4 c5";
+    assert_eq!((id.len(), row), (32, expected));
+    assert!(of_moves.starts_with(&format!("{id},1,1,e4,")), "{of_moves}");
+}
+
+#[test]
+fn a_game_whose_moves_lack_rows_is_named() {
+    let layout = layout(RowKind::Moves, "san", TableFormat::Parquet).unwrap();
+    let pgn = "1. d4 Ke7 *\n1. e4 (1. Ke2) e5 *\n[Variant \"Bughouse\"] 1. e4 *\n[FEN \"8\"] 1. e4 *";
+    let incomplete = gathered(&layout, pgn).incomplete;
+    assert_eq!(Vec::from_iter(incomplete.iter().map(|it| it.finding.line)), [1, 3, 4]);
 }
 
 #[test]
 fn a_wrong_column_is_refused_with_the_way_out() {
     for (rows, columns, advice) in [
-        (RowKind::Games, "White,san", "--rows moves"),
+        (RowKind::Games, "White,san", "about a move"),
         (RowKind::Moves, "board", "Parquet"),
         (RowKind::Moves, "clok", "did you mean `clock`?"),
         (RowKind::Moves, "white", "did you mean `White`?"),
@@ -121,12 +131,12 @@ fn a_huge_cell_is_not_repeated_for_every_move() {
     let layout = layout(RowKind::Moves, "Event", TableFormat::Csv).unwrap();
     let around = filled(&layout, &[TIMED, &game, TIMED]);
     assert_eq!(around.columns, filled(&layout, &[TIMED, TIMED]).columns);
-    let (batch, faults) = gathered(&layout, &format!("\n{game}"));
-    assert!(batch.run_ends.is_empty());
-    assert_eq!(faults.errors.iter().map(|fault| fault.finding.line).collect::<Vec<_>>(), [2]);
+    let GatheredRows { rows, findings, .. } = gathered(&layout, &format!("\n{game}"));
+    assert!(rows.run_ends.is_empty());
+    assert_eq!(findings.errors.iter().map(|error| error.finding.line).collect::<Vec<_>>(), [2]);
 }
 
-fn gathered<'l>(layout: &'l TableLayout, pgn: &str) -> (RowBatch<'l>, InputFindings) {
+fn gathered<'l>(layout: &'l TableLayout, pgn: &str) -> GatheredRows<'l> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, pgn).unwrap();
     let batch = Batch::new(vec![file.path().into()], Options::default());
@@ -152,12 +162,12 @@ fn gathered_rows_are_those_of_the_tree_with_or_without_a_transcript() {
         "[Variant \"Atomic\"] 1. e4 *",
     ];
     for (rows, columns) in [
-        (RowKind::Moves, "game,WhiteElo,eco,ply,turn,uci,fen,board"),
-        (RowKind::Moves, "Event,san,clock,comment"),
+        (RowKind::Moves, "id,game,WhiteElo,eco,ply,turn,uci,fen,board"),
+        (RowKind::Moves, "id,Event,san,clock,comment"),
         (RowKind::Games, "plies,result,status,start_fen,final_fen,findings"),
     ] {
         let layout = layout(rows, columns, TableFormat::Parquet).unwrap();
-        let (batch, expected) = (gathered(&layout, &games.join("\n\n")).0, filled(&layout, &games));
+        let (batch, expected) = (gathered(&layout, &games.join("\n\n")).rows, filled(&layout, &games));
         assert_eq!(
             (batch.columns, batch.run_ends),
             (expected.columns, expected.run_ends),
@@ -166,42 +176,3 @@ fn gathered_rows_are_those_of_the_tree_with_or_without_a_transcript() {
     }
 }
 
-fn parquet_of(layout: &TableLayout, games: &[&str], copies: usize, threads: usize) -> Vec<u8> {
-    let (mut encoded, mut file) = (Vec::new(), Vec::new());
-    filled(layout, games).encode_for_parquet(&mut encoded);
-    let mut writer = ParquetWriter::start(layout, threads, &mut file).unwrap();
-    (0..copies).for_each(|_| writer.add(&encoded, &mut file).unwrap());
-    writer.finish(&mut file).unwrap();
-    file
-}
-
-/// What each zstd frame of a file holds.
-fn pages(file: &[u8]) -> Vec<Vec<u8>> {
-    let frames = memchr::memmem::find_iter(file, b"\x28\xB5\x2F\xFD").map(|start| &file[start..]);
-    let unpack = |frame: &[u8]| {
-        let size = zstd::zstd_safe::find_frame_compressed_size(frame).unwrap();
-        zstd::decode_all(&frame[..size]).unwrap()
-    };
-    frames.map(unpack).collect()
-}
-
-#[test]
-fn parquet_has_nulls_as_levels_and_a_games_cell_once() {
-    let layout = layout(RowKind::Moves, "mate,White", TableFormat::Parquet).unwrap();
-    let file = parquet_of(&layout, &[TIMED, "1. d4 *"], 1, 1);
-    let mate = [&[6, 0, 0, 0, 4, 0, 2, 1, 2, 0][..], &(-3_i64).to_le_bytes()].concat();
-    let dictionary = b"\x09\0\0\0-persian-".to_vec();
-    let white = vec![4, 0, 0, 0, 6, 1, 2, 0, 24, 6, 0, 0, 0];
-    assert_eq!(pages(&file), [mate, dictionary, white]);
-    assert!(file.starts_with(b"PAR1") && file.ends_with(b"PAR1"));
-}
-
-#[test]
-fn row_groups_are_bounded_and_the_same_on_any_threads() {
-    let layout = layout(RowKind::Games, "Event", TableFormat::Parquet).unwrap();
-    let game = format!("[Event \"{}\"] *", "x".repeat(1 << 20));
-    let file = parquet_of(&layout, &[&game], 50, 1);
-    let mebibytes: Vec<usize> = pages(&file).iter().map(|page| page.len() >> 20).collect();
-    assert_eq!(mebibytes, [16, 16, 16, 2]);
-    assert!(file == parquet_of(&layout, &[&game], 50, 3));
-}

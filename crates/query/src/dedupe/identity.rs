@@ -1,19 +1,22 @@
 //! The rule that says when one game is a copy of another.
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128};
 
 use plycheck_chess::{Move, Outcome};
 use plycheck_pgn::check::{Status, Verifier};
 use plycheck_pgn::game::header_tags;
 use plycheck_pgn::grammar::{Date, Decoder, is_known};
 
+use crate::game_id::GameId;
 use crate::matching::{Player, fold, surname};
 
 /// Many different games share fewer half-moves than this, so the tags must prove that two are one.
 const SHORT: usize = 30;
-/// Games that share this many are one, even if only one of the names is recognised.
+/// Games that share this many may differ in one name or in the day, if the other tags agree.
 pub(super) const LONG: usize = 70;
+/// A longer name is the same only as itself, since comparing spellings takes quadratic time.
+const LONGEST_NAME: usize = 100;
 
 /// What tells one game from another.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,9 +29,13 @@ pub struct Identity {
     pub(super) result: Option<String>,
     /// A server's address and clock time for the game.
     pub(super) stamps: [Option<String>; 2],
-    /// The start position; for a game that does not replay, its whole text.
+    /// It is the same for exact copies, however few tags they have.
+    #[serde(skip)]
+    pub(super) content: u128,
+    /// The start position.
     seed: u64,
     pub(super) moves: Vec<u16>,
+    /// Whether it does not replay, and so has exact copies only.
     broken: bool,
 }
 
@@ -40,6 +47,28 @@ fn agree<T>(ours: &Option<T>, theirs: &Option<T>, same: impl Fn(&T, &T) -> bool)
 /// The round and the board in `03.12`.
 pub(super) fn round_parts(round: &str) -> impl Iterator<Item = &str> {
     round.split('.').map(|part| part.trim_start_matches('0'))
+}
+
+/// A digest of all that the game says, whatever its layout and encoding.
+fn content(decoder: &Decoder<'_>, verifier: &Verifier) -> u128 {
+    let (report, line) = (&verifier.report, &verifier.line);
+    let tags = report.tags.iter().map(|tag| (decoder.name(tag), decoder.value(tag)));
+    let start = report.final_position.is_some().then_some(&line.start);
+    let id = GameId::new(tags, report.result, start, line.moves());
+    let tags_end = report.tags.iter().map(|tag| tag.value.end as usize).max().unwrap_or(0);
+    let movetext = decoder.text.get(tags_end..).unwrap_or_default();
+    // The id says nothing of annotations, or of moves that do not replay.
+    let is_annotated = movetext.iter().any(|byte| b"{(;$!?%".contains(byte));
+    if report.status == Status::Valid && !is_annotated {
+        return id.0;
+    }
+    let text = decoder.decode(movetext);
+    let printed = Vec::from_iter(text.bytes().filter(|byte| !byte.is_ascii_whitespace()));
+    id.0 ^ xxh3_128(&printed)
+}
+
+fn same_name(first: &str, second: &str) -> bool {
+    first == second || (first.len().max(second.len()) <= LONGEST_NAME && Player::same(first, second))
 }
 
 impl Identity {
@@ -65,19 +94,18 @@ impl Identity {
                 links.find(|link| link.starts_with("http")),
                 ["UTCTime", "EndTime", "Time"].into_iter().find_map(tag),
             ],
-            seed: if broken { xxh3_64(decoder.text) } else { line.start.key().0 },
+            content: content(decoder, verifier),
+            seed: line.start.key().0,
             moves: line.moves().filter(|_| !broken).map(Move::code).collect(),
             broken,
         }
     }
 
-    /// Whether this game is `other` again, or the first part of it.
+    /// Whether the tags show that this game is `other` again, or the first part of it.
     pub fn is_copy_of(&self, other: &Identity) -> bool {
-        if self.seed != other.seed || !other.moves.starts_with(&self.moves) {
+        let is_comparable = !self.broken && !other.broken && self.seed == other.seed;
+        if !is_comparable || !other.moves.starts_with(&self.moves) {
             return false;
-        }
-        if self.broken {
-            return true;
         }
         let same_stamp =
             |which: usize| agree(&self.stamps[which], &other.stamps[which], String::eq);
@@ -86,31 +114,34 @@ impl Identity {
             return false;
         }
         let same_player = |side: usize| {
-            agree(&self.players[side], &other.players[side], |a, b| a == b || Player::same(a, b))
+            agree(&self.players[side], &other.players[side], |a, b| same_name(a, b))
         };
         let dates_meet = |unit: u32| {
             agree(&self.date, &other.date, |a, b| {
                 a.0 / unit <= b.1 / unit && b.0 / unit <= a.1 / unit
             })
         };
-        if self.moves.len() >= LONG {
-            let same_year = dates_meet(10_000);
-            return same_year != Some(false) && (0..2).any(|side| same_player(side) != Some(false));
-        }
         let same_round = agree(&self.round, &other.round, |a, b| {
             round_parts(a).zip(round_parts(b)).all(|(a, b)| a == b)
         });
-        if [dates_meet(1), same_round].contains(&Some(false)) {
+        if [dates_meet(10_000), same_round].contains(&Some(false)) {
             return false;
         }
-        if self.moves.len() >= SHORT {
-            return (0..2).all(|side| same_player(side) != Some(false));
-        }
+        let players = [0, 1].map(same_player);
         let same_day = self.day().is_some() && self.day() == other.day();
         let same_event = agree(&self.event, &other.event, String::eq);
-        (same_day || same_event == Some(true))
-            && (same_event != Some(false) || same_round == Some(true))
-            && (0..2).all(|side| same_player(side) == Some(true))
+        // Players repeat long lines, so only the round shows that a tag is at fault.
+        let may_differ = self.moves.len() >= LONG && same_round == Some(true);
+        if dates_meet(1) == Some(false) {
+            return may_differ && same_event == Some(true) && players == [Some(true); 2];
+        }
+        if players.contains(&Some(false)) {
+            return may_differ && same_day && players.contains(&Some(true));
+        }
+        self.moves.len() >= SHORT
+            || ((same_day || same_event == Some(true))
+                && (same_event != Some(false) || same_round == Some(true))
+                && players == [Some(true); 2])
     }
 
     /// The day, if the date names one.

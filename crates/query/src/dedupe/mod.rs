@@ -1,6 +1,7 @@
 //! Finds copies of one game: the same moves, or the first part of them, by the same people.
 //!
-//! Memory holds only a hash of each game's moves. A second pass over the spooled games looks up
+//! Memory holds only hashes of each game. One of all that it says finds exact copies at once, and
+//! one of its moves finds the others. A second pass over the spooled games looks up
 //! every prefix of each, and compares tags where one is found. Where many games have the same moves,
 //! they are filed by their tags first, so time grows in step with the number of games.
 
@@ -14,27 +15,27 @@ use std::cmp::Reverse;
 use std::io;
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use identity::Identity;
 
 use plycheck_io::{Spool, SpoolError};
-use same_moves::SameMovesGroup;
+use same_moves::{FEW, SameMovesGroup};
 
-/// Up to this many games with the same moves are all compared with each other.
-const FEW: usize = 16;
-/// How many games of one shelf may prove to be no copy before the rest are taken to be none.
-const MOST_STRANGERS: usize = 64;
+/// How many games of one bucket may prove to be no copy before the rest are taken to be none.
+const MOST_MISMATCHES: usize = 64;
 
 /// Takes every game of a collection, and then says which are copies.
 pub struct Dedupe {
-    games: Filed,
+    games: SpooledGames,
+    /// The digests of all that each game says.
+    contents: FxHashSet<u128>,
     /// The latest game with each hash, and for each game the one before it with the same.
     latest: FxHashMap<u64, u32>,
     earlier: Vec<Option<u32>>,
 }
 
-struct Filed {
+struct SpooledGames {
     identities: Spool,
     plies: Vec<u32>,
     sizes: Vec<u32>,
@@ -56,25 +57,26 @@ impl Dedupe {
     /// Keeps its temporary file in `folder`, if that is possible.
     pub fn new(folder: Option<&Path>) -> Result<Dedupe, SpoolError> {
         let identities = Spool::new(folder)?;
-        let games = Filed {
+        let games = SpooledGames {
             identities,
             plies: Vec::new(),
             sizes: Vec::new(),
             is_copy: Vec::new(),
             comparisons: 0,
         };
-        Ok(Dedupe { games, latest: FxHashMap::default(), earlier: Vec::new() })
+        Ok(Dedupe { games, contents: FxHashSet::default(), latest: FxHashMap::default(), earlier: Vec::new() })
     }
 
     /// Adds the next game. `size` is the length of its text.
     pub fn add(&mut self, identity: &Identity, size: usize) -> Result<(), SpoolError> {
         let number = self.earlier.len() as u32;
+        let is_exact_copy = !self.contents.insert(identity.content);
         // A game that is not even a copy of itself has too few tags to be shown a copy of another.
-        let hash = identity.hashes().last().filter(|_| identity.is_copy_of(identity));
+        let hash = identity.hashes().last().filter(|_| !is_exact_copy && identity.is_copy_of(identity));
         self.earlier.push(hash.and_then(|hash| self.latest.insert(hash, number)));
         self.games.sizes.push(u32::try_from(size).unwrap_or(u32::MAX));
         self.games.plies.push(identity.moves.len() as u32);
-        self.games.is_copy.push(false);
+        self.games.is_copy.push(is_exact_copy);
         self.games.identities.push(&serde_json::to_vec(identity).map_err(io::Error::from)?)
     }
 
@@ -86,8 +88,8 @@ impl Dedupe {
     }
 
     fn compare(&mut self) -> Result<(), SpoolError> {
-        let Dedupe { games, latest, earlier } = self;
-        let mut crowds = FxHashMap::<u64, SameMovesGroup>::default();
+        let Dedupe { games, latest, earlier, .. } = self;
+        let mut groups = FxHashMap::<u64, SameMovesGroup>::default();
         // Being a copy is not transitive, so only a game that is sure to stay may stand for another.
         let mut numbers = games.fullest_first(0..earlier.len() as u32);
         numbers.sort_by_key(|&number| Reverse(games.plies[number as usize]));
@@ -99,18 +101,18 @@ impl Dedupe {
             for (plies, hash) in identity.hashes().enumerate() {
                 let Some(&last) = latest.get(&hash) else { continue };
                 let original = Original { number, identity, plies };
-                let rivals = || std::iter::successors(Some(last), |&rival| earlier[rival as usize]);
-                if rivals().nth(FEW).is_none() {
-                    games.sweep(&mut games.fullest_first(rivals()), &original)?;
+                let candidates = || std::iter::successors(Some(last), |&candidate| earlier[candidate as usize]);
+                if candidates().nth(FEW).is_none() {
+                    games.mark_copies(&mut games.fullest_first(candidates()), &original)?;
                     continue;
                 }
-                let same_moves = match crowds.get_mut(&hash) {
+                let same_moves = match groups.get_mut(&hash) {
                     Some(same_moves) => same_moves,
-                    None => crowds.entry(hash).or_insert(games.same_moves(rivals())?),
+                    None => groups.entry(hash).or_insert(games.same_moves(candidates())?),
                 };
-                for shelf in same_moves.shelves_for(identity, plies) {
-                    if let Some(rivals) = same_moves.shelf(shelf) {
-                        games.sweep(rivals, &original)?;
+                for bucket in same_moves.buckets_for(identity, plies) {
+                    if let Some(candidates) = same_moves.bucket(bucket) {
+                        games.mark_copies(candidates, &original)?;
                     }
                 }
             }
@@ -119,7 +121,7 @@ impl Dedupe {
     }
 }
 
-impl Filed {
+impl SpooledGames {
     fn read(&mut self, number: u32) -> Result<Identity, SpoolError> {
         let record = self.identities.get(number as usize)?;
         Ok(serde_json::from_slice(&record).map_err(io::Error::from)?)
@@ -146,26 +148,26 @@ impl Filed {
         Ok(same_moves)
     }
 
-    /// Marks the copies among `rivals`, which end with the least full, and takes them out.
-    fn sweep(&mut self, rivals: &mut Vec<u32>, original: &Original<'_>) -> Result<(), SpoolError> {
+    /// Marks the copies among `candidates`, which end with the least full, and takes them out.
+    fn mark_copies(&mut self, candidates: &mut Vec<u32>, original: &Original<'_>) -> Result<(), SpoolError> {
         let is_longer = original.identity.moves.len() > original.plies;
         let fullness = self.fullness(original.number);
-        let mut strangers = Vec::new();
-        while strangers.len() < MOST_STRANGERS
-            && let Some(rival) =
-                rivals.pop_if(|rival| is_longer || self.fullness(*rival) < fullness)
+        let mut mismatches = Vec::new();
+        while mismatches.len() < MOST_MISMATCHES
+            && let Some(candidate) =
+                candidates.pop_if(|candidate| is_longer || self.fullness(*candidate) < fullness)
         {
-            if self.is_copy[rival as usize] {
+            if self.is_copy[candidate as usize] {
                 continue;
             }
             self.comparisons += 1;
-            if self.read(rival)?.is_copy_of(original.identity) {
-                self.is_copy[rival as usize] = true;
+            if self.read(candidate)?.is_copy_of(original.identity) {
+                self.is_copy[candidate as usize] = true;
             } else {
-                strangers.push(rival);
+                mismatches.push(candidate);
             }
         }
-        rivals.extend(strangers.into_iter().rev());
+        candidates.extend(mismatches.into_iter().rev());
         Ok(())
     }
 }

@@ -4,13 +4,15 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::FEW;
 use super::identity::{Identity, LONG, round_parts};
 use crate::matching::{fold, surname};
 
+/// Up to this many games with the same moves are all compared with each other.
+pub(super) const FEW: usize = 16;
+
 /// Something in the tags that a copy shares with its original, unless one of them lacks it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Facet {
+enum Attribute {
     /// All that the rule looks at.
     Everything,
     Result,
@@ -24,20 +26,20 @@ enum Facet {
     Black,
 }
 
-const FACETS: [Facet; 10] = {
-    use Facet::*;
+const ATTRIBUTES: [Attribute; 10] = {
+    use Attribute::*;
     [Everything, Result, Address, Time, Year, Day, Round, Board, White, Black]
 };
 
-/// The games with one value of a facet, or with none.
+/// The games with one value of an attribute, or with none.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct ShelfKey(Facet, Option<u64>);
+pub(super) struct BucketKey(Attribute, Option<u64>);
 
 fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
-impl Facet {
+impl Attribute {
     /// The values under which a game is filed. A name has two, since its words may come in any order.
     fn values(self, game: &Identity) -> Vec<u64> {
         let round = |parts: usize| {
@@ -46,21 +48,21 @@ impl Facet {
         };
         let year = game.date.map(|(earliest, latest)| (earliest / 10_000, latest / 10_000));
         let value = match self {
-            Facet::Everything => Some(hash((
+            Attribute::Everything => Some(hash((
                 (&game.players, game.date, &game.event),
                 (&game.round, &game.result, &game.stamps),
             ))),
-            Facet::Result => game.result.as_ref().map(hash),
-            Facet::Address => game.stamps[0].as_ref().map(hash),
-            Facet::Time => game.stamps[1].as_ref().map(hash),
-            Facet::Year => year.filter(|(first, last)| first == last).map(hash),
-            Facet::Day => game.day().map(hash),
-            Facet::Round => round(1),
-            Facet::Board => round(2),
-            Facet::White => {
+            Attribute::Result => game.result.as_ref().map(hash),
+            Attribute::Address => game.stamps[0].as_ref().map(hash),
+            Attribute::Time => game.stamps[1].as_ref().map(hash),
+            Attribute::Year => year.filter(|(first, last)| first == last).map(hash),
+            Attribute::Day => game.day().map(hash),
+            Attribute::Round => round(1),
+            Attribute::Board => round(2),
+            Attribute::White => {
                 return game.players[0].iter().flat_map(|name| spellings(name)).collect();
             }
-            Facet::Black => {
+            Attribute::Black => {
                 return game.players[1].iter().flat_map(|name| spellings(name)).collect();
             }
         };
@@ -68,10 +70,10 @@ impl Facet {
     }
 
     /// Where the copies of `game` stand; `None` if they could have any value.
-    fn shelves(self, game: &Identity) -> Option<Vec<ShelfKey>> {
+    fn buckets(self, game: &Identity) -> Option<Vec<BucketKey>> {
         let values = Some(self.values(game)).filter(|values| !values.is_empty())?;
         Some(
-            values.into_iter().map(Some).chain([None]).map(|value| ShelfKey(self, value)).collect(),
+            values.into_iter().map(Some).chain([None]).map(|value| BucketKey(self, value)).collect(),
         )
     }
 }
@@ -87,52 +89,51 @@ fn spellings(name: &str) -> [u64; 2] {
 
 #[derive(Default)]
 pub(super) struct SameMovesGroup {
-    shelves: FxHashMap<ShelfKey, Vec<u32>>,
-    /// The values of [`Facet::Result`] that occur, whose shelves together hold every game.
-    everyone: Vec<ShelfKey>,
+    buckets: FxHashMap<BucketKey, Vec<u32>>,
+    /// The values of [`Attribute::Result`] that occur, whose buckets together hold every game.
+    all_games: Vec<BucketKey>,
 }
 
 impl SameMovesGroup {
-    /// Games are added from the fullest down, so that the least full ends each shelf.
+    /// Games are added from the fullest down, so that the least full ends each bucket.
     pub fn add(&mut self, number: u32, game: &Identity) {
-        for facet in FACETS {
-            let values = facet.values(game);
+        for attribute in ATTRIBUTES {
+            let values = attribute.values(game);
             let unknown = values.is_empty().then_some(None);
             for value in values.into_iter().map(Some).chain(unknown) {
-                let shelf = ShelfKey(facet, value);
-                self.shelves.entry(shelf).or_default().push(number);
-                if facet == Facet::Result && !self.everyone.contains(&shelf) {
-                    self.everyone.push(shelf);
+                let bucket = BucketKey(attribute, value);
+                self.buckets.entry(bucket).or_default().push(number);
+                if attribute == Attribute::Result && !self.all_games.contains(&bucket) {
+                    self.all_games.push(bucket);
                 }
             }
         }
     }
 
-    pub fn shelf(&mut self, shelf: ShelfKey) -> Option<&mut Vec<u32>> {
-        self.shelves.get_mut(&shelf)
+    pub fn bucket(&mut self, bucket: BucketKey) -> Option<&mut Vec<u32>> {
+        self.buckets.get_mut(&bucket)
     }
 
-    /// The shelves that hold the copies of `game`, which shares `plies` half-moves with the crowd.
-    pub fn shelves_for(&self, game: &Identity, plies: usize) -> Vec<ShelfKey> {
-        let size = |shelves: &Vec<ShelfKey>| -> usize {
-            shelves.iter().filter_map(|shelf| self.shelves.get(shelf)).map(Vec::len).sum()
+    /// The buckets that hold the copies of `game`, which shares `plies` half-moves with the group.
+    pub fn buckets_for(&self, game: &Identity, plies: usize) -> Vec<BucketKey> {
+        let size = |buckets: &Vec<BucketKey>| -> usize {
+            buckets.iter().filter_map(|bucket| self.buckets.get(bucket)).map(Vec::len).sum()
         };
-        let mut facets = vec![Facet::Result, Facet::Address, Facet::Time, Facet::Year];
-        if plies < LONG {
-            facets.extend([Facet::Day, Facet::Round, Facet::Board]);
-        }
-        let mut choices: Vec<_> = facets.iter().filter_map(|facet| facet.shelves(game)).collect();
-        choices.push(self.everyone.clone());
+        let mut attributes = vec![Attribute::Result, Attribute::Address, Attribute::Time, Attribute::Year];
+        attributes.extend([Attribute::Round, Attribute::Board]);
+        attributes.extend((plies < LONG).then_some(Attribute::Day));
+        let mut choices: Vec<_> = attributes.iter().filter_map(|attribute| attribute.buckets(game)).collect();
+        choices.push(self.all_games.clone());
         // Names come last, because filing them overlooks a copy whose name has a wrong letter.
-        if choices.iter().all(|shelves| size(shelves) > FEW) {
-            let [white, black] = [Facet::White, Facet::Black].map(|facet| facet.shelves(game));
+        if choices.iter().all(|buckets| size(buckets) > FEW) {
+            let [white, black] = [Attribute::White, Attribute::Black].map(|attribute| attribute.buckets(game));
             if plies < LONG {
                 choices.extend(white.into_iter().chain(black));
             } else {
                 choices.extend(white.zip(black).map(|(white, black)| [white, black].concat()));
             }
         }
-        let twins = Facet::Everything.shelves(game);
-        twins.into_iter().chain(choices.into_iter().min_by_key(size)).flatten().collect()
+        let same_tags = Attribute::Everything.buckets(game);
+        same_tags.into_iter().chain(choices.into_iter().min_by_key(size)).flatten().collect()
     }
 }

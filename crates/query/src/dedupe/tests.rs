@@ -32,7 +32,7 @@ fn the_fullest_of_any_number_of_copies_is_kept() {
         let tags = format!("[Date \"2024.03.09\"][Note \"{}\"]", "x".repeat(number));
         game("White, A.", "Black, B.", &tags, 6)
     };
-    assert_eq!(kept((0..600).map(|_| copy(0))), (vec![0], 599));
+    assert_eq!(kept((0..600).map(|_| copy(0))), (vec![0], 0));
     assert_eq!(kept((0..600).map(copy)), (vec![599], 599));
 }
 
@@ -54,7 +54,7 @@ fn different_games_with_the_same_moves_are_hardly_compared() {
 }
 
 #[test]
-fn a_respelt_and_a_shortened_copy_are_found_in_a_crowd() {
+fn a_respelt_and_a_shortened_copy_are_found_among_many() {
     let same_moves = (0..40).map(|n| game(&format!("Pupil{n}"), &format!("Guest{n}"), "", 40));
     let pair = [
         game("Korchnoi, V.", "Ding Liren", "", 40),
@@ -72,4 +72,47 @@ fn a_game_is_not_dropped_for_one_that_is_dropped_in_turn() {
         "[Date \"2021.01.01\"][Note \"the longest of all\"]",
     ];
     assert_eq!(kept(games.map(tagged)).0, [0, 2]);
+}
+
+#[test]
+fn a_long_line_that_is_played_again_is_another_game() {
+    let played = |black, event, date, round| {
+        let tags = format!("[Event \"{event}\"][Date \"2021.{date}\"][Round \"{round}\"]");
+        game("Adams, A", black, &tags, 72)
+    };
+    let games_left = |other| kept([played("Brown, B", "North", "01.20", "1"), other]).0.len();
+    for other in [
+        played("Clark, C", "South", "07.08", "?"),
+        played("Clark, C", "North", "01.20", "?"),
+        played("Clark, C", "North", "01.21", "1"),
+        played("Brown, B", "North", "01.20", "3"),
+        played("Brown, B", "South", "07.08", "1"),
+    ] {
+        assert_eq!(games_left(other.clone()), 2, "{other}");
+    }
+    assert_eq!(games_left(played("Green, B", "North Open", "01.20", "1.4")), 1);
+    assert_eq!(games_left(played("Brown, Bo", "North", "01.01", "1")), 1);
+}
+
+#[test]
+fn an_exact_copy_goes_however_few_tags_it_has() {
+    let games = [
+        "1. e4 e5 *",
+        "1.e4\r\ne5 *",
+        "1. e4 e5 (1... c5) *",
+        "1. e4 e5\n(1... c5) *",
+        "1. e4 e5 (1... e6) *",
+        "[White \"A\"]\n1. e4 Ke7 *",
+        "[White \"A\"]\r\n\r\n1. e4 Ke7 *",
+        "[White \"A\"]\n1. e4 Kd7 *",
+    ];
+    assert_eq!(kept(games.map(String::from)).0, [0, 2, 4, 5, 7]);
+}
+
+#[test]
+fn a_very_long_name_is_the_same_only_as_itself() {
+    let named = |(end, note): (&str, &str)| {
+        game(&format!("{}{end}, A", "ab".repeat(10_000)), "B", &format!("[Note \"{note}\"]"), 40)
+    };
+    assert_eq!(kept([("c", "long"), ("d", "x"), ("c", "x")].map(named)).0, [0, 1]);
 }

@@ -145,7 +145,7 @@ impl VerifyArgs {
                 }
             })?;
         match self.format {
-            FindingFormat::Json => writeln!(out, "{}", summary.json())?,
+            FindingFormat::Json => writeln!(out, "{}", serde_json::to_string(&summary)?)?,
             _ if self.quiet => write!(out, "{}", summary::text(&summary, theme))?,
             FindingFormat::Human => {
                 let closing = printer.closing(&summary, self.filter.level);

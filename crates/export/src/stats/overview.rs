@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use plycheck_chess::Color;
 use rustc_hash::FxHashMap;
 
-use super::Totals;
+use super::totals::Totals;
 use plycheck_query::{Candidate, Field, GameSummary, Property, Value};
 
 /// How one player has done, with either colour.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct PlayerScore {
     /// All their games, finished or not.
     pub games: u64,
@@ -39,9 +39,9 @@ impl std::ops::AddAssign for PlayerScore {
     }
 }
 
-/// The spread of some games.
+/// An overview of some games.
 #[derive(Clone, Debug, Default)]
-pub struct Spread {
+pub struct Overview {
     /// By year, where that is known.
     pub years: BTreeMap<u32, Totals>,
     /// By the mean of the two ratings, where both are known. A key is the lowest of its band.
@@ -52,7 +52,9 @@ pub struct Spread {
     players: FxHashMap<Box<str>, PlayerScore>,
 }
 
-impl Spread {
+impl Overview {
+    /// How many players and openings are listed by default.
+    pub const TOP: usize = 10;
     /// How many points a band of ratings spans.
     pub const RATING_BAND: u32 = 100;
     /// How many half-moves a band of lengths spans.
@@ -80,10 +82,10 @@ impl Spread {
         totals: Totals,
     ) {
         let band = |value: u32, width: u32| value / width * width;
-        *self.lengths.entry(band(game_summary.plies, Spread::LENGTH_BAND)).or_default() += totals;
+        *self.lengths.entry(band(game_summary.plies, Overview::LENGTH_BAND)).or_default() += totals;
         if let [Some(white), Some(black)] = ratings {
             let mean = u32::from(white.midpoint(black));
-            *self.ratings.entry(band(mean, Spread::RATING_BAND)).or_default() += totals;
+            *self.ratings.entry(band(mean, Overview::RATING_BAND)).or_default() += totals;
         }
         if let Some(Value::Number(year)) = Property::Field(Field::Year).value(game) {
             *self.years.entry(year as u32).or_default() += totals;
@@ -112,7 +114,7 @@ impl Spread {
         }
     }
 
-    pub(super) fn merge(&mut self, other: Spread) {
+    pub(super) fn merge(&mut self, other: Overview) {
         let bands = [&mut self.years, &mut self.ratings, &mut self.lengths];
         for (ours, theirs) in bands.into_iter().zip([other.years, other.ratings, other.lengths]) {
             for (band, totals) in theirs {

@@ -1,0 +1,82 @@
+//! Files are read back whole.
+
+use bytes::Bytes;
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::file::statistics::Statistics;
+use parquet::record::Field;
+
+use super::ParquetWriter;
+use crate::table::cells::CellValue;
+use crate::table::tests::{TIMED, filled, layout};
+use crate::table::{RowBatch, RowKind, TableFormat};
+
+fn file_of(batch: &RowBatch<'_>, copies: usize, threads: usize) -> Bytes {
+    let (mut staged, mut file) = (Vec::new(), Vec::new());
+    batch.stage_for_parquet(&mut staged);
+    let mut writer = ParquetWriter::start(batch.layout(), threads, &mut file).unwrap();
+    (0..copies).for_each(|_| writer.add(&staged, &mut file).unwrap());
+    writer.finish(&mut file).unwrap();
+    file.into()
+}
+
+fn rows_of(batch: &RowBatch<'_>) -> Vec<Vec<Field>> {
+    let field = |cell| match cell {
+        None => Field::Null,
+        Some(CellValue::Integer(number)) => Field::Long(number),
+        Some(CellValue::Real(number)) => Field::Double(number),
+        Some(CellValue::Text(text)) => Field::Str(text.to_owned()),
+        Some(CellValue::Board(board)) => Field::Bytes(board.to_vec().into()),
+    };
+    let places = batch.games().flat_map(|(game, rows)| rows.map(move |row| (game, row)));
+    let columns = || batch.layout().columns().iter().zip(&batch.columns);
+    let row = |(game, row)| {
+        columns()
+            .map(|(column, cells)| cells.get(if column.is_about_moves() { row } else { game }))
+            .map(field)
+            .collect()
+    };
+    places.map(row).collect()
+}
+
+fn read(file: &Bytes) -> Vec<Vec<Field>> {
+    let reader = SerializedFileReader::new(file.clone()).unwrap();
+    let rows = reader.get_row_iter(None).unwrap();
+    rows.map(|row| row.unwrap().into_columns().into_iter().map(|(_, it)| it).collect()).collect()
+}
+
+#[test]
+fn every_cell_is_read_back_as_it_was() {
+    const COPIES: usize = 400;
+    for (rows, columns) in [
+        (RowKind::Moves, "id,game,White,WhiteElo,Site,ply,san,fen,board,clock,mate,nags,comment"),
+        (RowKind::Games, ""),
+    ] {
+        let layout = layout(rows, columns, TableFormat::Parquet).unwrap();
+        let batch = filled(&layout, &[TIMED, "[White \"Müller\"] *", "1. d4 {Grüße} d5 *"]);
+        assert_eq!(read(&file_of(&batch, COPIES, 1)), vec![rows_of(&batch); COPIES].concat());
+        assert!(read(&file_of(&batch, 0, 1)).is_empty());
+    }
+}
+
+#[test]
+fn a_row_group_has_the_bounds_of_its_values() {
+    let layout = layout(RowKind::Moves, "clock,san", TableFormat::Parquet).unwrap();
+    let reader = SerializedFileReader::new(file_of(&filled(&layout, &[TIMED]), 1, 1)).unwrap();
+    let of = |column| reader.metadata().row_group(0).column(column).statistics().unwrap();
+    let Statistics::Double(clock) = of(0) else { panic!("{}", of(0)) };
+    assert_eq!((clock.min_opt(), clock.max_opt()), (Some(&58.0), Some(&59.5)));
+    assert_eq!((clock.null_count_opt(), of(1).max_bytes_opt()), (Some(1), Some(&b"e5"[..])));
+}
+
+#[test]
+fn row_groups_are_bounded_and_the_same_on_any_threads() {
+    let layout = layout(RowKind::Games, "game,tags", TableFormat::Parquet).unwrap();
+    let large = format!("[Event \"{}\"] *", "x".repeat(1 << 20));
+    let batch = filled(&layout, &[&large, TIMED, "*"]);
+    let file = file_of(&batch, 50, 1);
+    let reader = SerializedFileReader::new(file.clone()).unwrap();
+    let sizes = Vec::from_iter(reader.metadata().row_groups().iter().map(|it| it.num_rows()));
+    assert_eq!(sizes, [46, 48, 48, 8]);
+    assert!(read(&file) == vec![rows_of(&batch); 50].concat());
+    assert!(file == file_of(&batch, 50, 2));
+}
