@@ -99,7 +99,8 @@ fn tables_and_json_are_the_same_bytes() {
     sandbox.write("a.pgn", mixture(1, 300));
     for (name, rows) in [("a.parquet", &["--rows", "moves"][..]), ("a.csv", &[]), ("a.json", &[])] {
         let [whole, cut] = [["1", "16777216"], ["3", "97"]].map(|[threads, bytes]| {
-            let args = ["export", "a.pgn", "-o", name, "--threads", threads, "--chunk-bytes", bytes];
+            let args =
+                ["export", "a.pgn", "-o", name, "--threads", threads, "--chunk-bytes", bytes];
             sandbox.run(&[&args, rows].concat()).reports(1, &[" written"]);
             let bytes = sandbox.bytes(name);
             std::fs::remove_file(sandbox.path(name)).unwrap();

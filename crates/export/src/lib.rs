@@ -38,7 +38,7 @@ pub use pictures::render;
 pub use tally::{ExportTally, SplitTally};
 pub use target::{Target, UnknownTarget};
 
-use crate::table::{ColumnSpec, RowKind, TableLayout, TableOptions};
+use crate::table::{RowKind, TableLayout, TableOptions};
 use plycheck_io::{Batch, ChunkResult, GameNumbers, Monitor, Packing};
 use plycheck_query::{ChunkSelector, Selection};
 use sink::Sink;
@@ -132,8 +132,7 @@ impl Export {
         let take = |done: ChunkResult<'_, _>, monitor: &mut dyn Monitor| sink.take(done, monitor);
         // A tag that an edit adds or that the usual table has is no slip.
         let named = layout.filter(|_| !self.table.columns.is_empty() && !self.edits.need_tree());
-        let columns = named.into_iter().flat_map(TableLayout::columns);
-        let selection = self.selection.showing(columns.filter_map(ColumnSpec::property));
+        let selection = self.selection.showing(named.into_iter().flat_map(TableLayout::properties));
         let selected = match self.side_files.non_matches {
             Some(_) => selection.run_over_all(batch, monitor, work, take)?,
             None => selection.run(batch, monitor, work, take)?,

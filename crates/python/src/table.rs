@@ -14,7 +14,9 @@ use arrow_array::{
 };
 use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
-use plycheck_export::table::{CellType, CellValues, Cells, GatheredRows, RowBatch, RowKind, TableLayout};
+use plycheck_export::table::{
+    CellType, CellValues, Cells, GatheredRows, RowBatch, RowKind, TableLayout,
+};
 use plycheck_io::{Batch, GameNumbers};
 use plycheck_query::{ChunkSelector, Selection};
 use pyo3::exceptions::PyKeyboardInterrupt;

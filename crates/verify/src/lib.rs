@@ -226,9 +226,7 @@ impl Verification {
         if matches!(self.listing, FindingList::None) {
             return;
         }
-        report
-            .findings
-            .retain(|finding| finding.severity >= self.level && quota.admits(finding));
+        report.findings.retain(|finding| finding.severity >= self.level && quota.admits(finding));
         if self.all_games || !report.findings.is_empty() {
             self.list_game(walk, game, chunk);
         }

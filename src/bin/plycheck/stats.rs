@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck_chess::notation::count;
-use plycheck_export::stats::{Breakdown, GroupKey, Grouping, Overview, Statistics, StatisticsJson, Totals};
+use plycheck_export::stats::{
+    Breakdown, GroupKey, Grouping, Overview, Statistics, StatisticsJson, Totals,
+};
 use plycheck_pgn::grammar::printable;
 use plycheck_query::Property;
 

@@ -9,9 +9,7 @@ use plycheck_pgn::grammar::rating_value;
 use super::overview::Overview;
 use super::totals::Totals;
 use plycheck_io::{Batch, GameNumbers, InputFindings, Monitor};
-use plycheck_query::{
-    Candidate, ChunkSelector, Field, Property, SelectedItem, Selection, Value,
-};
+use plycheck_query::{Candidate, ChunkSelector, Field, Property, SelectedItem, Selection, Value};
 use plycheck_query::{Preselection, absent_tag};
 
 /// What the games of a group have in common.

@@ -70,7 +70,10 @@ impl From<Totals> for TotalsJson {
 }
 
 fn groups<K>(all: impl IntoIterator<Item = (K, Totals)>, top: usize) -> Vec<GroupJson<K>> {
-    all.into_iter().take(top).map(|(key, totals)| GroupJson { key, totals: totals.into() }).collect()
+    all.into_iter()
+        .take(top)
+        .map(|(key, totals)| GroupJson { key, totals: totals.into() })
+        .collect()
 }
 
 impl<'a> StatisticsJson<'a> {

@@ -68,4 +68,3 @@ impl std::ops::AddAssign for Totals {
         self.plies += other.plies;
     }
 }
-

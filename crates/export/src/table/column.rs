@@ -129,7 +129,7 @@ impl ColumnSpec {
     }
 
     /// The tag or field that it shows, if it is just that.
-    pub(crate) fn property(&self) -> Option<&Property> {
+    pub(super) fn property(&self) -> Option<&Property> {
         match &self.source {
             ColumnSource::Game(GameColumn::Property(property)) => Some(property),
             _ => None,

@@ -16,10 +16,9 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
+pub use self::parquet::ParquetWriter;
 pub use cells::{CellType, CellValues, Cells};
 pub use column::{ColumnSpec, RowKind};
 pub use gather::GatheredRows;
 pub use layout::{ColumnError, FormulaGuard, TableFormat, TableLayout, TableOptions};
-pub use self::parquet::ParquetWriter;
 pub use rows::{Oversize, RowBatch, RowSource};
-

@@ -18,4 +18,3 @@ pub(super) struct RowParts<'a> {
     pub transcript: &'a Transcript,
     pub control: Option<TimeControl>,
 }
-

@@ -9,7 +9,11 @@ use super::*;
 use plycheck_io::{Batch, ChunkResult, GameNumbers, Monitor, Notices};
 use plycheck_query::{GameSummary, Hit, Selection};
 
-pub(super) fn layout(rows: RowKind, columns: &str, format: TableFormat) -> Result<TableLayout, ColumnError> {
+pub(super) fn layout(
+    rows: RowKind,
+    columns: &str,
+    format: TableFormat,
+) -> Result<TableLayout, ColumnError> {
     let columns = columns.split_terminator(',').map(str::to_owned).collect();
     TableLayout::new(&TableOptions { rows, columns, guard: FormulaGuard::On }, format)
 }
@@ -106,7 +110,8 @@ fn the_default_tables_join_by_id_and_show_what_their_names_do_when_asked_for() {
 #[test]
 fn a_game_whose_moves_lack_rows_is_named() {
     let layout = layout(RowKind::Moves, "san", TableFormat::Parquet).unwrap();
-    let pgn = "1. d4 Ke7 *\n1. e4 (1. Ke2) e5 *\n[Variant \"Bughouse\"] 1. e4 *\n[FEN \"8\"] 1. e4 *";
+    let pgn =
+        "1. d4 Ke7 *\n1. e4 (1. Ke2) e5 *\n[Variant \"Bughouse\"] 1. e4 *\n[FEN \"8\"] 1. e4 *";
     let incomplete = gathered(&layout, pgn).incomplete;
     assert_eq!(Vec::from_iter(incomplete.iter().map(|it| it.finding.line)), [1, 3, 4]);
 }
@@ -167,7 +172,8 @@ fn gathered_rows_are_those_of_the_tree_with_or_without_a_transcript() {
         (RowKind::Games, "plies,result,status,start_fen,final_fen,findings"),
     ] {
         let layout = layout(rows, columns, TableFormat::Parquet).unwrap();
-        let (batch, expected) = (gathered(&layout, &games.join("\n\n")).rows, filled(&layout, &games));
+        let (batch, expected) =
+            (gathered(&layout, &games.join("\n\n")).rows, filled(&layout, &games));
         assert_eq!(
             (batch.columns, batch.run_ends),
             (expected.columns, expected.run_ends),
@@ -175,4 +181,3 @@ fn gathered_rows_are_those_of_the_tree_with_or_without_a_transcript() {
         );
     }
 }
-

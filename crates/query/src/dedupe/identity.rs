@@ -68,7 +68,8 @@ fn content(decoder: &Decoder<'_>, verifier: &Verifier) -> u128 {
 }
 
 fn same_name(first: &str, second: &str) -> bool {
-    first == second || (first.len().max(second.len()) <= LONGEST_NAME && Player::same(first, second))
+    first == second
+        || (first.len().max(second.len()) <= LONGEST_NAME && Player::same(first, second))
 }
 
 impl Identity {
@@ -113,9 +114,8 @@ impl Identity {
         if [same_stamp(0), same_stamp(1), same_result].contains(&Some(false)) {
             return false;
         }
-        let same_player = |side: usize| {
-            agree(&self.players[side], &other.players[side], |a, b| same_name(a, b))
-        };
+        let same_player =
+            |side: usize| agree(&self.players[side], &other.players[side], |a, b| same_name(a, b));
         let dates_meet = |unit: u32| {
             agree(&self.date, &other.date, |a, b| {
                 a.0 / unit <= b.1 / unit && b.0 / unit <= a.1 / unit

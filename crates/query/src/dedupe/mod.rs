@@ -64,7 +64,12 @@ impl Dedupe {
             is_copy: Vec::new(),
             comparisons: 0,
         };
-        Ok(Dedupe { games, contents: FxHashSet::default(), latest: FxHashMap::default(), earlier: Vec::new() })
+        Ok(Dedupe {
+            games,
+            contents: FxHashSet::default(),
+            latest: FxHashMap::default(),
+            earlier: Vec::new(),
+        })
     }
 
     /// Adds the next game. `size` is the length of its text.
@@ -72,7 +77,8 @@ impl Dedupe {
         let number = self.earlier.len() as u32;
         let is_exact_copy = !self.contents.insert(identity.content);
         // A game that is not even a copy of itself has too few tags to be shown a copy of another.
-        let hash = identity.hashes().last().filter(|_| !is_exact_copy && identity.is_copy_of(identity));
+        let hash =
+            identity.hashes().last().filter(|_| !is_exact_copy && identity.is_copy_of(identity));
         self.earlier.push(hash.and_then(|hash| self.latest.insert(hash, number)));
         self.games.sizes.push(u32::try_from(size).unwrap_or(u32::MAX));
         self.games.plies.push(identity.moves.len() as u32);
@@ -101,7 +107,8 @@ impl Dedupe {
             for (plies, hash) in identity.hashes().enumerate() {
                 let Some(&last) = latest.get(&hash) else { continue };
                 let original = Original { number, identity, plies };
-                let candidates = || std::iter::successors(Some(last), |&candidate| earlier[candidate as usize]);
+                let candidates =
+                    || std::iter::successors(Some(last), |&candidate| earlier[candidate as usize]);
                 if candidates().nth(FEW).is_none() {
                     games.mark_copies(&mut games.fullest_first(candidates()), &original)?;
                     continue;
@@ -149,7 +156,11 @@ impl SpooledGames {
     }
 
     /// Marks the copies among `candidates`, which end with the least full, and takes them out.
-    fn mark_copies(&mut self, candidates: &mut Vec<u32>, original: &Original<'_>) -> Result<(), SpoolError> {
+    fn mark_copies(
+        &mut self,
+        candidates: &mut Vec<u32>,
+        original: &Original<'_>,
+    ) -> Result<(), SpoolError> {
         let is_longer = original.identity.moves.len() > original.plies;
         let fullness = self.fullness(original.number);
         let mut mismatches = Vec::new();

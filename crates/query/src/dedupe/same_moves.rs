@@ -73,7 +73,12 @@ impl Attribute {
     fn buckets(self, game: &Identity) -> Option<Vec<BucketKey>> {
         let values = Some(self.values(game)).filter(|values| !values.is_empty())?;
         Some(
-            values.into_iter().map(Some).chain([None]).map(|value| BucketKey(self, value)).collect(),
+            values
+                .into_iter()
+                .map(Some)
+                .chain([None])
+                .map(|value| BucketKey(self, value))
+                .collect(),
         )
     }
 }
@@ -119,14 +124,17 @@ impl SameMovesGroup {
         let size = |buckets: &Vec<BucketKey>| -> usize {
             buckets.iter().filter_map(|bucket| self.buckets.get(bucket)).map(Vec::len).sum()
         };
-        let mut attributes = vec![Attribute::Result, Attribute::Address, Attribute::Time, Attribute::Year];
+        let mut attributes =
+            vec![Attribute::Result, Attribute::Address, Attribute::Time, Attribute::Year];
         attributes.extend([Attribute::Round, Attribute::Board]);
         attributes.extend((plies < LONG).then_some(Attribute::Day));
-        let mut choices: Vec<_> = attributes.iter().filter_map(|attribute| attribute.buckets(game)).collect();
+        let mut choices: Vec<_> =
+            attributes.iter().filter_map(|attribute| attribute.buckets(game)).collect();
         choices.push(self.all_games.clone());
         // Names come last, because filing them overlooks a copy whose name has a wrong letter.
         if choices.iter().all(|buckets| size(buckets) > FEW) {
-            let [white, black] = [Attribute::White, Attribute::Black].map(|attribute| attribute.buckets(game));
+            let [white, black] =
+                [Attribute::White, Attribute::Black].map(|attribute| attribute.buckets(game));
             if plies < LONG {
                 choices.extend(white.into_iter().chain(black));
             } else {

@@ -1,4 +1,4 @@
-//! Mends one game: its moves, then its result, its numbers and its notation.
+//! Fixes one game: its moves, then its result, its numbers and its notation.
 
 use plycheck_chess::{Ending, Outcome};
 use plycheck_pgn::check::{Report, Status, Verifier};
@@ -6,25 +6,26 @@ use plycheck_pgn::finding::{Code, Finding, Suggestion};
 use plycheck_pgn::grammar::{Locator, Place, line_breaks};
 use plycheck_pgn::repair::{self, Break, renumbering, spliced};
 
-use super::amendment::{Alteration, Amendment, GameFate, Mending};
-use super::{Fix, notation, results};
+use super::change::{Change, FixStatus, GameFix, TextEdit};
+use super::options::Fix;
+use super::{notation, results};
 
 /// How many broken lines of one game are repaired. Each takes a search of its own.
 const MOST_LINES: usize = 32;
 /// The game is checked again after each, so a huge one gets fewer.
 const MOST_BYTES_RECHECKED: usize = 2 << 20;
 
-/// Picks one of the suggestions of a game's obstacle, given the game as it stands and the verifier
+/// Picks one of the suggestions of a game's remaining error, given the game as it stands and the verifier
 /// that has checked it.
-pub(super) type Ask<'a> = dyn FnMut(&[u8], &Verifier, &Mending) -> Option<usize> + 'a;
+pub(super) type Ask<'a> = dyn FnMut(&[u8], &Verifier, &GameFix) -> Option<usize> + 'a;
 
-/// One game being mended.
-pub(super) struct Mender<'a> {
+/// One game being fixed.
+pub(super) struct GameFixer<'a> {
     fix: &'a Fix,
     /// Its report is always on `text`.
     verifier: &'a mut Verifier,
     text: Vec<u8>,
-    amendments: Vec<(u64, Amendment)>,
+    changes: Vec<(u64, Change)>,
     /// Whether a move was put in or taken out.
     has_shifted: bool,
     /// Whether the user chose a repair.
@@ -45,15 +46,15 @@ pub(super) fn has_work(fix: &Fix, report: &Report) -> bool {
 }
 
 /// Leaves a broken game as it is. `open` is the break that no certain repair was found for.
-pub(super) fn given_up(text: &[u8], report: &Report, open: Option<Break>) -> Mending {
+pub(super) fn given_up(text: &[u8], report: &Report, open: Option<Break>) -> GameFix {
     let is_open =
         |error: &&Finding| open.as_ref().is_some_and(|open| open.span.start == error.span.start);
-    let mut obstacle = report.errors().find(is_open).or(report.errors().next()).cloned();
-    if let (Some(obstacle), Some(open)) = (&mut obstacle, open) {
-        obstacle.suggestions = open.suggestions;
+    let mut error_left = report.errors().find(is_open).or(report.errors().next()).cloned();
+    if let (Some(error_left), Some(open)) = (&mut error_left, open) {
+        error_left.suggestions = open.suggestions;
     }
-    let obstacle = obstacle.map(|finding| with_line(text, finding));
-    Mending { obstacle, doubt: doubt(text, report), ..Mending::untouched(GameFate::Broken) }
+    let error_left = error_left.map(|finding| with_line(text, finding));
+    GameFix { error_left, doubt: doubt(text, report), ..GameFix::untouched(FixStatus::Broken) }
 }
 
 fn doubt(text: &[u8], report: &Report) -> Option<(u64, Finding)> {
@@ -66,41 +67,41 @@ fn with_line(text: &[u8], finding: Finding) -> (u64, Finding) {
     (line_breaks(&text[..text.len().min(finding.span.start as usize)]), finding)
 }
 
-impl<'a> Mender<'a> {
+impl<'a> GameFixer<'a> {
     /// For the game `text`, which `verifier` has checked last.
-    pub fn new(fix: &'a Fix, verifier: &'a mut Verifier, text: &[u8]) -> Mender<'a> {
-        let (text, amendments) = (text.to_vec(), Vec::new());
-        Mender { fix, verifier, text, amendments, has_shifted: false, was_asked: false }
+    pub fn new(fix: &'a Fix, verifier: &'a mut Verifier, text: &[u8]) -> GameFixer<'a> {
+        let (text, changes) = (text.to_vec(), Vec::new());
+        GameFixer { fix, verifier, text, changes, has_shifted: false, was_asked: false }
     }
 
     /// If an error would be left, the game stays as it is, unless the user chose a repair in it.
-    pub fn mend(mut self, ask: &mut Ask<'_>) -> Mending {
+    pub fn fix(mut self, ask: &mut Ask<'_>) -> GameFix {
         let was_broken = self.verifier.report.status == Status::Invalid;
         let open = self.repair_moves(ask);
         if self.fix.results {
-            let alterations = results::corrections(&self.text, self.verifier);
-            self.alter(alterations);
+            let edits = results::corrections(&self.text, self.verifier);
+            self.apply(edits);
         }
         if self.verifier.report.status == Status::Invalid {
-            let mut mending = given_up(&self.text, &self.verifier.report, open);
+            let mut game_fix = given_up(&self.text, &self.verifier.report, open);
             if self.was_asked {
-                (mending.text, mending.amendments) = (Some(self.text), self.amendments);
+                (game_fix.text, game_fix.changes) = (Some(self.text), self.changes);
             }
-            return mending;
+            return game_fix;
         }
         self.renumber();
         let report = &self.verifier.report;
         if report.has(Code::WrongMark) || report.has(Code::NonstandardNotation) {
-            let alterations = notation::respellings(&self.text, self.verifier);
-            self.alter(alterations);
+            let edits = notation::respellings(&self.text, self.verifier);
+            self.apply(edits);
         }
         let doubt = doubt(&self.text, &self.verifier.report);
-        if self.amendments.is_empty() {
-            return Mending { doubt, ..Mending::untouched(GameFate::Sound) };
+        if self.changes.is_empty() {
+            return GameFix { doubt, ..GameFix::untouched(FixStatus::Sound) };
         }
-        self.amendments.sort_by_key(|&(line, _)| line);
-        let fate = if was_broken { GameFate::Repaired } else { GameFate::Tidied };
-        Mending { fate, amendments: self.amendments, obstacle: None, doubt, text: Some(self.text) }
+        self.changes.sort_by_key(|&(line, _)| line);
+        let status = if was_broken { FixStatus::Repaired } else { FixStatus::Tidied };
+        GameFix { status, changes: self.changes, error_left: None, doubt, text: Some(self.text) }
     }
 
     /// Repairs one broken line after another, and returns the first that stays broken.
@@ -120,7 +121,7 @@ impl<'a> Mender<'a> {
                 return Some(found);
             };
             self.has_shifted |= repair::shifts_moves(chosen);
-            self.alter(repair::links(chosen).map(alteration).collect());
+            self.apply(repair::links(chosen).map(edit).collect());
         }
         None
     }
@@ -134,25 +135,22 @@ impl<'a> Mender<'a> {
         }
         let splices = renumbering(&self.text, self.verifier);
         if !splices.is_empty() {
-            self.alter(vec![Alteration {
-                amendment: Amendment::Renumbering(splices.len()),
-                splices,
-            }]);
+            self.apply(vec![TextEdit { change: Change::Renumbering(splices.len()), splices }]);
         }
     }
 
-    /// Makes the alterations, which are in the order of the text, and checks the game again. They
+    /// Makes the edits, which are in the order of the text, and checks the game again. They
     /// are dropped if the grammar would then see the game end elsewhere or a sound game break.
-    fn alter(&mut self, alterations: Vec<Alteration>) {
-        if alterations.is_empty() {
+    fn apply(&mut self, edits: Vec<TextEdit>) {
+        if edits.is_empty() {
             return;
         }
         let mut locator = Locator::new(&self.text, Place::START, self.verifier.options.encoding);
-        let (mut splices, mut amendments) = (Vec::new(), Vec::new());
-        for alteration in alterations {
-            let start = alteration.splices.first().map_or(0, |splice| splice.span.start);
-            amendments.push((locator.place(start as usize).line - 1, alteration.amendment));
-            splices.extend(alteration.splices);
+        let (mut splices, mut changes) = (Vec::new(), Vec::new());
+        for edit in edits {
+            let start = edit.splices.first().map_or(0, |splice| splice.span.start);
+            changes.push((locator.place(start as usize).line - 1, edit.change));
+            splices.extend(edit.splices);
         }
         let (text, before) = (spliced(&self.text, &splices), self.verifier.report.status);
         let length = self.verifier.game(&text, &mut ());
@@ -161,12 +159,12 @@ impl<'a> Mender<'a> {
             self.verifier.game(&self.text, &mut ());
         } else {
             self.text = text;
-            self.amendments.append(&mut amendments);
+            self.changes.append(&mut changes);
         }
     }
 }
 
-fn alteration(link: &Suggestion) -> Alteration {
+fn edit(link: &Suggestion) -> TextEdit {
     let splices = link.edit.splices.clone();
-    Alteration { amendment: Amendment::Repair(Box::new(link.clone())), splices }
+    TextEdit { change: Change::Repair(Box::new(link.clone())), splices }
 }

@@ -8,37 +8,37 @@ use plycheck_pgn::grammar::{Decoder, Event, Forfeit, Oddity, printable};
 use plycheck_pgn::repair::{Speller, Splice};
 use plycheck_pgn::replay::{At, Observer, Played};
 
-use super::amendment::{Alteration, Amendment};
+use super::change::{Change, TextEdit};
 
 /// The changes that make the moves, marks and signs of a game strict. Piece letters stay in the
 /// game's language.
-pub(super) fn respellings(text: &[u8], verifier: &mut Verifier) -> Vec<Alteration> {
+pub(super) fn respellings(text: &[u8], verifier: &mut Verifier) -> Vec<TextEdit> {
     let options = verifier.options;
-    let mut proofreader = Proofreader {
+    let mut checker = NotationChecker {
         decoder: Decoder::new(text, options.encoding),
         speller: Speller::new(text, options),
         language: options.language,
-        alterations: Vec::new(),
+        edits: Vec::new(),
     };
-    verifier.game(text, &mut proofreader);
-    proofreader.alterations
+    verifier.game(text, &mut checker);
+    checker.edits
 }
 
-struct Proofreader<'a> {
+struct NotationChecker<'a> {
     decoder: Decoder<'a>,
     speller: Speller,
     language: Language,
-    alterations: Vec<Alteration>,
+    edits: Vec<TextEdit>,
 }
 
-impl Proofreader<'_> {
+impl NotationChecker<'_> {
     fn shown(&self, span: Span) -> String {
         printable(&self.decoder.span(span)).into_owned()
     }
 
-    fn change(&mut self, amendment: Amendment, span: Span, with: impl Into<Vec<u8>>) {
+    fn change(&mut self, change: Change, span: Span, with: impl Into<Vec<u8>>) {
         let splices = vec![Splice::replace(span, with)];
-        self.alterations.push(Alteration { amendment, splices });
+        self.edits.push(TextEdit { change, splices });
     }
 
     /// In another language only the marks and the disambiguator can be wrong.
@@ -50,7 +50,7 @@ impl Proofreader<'_> {
     }
 }
 
-impl Observer for Proofreader<'_> {
+impl Observer for NotationChecker<'_> {
     fn played(&mut self, played: &Played<'_>, at: At) {
         let san = played.before.san(played.mv);
         let strict = self.speller.spell(&san);
@@ -59,7 +59,7 @@ impl Observer for Proofreader<'_> {
             && !self.says_the_same(*played.written, &strict)
         {
             let (position, old) = (*played.before, self.shown(at.span));
-            self.change(Amendment::Spelling { position, old, new: san }, at.span, strict);
+            self.change(Change::Spelling { position, old, new: san }, at.span, strict);
         }
     }
 
@@ -74,21 +74,21 @@ impl Observer for Proofreader<'_> {
             }
             Event::Oddity(Oddity::Marker(outcome)) => outcome.to_string(),
             Event::Oddity(Oddity::Filler) => {
-                return self.change(Amendment::Filler(self.shown(at.span)), at.span, "");
+                return self.change(Change::Filler(self.shown(at.span)), at.span, "");
             }
             // A draw offer or a side line's result: a filler that the grammar keeps as a comment.
             Event::Comment => {
-                let is_this = |last: &mut Alteration| last.splices[0].span == at.span;
-                if self.alterations.pop_if(is_this).is_some() {
+                let is_this = |last: &mut TextEdit| last.splices[0].span == at.span;
+                if self.edits.pop_if(is_this).is_some() {
                     let comment = [b"{", at.span.of(self.decoder.text), b"}"].concat();
-                    self.change(Amendment::Aside(self.shown(at.span)), at.span, comment);
+                    self.change(Change::Aside(self.shown(at.span)), at.span, comment);
                 }
                 return;
             }
             _ => return,
         };
         self.change(
-            Amendment::Sign { old: self.shown(at.span), new: strict.clone() },
+            Change::Sign { old: self.shown(at.span), new: strict.clone() },
             at.span,
             strict,
         );

@@ -7,7 +7,7 @@ use plycheck_pgn::grammar::{Event, Tag, TagName, outcome_value};
 use plycheck_pgn::repair::Splice;
 use plycheck_pgn::replay::{At, Observer};
 
-use super::amendment::{Alteration, Amendment};
+use super::change::{Change, TextEdit};
 
 #[derive(Default)]
 struct GameClosing {
@@ -28,7 +28,7 @@ impl Observer for GameClosing {
 
 /// Mate and stalemate decide. Without them a known result replaces `*`, and two known results that
 /// differ are left alone, since nothing says which is right.
-pub(super) fn corrections(text: &[u8], verifier: &mut Verifier) -> Vec<Alteration> {
+pub(super) fn corrections(text: &[u8], verifier: &mut Verifier) -> Vec<TextEdit> {
     let mut closing = GameClosing::default();
     verifier.game(text, &mut closing);
     let report = &verifier.report;
@@ -43,29 +43,28 @@ pub(super) fn corrections(text: &[u8], verifier: &mut Verifier) -> Vec<Alteratio
         (None, known, _) => known.unwrap_or(Outcome::Unknown),
     };
 
-    let mut alterations = Vec::new();
-    let mut change = |amendment, splice| {
-        alterations.push(Alteration { amendment, splices: vec![splice] });
+    let mut edits = Vec::new();
+    let mut push = |change, splice| {
+        edits.push(TextEdit { change, splices: vec![splice] });
     };
     let tag = tag.filter(|&(old, _)| old != due);
     if let Some((old, span)) = tag {
-        change(Amendment::ResultTag(old, due), Splice::replace(span, due.as_str()));
+        push(Change::ResultTag(old, due), Splice::replace(span, due.as_str()));
     }
     let marker = closing.marker.filter(|&(old, _)| old != due);
     let note = tag.or(marker).map(|(old, _)| format!("{{plycheck: the result was {old}}} "));
     let closed = format!("{}{due}", note.as_deref().unwrap_or_default());
     match closing.marker {
         Some((old, span)) if note.is_some() => {
-            let amendment =
-                if old == due { Amendment::OldResultKept } else { Amendment::Marker(old, due) };
-            change(amendment, Splice::replace(span, closed));
+            let change = if old == due { Change::OldResultKept } else { Change::Marker(old, due) };
+            push(change, Splice::replace(span, closed));
         }
         // A `;` comment runs to the end of its line, and would swallow the marker.
         None if report.has(Code::MissingResult) && closing.comment_end < text.len() as u32 => {
             let splice = Splice::insert(text.len() as u32, format!(" {closed}"));
-            change(Amendment::NewMarker(due), splice);
+            push(Change::NewMarker(due), splice);
         }
         _ => {}
     }
-    alterations
+    edits
 }

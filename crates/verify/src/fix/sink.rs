@@ -1,4 +1,4 @@
-//! Writes the mended file in the encoding that it was read in.
+//! Writes the fixed file in the encoding that it was read in.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -8,7 +8,7 @@ use encoding_rs::{Decoder, UTF_8};
 use plycheck_io::{Batch, Output, OutputSet};
 use plycheck_pgn::input::Chunk;
 
-pub(super) struct MendedFile {
+pub(super) struct FixedFile {
     files: OutputSet,
     output: Output,
     /// Holds the start of a character that a chunk ends in the middle of.
@@ -17,10 +17,10 @@ pub(super) struct MendedFile {
     pub lossy_encoding: Option<&'static str>,
 }
 
-impl MendedFile {
-    pub fn create(path: &Path, batch: &Batch) -> io::Result<MendedFile> {
+impl FixedFile {
+    pub fn create(path: &Path, batch: &Batch) -> io::Result<FixedFile> {
         let files = OutputSet::new(batch);
-        Ok(MendedFile {
+        Ok(FixedFile {
             output: files.create_pgn(path)?,
             files,
             decoder: UTF_8.new_decoder_without_bom_handling(),

@@ -1,7 +1,7 @@
 //! `export`: its flags, and its closing words.
 
 mod changing;
-mod tabling;
+mod table;
 
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroU64;
@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use plycheck_chess::notation::count;
+use plycheck_export::table::ColumnError;
 use plycheck_export::{Error, Export, ExportTally, SideFiles, Split, SplitTally, Target};
 use plycheck_io::Packing;
 use plycheck_pgn::grammar::printable;
@@ -19,7 +20,7 @@ use crate::console::{Console, Escaping};
 use crate::failure::{Failure, Verdict};
 use crate::selecting::Selecting;
 use changing::Changing;
-use tabling::Tabling;
+use table::TableArgs;
 
 #[derive(Args)]
 pub struct ExportArgs {
@@ -48,7 +49,7 @@ pub struct ExportArgs {
     #[arg(long)]
     flip: bool,
     #[command(flatten)]
-    tabling: Tabling,
+    table: TableArgs,
     #[command(flatten)]
     leaving: LeavingOut,
     #[command(flatten)]
@@ -107,7 +108,7 @@ impl ExportArgs {
         let batch = self.reading.batch_or_stdin(self.paths, "export")?;
         let output = self.output.filter(|path| path.as_os_str() != "-");
         let named = self.to.or(output.as_deref().and_then(Target::of_path));
-        let target = named.or(self.tabling.is_given().then_some(Target::Csv));
+        let target = named.or(self.table.is_given().then_some(Target::Csv));
         let is_shown = output.is_none() && io::stdout().is_terminal();
         if is_shown && target == Some(Target::Gif) {
             return Err(Failure::usage("a GIF cannot be shown on a terminal; add -o game.gif"));
@@ -133,7 +134,7 @@ impl ExportArgs {
             side_files: SideFiles { rejects, non_matches, duplicates },
             style: self.changing.style(),
             edits: self.changing.edits(),
-            table: self.tabling.options(),
+            table: self.table.options(),
             ply: self.ply,
             flip: self.flip,
         };
@@ -143,6 +144,9 @@ impl ExportArgs {
         let tally = match export.run(&batch, plycheck_web::paint, &mut Escaping::new(out), console)
         {
             Err(Error::Io(error)) => return Err(error.into()),
+            Err(Error::Columns(error @ ColumnError::AboutMoves(_))) => {
+                return Err(Failure::usage(format_args!("{error}; add --rows moves")));
+            }
             other => other?,
         };
         if let Some(extension) = unknown.filter(|_| !tally.is_void) {

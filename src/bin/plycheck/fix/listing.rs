@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use plycheck::{Action, Code, Finding, Severity};
 use plycheck_chess::notation::{count, move_label};
 use plycheck_pgn::grammar::printable;
-use plycheck_verify::fix::{Amendment, FixListener, GameFate, GameInFile, Mending};
+use plycheck_verify::fix::{Change, FixListener, FixStatus, GameFix, GameInFile};
 
 use crate::terminal::{Theme, View};
 
@@ -44,21 +44,21 @@ impl ChangeList<'_> {
 }
 
 impl FixListener for ChangeList<'_> {
-    fn mended(&mut self, game: GameInFile<'_>, mending: &Mending) -> io::Result<()> {
+    fn fixed(&mut self, game: GameInFile<'_>, game_fix: &GameFix) -> io::Result<()> {
         let mut text = String::new();
         let mut say = |line: u64, sentence: String| {
             text += &format!("{}: {sentence}\n", place(game, line));
         };
-        for (line, amendment) in &mending.amendments {
-            say(*line, describe(amendment));
+        for (line, change) in &game_fix.changes {
+            say(*line, describe(change));
         }
-        if let Some((line, error)) = &mending.obstacle {
+        if let Some((line, error)) = &game_fix.error_left {
             let label = self.theme.severity(Severity::Error, "not repaired");
-            let doubt = mending.doubt.as_ref().map(|(_, doubt)| doubt);
+            let doubt = game_fix.doubt.as_ref().map(|(_, doubt)| doubt);
             say(*line, format!("{label}: {}{}", printable(&error.message), advice(error, doubt)));
         }
         if let Some((line, doubt)) =
-            mending.doubt.as_ref().filter(|_| mending.fate != GameFate::Broken)
+            game_fix.doubt.as_ref().filter(|_| game_fix.status != FixStatus::Broken)
         {
             let label = self.theme.severity(Severity::Warning, "not renumbered");
             say(
@@ -77,9 +77,9 @@ impl FixListener for ChangeList<'_> {
         &mut self,
         game: GameInFile<'_>,
         title: &str,
-        stuck: &Mending,
+        stuck: &GameFix,
     ) -> io::Result<Option<usize>> {
-        let Some((line, error)) = stuck.obstacle.as_ref().filter(|_| self.is_choosing) else {
+        let Some((line, error)) = stuck.error_left.as_ref().filter(|_| self.is_choosing) else {
             return Ok(None);
         };
         self.out.flush()?;
@@ -120,9 +120,9 @@ fn advice(error: &Finding, doubt: Option<&Finding>) -> String {
     }
 }
 
-fn describe(amendment: &Amendment) -> String {
-    match amendment {
-        Amendment::Repair(link) => {
+fn describe(change: &Change) -> String {
+    match change {
+        Change::Repair(link) => {
             let (position, old, new) = (&link.edit.position, &link.edit.written, &link.san);
             match link.action {
                 Action::Insert => format!("{} is put in", move_label(position, new)),
@@ -130,18 +130,18 @@ fn describe(amendment: &Amendment) -> String {
                 _ => format!("{} is now {new}", move_label(position, old)),
             }
         }
-        Amendment::Renumbering(places) => {
+        Change::Renumbering(places) => {
             format!("renumbered from here on, in {}", count(*places, "place"))
         }
-        Amendment::Spelling { position, old, new } => {
+        Change::Spelling { position, old, new } => {
             format!("{} is now written {new}", move_label(position, old))
         }
-        Amendment::Sign { old, new } => format!("`{old}` is now written {new}"),
-        Amendment::Filler(old) => format!("`{old}` is taken out"),
-        Amendment::Aside(old) => format!("`{old}` is now a comment"),
-        Amendment::ResultTag(old, new) => format!("the Result tag {old} is now {new}"),
-        Amendment::Marker(old, new) => format!("the closing {old} is now {new}"),
-        Amendment::OldResultKept => "a comment holds the old result".into(),
-        Amendment::NewMarker(new) => format!("the moves now close with {new}"),
+        Change::Sign { old, new } => format!("`{old}` is now written {new}"),
+        Change::Filler(old) => format!("`{old}` is taken out"),
+        Change::Aside(old) => format!("`{old}` is now a comment"),
+        Change::ResultTag(old, new) => format!("the Result tag {old} is now {new}"),
+        Change::Marker(old, new) => format!("the closing {old} is now {new}"),
+        Change::OldResultKept => "a comment holds the old result".into(),
+        Change::NewMarker(new) => format!("the moves now close with {new}"),
     }
 }

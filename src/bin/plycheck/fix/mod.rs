@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use clap::Args;
 use plycheck_chess::notation::count;
 use plycheck_io::{Monitor, Notice, shown};
-use plycheck_verify::fix::{self, Fix, FixSummary, GameFate};
+use plycheck_verify::fix::{self, Fix, FixStatus, FixSummary};
 
 use crate::args::Reading;
 use crate::console::Console;
@@ -46,8 +46,8 @@ pub struct FixArgs {
 impl FixArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
         let output = self.output.clone().filter(|_| !self.dry_run);
-        if let Some(mistake) = self.mistake(output.as_ref()) {
-            return Err(Failure::usage(mistake));
+        if let Some(message) = self.usage_error(output.as_ref()) {
+            return Err(Failure::usage(message));
         }
         let fix = Fix { output, results: self.results, closes_gaps: self.close_gaps };
         let batch = self.reading.batch(self.paths.clone());
@@ -60,14 +60,15 @@ impl FixArgs {
             false => fix.run(&batch, &mut list, console),
         };
         let summary = summary.map_err(|error| match error {
-            fix::Error::Io(error) => Failure::from(error),
+            fix::FixError::Io(error) => Failure::from(error),
             error => Failure::from(error),
         })?;
         if let Some(name) = summary.lossy_encoding {
             console
                 .remark(&format!("warning: bytes that are not valid {name} are written as U+FFFD"));
         }
-        let changed = summary.games_with(GameFate::Repaired) + summary.games_with(GameFate::Tidied);
+        let changed =
+            summary.games_with(FixStatus::Repaired) + summary.games_with(FixStatus::Tidied);
         let ending = match &fix.output {
             _ if summary.has_lost_input && summary.games() == 0 => {
                 "Nothing was written: the input could not all be read".into()
@@ -82,11 +83,11 @@ impl FixArgs {
         };
         writeln!(list.out, "{}\n{ending}", headline(&summary))?;
         Ok(Verdict::passed_if(
-            summary.games_with(GameFate::Broken) == 0 && !(self.check && changed > 0),
+            summary.games_with(FixStatus::Broken) == 0 && !(self.check && changed > 0),
         ))
     }
 
-    fn mistake(&self, output: Option<&PathBuf>) -> Option<&'static str> {
+    fn usage_error(&self, output: Option<&PathBuf>) -> Option<&'static str> {
         let is_standard = |path: &PathBuf| path.as_os_str() == "-";
         if self.interactive && self.paths.iter().any(is_standard) {
             Some(
@@ -103,20 +104,20 @@ impl FixArgs {
 }
 
 fn headline(summary: &FixSummary) -> String {
-    let games = |fate| count(summary.games_with(fate), "");
+    let games = |status| count(summary.games_with(status), "");
     let mut text = count(summary.games(), "game");
     if summary.files > 1 {
         text += &format!(" in {}", count(summary.files, "file"));
     }
     text += &format!(
         ": {} repaired, {} tidied, {} still broken, {} needed nothing",
-        games(GameFate::Repaired),
-        games(GameFate::Tidied),
-        games(GameFate::Broken),
-        games(GameFate::Sound),
+        games(FixStatus::Repaired),
+        games(FixStatus::Tidied),
+        games(FixStatus::Broken),
+        games(FixStatus::Sound),
     );
-    if summary.games_with(GameFate::OtherVariant) > 0 {
-        text += &format!(", {} of another variant", games(GameFate::OtherVariant));
+    if summary.games_with(FixStatus::OtherVariant) > 0 {
+        text += &format!(", {} of another variant", games(FixStatus::OtherVariant));
     }
     text
 }

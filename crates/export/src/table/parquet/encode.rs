@@ -69,20 +69,20 @@ impl RowGroupEncoder {
             let mut pages = TrackedWrite::new(Vec::new());
             let page_writer = Box::new(SerializedPageWriter::new(&mut pages));
             let cells = ColumnCells { games: &mut games, is_per_row };
-            let entry = match get_column_writer(column.clone(), self.properties.clone(), page_writer)
-            {
-                ColumnWriter::Int64ColumnWriter(writer) => {
-                    cells.write(writer, |cell| i64::from_le_bytes(number(cell)))
-                }
-                ColumnWriter::DoubleColumnWriter(writer) => {
-                    cells.write(writer, |cell| f64::from_le_bytes(number(cell)))
-                }
-                ColumnWriter::ByteArrayColumnWriter(writer) => cells.write(writer, text),
-                ColumnWriter::FixedLenByteArrayColumnWriter(writer) => {
-                    cells.write(writer, |cell| text(cell).into())
-                }
-                _ => Err(ParquetError::NYI("no column has this type".into())),
-            }?;
+            let entry =
+                match get_column_writer(column.clone(), self.properties.clone(), page_writer) {
+                    ColumnWriter::Int64ColumnWriter(writer) => {
+                        cells.write(writer, |cell| i64::from_le_bytes(number(cell)))
+                    }
+                    ColumnWriter::DoubleColumnWriter(writer) => {
+                        cells.write(writer, |cell| f64::from_le_bytes(number(cell)))
+                    }
+                    ColumnWriter::ByteArrayColumnWriter(writer) => cells.write(writer, text),
+                    ColumnWriter::FixedLenByteArrayColumnWriter(writer) => {
+                        cells.write(writer, |cell| text(cell).into())
+                    }
+                    _ => Err(ParquetError::NYI("no column has this type".into())),
+                }?;
             Ok((pages.into_inner()?.into(), entry))
         };
         self.schema.columns().iter().zip(&self.is_per_row).map(encode_column).collect()

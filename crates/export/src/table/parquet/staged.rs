@@ -56,7 +56,8 @@ pub(super) struct StagedGame<'a> {
 impl<'a> StagedGame<'a> {
     /// Takes the first game off `bytes`.
     pub fn split_off(bytes: &mut &'a [u8]) -> Option<StagedGame<'a>> {
-        let mut number = || Some(u32::from_le_bytes(*bytes.split_off(..4)?.first_chunk()?) as usize);
+        let mut number =
+            || Some(u32::from_le_bytes(*bytes.split_off(..4)?.first_chunk()?) as usize);
         let (rows, size) = (number()?, number()?);
         Some(StagedGame { rows, columns: bytes.split_off(..size)? })
     }

@@ -93,7 +93,8 @@ impl<'l> ParquetWriter<'l> {
         }
         self.write_encoded(self.threads - 1, out)?;
         let encoder = self.encoder.clone();
-        self.encoding.push_back(std::thread::Builder::new().spawn(move || encoder.encode(&staged))?);
+        self.encoding
+            .push_back(std::thread::Builder::new().spawn(move || encoder.encode(&staged))?);
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use plycheck_export::table::{FormulaGuard, RowKind, TableOptions};
 
 #[derive(Args)]
 #[command(next_help_heading = "Tables (csv, parquet)")]
-pub struct Tabling {
+pub struct TableArgs {
     /// What a row is about [default: games]
     #[arg(long)]
     rows: Option<RowsFlag>,
@@ -25,13 +25,13 @@ enum RowsFlag {
 
 const COLUMNS_HELP: &str = "Tags and fields, such as White,WhiteElo,result,plies.
 
-Of a game: any Tag; game, plies, result, status, ending, date, year, round, speed, eco, opening, \
+Of a game: any Tag; id, game, plies, result, status, ending, date, year, round, speed, eco, opening, \
 file, moves, start_fen, final_fen, findings, tags, match_ply.
 
 Of a move, also: ply, move_number, turn, san, uci, fen, board, clock, spent, eval, mate, depth, \
 nags, comment.";
 
-impl Tabling {
+impl TableArgs {
     pub fn is_given(&self) -> bool {
         self.rows.is_some() || !self.columns.is_empty()
     }

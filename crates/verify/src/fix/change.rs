@@ -6,7 +6,7 @@ use plycheck_pgn::repair::Splice;
 
 /// One change to a game. Text that is quoted from the game is safe for a terminal.
 #[derive(Clone, Debug)]
-pub enum Amendment {
+pub enum Change {
     /// One edit of a repair: a move is replaced, put in or taken out.
     Repair(Box<Suggestion>),
     /// So many move numbers are put right. One slip puts all the later ones out of step.
@@ -41,15 +41,15 @@ pub enum Amendment {
     NewMarker(Outcome),
 }
 
-/// An amendment, and the changes to the text that make it.
-pub(super) struct Alteration {
-    pub amendment: Amendment,
+/// A change, and the splices that make it.
+pub(super) struct TextEdit {
+    pub change: Change,
     pub splices: Vec<Splice>,
 }
 
 /// What became of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GameFate {
+pub enum FixStatus {
     /// It had an error and has none now.
     Repaired,
     /// It had no error, but was changed.
@@ -64,13 +64,13 @@ pub enum GameFate {
 
 /// What was done to one game, and what is left. Lines count from 0 for the game's first.
 #[derive(Clone, Debug)]
-pub struct Mending {
+pub struct GameFix {
     /// What became of it.
-    pub fate: GameFate,
+    pub status: FixStatus,
     /// The changes, each with its line.
-    pub amendments: Vec<(u64, Amendment)>,
+    pub changes: Vec<(u64, Change)>,
     /// The error that is left, with its line. It holds any repairs that could be chosen.
-    pub obstacle: Option<(u64, Finding)>,
+    pub error_left: Option<(u64, Finding)>,
     /// A reason to leave the game or its numbers as they are, with its line: moves that seem to be
     /// missing, or an illegal move that may have stood.
     pub doubt: Option<(u64, Finding)>,
@@ -78,8 +78,8 @@ pub struct Mending {
     pub(super) text: Option<Vec<u8>>,
 }
 
-impl Mending {
-    pub(super) fn untouched(fate: GameFate) -> Mending {
-        Mending { fate, amendments: Vec::new(), obstacle: None, doubt: None, text: None }
+impl GameFix {
+    pub(super) fn untouched(status: FixStatus) -> GameFix {
+        GameFix { status, changes: Vec::new(), error_left: None, doubt: None, text: None }
     }
 }
