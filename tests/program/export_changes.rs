@@ -204,3 +204,51 @@ fn json_has_the_values_that_comments_mean() {
     let side_move = &moves[1]["variations"][0][0];
     assert!(side_move["mate"].as_i64() < Some(0) && side_move["clock"] == 5340.0, "{side_move}");
 }
+
+#[test]
+fn comments_between_games_stay_with_the_game_that_follows() {
+    let numbered =
+        |number| format!("; about {number}\n{}", game("A", &format!("1. e4 {{{number}}} *")));
+    let pgn = (0..3000).map(numbered).collect::<String>() + "; the end\n";
+    let out = export(&pgn, "").exits(0).out;
+    let games: Vec<&str> = out.split_inclusive("*\n\n").collect();
+    assert_eq!((games.len(), games[3000]), (3001, "; the end\n"));
+    for (number, text) in games[..3000].iter().enumerate() {
+        assert!(text.starts_with(&format!("; about {number}\n[Event")), "{text}");
+    }
+    assert_eq!(export(&out, "").out, out);
+    assert_eq!(export(&pgn, "--games 2").out, games[1]);
+    assert!(!export(&pgn, "--strip comments").exits(0).out.contains(';'));
+}
+
+#[test]
+fn moves_keep_their_numbers() {
+    let pgn = "[FEN \"4k3/8/8/8/8/8/4P3/4K3 b - -\"] 23... Kd7 24. e4 (24. e3) Kd6 *";
+    assert_eq!(moves(pgn, ""), "23... Kd7 24. e4 (24. e3) 24... Kd6 *");
+    export(&pgn.replace("(24. e3)", ""), "")
+        .prints(0, &["4K3 b - - 0 23\"]", "23... Kd7 24. e4 Kd6 *"]);
+    assert_eq!(moves(pgn, "--from-ply 2"), "24... Kd6 *");
+    let rows = export(SCHOLAR, "--from-ply 5 --to csv --rows moves --columns ply,san").out;
+    assert_eq!(rows.split_whitespace().collect::<Vec<_>>(), ["ply,san", "6,Nf6", "7,Qxf7#"]);
+    assert_eq!(export(SCHOLAR, "--from-ply 5 --to json").records()[0]["moves"][0]["ply"], 6);
+}
+
+#[test]
+fn a_removed_tag_is_in_no_comment_and_no_finding() {
+    let pgn = ";[Mail \"secret0\"]\n[Event \"e\"]\n[Mail \"secret1\"]\n[Mail \"secret2\"]\n[Mail secret3]\n\
+        ;[Mail \"secret4\"]\n[Date \"secret5\"]\n\n{kept [mail \"secret6\"]} 1. e4 *\n";
+    for format in ["pgn", "json", "html", "csv --rows moves --columns san,comment"] {
+        for edits in ["--strip-tag mail,Date", "--strip tags --set-tag Date=2024.03.09"] {
+            let out = export(pgn, &format!("{edits} --mark-findings --to {format}")).out;
+            assert!(out.contains("e4") && !out.contains("secret"), "{edits} {format}: {out}");
+        }
+    }
+    assert_eq!(moves(pgn, "--strip-tag mail"), "{kept} 1. e4 *");
+}
+
+#[test]
+fn engines_scores_and_times_are_stripped_like_others() {
+    let pgn = "1. e4 {+0.31/18 0.52s} e5 {d=41, mt=57422, wv=0.15,} *";
+    assert_eq!(moves(pgn, "--strip evals"), "1. e4 {0.52s} 1... e5 {mt=57422} *");
+    assert_eq!(moves(pgn, "--strip evals,clocks"), "1. e4 e5 *");
+}

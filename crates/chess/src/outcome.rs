@@ -9,17 +9,30 @@ pub enum Outcome {
     Win(Color),
     /// `1/2-1/2`.
     Draw,
+    /// `1/2-0` or `0-1/2`: half a point for this side and none for the other (Article 10.2).
+    HalfPoint(Color),
     /// `*`: in progress, abandoned or not recorded.
     #[default]
     Unknown,
 }
 
 impl Outcome {
+    /// Every result, the four of the PGN standard first.
+    pub const ALL: [Outcome; 6] = [
+        Outcome::Win(Color::White),
+        Outcome::Draw,
+        Outcome::Win(Color::Black),
+        Outcome::Unknown,
+        Outcome::HalfPoint(Color::White),
+        Outcome::HalfPoint(Color::Black),
+    ];
+
     /// The text of the Result tag.
     pub fn as_str(self) -> &'static str {
         match self {
             Outcome::Win(color) => color.pick("1-0", "0-1"),
             Outcome::Draw => "1/2-1/2",
+            Outcome::HalfPoint(color) => color.pick("1/2-0", "0-1/2"),
             Outcome::Unknown => "*",
         }
     }
@@ -28,7 +41,17 @@ impl Outcome {
     pub fn winner(self) -> Option<Color> {
         match self {
             Outcome::Win(color) => Some(color),
-            Outcome::Draw | Outcome::Unknown => None,
+            Outcome::Draw | Outcome::HalfPoint(_) | Outcome::Unknown => None,
+        }
+    }
+
+    /// What `side` scores; `None` without a result.
+    pub fn points(self, side: Color) -> Option<f64> {
+        match self {
+            Outcome::Win(color) => Some(if color == side { 1.0 } else { 0.0 }),
+            Outcome::Draw => Some(0.5),
+            Outcome::HalfPoint(color) => Some(if color == side { 0.5 } else { 0.0 }),
+            Outcome::Unknown => None,
         }
     }
 }
@@ -82,6 +105,14 @@ impl Ending {
     #[doc(hidden)]
     pub fn outcome(self, to_move: Color) -> Outcome {
         if self == Ending::Checkmate { Outcome::Win(!to_move) } else { Outcome::Draw }
+    }
+
+    /// Whether `result` can stand after it. An arbiter may take points away, but give no more.
+    pub fn allows(self, result: Outcome, to_move: Color) -> bool {
+        match result {
+            Outcome::HalfPoint(side) => self != Ending::Checkmate || side != to_move,
+            _ => result == self.outcome(to_move),
+        }
     }
 }
 

@@ -284,6 +284,11 @@ impl Position {
         Position { halfmove_clock: 0, ..*self }
     }
 
+    /// The same position so many moves later in its game.
+    pub fn with_later_number(&self, moves: u32) -> Position {
+        Position { half_moves: self.half_moves + 2 * moves.min(1 << 20), ..*self }
+    }
+
     /// Whether the two are the same under Article 9.2.3.
     #[inline]
     #[doc(hidden)]

@@ -9,9 +9,15 @@ use crate::bytes::ByteReader;
 /// A name's place in its segment's list.
 pub(crate) type PlayerId = u32;
 
-/// Each is stored as its place here.
-const RESULTS: [Outcome; 4] =
-    [Outcome::Unknown, Outcome::Win(Color::White), Outcome::Draw, Outcome::Win(Color::Black)];
+/// Each is stored as its place here: two bits before those of the status, and one after them.
+const RESULTS: [Outcome; 6] = [
+    Outcome::Unknown,
+    Outcome::Win(Color::White),
+    Outcome::Draw,
+    Outcome::Win(Color::Black),
+    Outcome::HalfPoint(Color::White),
+    Outcome::HalfPoint(Color::Black),
+];
 const STATUSES: [Status; 3] = [Status::Valid, Status::Invalid, Status::Skipped];
 const ENDINGS: [Option<Ending>; 6] = [
     None,
@@ -66,8 +72,9 @@ impl GameFacts {
         let numbers = [self.ratings[0], self.ratings[1], self.year, Some(self.day)];
         out.extend(numbers.map(|number| number.unwrap_or(0).to_le_bytes()).as_flattened());
         let flags = self.annotations.iter().chain([&self.is_counted, &self.has_exact_ratings]);
+        let result = place_of(self.result, &RESULTS);
         out.extend([
-            place_of(self.result, &RESULTS) | place_of(self.status, &STATUSES) << 2,
+            result & 3 | place_of(self.status, &STATUSES) << 2 | (result >> 2) << 4,
             place_of(self.ending, &ENDINGS),
             (0..).zip(flags).map(|(bit, &flag)| u8::from(flag) << bit).sum(),
             self.findings,
@@ -100,9 +107,9 @@ impl GameFacts {
             ratings,
             year,
             day,
-            result: RESULTS[usize::from(verdict % 4)],
+            result: *RESULTS.get(usize::from(verdict & 3 | (verdict >> 4) << 2))?,
             plies,
-            status: *STATUSES.get(usize::from(verdict >> 2))?,
+            status: *STATUSES.get(usize::from(verdict >> 2 & 3))?,
             ending: *ENDINGS.get(usize::from(ending))?,
             is_counted: flag(4),
             has_exact_ratings: flag(5),

@@ -22,6 +22,8 @@ pub enum GameScore {
     Win(Color),
     /// Drawn.
     Draw,
+    /// Half a point for this side and none for the other.
+    HalfPoint(Color),
     /// Won because the opponent did not play.
     Forfeit(Color),
     /// Lost by both.
@@ -37,6 +39,7 @@ impl GameScore {
             (Some(Forfeit::Double), _) => GameScore::DoubleForfeit,
             (None, Outcome::Win(side)) => GameScore::Win(side),
             (None, Outcome::Draw) => GameScore::Draw,
+            (None, Outcome::HalfPoint(side)) => GameScore::HalfPoint(side),
             (None, Outcome::Unknown) => GameScore::Open,
         }
     }
@@ -48,6 +51,7 @@ impl GameScore {
                 Some(Points::WIN)
             }
             GameScore::Draw => Some(Points::DRAW),
+            GameScore::HalfPoint(scorer) if scorer == side => Some(Points::DRAW),
             GameScore::Open => None,
             _ => Some(Points::default()),
         }
@@ -63,6 +67,7 @@ impl GameScore {
         match self {
             GameScore::Win(side) => Outcome::Win(side).as_str(),
             GameScore::Draw => Outcome::Draw.as_str(),
+            GameScore::HalfPoint(side) => Outcome::HalfPoint(side).as_str(),
             GameScore::Forfeit(side) => side.pick("+/-", "-/+"),
             GameScore::DoubleForfeit => "-/-",
             GameScore::Open => Outcome::Unknown.as_str(),

@@ -6,7 +6,7 @@ use plycheck_chess::notation::Language;
 use plycheck_pgn::check::{Report, Status, Verifier};
 use plycheck_pgn::finding::{Code, Finding, Span};
 use plycheck_pgn::game::{Builder, Game};
-use plycheck_pgn::grammar::Decoder;
+use plycheck_pgn::grammar::{Decoder, without_tags};
 use plycheck_pgn::input::{Content, GameText, Walk};
 use plycheck_pgn::time_control::TimeControl;
 use plycheck_pgn::write::Transcript;
@@ -78,20 +78,23 @@ pub(crate) fn chunk(
     let (transcript, rows) = (Transcript::default(), layout.map(TableLayout::batch));
     let mut converter = Converter { export, transcript, rows, out, second_reader: None };
     let (mut games, mut faults) = (Vec::new(), InputFindings::default());
-    let mut has_match_at_move = false;
+    let (mut has_match_at_move, mut gap_start) = (false, 0);
     loop {
         converter.transcript.clear();
         let (game, fate) = match selector.next_observed(&mut converter.transcript) {
-            None => return Converted { text: converter.out, games, faults, has_match_at_move },
+            None => break,
             Some(SelectedItem::Finding(finding)) => {
                 faults.add(selector.walk.file, &finding);
                 continue;
             }
-            Some(SelectedItem::Passed(_)) if export.side_files.non_matches.is_none() => continue,
+            Some(SelectedItem::Passed(game)) if export.side_files.non_matches.is_none() => {
+                gap_start = game.range().end;
+                continue;
+            }
             Some(SelectedItem::Passed(game)) => (game, Disposal::Filtered),
             Some(SelectedItem::Match(game, hit)) => {
                 has_match_at_move |= hit.ply.is_some();
-                let fate = converter.game(selector.walk, &game, hit);
+                let fate = converter.game(selector.walk, &game, gap_start, hit);
                 if matches!(fate, Disposal::Filtered | Disposal::Rejected) {
                     selector.decline();
                 }
@@ -101,7 +104,16 @@ pub(crate) fn chunk(
         let is_selected = !matches!(fate, Disposal::Filtered);
         let complaint = is_selected.then(|| complaint(selector.walk, &game)).flatten();
         games.push(Handled { index: game.index, source: game.range(), fate, complaint });
+        gap_start = game.range().end;
     }
+    // The comments that close a file go with its last game.
+    if let Some(Handled { source, fate: Disposal::Written { text, .. }, .. }) = games.last_mut()
+        && source.end == gap_start
+    {
+        converter.write_comment_lines(selector.walk, gap_start..selector.walk.chunk.bytes().len());
+        text.end = converter.out.len();
+    }
+    Converted { text: converter.out, games, faults, has_match_at_move }
 }
 
 fn complaint<'a>(walk: &mut Walk<'a>, game: &GameText<'a>) -> Option<Box<Finding>> {
@@ -115,7 +127,13 @@ fn complaint<'a>(walk: &mut Walk<'a>, game: &GameText<'a>) -> Option<Box<Finding
 }
 
 impl Converter<'_> {
-    fn game<'a>(&mut self, walk: &mut Walk<'a>, game: &GameText<'a>, hit: Hit) -> Disposal {
+    fn game<'a>(
+        &mut self,
+        walk: &mut Walk<'a>,
+        game: &GameText<'a>,
+        gap_start: usize,
+        hit: Hit,
+    ) -> Disposal {
         let (export, report, matched) = (self.export, &walk.verifier.report, hit.ply);
         if walk.chunk.content == Content::Oversized || self.rejects(report) {
             return Disposal::Rejected;
@@ -131,6 +149,7 @@ impl Converter<'_> {
             return Disposal::Shown(matched);
         }
         let (decoder, start) = (walk.decoder(game), self.out.len());
+        self.write_comment_lines(walk, gap_start..game.offset);
         let reads_clocks = export.target == Target::Json || export.table.rows == RowKind::Moves;
         let control = reads_clocks.then(|| TimeControl::from_tags(game.text, &report.tags));
         let origin = Origin { status: report.status, control: control.flatten() };
@@ -157,6 +176,27 @@ impl Converter<'_> {
         };
         let identity = export.dedupes().then(|| Box::new(Identity::of(&decoder, walk.verifier)));
         Disposal::Written { text: start..self.out.len(), label, identity }
+    }
+
+    /// Copies the lines between two games that start with `;`, unless `gap` holds a game.
+    fn write_comment_lines(&mut self, walk: &Walk<'_>, gap: Range<usize>) {
+        let Export { target, edits, style, .. } = self.export;
+        let text = walk.chunk.bytes().get(gap).unwrap_or_default();
+        if *target != Target::Pgn || edits.strip.comments || text.trim_ascii().is_empty() {
+            return;
+        }
+        let mut lines = Vec::new();
+        if walk.verifier.parser.gap_with_lines(text, |line| lines.push(line)).end < text.len() {
+            return;
+        }
+        for line in lines.into_iter().filter(|line| line[0] == b';' || style.keeps_lines) {
+            let line = Decoder::new(line, walk.chunk.encoding).decode(line);
+            let rest = without_tags(&line, |name| edits.tags.removes(name));
+            if rest.as_ref().is_none_or(|rest| rest.len() > 1) {
+                let line = rest.as_deref().unwrap_or(&line).trim_end_matches(|end| end <= ' ');
+                self.out.extend(line.bytes().chain([b'\n']));
+            }
+        }
     }
 
     fn rejects(&self, report: &Report) -> bool {
@@ -208,8 +248,7 @@ impl Converter<'_> {
         let mut builder = Builder::new();
         verifier.game(decoder.text, &mut builder);
         let needs_marker = builder.needs_marker() && !report.has(Code::LimitExceeded);
-        let marked = if export.edits.mark_findings { &report.findings[..] } else { &[] };
-        let findings = written_at(&builder, marked);
+        let findings = written_at(&builder, &report.findings);
         let game = builder.finish(decoder, verifier);
         let mut label = label_of(&game);
 

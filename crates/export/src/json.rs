@@ -101,6 +101,7 @@ pub(crate) fn write(
             }
         };
         json.annotate(&passage, &start, &mut reader);
+        json.ply += game.plies_cut();
         push_open(&json, out);
     }
     out.extend_from_slice(separator(previous, Token::Close).as_bytes());

@@ -147,7 +147,7 @@ pub enum QueryErrorKind {
         "write NAME=VALUE, NAME~PART, NAME!=VALUE or NAME!~PART; other comparisons need a query"
     )]
     TagCondition,
-    #[error("say bullet, blitz, rapid, classical, or seconds and increment as in 180+2")]
+    #[error("say a speed such as blitz or rapid, or seconds and increment as in 180+2")]
     TimeControl,
     #[error("a share is from 0 to 1, such as 0.01 or 1%")]
     Share,

@@ -1,13 +1,12 @@
 //! The fields and tags of a game, which queries compare, `stats` groups by and tables hold.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
 use std::fmt;
 use std::str::FromStr;
 
 use plycheck_chess::Outcome;
 use plycheck_pgn::grammar::{Date, outcome_value};
-use plycheck_pgn::time_control::{Speed, TimeControl};
+use plycheck_pgn::time_control::Speed;
 
 use crate::candidate::Candidate;
 use crate::error::{QueryErrorKind, nearest};
@@ -32,7 +31,7 @@ pub enum Field {
     Year,
     /// The number that the Round tag starts with.
     Round,
-    /// `bullet`, `blitz`, `rapid` or `classical`.
+    /// A [`Speed`] by its name.
     Speed,
     /// The code of the last named position.
     Eco,
@@ -80,7 +79,7 @@ impl Field {
             Field::Date => date(game).map_or(Value::Missing, |(text, _)| Value::Text(text)),
             Field::Year => number(year(game).map(u32::from)),
             Field::Round => number(game.tag("Round").and_then(|tag| leading_number(&tag))),
-            Field::Speed => word(speed(game).map(Speed::name)),
+            Field::Speed => word(Speed::of(|name| game.tag(name)).map(Speed::name)),
             Field::Eco => word(game.game_summary().map(|_| game.opening())?.map(|named| named.eco)),
             Field::Opening => {
                 word(game.game_summary().map(|_| game.opening())?.map(|named| named.name))
@@ -110,12 +109,6 @@ fn year(game: &dyn Candidate) -> Option<u16> {
 
 fn leading_number(text: &str) -> Option<u32> {
     nom::character::complete::u32::<_, ()>(text.trim()).ok().map(|(_, number)| number)
-}
-
-fn speed(game: &dyn Candidate) -> Option<Speed> {
-    let (control, site) = (game.tag("TimeControl")?, OnceCell::new());
-    let site = || site.get_or_init(|| game.tag("Site")).as_deref().map(str::as_bytes);
-    TimeControl::at_site(control.as_bytes(), site).map(|control| control.speed())
 }
 
 /// A field, or a tag by its name.

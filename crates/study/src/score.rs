@@ -1,6 +1,6 @@
 //! Evaluations from one player's side.
 
-use plycheck_chess::{Color, Outcome};
+use plycheck_chess::Color;
 use plycheck_pgn::comment::Evaluation;
 
 /// Beyond this many centipawns Lichess counts every advantage, and a mate, alike.
@@ -32,12 +32,4 @@ pub(crate) fn chances(score: Evaluation, side: Color) -> f64 {
 /// What Lichess calls Win%: from 0 to 100.
 pub(crate) fn win_percent(score: Evaluation, side: Color) -> f64 {
     50.0 + 50.0 * Evaluation::Centipawns(score_for(score, side).clamp(-CEILING, CEILING)).chances()
-}
-
-/// What `side` has from a game; `None` without a result.
-pub(crate) fn points(result: Outcome, side: Color) -> Option<f64> {
-    match result {
-        Outcome::Draw => Some(0.5),
-        _ => result.winner().map(|winner| f64::from(u8::from(winner == side))),
-    }
 }

@@ -1,12 +1,10 @@
 //! The totals of a run.
 
-use plycheck_chess::{Color, Ending, Outcome};
+use plycheck_chess::{Ending, Outcome};
 use plycheck_pgn::check::{Report, Status};
 use plycheck_pgn::finding::{Code, Finding, Severity};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-const RESULTS: [Outcome; 4] =
-    [Outcome::Win(Color::White), Outcome::Draw, Outcome::Win(Color::Black), Outcome::Unknown];
 const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Note];
 
 /// How many games and findings of each kind there were.
@@ -17,7 +15,7 @@ pub struct Summary {
     /// The half-moves of the main lines.
     pub plies: u64,
     statuses: [u64; 3],
-    results: [u64; 4],
+    results: [u64; Outcome::ALL.len()],
     endings: [u64; Ending::ALL.len()],
     findings: [[u64; 3]; Code::ALL.len()],
 }
@@ -34,7 +32,7 @@ impl Summary {
     pub(crate) fn count_game(&mut self, report: &Report) {
         self.plies += u64::from(report.plies);
         self.statuses[report.status as usize] += 1;
-        for (total, result) in self.results.iter_mut().zip(RESULTS) {
+        for (total, result) in self.results.iter_mut().zip(Outcome::ALL) {
             *total += u64::from(result == report.result);
         }
         if let Some(ending) = report.ending {
@@ -87,7 +85,7 @@ impl Summary {
 
     /// The results that occur, each with its number of games.
     pub fn results(&self) -> impl Iterator<Item = (Outcome, u64)> {
-        RESULTS.into_iter().zip(self.results).filter(|&(_, games)| games > 0)
+        Outcome::ALL.into_iter().zip(self.results).filter(|&(_, games)| games > 0)
     }
 
     /// The endings that occur, each with its number of games.

@@ -175,15 +175,29 @@ pub(super) fn outermost(rooks: Bitboard, king: Square, wing: Wing) -> Option<Squ
 impl FromStr for Position {
     type Err = FenError;
 
-    /// Reads a FEN. The counters may be missing; castling flags that cannot hold are dropped.
-    fn from_str(fen: &str) -> Result<Position, FenError> {
-        Fen::parse(fen.as_bytes(), false).map(|fen| fen.position)
+    /// Reads a FEN. The counters may be missing. Castling flags that all hold only in Chess960 make
+    /// it that, and others that cannot hold are dropped.
+    fn from_str(text: &str) -> Result<Position, FenError> {
+        let standard = Fen::parse(text.as_bytes(), false)?;
+        let chess960 = standard.void_castling.then(|| Fen::parse(text.as_bytes(), true).ok());
+        Ok(chess960.flatten().filter(|fen| !fen.void_castling).unwrap_or(standard).position)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_chess960_position_keeps_its_castling_when_its_fen_is_read_back() {
+        for number in 0..960 {
+            let start = Position::chess960(number).unwrap();
+            let after = start.play(start.parse_move("e4").unwrap()).unwrap();
+            assert_eq!(after.fen().parse::<Position>().unwrap().key(), after.key(), "{number}");
+        }
+        let stale: Position = "r3k2r/8/8/8/8/8/8/R4RK1 w KQkq - 0 1".parse().unwrap();
+        assert_eq!(stale.fen(), "r3k2r/8/8/8/8/8/8/R4RK1 w kq - 0 1");
+    }
 
     #[test]
     fn a_bad_fen_is_refused_with_its_fault() {

@@ -2,6 +2,7 @@
 
 use plycheck_pgn::finding::Code;
 use plycheck_pgn::game::{Game, NodeId};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::DrawnGame;
 
@@ -37,12 +38,19 @@ const MENDED: [Code; 5] = [
 ];
 
 pub(super) fn findings(DrawnGame { game, findings, .. }: &mut DrawnGame) {
+    let evened = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    // An earlier export may have written them in.
+    let mut known = FxHashMap::<NodeId, FxHashSet<String>>::default();
     for (node, finding) in findings.iter().filter(|(_, finding)| !MENDED.contains(&finding.code)) {
         // The closing marker comes after any last variation, but is about the main line.
         let is_astray = !finding.variation && game.branch_of(*node).is_some();
         let node = if is_astray { game.end_of(Game::START) } else { *node };
         let message = finding.message.replace('{', "(").replace('}', ")");
-        add_once(game, node, &format!("{} {}: {message}", finding.severity.name(), finding.code));
+        let comment = format!("{} {}: {message}", finding.severity.name(), finding.code);
+        let known = known.entry(node).or_insert_with(|| game.comments(node).map(evened).collect());
+        if known.insert(evened(&comment)) {
+            game.add_comment(node, &comment);
+        }
     }
 }
 

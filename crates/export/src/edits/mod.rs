@@ -62,6 +62,7 @@ impl Edits {
         matched: Option<u32>,
         mut visit: impl FnMut(DrawnGame),
     ) {
+        self.tags.remove_copies(&mut exhibit);
         self.strip.apply_to_tree(&mut exhibit.game);
         if self.mark_findings {
             marks::findings(&mut exhibit);

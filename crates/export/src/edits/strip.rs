@@ -1,6 +1,6 @@
 //! Leaving out comments, glyphs and variations.
 
-use plycheck_pgn::comment::push_without_commands;
+use plycheck_pgn::comment::{push_without_commands, without_engine_figures};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::write::Transcript;
 
@@ -13,9 +13,9 @@ pub struct Strip {
     pub nags: bool,
     /// Side lines.
     pub variations: bool,
-    /// The commands for times in comments.
+    /// The times in comments.
     pub clocks: bool,
-    /// The commands for evaluations in comments.
+    /// The evaluations in comments, with engines' depths and lines.
     pub evals: bool,
 }
 
@@ -56,12 +56,13 @@ impl Strip {
     /// Appends what remains of a comment.
     fn push_rest(self, comment: &str, out: &mut String) {
         let is_dropped = |name: &str| match name {
-            "clk" | "emt" | "egt" | "mct" => self.clocks,
-            "eval" => self.evals,
+            "clk" | "emt" | "egt" | "mct" | "timestamp" | "ts" => self.clocks,
+            "eval" | "evp" | "wdl" => self.evals,
             _ => false,
         };
         if !self.comments {
-            push_without_commands(comment, is_dropped, out);
+            let rest = without_engine_figures(comment, self.evals, self.clocks);
+            push_without_commands(rest.as_deref().unwrap_or(comment), is_dropped, out);
         }
     }
 }

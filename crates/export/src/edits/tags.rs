@@ -1,10 +1,10 @@
 //! Setting, renaming, transliterating and leaving out tags.
 
 use plycheck_pgn::game::Game;
-use plycheck_pgn::grammar::TagName;
-use plycheck_pgn::grammar::is_known;
+use plycheck_pgn::grammar::{TagName, is_known, meant_tag_name, without_tags};
+use rustc_hash::FxHashSet;
 
-use crate::Error;
+use crate::{DrawnGame, Error};
 use plycheck_query::openings;
 
 /// Changes to each game's tags. They are made in the order of the fields.
@@ -49,6 +49,44 @@ impl TagEdits {
     /// Whether any of the changes can be made to a game that does not replay.
     pub(super) fn need_no_moves(&self) -> bool {
         *self != TagEdits { add_opening: self.add_opening, ..TagEdits::default() }
+    }
+
+    /// Whether the value that a tag was read with is to leave the game.
+    pub(crate) fn removes(&self, name: &str) -> bool {
+        let is_named = |other: &String| other.eq_ignore_ascii_case(name);
+        let renamed = self.rename.iter().find(|(old, _)| is_named(old));
+        let is_removed = |name: &str| {
+            let mut named = self.strip.iter().chain(self.set.iter().map(|(name, _)| name));
+            (self.roster_only && !TagName::ROSTER.contains(&TagName::of(name.as_bytes())))
+                || named.any(|other| other.eq_ignore_ascii_case(name))
+        };
+        is_removed(name) || renamed.is_some_and(|(_, new)| is_removed(new))
+    }
+
+    /// Takes the removed tags out of the findings that quote them, and out of comments: one that
+    /// stood twice, was miswritten or was commented out is kept in one.
+    pub(super) fn remove_copies(&self, DrawnGame { game, findings, .. }: &mut DrawnGame) {
+        if !self.roster_only && self.strip.is_empty() && self.set.is_empty() {
+            return;
+        }
+        let is_removed = |tag: &Option<String>| tag.as_ref().is_some_and(|it| self.removes(it));
+        let removed = findings.extract_if(.., |(_, finding)| is_removed(&finding.tag));
+        let miswritten: FxHashSet<_> = removed.map(|(_, finding)| finding.tag).collect();
+        if !miswritten.is_empty() {
+            let comments = &mut game.notes_mut(Game::START).after;
+            comments.retain(|comment| !miswritten.contains(&meant_tag_name(comment.as_bytes())));
+        }
+        for notes in game.all_notes_mut() {
+            for texts in [&mut notes.before, &mut notes.after, &mut notes.escapes] {
+                texts.retain_mut(|text| {
+                    let Some(rest) = without_tags(text, |name| self.removes(name)) else {
+                        return true;
+                    };
+                    *text = rest;
+                    !text.is_empty()
+                });
+            }
+        }
     }
 
     pub(super) fn apply(&self, game: &mut Game) {

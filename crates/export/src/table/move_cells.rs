@@ -28,7 +28,9 @@ impl RowParts<'_> {
         let seconds = |time: ClockTime| CellValue::Real(time.seconds());
         let facts = facts.iter();
         match column {
-            MoveColumn::Ply => cells.extend((1..=self.moves.len() as u32).map(whole)),
+            MoveColumn::Ply => {
+                cells.extend((self.transcript.plies_cut() + 1..).take(self.moves.len()).map(whole))
+            }
             MoveColumn::MoveNumber => cells.extend(half_moves.map(|count| whole(count / 2 + 1))),
             MoveColumn::Turn => cells.extend(
                 half_moves

@@ -122,6 +122,9 @@ impl GameClocks {
     }
 
     fn jump(&self, line: &Line) -> Option<Finding> {
+        if self.control.is_some_and(|control| !control.keeps_balance()) {
+            return None;
+        }
         let jumps: Vec<_> = Color::ALL.into_iter().flat_map(|side| self.jumps_of(side)).collect();
         let &(ply, before, after) = jumps.iter().min_by_key(|&&(ply, ..)| ply)?;
         let mut message = format!(
@@ -218,6 +221,7 @@ impl GameClocks {
         let value = Some(tag.value.of(text)).filter(|value| !is_placeholder(value))?;
         let cause = match &self.control {
             None => "is no time control; write seconds, as in 5400+30 or 40/5400+30:1800+30".into(),
+            Some(control) if !control.keeps_balance() => return None,
             Some(control) => {
                 let first_moves = self.readings.iter().take(2).filter(|_| self.offset == 0);
                 let left = first_moves.filter_map(|reading| reading.left).max()?;
@@ -227,7 +231,8 @@ impl GameClocks {
             }
         };
         let value = quote(value, verifier.options.encoding);
-        Some(Finding::new(Code::BadTag, tag.value, format!("the TimeControl `{value}` {cause}")))
+        let message = format!("the TimeControl `{value}` {cause}");
+        Some(Finding::new(Code::BadTag, tag.value, message).about_tag("TimeControl"))
     }
 }
 
@@ -270,6 +275,7 @@ mod tests {
         assert_eq!(checked("5400+30", "5 5 0:07:35 5", ""), []);
         assert_eq!(checked("5400+30", "5 5 5 0:07:36", ""), [(Code::ClockJump, Some(3))]);
         assert_eq!(checked("5400+30", "5 5 _ 5 8 5", ""), []);
+        assert_eq!(checked("*1800", "30 5 55 1", ""), []);
         assert_eq!(checked("5400+30", "5 5", "b3 (b4 {[%clk 1:00:00]}) {[%clk 0:05:00]}"), []);
     }
 
@@ -305,7 +311,8 @@ mod tests {
     #[test]
     fn a_time_control_must_be_readable_and_fit_the_first_move() {
         let game = |control| format!("[TimeControl \"{control}\"]\n\n1. e4 {{[%clk 1:30:20]}} *");
-        for control in ["5400+30", "90+30", "-", "?"] {
+        for control in ["5400+30", "90+30", "-", "?", "40/90, SD/30 d5", "3 days per move", "*180"]
+        {
             assert_eq!(findings(&game(control)), [], "{control}");
         }
         for control in ["900+10", "all day"] {

@@ -85,7 +85,7 @@ pub struct Report {
     /// Whether the main line replayed to its end.
     #[doc(hidden)]
     pub complete: bool,
-    /// What the Result tag, or a score in the place of the moves, says of a game that was not played.
+    /// What its tags or comments say of a game that was not played.
     #[doc(hidden)]
     pub forfeit: Option<Forfeit>,
 }
@@ -210,6 +210,9 @@ impl Verifier {
         report.final_position = start.position().map(|_| self.line.end);
         report.ending = None;
         report.forfeit = facts.forfeit.or_else(|| Forfeit::parse(marker?.1.of(text)));
+        if report.plies < 2 && report.complete && report.forfeit.is_none() {
+            report.forfeit = result::named_forfeit(&text[..length], &report.tags, report.result);
+        }
         self.laws = facts.laws;
         let record = Replayed {
             text: &text[..length],

@@ -2,7 +2,7 @@
 
 use super::Replayed;
 use crate::finding::{Code, Finding, Span};
-use crate::grammar::outcome_value;
+use crate::grammar::{Forfeit, Tag, outcome_value};
 use crate::replay::winnable;
 use plycheck_chess::{Bitboard, Ending, Outcome};
 
@@ -36,6 +36,20 @@ pub(super) fn check_marker(
     }
 }
 
+/// The forfeit that the tags or comments name in a game in which a player never moved.
+#[cold]
+pub(super) fn named_forfeit(text: &[u8], tags: &[Tag], result: Outcome) -> Option<Forfeit> {
+    let named = ["Termination", "OriginalResult"].map(|name| Tag::named(tags, text, name));
+    let movetext = text.get(tags.last().map_or(0, |tag| tag.value.range().end)..)?;
+    let mut pieces = movetext.split(|byte| b"{}".contains(byte));
+    // A score such as `+/-` may stand before the closing marker, and is then kept as a comment.
+    let score =
+        pieces.next()?.split(u8::is_ascii_whitespace).find(|word| Forfeit::parse(word).is_some());
+    let comments = pieces.step_by(2).chain(score);
+    let mut remarks = named.into_iter().flatten().map(|tag| tag.value.of(text)).chain(comments);
+    remarks.find_map(|remark| Forfeit::named_in(remark, result))
+}
+
 /// Checks the result against the final position, and returns the ending that the board alone shows.
 pub(super) fn check_board(record: &Replayed<'_>, findings: &mut Vec<Finding>) -> Option<Ending> {
     let (end, result) = (&record.line.end, record.result);
@@ -49,7 +63,7 @@ pub(super) fn check_board(record: &Replayed<'_>, findings: &mut Vec<Finding>) ->
     };
     if let Some(ending) = end.immobile_ending() {
         let due = ending.outcome(to_move);
-        if record.complete && result != due && result != Outcome::Unknown {
+        if record.complete && result != Outcome::Unknown && !ending.allows(result, to_move) {
             let when = record.line.when(record.line.plies());
             let state = if ending == Ending::Checkmate { "checkmated" } else { "stalemated" };
             let message = format!(

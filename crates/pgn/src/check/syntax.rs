@@ -2,7 +2,7 @@
 
 use super::moves::MoveChecks;
 use crate::finding::{Code, Finding};
-use crate::grammar::{Fault, MAX_DEPTH, MAX_TAGS};
+use crate::grammar::{Fault, MAX_DEPTH, MAX_TAGS, meant_tag_name};
 use crate::replay::At;
 use plycheck_chess::notation::written::written;
 use plycheck_chess::notation::{Language, count, list};
@@ -10,6 +10,8 @@ use plycheck_chess::notation::{Language, count, list};
 impl MoveChecks<'_> {
     #[cold]
     pub(super) fn fault(&mut self, fault: Fault, at: At) {
+        let is_tag = matches!(fault, Fault::AmongTags | Fault::RepeatedTag | Fault::CutTag);
+        let tag = is_tag.then(|| meant_tag_name(at.span.of(self.text))).flatten();
         let message = match fault {
             Fault::Unreadable => {
                 let line = Some((at.ply, at.variation));
@@ -36,9 +38,10 @@ impl MoveChecks<'_> {
             }
             Fault::StrayBrace => return,
             Fault::RepeatedTag => {
-                let tag = self.quote(at.span);
-                let message = format!("`{tag}` repeats a tag of this game; its first value counts");
-                return self.add(Finding::new(Code::BadTag, at.span, message));
+                let text = self.quote(at.span);
+                let message =
+                    format!("`{text}` repeats a tag of this game; its first value counts");
+                return self.add(Finding { tag, ..Finding::new(Code::BadTag, at.span, message) });
             }
             Fault::VariationWithoutMove => {
                 "a variation must come after the move that it replaces".into()
@@ -61,7 +64,7 @@ impl MoveChecks<'_> {
             Code::Syntax
         };
         let move_text = (fault == Fault::Unreadable).then(|| self.quote(at.span));
-        self.add_at(at, Finding { move_text, ..Finding::new(code, at.span, message) });
+        self.add_at(at, Finding { move_text, tag, ..Finding::new(code, at.span, message) });
     }
 }
 

@@ -176,6 +176,7 @@ impl MoveChecks<'_> {
     fn report_tag(&mut self, code: Code, tag: &Tag, fault: &str) {
         let message =
             format!("the {} tag `{}` {fault}", self.quote(tag.name), self.quote(tag.value));
-        self.add(Finding::new(code, tag.value, message));
+        let name = String::from_utf8_lossy(tag.name.of(self.text)).replace(' ', "_");
+        self.add(Finding::new(code, tag.value, message).about_tag(name));
     }
 }

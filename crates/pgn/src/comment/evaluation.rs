@@ -9,7 +9,7 @@ use nom::combinator::{all_consuming, opt};
 use nom::sequence::preceded;
 use plycheck_chess::notation::Parsed;
 
-use super::clock::{Decimal, decimal};
+use crate::time_control::{Decimal, decimal};
 
 /// An engine's verdict, from White's side. It prints as `[%eval]` has it, and `{:+}` gives an
 /// advantage its sign.

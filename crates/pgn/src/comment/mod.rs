@@ -10,12 +10,13 @@ mod evaluation;
 
 use plycheck_chess::Color;
 
-pub use clock::ClockTime;
 use clock::WrittenTime;
-pub(crate) use clock::decimal;
 pub use commands::{commands, push_without_commands, without_commands};
+use engine::Figure;
+pub use engine::without_engine_figures;
 pub use evaluation::Evaluation;
 
+pub use crate::time_control::ClockTime;
 use crate::time_control::TimeControl;
 
 /// What the comments on one move say.
@@ -50,8 +51,8 @@ pub struct CommentReader {
     move_number: u32,
     /// Each side's clock after its move before.
     last_clocks: [Option<ClockTime>; 2],
-    /// Whether a side gave up half its time and its increment, as Lichess's arenas allow.
-    is_berserk: [bool; 2],
+    /// Each side's clock after its first move.
+    first_clocks: [Option<ClockTime>; 2],
     facts: MoveFacts,
 }
 
@@ -64,7 +65,7 @@ impl CommentReader {
             mover: Color::White,
             move_number: 0,
             last_clocks: [None; 2],
-            is_berserk: [false; 2],
+            first_clocks: [None; 2],
             facts: MoveFacts::default(),
         }
     }
@@ -100,14 +101,18 @@ impl CommentReader {
                 _ => {}
             }
         }
-        if let Some(logged) = engine::log(comment.trim_ascii(), self.mover) {
+        let had_score = self.facts.evaluation.is_some();
+        engine::read_figures(comment, |figure, _| {
             let facts = &mut self.facts;
-            facts.clock = facts.clock.or(logged.clock);
-            facts.spent = facts.spent.or(logged.spent);
-            if facts.evaluation.is_none() {
-                (facts.evaluation, facts.depth) = (logged.evaluation, logged.depth);
+            match figure {
+                Figure::Spent { time, .. } => facts.spent = facts.spent.or(time),
+                Figure::Left(time) => facts.clock = facts.clock.or(time),
+                _ if had_score => {}
+                Figure::Score(score) => facts.evaluation = score.for_white(self.mover),
+                Figure::Depth(depth) => facts.depth = Some(depth).filter(|&depth| depth > 0),
+                Figure::Analysis => {}
             }
-        }
+        });
     }
 
     /// What has been read on the current move.
@@ -137,8 +142,7 @@ impl CommentReader {
         self.facts.clock = Some(clock);
         self.facts.has_bad_clock = clock < ClockTime::ZERO;
         if self.move_number == 1 {
-            let halved = |control: &TimeControl| control.base().millis() == 2 * clock.millis();
-            self.is_berserk[self.mover as usize] = self.control.as_ref().is_some_and(halved);
+            self.first_clocks[self.mover as usize] = Some(clock);
         }
     }
 
@@ -162,19 +166,21 @@ impl CommentReader {
 
     #[inline]
     fn spent_by_clocks(&self) -> Option<ClockTime> {
-        let (clock, control) = (self.facts.clock?, self.control.as_ref()?);
+        let clock = self.facts.clock?;
+        let control = self.control.as_ref().filter(|control| control.keeps_balance())?;
         let side = self.mover as usize;
-        let gain = match self.is_berserk[side] {
-            true => ClockTime::ZERO,
-            false => control.gain_at(self.move_number),
-        };
+        let is_berserk = control.is_berserk(self.mover, self.first_clocks[side]);
+        let gain = if is_berserk { ClockTime::ZERO } else { control.gain_at(self.move_number) };
         // Clocks differ on whether the first move earns its increment.
-        let is_plain_start =
-            self.move_number == 1 && gain == ClockTime::ZERO && !self.is_berserk[side];
+        let is_plain_start = self.move_number == 1 && gain == ClockTime::ZERO && !is_berserk;
         let before = self.last_clocks[side].or(is_plain_start.then(|| control.base()))?;
-        // Clocks are rounded to seconds. One that gains more has been set.
-        let spent = before + gain - clock;
-        (spent.millis() >= -1000).then(|| spent.max(ClockTime::ZERO))
+        let lost = before + gain - clock;
+        match control.delay_at(self.move_number) {
+            // Clocks are rounded to seconds. One that gains more has been set.
+            ClockTime::ZERO => (lost.millis() >= -1000).then(|| lost.max(ClockTime::ZERO)),
+            // A move within the delay leaves no trace on the clock.
+            delay => (lost > ClockTime::ZERO).then(|| lost + delay),
+        }
     }
 }
 
@@ -247,10 +253,24 @@ mod tests {
         assert_eq!(spent("60", &["0:00:59"]), [Some(1.0)]);
         assert_eq!(spent("?", &blitz), [None; 5]);
         assert_eq!(spent("2/600:300", &["0:09:00", "0:09:00", "0:13:00"])[2], Some(60.0));
+        let delayed = ["0:45:00", "0:45:00", "0:44:50", "0:45:00"];
+        assert_eq!(spent("2700d5", &delayed), [None, None, Some(15.0), None]);
+        for no_balance in ["1/259200", "3 days per move", "*180"] {
+            assert_eq!(spent(no_balance, &blitz), [None; 5]);
+        }
         // The first clock shows that this control is in minutes.
         assert_eq!(spent("5+0", &["0:04:57"]), [Some(3.0)]);
         let written = line("60", &["[%clk 0:00:59] [%emt 0:00:03]", "[%emt 1.25]"]);
         assert_eq!(seconds(&written, |facts| facts.spent), [Some(3.0), Some(1.25)]);
+    }
+
+    #[test]
+    fn a_berserk_loses_its_increment_even_where_it_keeps_its_time() {
+        let pgn = r#"[Site "https://lichess.org/abcdefgh"][TimeControl "60+2"][WhiteBerserk "true"]
+            1. d4 {[%clk 0:01:00]} d5 {[%clk 0:01:00]} 2. c4 {[%clk 0:00:59]} e6 {[%clk 0:00:59]} *"#;
+        let game: crate::game::Game = pgn.parse().unwrap();
+        let spent: Vec<_> = game.main_line().map(|node| game.time_spent(node)).collect();
+        assert_eq!(spent, [None, None, Some(1.0), Some(3.0)]);
     }
 
     #[test]
@@ -293,11 +313,20 @@ mod tests {
                 "d=20, mt=00:01:23, tl=01:58:37, wv=0.15",
                 "-0.28/10 89ms, tl=9.5s, n=213535",
                 "book",
+                "+0.31/9, 0.012s, tl=3.000s, Black mates",
+                "[%eval 0.2] +0.31/12\n0.5s [%csl Ge4]",
+                "ERR/0 0.004s",
+                "/0, 0.002s",
+                "1.5s, White loses on time",
+                "50s were his decade",
             ],
         );
-        let spent = [Some(0.52), Some(57.422), Some(83.0), Some(0.089), None];
-        assert_eq!(seconds(&facts, |facts| facts.spent), spent);
-        let left = [None, Some(1747.578), Some(7117.0), Some(9.5), None];
-        assert_eq!(seconds(&facts, |facts| facts.clock), left);
+        let spent = seconds(&facts, |facts| facts.spent).into_iter().map(|it| it.unwrap_or(-1.0));
+        assert_eq!(
+            Vec::from_iter(spent),
+            [0.52, 57.422, 83.0, 0.089, -1.0, 0.012, 0.5, 0.004, 0.002, 1.5, -1.0]
+        );
+        let left = [None, Some(1747.578), Some(7117.0), Some(9.5), None, Some(3.0)];
+        assert_eq!(seconds(&facts[..6], |facts| facts.clock), left);
     }
 }

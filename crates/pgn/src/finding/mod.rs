@@ -31,6 +31,8 @@ pub struct Finding {
     pub variation: bool,
     /// The move as written; for a missed claim, the move to declare.
     pub move_text: Option<String>,
+    /// The name of the tag that it is about.
+    pub tag: Option<String>,
     /// The rule that an illegal move breaks.
     pub reason: Option<Reason>,
     /// The claim that was missed.
@@ -139,6 +141,7 @@ impl Finding {
             ply: None,
             variation: false,
             move_text: None,
+            tag: None,
             reason: None,
             claim: None,
             ended_by: None,
@@ -151,6 +154,10 @@ impl Finding {
 
     pub(crate) fn at_ply(self, ply: u32) -> Finding {
         Finding { ply: Some(ply), ..self }
+    }
+
+    pub(crate) fn about_tag(self, name: impl Into<String>) -> Finding {
+        Finding { tag: Some(name.into()), ..self }
     }
 
     pub(crate) fn showing(self, position: &Position, marked: Bitboard) -> Finding {

@@ -19,6 +19,12 @@ impl Game {
         for node in &mut self.nodes {
             node.ply = node.ply.saturating_sub(plies);
         }
+        self.plies_cut += plies;
         self.describe_start();
+    }
+
+    /// How many half-moves [`Game::start_at`] has taken off.
+    pub(crate) fn plies_cut(&self) -> u32 {
+        self.plies_cut
     }
 }

@@ -83,8 +83,7 @@ impl Game {
 impl Game {
     /// The TimeControl tag, if it can be read.
     pub fn time_control(&self) -> Option<TimeControl> {
-        let site = || self.tag("Site").map(str::as_bytes);
-        TimeControl::at_site(self.tag("TimeControl")?.as_bytes(), site)
+        TimeControl::of(|name| self.tag(name).map(Into::into))
     }
 
     /// All that the comments at `node` say. For a whole line, a [`CommentReader`] is quicker.

@@ -87,6 +87,7 @@ pub struct Game {
     nodes: Vec<Node>,
     /// False if the tags name no position to start from; then no move is played.
     playable: bool,
+    plies_cut: u32,
 }
 
 /// A step in writing a tree out.
@@ -124,8 +125,13 @@ impl Game {
     /// A game with no moves yet, and with the tags that describe `start`.
     pub fn new(start: Position) -> Game {
         let root = Node::new(NodeContent::Start, start, 0, Game::START);
-        let mut game =
-            Game { tags: Vec::new(), result: Outcome::Unknown, nodes: vec![root], playable: true };
+        let mut game = Game {
+            tags: Vec::new(),
+            result: Outcome::Unknown,
+            nodes: vec![root],
+            playable: true,
+            plies_cut: 0,
+        };
         game.describe_start();
         game
     }

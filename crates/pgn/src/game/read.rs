@@ -9,7 +9,7 @@ use crate::finding::Span;
 use crate::grammar::{
     Decoder, Event, Fault, MoveNumber, Tag, TagName, is_placeholder, outcome_value, strict_date,
 };
-use crate::replay::{At, Observer, Played};
+use crate::replay::{At, Observer, Played, Start};
 use plycheck_chess::notation::{Language, WrittenMove};
 use plycheck_chess::{Outcome, Position};
 
@@ -33,6 +33,8 @@ pub struct Builder {
     /// Comments and glyphs that wait for the next move.
     waiting: (Vec<Span>, Vec<u8>),
     number: Option<MoveNumber>,
+    /// By how much the first written move number exceeds its position's.
+    number_excess: Option<u32>,
     marker: Option<Outcome>,
     ends_in_comment: bool,
     texts: Vec<(NodeId, Seen, Span)>,
@@ -82,6 +84,7 @@ impl Builder {
             line_is_empty: true,
             waiting: Default::default(),
             number: None,
+            number_excess: None,
             marker: None,
             ends_in_comment: false,
             texts: Vec::new(),
@@ -102,7 +105,16 @@ impl Builder {
     /// The game that `verifier` has just shown to this builder.
     pub fn finish(self, decoder: &Decoder<'_>, verifier: &Verifier) -> Game {
         let (marker, report, start) = (self.marker, &verifier.report, verifier.line.start);
+        // A FEN without a move number leaves that to the moves.
+        let lacks_number = || matches!(Start::of(decoder.text, &report.tags), Start::Playable(fen) if !fen.numbered);
+        let excess = self.number_excess.filter(|&excess| excess > 0 && lacks_number());
         let mut game = self.into_tree(decoder, start, verifier.options.language);
+        if let Some(excess) = excess {
+            game.nodes
+                .iter_mut()
+                .for_each(|node| node.position = node.position.with_later_number(excess));
+        }
+        let start = *game.position(Game::START);
         game.playable = report.final_position.is_some();
         game.result = report.result;
         let tags = header_tags(decoder, report, game.playable.then_some(&start));
@@ -231,7 +243,9 @@ pub fn header_tags<'a>(
 
 impl Observer for Builder {
     #[inline]
-    fn number(&mut self, number: MoveNumber, _: Option<&Position>, _: At) {
+    fn number(&mut self, number: MoveNumber, position: Option<&Position>, _: At) {
+        let excess = |position: &Position| number.number.saturating_sub(position.move_number());
+        self.number_excess = self.number_excess.or(position.map(excess));
         self.number = Some(number);
     }
 

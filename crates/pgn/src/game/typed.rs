@@ -5,6 +5,7 @@ use std::fmt;
 
 use plycheck_chess::notation::{Language, WrittenMove, move_label};
 use plycheck_chess::{Color, Position};
+use rustc_hash::FxHashSet;
 
 use super::{Builder, Game, NodeContent, NodeId};
 use crate::check::likely_cause;
@@ -222,8 +223,9 @@ impl Game {
 
     /// Adds to `node` the comments and glyphs at `theirs` that it lacks.
     pub fn adopt_notes(&mut self, node: NodeId, other: &Game, theirs: NodeId) {
-        fn add_new<T: Clone + PartialEq>(ours: &mut Vec<T>, theirs: &[T]) {
-            let new: Vec<T> = theirs.iter().filter(|one| !ours.contains(one)).cloned().collect();
+        fn add_new(ours: &mut Vec<String>, theirs: &[String]) {
+            let known: FxHashSet<&String> = ours.iter().collect();
+            let new: Vec<_> = theirs.iter().filter(|one| !known.contains(one)).cloned().collect();
             ours.extend(new);
         }
         let Some(notes) = &other.node(theirs).notes else { return };

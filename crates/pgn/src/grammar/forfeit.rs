@@ -26,8 +26,38 @@ impl Forfeit {
     #[inline]
     pub fn parse(value: &[u8]) -> Option<Forfeit> {
         match value {
-            b"1-0" | b"0-1" | b"1/2-1/2" | b"*" => None,
+            b"" | b"1-0" | b"0-1" | b"1/2-1/2" | b"*" => None,
             _ => all_consuming(forfeit).parse(value.trim_ascii()).ok().map(|(_, found)| found),
+        }
+    }
+
+    /// The forfeit that a Termination tag or a comment makes of an unplayed game with this result.
+    pub(crate) fn named_in(remark: &[u8], result: Outcome) -> Option<Forfeit> {
+        const WORDS: [&str; 14] = [
+            "forfeit",
+            "forfait",
+            "unplayed",
+            "not played",
+            "default",
+            "no show",
+            "no-show",
+            "walkover",
+            "w/o",
+            "abandoned",
+            "kampflos",
+            "incomparecencia",
+            "walkower",
+            "kontumac",
+        ];
+        let lower = remark.to_ascii_lowercase();
+        let has = |word: &str| memchr::memmem::find(&lower, word.as_bytes()).is_some();
+        match result {
+            _ if let Some(written) = Forfeit::parse(remark) => {
+                (written.outcome() == result).then_some(written)
+            }
+            Outcome::Win(side) => WORDS.into_iter().any(has).then_some(Forfeit::Win(side)),
+            Outcome::Unknown => has("double forfeit").then_some(Forfeit::Double),
+            Outcome::Draw | Outcome::HalfPoint(_) => None,
         }
     }
 

@@ -37,6 +37,12 @@ impl Parser {
     /// Finds the next game in `text`.
     #[inline]
     pub fn gap(&self, text: &[u8]) -> Gap {
+        self.gap_with_lines(text, |_| {})
+    }
+
+    /// The same, showing `visit` each line before the game that starts with `;` or `%`.
+    #[inline]
+    pub fn gap_with_lines<'a>(&self, text: &'a [u8], mut visit: impl FnMut(&'a [u8])) -> Gap {
         let offset = |rest: &[u8]| text.len() - rest.len();
         let mut stray: Option<std::ops::Range<usize>> = None;
         // Comments belong to a game without tags that follows them, and are stray otherwise.
@@ -48,7 +54,9 @@ impl Parser {
             let mut after = None;
             match rest {
                 [b';' | b'%', ..] => {
-                    rest = skip_blanks(split_line(rest).1);
+                    let (line, after) = split_line(rest);
+                    visit(line);
+                    rest = skip_blanks(after);
                     continue;
                 }
                 [b'{', body @ ..] if offset(rest) >= unclosed_until => match comment_body(body) {

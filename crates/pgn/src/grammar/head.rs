@@ -17,11 +17,14 @@ pub struct Head {
     pub end: usize,
     /// The Result tag gives a forfeit, so its like in the movetext is no castling and no glyph.
     pub(super) forfeited: bool,
+    /// The value of the Result tag; empty without one.
+    pub(super) result: Span,
 }
 
 impl Head {
     /// Of movetext that comes without tags.
-    pub(crate) const NONE: Head = Head { end: 0, forfeited: false };
+    pub(crate) const NONE: Head =
+        Head { end: 0, forfeited: false, result: Span { start: 0, end: 0 } };
 }
 
 #[inline(always)]
@@ -71,9 +74,9 @@ impl Parser {
                 break;
             }
         }
-        let forfeited = Tag::find(tags, TagName::Result)
-            .is_some_and(|tag| Forfeit::parse(tag.value.of(text)).is_some());
-        Head { end: text.len() - read.len(), forfeited }
+        let result = Tag::find(tags, TagName::Result).map_or(Span::default(), |tag| tag.value);
+        let forfeited = Forfeit::parse(result.of(text)).is_some();
+        Head { end: text.len() - read.len(), forfeited, result }
     }
 
     /// Reads on for as long as each line opens like an earlier game's tag and has a plain value.

@@ -33,7 +33,7 @@ pub use head::Head;
 pub use phrase::Phrases;
 pub use place::{Locator, Place, line_breaks};
 pub(crate) use tag::{Quoting, unescape};
-pub use tag::{Tag, TagName};
+pub use tag::{Tag, TagName, meant_tag_name, without_tags};
 pub use text::{Decoder, quote};
 pub use text::{Encoding, EncodingGuess, Unencodable, printable};
 pub use token::MoveNumber;

@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::gap::is_afterword;
 use super::tag::starts_tag;
 use super::token::{self, comment_body, move_number, skip_word, split_line};
-use super::{Event, Fault, Forfeit, Head, MAX_DEPTH, Oddity, Parser, Visitor};
+use super::{Event, Fault, Forfeit, Head, MAX_DEPTH, Oddity, Parser, Visitor, outcome_value};
 use crate::finding::Span;
 use plycheck_chess::Outcome;
 use plycheck_chess::notation::WrittenMove;
@@ -205,8 +205,13 @@ impl<'a, 'v, V: Visitor> MovetextState<'a, 'v, V> {
         let next = skip_comments(after);
         let (is_last, span) = (ends_movetext(next), Span::between(self.text, rest, after));
         let is_castling = rest[0] == b'0' && forfeit == Forfeit::Double && !self.head.forfeited;
-        let precedes_marker = token::marker(next).is_ok();
-        if is_castling || !(is_last || (is_first && precedes_marker)) {
+        let marker = token::marker(next).ok().map(|(_, outcome)| outcome);
+        // Against a stated result, `+-` is what it is anywhere else.
+        let stated = outcome_value(self.head.result.of(self.text)).or(marker);
+        let is_assessment = matches!(token::symbol(rest), Ok((end, 16..=19)) if end.len() == after.len())
+            && !self.head.forfeited
+            && stated.is_some_and(|stated| stated != forfeit.outcome());
+        if is_castling || is_assessment || !(is_last || (is_first && marker.is_some())) {
             return None;
         }
         if !self.head.forfeited {

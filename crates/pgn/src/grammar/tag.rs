@@ -159,6 +159,34 @@ pub(super) fn tag_pair<'a>(text: &[u8], input: &'a [u8]) -> Parsed<'a, Tag> {
     Ok((rest, Tag { known, quoting, name, value: Span::between(text, body, &body[length..]) }))
 }
 
+/// The name of the tag that `text` is or was meant to be, however badly it is written.
+pub fn meant_tag_name(text: &[u8]) -> Option<String> {
+    let name = match tag_pair(text, text) {
+        Ok((_, tag)) => tag.name.of(text),
+        Err(_) => {
+            let mut words = text.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_');
+            words.find(|word| !word.is_empty())?
+        }
+    };
+    Some(String::from_utf8_lossy(name).replace(' ', "_"))
+}
+
+/// A comment without the tag pairs in it whose names `is_dropped` picks; `None` if it has none.
+pub fn without_tags(comment: &str, is_dropped: impl Fn(&str) -> bool) -> Option<String> {
+    let (text, mut kept, mut from) = (comment.as_bytes(), String::new(), 0);
+    for at in memchr::memchr_iter(b'[', text) {
+        if at >= from
+            && let Ok((rest, tag)) = tag_pair(text, &text[at..])
+            && tag.quoting != Quoting::Unclosed
+            && is_dropped(&comment[tag.name.range()].replace(' ', "_"))
+        {
+            kept.push_str(&comment[from..at]);
+            from = text.len() - rest.len();
+        }
+    }
+    (from > 0).then(|| (kept + &comment[from..]).trim().to_owned())
+}
+
 /// What follows the opening quote in nearly every tag: a value without escapes, and `"]`. It
 /// yields the value's length.
 #[inline(always)]

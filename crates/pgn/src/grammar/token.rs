@@ -114,8 +114,11 @@ pub(super) fn marker(input: &[u8]) -> Parsed<'_, Outcome> {
 fn loose_marker(input: &[u8]) -> Parsed<'_, Outcome> {
     let scores = alt((
         value(Outcome::Win(Color::White), (tag("1"), score_link, tag("0"))),
+        value(Outcome::HalfPoint(Color::Black), (tag("0"), score_link, half)),
         value(Outcome::Win(Color::Black), (tag("0"), score_link, tag("1"))),
-        value(Outcome::Draw, (half, opt((score_link, half)))),
+        value(Outcome::Draw, (half, score_link, half)),
+        value(Outcome::HalfPoint(Color::White), (half, score_link, tag("0"))),
+        value(Outcome::Draw, half),
     ));
     // `1 -0-0` and the like are not results.
     let closed = terminated(scores, (word_end, not(one_of("-/"))));

@@ -337,7 +337,9 @@ fn last_game_start(bytes: &[u8], from: usize, parser: &mut Parser) -> Option<usi
             return found;
         }
         if in_step && at > from {
-            found = Some(start);
+            // Comments go with the game that follows them.
+            let gap = skip_blanks(&bytes[at..start]);
+            found = Some(start - memchr::memchr2(b';', b'%', gap).map_or(0, |_| gap.len()));
             if from > 0 {
                 return found;
             }

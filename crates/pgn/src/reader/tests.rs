@@ -178,7 +178,12 @@ fn a_forfeit_is_never_a_glyph_and_never_lost() {
         ("[Result \"+/-\"] 1. e4 +/- {no show}", white, "1. e4 {no show} 1-0"),
         ("[Result \"-/-\"] -/-", Some(Forfeit::Double), "[Result \"*\"]"),
         ("[Result \"1-0\"] +:-", white, "{+:-} 1-0"),
-        ("[Result \"1-0\"] +/- 1-0", None, "{+/-} 1-0"),
+        ("[Result \"1-0\"] +/- 1-0", white, "{+/-} 1-0"),
+        ("[Result \"1-0\"] {+-} 1-0", white, "{+-} 1-0"),
+        ("[Result \"1-0\"][Termination \"Unplayed\"] 1-0", white, "[Termination \"Unplayed\"]"),
+        ("[Result \"1-0\"] 1. e4 {Black forfeits} 1-0", white, "{Black forfeits} 1-0"),
+        ("[Termination \"Time forfeit\"] 1. e4 e5 1-0", None, "1. e4 e5 1-0"),
+        ("[Event \"Default Open\"][Result \"1-0\"] 1-0", None, "\n1-0"),
         ("[Result \"1-0\"] {no show} +--", white, "{no show} {+--} 1-0"),
     ] {
         let record = one(text);
@@ -190,8 +195,52 @@ fn a_forfeit_is_never_a_glyph_and_never_lost() {
         );
         assert!(pgn.contains(kept) && !pgn.contains('$'), "{pgn}");
     }
-    let assessed = one("1. e4 +/- e5 2. Qh5 +--");
-    assert_eq!((assessed.report.result, assessed.report.forfeit), (Outcome::Unknown, None));
+    for (text, glyph) in [
+        ("1. e4 +/- e5 2. Qh5 +--", "$20 *"),
+        ("[Result \"*\"] +-", "\n$18 *"),
+        ("[Event \"?\"] -+ *", "\n$19 *"),
+    ] {
+        let assessed = one(text);
+        assert_eq!((assessed.report.result, assessed.report.forfeit), (Outcome::Unknown, None));
+        assert!(assessed.game().to_string().trim_end().ends_with(glyph), "{text}");
+    }
+}
+
+#[test]
+fn half_a_point_against_none_is_a_result() {
+    let (white, black) = (Outcome::HalfPoint(Color::White), Outcome::HalfPoint(Color::Black));
+    for (text, result, status) in [
+        ("1. e4 ½ – 0", white, Status::Valid),
+        ("1. e4 0-1/2", black, Status::Valid),
+        ("[Result \"0-0.5\"] 0:0,5", black, Status::Valid),
+        ("1. e4 0.5-0.5", Outcome::Draw, Status::Valid),
+        ("1. f3 e5 2. g4 Qh4# 0-1/2", black, Status::Valid),
+        ("1. f3 e5 2. g4 Qh4# 1/2-0", white, Status::Invalid),
+    ] {
+        let record = one(text);
+        assert_eq!((record.report.result, record.report.status), (result, status), "{text}");
+        assert_eq!(one(&record.game().to_string()).report.result, result, "{text}");
+    }
+}
+
+#[test]
+fn a_variant_that_only_names_a_position_is_replayed_from_its_fen() {
+    let fen = "[FEN \"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\"]";
+    for (label, fen, status) in [
+        ("wild/8a", fen, Status::Valid),
+        ("Knight odds", fen, Status::Valid),
+        ("eco/B20", fen, Status::Valid),
+        ("Thematic", "", Status::Valid),
+        ("wild/8", "", Status::Skipped),
+        ("wild/0", fen, Status::Skipped),
+        ("wild/17", fen, Status::Skipped),
+    ] {
+        assert_eq!(
+            one(&format!("[Variant \"{label}\"]{fen} 1. e3 *")).report.status,
+            status,
+            "{label}"
+        );
+    }
 }
 
 #[test]

@@ -25,7 +25,7 @@ impl Start {
         }
         let chess960 = match variant {
             None => false,
-            Some(tag) => match is_chess960(tag.value.of(text)) {
+            Some(tag) => match is_chess960(tag.value.of(text), fen.is_some()) {
                 Some(chess960) => chess960,
                 None => return Start::OtherVariant(*tag),
             },
@@ -50,51 +50,35 @@ impl Start {
     }
 }
 
-/// Whether a Variant tag means Chess960 or standard chess; `None` if it means neither.
-fn is_chess960(label: &[u8]) -> Option<bool> {
-    const STANDARD: &[&str] = &[
-        "standard",
-        "standardchess",
-        "chess",
-        "normal",
-        "classic",
-        "classical",
-        "orthodox",
-        "regular",
-        "fromposition",
-        "fromfen",
-        "custom",
-        "setup",
-        "odds",
-        "oddschess",
-        "none",
-    ];
-    const CHESS960: &[&str] = &[
-        "960",
-        "chess960",
-        "schach960",
-        "ajedrez960",
-        "chess9lx",
-        "frc",
-        "dfrc",
-        "wildfr",
-        "fischer",
-        "fischerandom",
-        "fischerrandom",
-        "fisherandom",
-        "fisherrandom",
-        "fischerandomchess",
-        "fischerrandomchess",
-        "doublefischerrandom",
-        "doublechess960",
-        "freestyle",
-        "freestylechess",
-    ];
+/// Whether a Variant tag means Chess960 or the standard rules; `None` if it means neither.
+fn is_chess960(label: &[u8], has_fen: bool) -> Option<bool> {
+    const STANDARD: &str = "standard standardchess chess normal classic classical orthodox regular \
+        fromposition fromfen custom setup odds oddschess none thematic blitz rapid bullet lightning \
+        untimed";
+    /// These name a position, which only a FEN can give. The numbers are those of FICS and ICC;
+    /// wild 0 and 1 castle by rules of their own.
+    const POSITIONS: &str = "wild2 wild3 wild4 wild5 wild7 wild8 wild8a nocastle nocastling \
+        nocastlingchess shuffle shufflechess upsidedown upsidedownchess chess18 chess324 position \
+        customposition setupposition fen puzzle endgame";
+    /// The same, before the name of the position, as in `eco/B20`.
+    const FAMILIES: &str = "odds handicap eco opening thematic theme";
+    const CHESS960: &str = "960 chess960 schach960 ajedrez960 chess9lx frc dfrc wildfr wild22 fischer \
+        fischerandom fischerrandom fisherandom fisherrandom fischerandomchess fischerrandomchess \
+        doublefischerrandom doublechess960 freestyle freestylechess";
     if label == b"Standard" {
         return Some(false);
     }
-    let letters =
-        || label.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase);
-    let among = |names: &[&str]| names.iter().any(|name| letters().eq(name.bytes()));
-    if among(STANDARD) { Some(false) } else { among(CHESS960).then_some(true) }
+    let letters = label.iter().filter(|byte| byte.is_ascii_alphanumeric());
+    let label: String = letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
+    let among = |names: &str| names.split(' ').any(|name| name == label);
+    let names_position = || {
+        among(POSITIONS)
+            || label.ends_with("odds")
+            || FAMILIES.split(' ').any(|family| label.starts_with(family))
+    };
+    if among(CHESS960) {
+        Some(true)
+    } else {
+        (among(STANDARD) || has_fen && names_position()).then_some(false)
+    }
 }

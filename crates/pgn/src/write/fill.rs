@@ -10,7 +10,7 @@ use super::{Ply, Token, Transcript};
 use crate::check::{Status, Verifier};
 use crate::finding::{Code, Span};
 use crate::game::{Game, NodeContent, NodeId, Visit, header_tags};
-use crate::grammar::{Decoder, Event, TagName};
+use crate::grammar::{Decoder, Event, Tag, TagName};
 use crate::replay::{At, Line, Observer, Played};
 
 impl Transcript {
@@ -28,7 +28,7 @@ impl Transcript {
             let tag = (self.keep(name), self.keep(value));
             self.tags.push(tag);
         }
-        self.result = game.result();
+        (self.result, self.plies_cut) = (game.result(), game.plies_cut());
         let ends = [Game::START, game.end_of(Game::START)].map(|node| *game.position(node));
         self.ends = game.is_playable(Game::START).then_some(ends);
         self.add_notes(game, Game::START);
@@ -48,7 +48,7 @@ impl Transcript {
         self.slots.clear();
         self.nags.clear();
         self.asides.clear();
-        (self.marker, self.needs_tree) = (Outcome::Unknown, false);
+        (self.marker, self.needs_tree, self.plies_cut) = (Outcome::Unknown, false, 0);
         self.add(Token::Start, Span::default());
     }
 
@@ -60,7 +60,10 @@ impl Transcript {
     pub fn finish(&mut self, decoder: &Decoder<'_>, verifier: &Verifier) -> bool {
         let (report, line) = (&verifier.report, &verifier.line);
         let has_two_results = ![Outcome::Unknown, report.result].contains(&self.marker);
-        if self.needs_tree || has_two_results || report.status != Status::Valid {
+        let fen = Tag::find(&report.tags, TagName::Fen).filter(|_| line.start.move_number() == 1);
+        // Only a tree takes its numbers from the moves, where the FEN has none.
+        let lacks_number = fen.is_some_and(|fen| !fen.value.of(decoder.text).ends_with(b" 0 1"));
+        if self.needs_tree || lacks_number || has_two_results || report.status != Status::Valid {
             return false;
         }
         let Some(text) = decoder.unchanged() else { return false };

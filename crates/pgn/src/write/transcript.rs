@@ -14,6 +14,7 @@ pub struct Transcript {
     pub(super) result: Outcome,
     /// The first and the last known position of the main line.
     pub(super) ends: Option<[Position; 2]>,
+    pub(super) plies_cut: u32,
     pub(super) slots: Vec<StoredPassage>,
     pub(super) nags: Vec<u8>,
     pub(super) asides: Vec<Aside>,
@@ -110,6 +111,11 @@ impl Transcript {
     /// The result.
     pub fn result(&self) -> Outcome {
         self.result
+    }
+
+    /// How many half-moves were cut off before its start.
+    pub fn plies_cut(&self) -> u32 {
+        self.plies_cut
     }
 
     /// The position before the first move, if the tags name one that can be played from.

@@ -155,7 +155,9 @@ pub(crate) fn field_value(field: Field, text: &str) -> Result<&str, QueryErrorKi
         Field::Result if let Some(result) = outcome_value(text.as_bytes()) => {
             return Ok(result.as_str());
         }
-        Field::Result => ("a result", vec!["1-0", "0-1", "1/2-1/2", "*"]),
+        Field::Result => {
+            ("a result", plycheck_chess::Outcome::ALL.map(|result| result.as_str()).to_vec())
+        }
         Field::Status => ("a status", vec!["valid", "invalid", "skipped"]),
         Field::Ending => ("an ending", Ending::ALL.iter().map(|ending| ending.name()).collect()),
         Field::Speed => ("a speed", Speed::ALL.map(Speed::name).to_vec()),

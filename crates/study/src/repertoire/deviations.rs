@@ -121,8 +121,7 @@ impl Repertoire {
             groups.entry((departure.position_id, played)).or_default().push(departure);
         }
         let sum_up = |((position_id, played), group): (_, Vec<&Departure>)| {
-            let points =
-                group.iter().filter_map(|game| crate::score::points(game.result, self.side));
+            let points = group.iter().filter_map(|game| game.result.points(self.side));
             let finished = points.clone().count() as f64;
             let score = (finished > 0.0).then(|| points.sum::<f64>() / finished);
             let games = group.iter().map(|departure| departure.game).collect();

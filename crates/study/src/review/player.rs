@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::game::{GameReview, MoveReview, accuracy_of};
 use super::verdict::Grade;
 use crate::GamePhase;
-use crate::score::{points, score_for};
+use crate::score::score_for;
 
 /// The least seconds on the clock for each row of [`PlayerReview::by_time_left`].
 pub const TIME_LEFT: [u32; 7] = [900, 300, 120, 60, 30, 10, 0];
@@ -125,7 +125,7 @@ pub struct PlayerReview {
 impl PlayerReview {
     /// Adds the moves that `side` played in a game.
     pub fn add(&mut self, number: u64, game: &Game, side: Color, review: &GameReview) {
-        let (moves, points) = (review.moves_by(side), points(game.result(), side));
+        let (moves, points) = (review.moves_by(side), game.result().points(side));
         self.overall.add(moves.clone(), points);
         self.by_colour[side as usize].add(moves.clone(), points);
         for (row, phase) in self.by_phase.iter_mut().zip(GamePhase::ALL) {

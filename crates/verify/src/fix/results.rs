@@ -38,6 +38,11 @@ pub(super) fn corrections(text: &[u8], verifier: &mut Verifier) -> Vec<TextEdit>
     let mut stated = [tag, closing.marker].into_iter().flatten().map(|(outcome, _)| outcome);
     let mut known = stated.by_ref().filter(|&outcome| outcome != Outcome::Unknown);
     let due = match (end.immobile_ending(), known.next(), known.next()) {
+        (Some(ending), Some(first), second)
+            if ending.allows(first, end.turn()) && second.is_none_or(|second| second == first) =>
+        {
+            first
+        }
         (Some(ending), ..) => ending.outcome(end.turn()),
         (None, Some(first), Some(second)) if first != second => return Vec::new(),
         (None, known, _) => known.unwrap_or(Outcome::Unknown),

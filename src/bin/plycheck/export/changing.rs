@@ -63,9 +63,9 @@ enum Strippable {
     Comments,
     Nags,
     Variations,
-    /// [%clk] and [%emt] in comments
+    /// [%clk], [%emt] and engines' times in comments
     Clocks,
-    /// [%eval] in comments
+    /// [%eval] and engines' scores in comments
     Evals,
     /// All but the seven standard tags and those of a set-up position
     Tags,
