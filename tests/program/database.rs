@@ -20,7 +20,7 @@ fn explore(sandbox: &Sandbox, flags: &[&str]) -> Value {
     sandbox.run(&words).exits(0).summary()
 }
 
-/// Both samples hold the three games of `sample.pgn` fourteen times each.
+/// Each sample holds the three games of `sample.pgn` fourteen times each.
 fn opens_whole(sandbox: &Sandbox) {
     let answer = explore(sandbox, &["--moves", "e4 e5"]);
     let row = |at: usize| json!([answer["moves"][at]["san"], answer["moves"][at]["white"]]);
@@ -54,12 +54,44 @@ fn format_1_is_read_untouched_and_migrated_whole() {
 }
 
 #[test]
-fn format_2_opens_whole() {
+fn format_2_is_read_untouched_and_migrated_whole() {
     let sandbox = with_format(2);
-    opens_whole(&sandbox);
+    let before = sandbox.bytes("a.db");
     let broken = sandbox.run(&["export", &fixture("broken.pgn")]).out;
-    assert!(sandbox.run(&["export", "a.db", "--games", "43.."]).exits(1).out == broken);
-    sandbox.run(&["index", &fixture("sample.pgn"), "--db", "a.db"]).prints(0, &["3 already there"]);
+    let has_all = || {
+        opens_whole(&sandbox);
+        assert!(sandbox.run(&["export", "a.db", "--game", "43.."]).exits(1).out == broken);
+    };
+    has_all();
+    assert!(sandbox.bytes("a.db") == before);
+    sandbox
+        .run(&["index", &fixture("sample.pgn"), "--db", "a.db"])
+        .prints(0, &["Migrated a.db from format 2", "its 44 games", "3 already there"]);
+    has_all();
+}
+
+/// Its last game is in Windows-1250, which was taken for Windows-1252.
+#[test]
+fn format_3_opens_whole_and_a_wrong_guess_can_be_put_right() {
+    let sandbox = with_format(3);
+    opens_whole(&sandbox);
+    sandbox.run(&["export", "a.db", "--game", "45"]).prints(0, &["Kovaè", "1. d4 1/2-0"]);
+    let right = ["--encoding", "windows-1250", "--player", "Kovac"];
+    let run = |words: &[&str]| sandbox.run(&[words, &right].concat());
+    run(&["export", "a.db"]).prints(0, &["Kovač"]);
+    assert_eq!(run(&["stats", "a.db", "--format", "json"]).summary()["games"], 1);
+    assert_eq!(explore(&sandbox, &right)["top_games"][0]["white"], "Kovač, Ján");
+    run(&["index", "a.db", "--db", "b.db"]).exits(0);
+    sandbox.run(&["export", "b.db"]).prints(0, &["Kovač"]);
+}
+
+#[test]
+fn an_empty_file_is_no_database() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.db", "");
+    for words in [&["verify"][..], &["export"], &["stats"], &["explore"], &["games", "--db"]] {
+        sandbox.run(&[words, &["a.db"]].concat()).reports(2, &["a.db", "it is empty"]);
+    }
 }
 
 #[test]
@@ -157,13 +189,13 @@ fn a_foreign_newer_or_damaged_file_is_refused_and_left_alone() {
     let (sandbox, sample) = (with_format(2), fixture("sample.pgn"));
     let whole = sandbox.bytes("a.db");
     let newer =
-        [&whole[..16], &3_u32.to_le_bytes(), &(!3_u32).to_le_bytes(), &whole[24..]].concat();
+        [&whole[..16], &4_u32.to_le_bytes(), &(!4_u32).to_le_bytes(), &whole[24..]].concat();
     let mut flipped = whole.clone();
     flipped[100] ^= 1;
     let mut other = with_format(1).bytes("a.db");
     other[68] = 0;
     for (bytes, cause) in [
-        (newer, "format 3, from a newer plycheck"),
+        (newer, "format 4, from a newer plycheck"),
         (flipped, "damaged in games 1 to 44"),
         (whole[..whole.len() - 1].to_vec(), "cut off"),
         (other, "not a database made by"),

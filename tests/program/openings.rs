@@ -192,3 +192,66 @@ fn a_drill_answers_and_corrects() {
         &["Not e5: your repertoire has c5", "2. Nf3", "end of the line", "You knew 1 of 2 moves"],
     );
 }
+
+#[test]
+fn an_initial_is_not_taken_for_a_player_of_another_strength() {
+    let sandbox = Sandbox::new();
+    let players = [("Giri,A", 2750), ("Giri,Abhishek", 1900), ("Giri, Anish", 2740)];
+    let game =
+        |(name, elo)| format!("[White \"{name}\"][WhiteElo \"{elo}\"][Date \"2015\"] e4 1-0\n\n");
+    sandbox.write("a.pgn", players.map(game).concat());
+    let prepare = |name| sandbox.run(&["prepare", "a.pgn", "--player", name]);
+    prepare("Giri,Abhishek").prints(0, &["somebody else: \"Giri,A\"\n", "With White: 1 game"]);
+    prepare("Anish Giri").prints(0, &["Games of \"Giri,A\" and \"Giri, Anish\"", "White: 2 games"]);
+    prepare("Giri, Andrea").reports(2, &["no player is called"]);
+}
+
+#[test]
+fn every_command_selects_the_same_games() {
+    let sandbox = with_rival();
+    for (flags, games) in [
+        ("--years 2016.. --result 1-0,0-1", 11),
+        ("--black other --date ..2015 --limit 7", 7),
+        ("--player rival --side white --opening nimzo", 9),
+        ("--position d4 --tag BlackElo~257", 7),
+    ] {
+        let words: Vec<&str> = flags.split(' ').collect();
+        let run = |command: &[&str]| sandbox.run(&[command, &words].concat()).exits(0);
+        for source in ["a.db", "rival.pgn"] {
+            assert_eq!(
+                run(&["export", source, "--to", "uci"]).out.lines().count(),
+                games,
+                "{flags}"
+            );
+            assert_eq!(run(&["explore", source, "--format", "json"]).summary()["games"], games);
+        }
+        let prepared = run(&["prepare", "a.db", "--where", "player(\"rival\")"]);
+        prepared.prints(0, &[&format!("With White: {games} games")]);
+        for verb in ["filter", "find", "games"] {
+            let typed = sandbox.feed(&["repl", "--db", "a.db"], &format!("{verb} {flags}\n"));
+            typed.prints(
+                0,
+                &[&format!("{games} {}games", if verb == "filter" { "filtered " } else { "" })],
+            );
+        }
+    }
+}
+
+#[test]
+fn a_sample_is_the_same_in_any_order_and_from_a_database() {
+    let sandbox = Sandbox::new();
+    let games: Vec<String> = (0..200).map(|n| format!("[Round \"{n}\"] 1. e4 *\n\n")).collect();
+    sandbox.write("a.pgn", games.concat());
+    sandbox.write("b.pgn", games.into_iter().rev().collect::<String>());
+    sandbox.run(&["index", "b.pgn", "--db", "b.db"]).exits(0);
+    let sample = |path, seed| {
+        let flags = ["--sample", "20%", "--seed", seed, "--to", "csv", "--columns", "Round"];
+        let out = sandbox.run(&[&["export", path][..], &flags].concat()).exits(0).out;
+        out.lines().skip(1).map(str::to_owned).collect::<std::collections::BTreeSet<_>>()
+    };
+    let first = sample("a.pgn", "1");
+    assert!((20..60).contains(&first.len()) && first != sample("a.pgn", "2"));
+    assert_eq!([&sample("b.pgn", "1"), &sample("b.db", "1")], [&first; 2]);
+    let (explored, _) = explore(&sandbox, &["b.db", "--sample", "20%", "--seed", "1"]);
+    assert_eq!(explored["games"], first.len());
+}

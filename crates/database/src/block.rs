@@ -13,6 +13,8 @@ use crate::line::StoredLine;
 use crate::record::{GameDigest, GameRecord};
 use crate::skeleton;
 use crate::tags::StoredTags;
+use plycheck_pgn::check::Options;
+use plycheck_pgn::grammar::Encoding;
 use plycheck_query::CodeSet;
 use plycheck_query::openings;
 
@@ -166,10 +168,21 @@ impl StoredBlock<'_> {
         self.packed_string((&self.skeletons, BlockColumn::Skeletons), game)
     }
 
-    /// Appends the game as it went in, but in UTF-8.
+    /// Appends the game as it went in.
     pub(crate) fn push_text(&self, game: GameId, out: &mut Vec<u8>) -> Result<(), DatabaseError> {
         skeleton::restore(self.skeleton(game)?, self.tags(game)?, &self.line(game)?, out)
             .ok_or_else(|| self.damaged())
+    }
+
+    /// How a game's text is read, where the user has `named` an encoding or none.
+    pub(crate) fn options(
+        &self,
+        game: GameId,
+        named: Option<Encoding>,
+    ) -> Result<Options, DatabaseError> {
+        let mut options = Options::default().with_encoding(named.or(self.entry.encoding));
+        options.language = self.facts(game)?.language;
+        Ok(options)
     }
 
     pub(crate) fn digests(&self) -> Result<Vec<GameDigest>, DatabaseError> {
@@ -189,7 +202,12 @@ impl StoredBlock<'_> {
             if !self.knows_openings {
                 facts.named_ply = self.line(game)?.named_ply();
             }
+            let mut text = Vec::new();
+            if self.entry.encoding.is_some() {
+                self.push_text(game, &mut text)?;
+            }
             Ok(GameRecord {
+                encoding: self.entry.encoding.filter(|_| str::from_utf8(&text).is_err()),
                 facts,
                 digest,
                 findings: sets.get(usize::from(facts.findings)).copied().unwrap_or_default(),

@@ -60,11 +60,14 @@ impl Container {
     /// Also returns the last record.
     pub fn open(file: File) -> Result<(Container, Vec<u8>), DatabaseErrorKind> {
         let mut container = Container { length: file.metadata()?.len(), file, format: FORMAT };
+        if container.length == 0 {
+            return Err(DatabaseErrorKind::Empty);
+        }
         let start = container.bytes(0, HEADER_BYTES, DatabasePart::Header)?;
         let version = u32::from_le_bytes([start[16], start[17], start[18], start[19]]);
-        if start != header(version) {
+        if start != header(version) || version < 2 {
             return Err(DatabaseErrorKind::Damaged(DatabasePart::Header));
-        } else if version != FORMAT {
+        } else if version > FORMAT {
             return Err(DatabaseErrorKind::Newer(version));
         }
         container.format = version;

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::bytes::{ByteReader, push_list, push_number};
+use plycheck_pgn::grammar::Encoding;
+
+use crate::bytes::{ByteReader, push_list, push_number, push_string};
 use crate::container::Extent;
 
 /// A game's place in the database, from 0.
@@ -29,6 +31,15 @@ pub(crate) struct BlockEntry {
     pub lines: Range<u64>,
     /// In the order of [`BlockColumn`].
     pub columns: [Extent; 5],
+    /// What their text was read in where it is not UTF-8, if any of it is not.
+    pub encoding: Option<Encoding>,
+}
+
+impl BlockEntry {
+    /// Whether the user has `named` another encoding than the one that its tags were stored by.
+    pub fn is_reread(&self, named: Option<Encoding>) -> bool {
+        self.encoding.zip(named).is_some_and(|(stored, named)| stored != named)
+    }
 }
 
 /// As many blocks as are indexed in memory at a time, and their index.
@@ -57,18 +68,30 @@ impl Contents {
         self.blocks.last().map_or(0, |block| block.games.end)
     }
 
+    /// Whether [`BlockEntry::is_reread`] holds for any block.
+    pub fn is_reread(&self, named: Option<Encoding>) -> bool {
+        self.blocks.iter().any(|block| block.is_reread(named))
+    }
+
     /// The number of the segment that has this block.
     pub fn segment_of(&self, block: usize) -> usize {
         self.segments.partition_point(|segment| segment.blocks.end <= block)
     }
 
-    pub fn add_block(&mut self, games: u64, lines: u64, columns: [Extent; 5]) {
+    pub fn add_block(
+        &mut self,
+        games: u64,
+        lines: u64,
+        columns: [Extent; 5],
+        encoding: Option<Encoding>,
+    ) {
         let first_game = self.games();
         let first_line = self.blocks.last().map_or(0, |block| block.lines.end);
         self.blocks.push(BlockEntry {
             games: first_game..first_game + games,
             lines: first_line..first_line + lines,
             columns,
+            encoding,
         });
     }
 
@@ -89,6 +112,7 @@ impl Contents {
                 push_number(out, block.games.end - block.games.start);
                 push_number(out, block.lines.end - block.lines.start);
                 block.columns.iter().for_each(|column| column.push(out));
+                push_string(out, block.encoding.map_or("", Encoding::name).as_bytes());
             });
             push_number(out, segment.counted);
             segment.players.push(out);
@@ -98,7 +122,7 @@ impl Contents {
         out
     }
 
-    pub fn read(bytes: &[u8]) -> Option<Contents> {
+    pub fn read(bytes: &[u8], format: u32) -> Option<Contents> {
         let reader = &mut ByteReader(bytes);
         let [depth] = reader.array()?;
         let mut contents = Contents { depth, ..Contents::default() };
@@ -110,7 +134,11 @@ impl Contents {
                 for column in &mut columns {
                     *column = Extent::read(reader)?;
                 }
-                contents.add_block(games, lines.into(), columns);
+                let encoding = match if format > 2 { reader.string()? } else { b"" } {
+                    b"" => None,
+                    name => Some(str::from_utf8(name).ok()?.parse().ok()?),
+                };
+                contents.add_block(games, lines.into(), columns, encoding);
             }
             let segment = Segment {
                 counted: reader.number()?,

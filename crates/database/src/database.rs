@@ -33,7 +33,7 @@ impl Database {
     /// `path` is the name that errors give.
     pub fn of_file(file: File, path: &Path) -> Result<Database, DatabaseError> {
         let (container, contents) = Container::open(file).map_err(|kind| kind.of(path))?;
-        let contents = Contents::read(&contents)
+        let contents = Contents::read(&contents, container.format)
             .ok_or_else(|| DatabaseErrorKind::Damaged(DatabasePart::Contents).of(path))?;
         Ok(Database {
             path: path.to_owned(),

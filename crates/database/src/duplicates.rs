@@ -32,11 +32,13 @@ impl Database {
 
     /// Of each game of a block, with the length of its text.
     fn identities(&self, block: usize) -> Result<Vec<(Identity, usize)>, DatabaseError> {
-        let (block, mut options) = (self.block(block)?, Options::utf8());
-        let (mut verifier, mut text) = (Verifier::new(options), Vec::new());
+        let block = self.block(block)?;
+        let (mut verifier, mut text) = (Verifier::new(Options::default()), Vec::new());
         let identity = |game| {
-            options.language = block.facts(game)?.language;
-            if options.language != verifier.options.language {
+            let options = block.options(game, None)?;
+            if (options.language, options.encoding)
+                != (verifier.options.language, verifier.options.encoding)
+            {
                 verifier = Verifier::new(options);
             }
             text.clear();

@@ -7,7 +7,7 @@ use plycheck_io::{ReadError, ReadErrorKind, SpoolError};
 use plycheck_pgn::grammar::printable;
 
 /// The format that is written.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 
 /// A database, and what is wrong with it.
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +41,9 @@ pub enum DatabaseErrorKind {
     /// It is some other kind of file.
     #[error("it is not a plycheck database")]
     Foreign,
+    /// It has no bytes at all, as after a copy that failed.
+    #[error("it is empty; restore a copy, or index the games again")]
+    Empty,
     /// It has a format that came after this program.
     #[error("it has format {0}, from a newer plycheck; this one reads formats up to {FORMAT}")]
     Newer(u32),

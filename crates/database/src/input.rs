@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use plycheck_io::{Batch, GameStore, ReadError, StoreHint, StoredBlock, StoredBlocks};
 use plycheck_pgn::check::Options;
-use plycheck_pgn::grammar::Place;
+use plycheck_pgn::grammar::{Encoding, Place};
 use plycheck_pgn::input::{Chunk, ListedGames};
 use plycheck_query::Preselection;
 
@@ -28,13 +28,21 @@ pub(crate) struct DatabaseStore;
 struct PendingBlock {
     database: Arc<Database>,
     index: usize,
+    /// The encoding that the user has named.
+    named: Option<Encoding>,
 }
 
 impl GameStore for DatabaseStore {
-    fn open(&self, path: &Path, threads: usize) -> Result<StoredBlocks, ReadError> {
+    fn open(
+        &self,
+        path: &Path,
+        named: Option<Encoding>,
+        threads: usize,
+    ) -> Result<StoredBlocks, ReadError> {
         let database = Arc::new(Database::open(path, Purpose::Reading, threads)?);
         Ok(Box::new((0..database.contents.blocks.len()).map(move |index| {
-            Box::new(PendingBlock { database: database.clone(), index }) as Box<dyn StoredBlock>
+            Box::new(PendingBlock { database: database.clone(), index, named })
+                as Box<dyn StoredBlock>
         })))
     }
 }
@@ -74,6 +82,8 @@ impl StoredBlock for PendingBlock {
     fn chunks(&self, hint: Option<&StoreHint>) -> Result<Vec<Chunk>, ReadError> {
         let preselection = hint.and_then(|hint| hint.downcast_ref::<Preselection>());
         let block = self.database.block(self.index)?;
+        // Stored tags that were read in another encoding cannot rule a game out.
+        let preselection = preselection.filter(|_| !block.entry.is_reread(self.named));
         let mut wanted = vec![preselection.is_none(); self.games() as usize];
         if let Some(preselection) = preselection {
             each_match(preselection, &block, |game| wanted[block.index(game.game)] = true)?;
@@ -97,7 +107,9 @@ impl StoredBlock for PendingBlock {
                 text.resize(text.len() + breaks as usize, b'\n');
             }
             let listed = ListedGames { bounds, language: run[0].1 };
-            chunks.push(Chunk::of_listed(text, listed, start, is_first));
+            let mut chunk = Chunk::of_listed(text, listed, start, is_first);
+            chunk.encoding = self.named.or(block.entry.encoding).or(chunk.encoding);
+            chunks.push(chunk);
         }
         Ok(chunks)
     }

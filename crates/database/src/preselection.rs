@@ -43,6 +43,9 @@ pub fn tally<T: Send>(
     let path = &batch.paths[0];
     FileKind::of(path).ok().filter(|kind| *kind == FileKind::Database)?;
     let database = Database::open(path, Purpose::Reading, batch.threads).ok()?;
+    if database.contents.is_reread(batch.options.encoding) {
+        return None;
+    }
     let (all, blocks) = (Mutex::new(new()), database.contents.blocks.len());
     let count = |first: usize| -> Result<(), DatabaseError> {
         let mut some = new();

@@ -42,28 +42,21 @@ pub(crate) struct GameRecord {
     pub digest: GameDigest,
     pub findings: CodeSet,
     pub line: Vec<u8>,
+    /// In UTF-8.
     pub tags: Vec<u8>,
     pub skeleton: Vec<u8>,
+    /// What its text was read in, unless that is all UTF-8.
+    pub encoding: Option<Encoding>,
 }
 
 impl GameRecord {
     /// Of the game that `verifier` has just checked, and whose text `decoder` has.
     pub fn of(decoder: &Decoder<'_>, verifier: &mut Verifier) -> GameRecord {
-        let text = decoder.decode(decoder.text);
-        if text.as_bytes() == decoder.text {
-            return GameRecord::of_utf8(decoder.text, verifier);
-        }
-        // Every offset has moved.
-        let encoding = verifier.options.encoding.replace(Encoding::UTF_8);
-        verifier.game(text.as_bytes(), &mut ());
-        verifier.options.encoding = encoding;
-        GameRecord::of_utf8(text.as_bytes(), verifier)
-    }
-
-    fn of_utf8(text: &[u8], verifier: &mut Verifier) -> GameRecord {
+        let text = decoder.text;
+        let encoding = str::from_utf8(text).is_err().then(|| decoder.encoding());
         let game_summary = GameSummary::of(verifier, text);
         let (report, played) = (&verifier.report, &verifier.line);
-        let tags = StoredTags::encode(&report.tags, &Decoder::new(text, Some(Encoding::UTF_8)));
+        let tags = StoredTags::encode(&report.tags, decoder);
         let line = StoredLine::encode(report.final_position.map(|_| &played.start), played.moves());
         let skeleton = skeleton::strip(text, &report.tags, StoredTags(&tags), played);
         let named_ply = StoredLine::read(&line).and_then(|line| line.named_ply());
@@ -72,11 +65,27 @@ impl GameRecord {
         let each_tag =
             StoredTags(&tags).pairs().map(|(name, value)| xxh3_64_with_seed(value, xxh3_64(name)));
         let seed = each_tag.fold(xxh3_64(report.result.as_str().as_bytes()), u64::wrapping_add);
-        let says_more = report.status != Status::Valid || has_notes(&skeleton);
-        let notes = if says_more { digest_without_blanks(text).max(1) } else { 0 };
+        // A game has the same digest in any encoding, though its tags may stay in the skeleton.
+        let has_notes = match encoding {
+            None => skeleton::has_notes(&skeleton),
+            Some(_) => {
+                let tags_end = report.tags.last().map_or(0, |tag| tag.value.end as usize);
+                skeleton::has_notes(&skeleton::strip_moves(text, tags_end, played, Vec::new()))
+            }
+        };
+        let says_more = report.status != Status::Valid || has_notes;
+        let notes = if says_more { digest_without_blanks(&decoder.decode(text)).max(1) } else { 0 };
         let digest = GameDigest { game: xxh3_64_with_seed(&line, seed), notes };
 
-        GameRecord { facts, digest, findings: game_summary.findings, line, tags, skeleton }
+        GameRecord {
+            facts,
+            digest,
+            findings: game_summary.findings,
+            line,
+            tags,
+            skeleton,
+            encoding,
+        }
     }
 
     pub fn player(&self, side: Color) -> &str {
@@ -84,13 +93,8 @@ impl GameRecord {
     }
 }
 
-/// Whether there is a comment, a variation or a glyph, in signs or in letters beyond ASCII.
-fn has_notes(skeleton: &[u8]) -> bool {
-    skeleton.iter().any(|byte| b"{;%($!?=+~".contains(byte) || (0xC2..0xF5).contains(byte))
-}
-
-fn digest_without_blanks(text: &[u8]) -> u32 {
-    let mut letters = text.to_vec();
+fn digest_without_blanks(text: &str) -> u32 {
+    let mut letters = text.as_bytes().to_vec();
     letters.retain(|byte| !byte.is_ascii_whitespace());
     xxh3_64(&letters) as u32
 }

@@ -85,7 +85,7 @@ fn pgn(games: &[Game]) -> String {
     games.iter().map(|game| format!("{game}\n")).collect()
 }
 
-/// Each game's text in UTF-8, with its verdict and its length.
+/// Each game's bytes and its text, with its verdict and its length.
 fn texts(batch: &Batch) -> Vec<String> {
     let mut all = Vec::new();
     let work = |walk: &mut plycheck_pgn::input::Walk<'_>| {
@@ -93,7 +93,13 @@ fn texts(batch: &Batch) -> Vec<String> {
         while let Some(item) = walk.next(&mut ()) {
             let Item::Game(game) = item else { continue };
             let (text, report) = (walk.decoder(&game).decode(game.text), &walk.verifier.report);
-            texts.push(format!("{text} {:?} {}", report.status, report.plies));
+            let bytes = if text.as_bytes() == game.text { &[] } else { game.text };
+            texts.push(format!(
+                "{text}{} {:?} {}",
+                bytes.escape_ascii(),
+                report.status,
+                report.plies
+            ));
         }
         texts
     };
@@ -230,7 +236,7 @@ fn a_search_finds_what_it_finds_in_the_pgn() {
 
 fn read_whole(path: &Path) -> Result<(), ReadError> {
     input::DatabaseStore
-        .open(path, 1)?
+        .open(path, None, 1)?
         .try_for_each(|block| block.chunks(None).and(block.check_the_rest()))
 }
 
@@ -303,4 +309,40 @@ fn the_explorers_shortcuts_choose_what_the_query_does() {
         found.sort_unstable();
         assert!(found == expected && !found.is_empty(), "{criteria:?}: {found:?} {expected:?}");
     }
+}
+
+#[test]
+fn each_file_keeps_its_encoding_and_a_named_one_takes_its_place() {
+    let folder = Folder::new();
+    let russian =
+        "[White \"Ботвинник, Михаил\"] 1. e4 {Лучший ход, шахматы, щит, объём, эхо, юг, я} *";
+    let cyrillic: plycheck_pgn::grammar::Encoding = "windows-1251".parse().unwrap();
+    let files = [
+        folder.write("a.pgn", cyrillic.encode(russian).unwrap()),
+        folder.write("b.pgn", "[White \"Réti\"] 1. Nf3 *"),
+        folder.write("c.pgn", b"[White \"M\xFCller, J\xFCrgen\"] 1. d4 *"),
+    ];
+    let (path, _) = folder.index("a.db", &files, 40);
+    let (mut stored, mut plain) = (batch(std::slice::from_ref(&path)), batch(&files));
+    assert!(texts(&stored)[0].starts_with(russian) && texts(&stored)[2].contains("Müller"));
+    (stored.options.encoding, plain.options.encoding) = (Some(cyrillic), Some(cyrillic));
+    assert_eq!(texts(&stored), texts(&plain));
+    assert!(texts(&stored)[2].contains("Mьller"));
+
+    let twins = [folder.write("d.pgn", format!("{russian}\n\n[White \"Müller, Jürgen\"] 1. d4 *"))];
+    assert_eq!(folder.index("a.db", &twins, 40).1.known, 2);
+}
+
+#[test]
+fn a_record_that_would_unpack_past_the_limit_is_damage() {
+    let mut record = Vec::new();
+    let length = container::MOST_UNPACKED_BYTES + 1;
+    bytes::push_number(&mut record, length as u64);
+    let zeros = std::io::Read::take(std::io::repeat(0), length as u64);
+    zstd::stream::copy_encode(zeros, &mut record, 1).unwrap();
+    let mut out = container::Appender::new(tempfile::tempfile().unwrap()).unwrap();
+    let extent = out.append(&record).unwrap();
+    let (file, _) = container::Container::open(out.finish(b"").unwrap()).unwrap();
+    let refusal = file.unpack(extent, DatabasePart::Index).map(|bytes| bytes.len());
+    assert!(matches!(refusal, Err(DatabaseErrorKind::Damaged(_))), "{refusal:?}");
 }

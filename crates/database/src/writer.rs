@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use plycheck_chess::Color;
-use plycheck_pgn::grammar::line_breaks;
+use plycheck_pgn::grammar::{Encoding, line_breaks};
 use rustc_hash::FxHashMap;
 
 use crate::bytes::push_string;
@@ -51,6 +51,7 @@ struct OpenBlock {
     /// In the order of [`BlockColumn`].
     columns: [Vec<u8>; 5],
     finding_sets: Vec<CodeSet>,
+    encoding: Option<Encoding>,
 }
 
 #[derive(Default)]
@@ -121,6 +122,10 @@ impl<W: Write> DatabaseWriter<W> {
     }
 
     pub fn add(&mut self, record: GameRecord) -> io::Result<()> {
+        if self.block.encoding.zip(record.encoding).is_some_and(|(open, new)| open != new) {
+            self.end_block()?;
+        }
+        self.block.encoding = self.block.encoding.or(record.encoding);
         let mut facts = record.facts;
         facts.players = Color::ALL.map(|side| self.segment.player_id(record.player(side)));
         let sets = &mut self.block.finding_sets;
@@ -144,17 +149,24 @@ impl<W: Write> DatabaseWriter<W> {
         }
         let bytes: usize = self.block.columns.iter().map(Vec::len).sum();
         if self.block.games == BLOCK_GAMES || bytes >= BLOCK_BYTES {
-            self.close_block()?;
-            let bytes = self.segment.indexer.weight() + self.segment.players.len();
-            if self.segment.games >= SEGMENT_GAMES || bytes >= SEGMENT_BYTES {
-                self.close_segment()?;
-            }
+            self.end_block()?;
+        }
+        Ok(())
+    }
+
+    /// Closes the block, and the segment too if that is full.
+    fn end_block(&mut self) -> io::Result<()> {
+        self.close_block()?;
+        let bytes = self.segment.indexer.weight() + self.segment.players.len();
+        if self.segment.games >= SEGMENT_GAMES || bytes >= SEGMENT_BYTES {
+            self.close_segment()?;
         }
         Ok(())
     }
 
     fn close_block(&mut self) -> io::Result<()> {
-        let OpenBlock { games, lines, mut columns, finding_sets } = std::mem::take(&mut self.block);
+        let OpenBlock { games, lines, mut columns, finding_sets, encoding } =
+            std::mem::take(&mut self.block);
         if games == 0 {
             return Ok(());
         }
@@ -171,7 +183,7 @@ impl<W: Write> DatabaseWriter<W> {
             self.out.append_packed(skeletons)?,
             self.out.append(digests)?,
         ];
-        self.contents.add_block(games, lines, extents);
+        self.contents.add_block(games, lines, extents, encoding);
         Ok(())
     }
 

@@ -29,7 +29,11 @@ impl FileKind {
         }
         let mut start = Vec::new();
         File::open(path)?.take(16).read_to_end(&mut start)?;
-        Ok(match start.starts_with(DATABASE_MAGIC[0]) || start.ends_with(DATABASE_MAGIC[1]) {
+        // Only its name tells a database that is cut off this early from PGN with no games.
+        let is_cut_off = DATABASE_MAGIC[0].starts_with(&start)
+            && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("db"));
+        let has_magic = start.starts_with(DATABASE_MAGIC[0]) || start.ends_with(DATABASE_MAGIC[1]);
+        Ok(match has_magic || is_cut_off {
             true => FileKind::Database,
             false if start == SQLITE_MAGIC => FileKind::Sqlite,
             false => FileKind::Other,

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use std::path::Path;
 use std::sync::Arc;
 
+use plycheck_pgn::grammar::Encoding;
 use plycheck_pgn::input::Chunk;
 
 use crate::ReadError;
@@ -14,8 +15,13 @@ pub type StoreHint = Arc<dyn Any + Send + Sync>;
 
 /// A source of games other than PGN text.
 pub trait GameStore: Debug + Sync {
-    /// The blocks of the file at `path`, in order.
-    fn open(&self, path: &Path, threads: usize) -> Result<StoredBlocks, ReadError>;
+    /// The blocks of the file at `path`, in order. `encoding` is the one that the user has named.
+    fn open(
+        &self,
+        path: &Path,
+        encoding: Option<Encoding>,
+        threads: usize,
+    ) -> Result<StoredBlocks, ReadError>;
 }
 
 /// The blocks of one file.

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use plycheck_pgn::grammar::Encoding;
 use plycheck_pgn::input::Chunk;
 
 use super::file_chunk::FileChunk;
@@ -17,6 +18,7 @@ pub(crate) struct StoredFeed {
     /// Counts the blocks of the open database, from its place among the inputs.
     turn: u64,
     threads: usize,
+    encoding: Option<Encoding>,
     shard: Option<Shard>,
     preselection: Option<StoreHint>,
     read: BytesRead,
@@ -38,6 +40,7 @@ impl StoredFeed {
             store: *store,
             turn: 0,
             threads: *threads,
+            encoding: batch.options.encoding,
             shard: *shard,
             preselection,
             read,
@@ -52,7 +55,8 @@ impl StoredFeed {
 
     pub fn open(&mut self, path: &Path, index: u64) -> Result<(), ReadError> {
         let store = self.store.ok_or_else(|| ReadError::new(path, ReadErrorKind::NeedsPgn))?;
-        self.open = Some((path.to_string_lossy().into(), store.open(path, self.threads)?));
+        self.open =
+            Some((path.to_string_lossy().into(), store.open(path, self.encoding, self.threads)?));
         self.turn = index;
         Ok(())
     }

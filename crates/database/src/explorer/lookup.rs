@@ -82,8 +82,7 @@ impl Explorer {
         Explorer::open_on(path, Batch::new(Vec::new(), Options::default()).threads)
     }
 
-    /// The same, with this many threads to search on.
-    pub fn open_on(path: &Path, threads: usize) -> Result<Explorer, ExplorerError> {
+    fn open_on(path: &Path, threads: usize) -> Result<Explorer, ExplorerError> {
         let database = Some(Arc::new(Database::open(path, Purpose::Exploring, threads)?));
         Ok(Explorer { database, threads, ..Explorer::default() })
     }
@@ -104,7 +103,11 @@ impl Explorer {
             && batch.shard.is_none()
             && Explorer::is_database(path)
         {
-            return Explorer::open_on(path, batch.threads)?.narrowed(selection);
+            let explorer = Explorer::open_on(path, batch.threads)?;
+            // The names in its index are those that were read when it was made.
+            if !explorer.database.iter().any(|it| it.contents.is_reread(batch.options.encoding)) {
+                return explorer.narrowed(selection);
+            }
         }
         // A database leaves copies out, and so counts and numbers games otherwise than its input.
         let goes_by_input = selection.limit.is_some() || selection.query.needs_numbers();
@@ -329,7 +332,12 @@ impl Explorer {
 
     /// A game that this explorer has listed, with all its tags, comments and variations.
     pub fn game(&self, listed: &ListedGame) -> Result<Game, ExplorerError> {
-        Ok(self.database.as_ref().ok_or(ExplorerError::NoGames)?.record(listed.number - 1)?.game())
+        Ok(self
+            .database
+            .as_ref()
+            .ok_or(ExplorerError::NoGames)?
+            .record(listed.number - 1, None)?
+            .game())
     }
 }
 

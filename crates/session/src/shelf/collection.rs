@@ -19,6 +19,7 @@ pub(crate) enum Collection {
         path: PathBuf,
         stamp: Option<FileStamp>,
         games: NumberedGames,
+        options: Options,
     },
 }
 
@@ -30,8 +31,9 @@ impl Collection {
             return Ok((Collection::File(file), notices));
         }
         let stamp = FileStamp::of(path);
-        let games = NumberedGames::open(path, Batch::new(Vec::new(), options).threads)?;
-        Ok((Collection::Database { path: path.to_owned(), stamp, games }, Vec::new()))
+        let games =
+            NumberedGames::open(path, options.encoding, Batch::new(Vec::new(), options).threads)?;
+        Ok((Collection::Database { path: path.to_owned(), stamp, games, options }, Vec::new()))
     }
 
     pub fn path(&self) -> &Path {
@@ -43,7 +45,7 @@ impl Collection {
     pub fn options(&self) -> Options {
         match self {
             Collection::File(file) => file.options,
-            Collection::Database { .. } => Options::default(),
+            Collection::Database { options, .. } => *options,
         }
     }
 
