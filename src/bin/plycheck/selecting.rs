@@ -48,9 +48,9 @@ impl Selecting {
     }
 }
 
-/// The command's own flags go by their names, so these go by their help, which is as unique.
-fn id(criterion: &Criterion) -> &'static str {
-    criterion.help
+/// What clap knows a selecting flag as. A command's own flag may have its name, but not its help.
+pub fn flag_id(name: &str) -> &'static str {
+    CRITERIA.iter().find(|criterion| criterion.name == name).map_or("", |criterion| criterion.help)
 }
 
 impl Args for Selecting {
@@ -58,7 +58,7 @@ impl Args for Selecting {
         let is_free = |name| command.get_arguments().all(|own| own.get_long() != Some(name));
         let offered = CRITERIA.iter().filter(|it| is_free(it.name) && it.needs.is_none_or(is_free));
         let flag = |criterion: &Criterion| {
-            let flag = Arg::new(id(criterion))
+            let flag = Arg::new(flag_id(criterion.name))
                 .long(criterion.name)
                 .value_name(criterion.value_name)
                 .help(criterion.help)
@@ -82,7 +82,7 @@ impl Args for Selecting {
 impl FromArgMatches for Selecting {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Selecting, clap::Error> {
         let given = |criterion: &'static Criterion| {
-            let values = matches.try_get_many::<String>(id(criterion)).ok().flatten();
+            let values = matches.try_get_many::<String>(flag_id(criterion.name)).ok().flatten();
             values.into_iter().flatten().map(|value| (criterion.name, value.clone()))
         };
         Ok(Selecting(CRITERIA.iter().flat_map(given).collect()))

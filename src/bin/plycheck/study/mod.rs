@@ -25,7 +25,7 @@ pub enum StudyCommand {
     /// Review games with an engine, and write its verdicts into the PGN
     Annotate(annotate::AnnotateArgs),
     /// Look across a player's games for where and when they go wrong
-    #[command(mut_arg("player", |player| player.required(true).help("Whose games are reviewed; give it again for another of their names").help_heading(None)))]
+    #[command(mut_arg(crate::selecting::flag_id("player"), |player| player.required(true).help("Whose games are reviewed; give it again for another of their names").help_heading(None)))]
     Review(Box<review::ReviewArgs>),
     /// Merge a repertoire, and find its gaps, conflicts and unsound moves
     Repertoire(Box<repertoire::RepertoireArgs>),
