@@ -79,7 +79,7 @@ struct LeavingOut {
     #[arg(long, value_name = "PATH")]
     master: Vec<PathBuf>,
     /// Write the games that are not selected to this file, byte for byte
-    #[arg(long, value_name = "FILE", conflicts_with = "limit")]
+    #[arg(long, value_name = "FILE", conflicts_with = crate::selecting::flag_id("limit"))]
     non_matches: Option<PathBuf>,
 }
 
