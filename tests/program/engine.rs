@@ -213,7 +213,7 @@ fn a_review_sums_up_a_player_and_needs_no_engine_where_there_are_evaluations() {
         .prints(0, &["King's Pawn Game"])
         .reports(0, &["Wrote 1 puzzle"]);
     sandbox
-        .feed(&["puzzle", "mine.pgn"], "Qxe5+\nBc4\n")
+        .feed(&["solve", "mine.pgn"], "Qxe5+\nBc4\n")
         .prints(0, &["and it loses the queen", "Solved."]);
     sandbox
         .run(&["review", "a.pgn", "--player", "Nobody"])

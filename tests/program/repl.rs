@@ -1,6 +1,29 @@
 //! The REPL, driven by piped scripts.
 
+use std::fs::File;
+
+use insta::assert_snapshot;
+
 use crate::common::{BINARY, Sandbox, fixture};
+
+/// A whole session: each line after `> `, what it printed on either stream, and the exit status.
+pub fn transcript(sandbox: &Sandbox, args: &[&str], lines: &[&str]) -> String {
+    // This command's answer shows where each line's answer ends.
+    const SEPARATOR: &str = "help flip\n";
+    let separator = sandbox.repl(SEPARATOR).out;
+    let script: String = lines.iter().flat_map(|line| [SEPARATOR, line, "\n"]).collect();
+    let (script_file, said_file) = (sandbox.path("script.txt"), sandbox.path("said.txt"));
+    std::fs::write(&script_file, script).unwrap();
+    let said = File::create(&said_file).unwrap();
+    let mut command = sandbox.command(BINARY);
+    command.args(args).stdin(File::open(script_file).unwrap());
+    let status = command.stdout(said.try_clone().unwrap()).stderr(said).status().unwrap();
+    let typed =
+        std::iter::once(String::new()).chain(lines.iter().map(|line| format!("> {line}\n")));
+    let said = sandbox.read("said.txt");
+    let parts = typed.zip(said.split(&separator)).map(|(typed, answer)| typed + answer);
+    format!("{}[exit status {}]", parts.collect::<String>(), status.code().unwrap())
+}
 
 /// The movetext after a script that is not refused anywhere.
 #[track_caller]
@@ -25,8 +48,8 @@ fn moves_are_taken_back_restored_and_rearranged() {
         ("e4 e5 Nf3 Nc6 / goto 1b / replace c5", "1. e4 c5 2. Nf3 Nc6 *"),
         ("e4 / nag ? / nag ! / nag += / comment a } b / e5 / undo", "1. e4 $1 $14 ; a } b *"),
         (
-            "[White \"A\"] /  / 1. e4 {long / first note} e5 ( / 1... c5) 1-0 / undo / c6",
-            "1. e4 {long first note} 1... c5 (1... c6) *",
+            "[White \"A\"] /  / 1. e4 {long / first note} e5 ( / 1... c5) 1-0 / undo / redo",
+            "1. e4 {long first note} 1... e5 (1... c5) 1-0",
         ),
         (
             "[White \"A\"] / 1. d4 e6 2. Nc3 Bb4 3. Ne4 d5 4. e5 c5 * / fix 1",
@@ -55,52 +78,104 @@ fn games_end_as_the_laws_say() {
     ] {
         assert!(movetext(script).ends_with(result), "{script}: {}", movetext(script));
     }
-    let sandbox = Sandbox::new();
-    sandbox.repl(&format!("{shuffle}\n")).prints(
-        0,
-        &["Black can claim a draw under threefold repetition (Article 9.2.1): `claim Ng8`"],
-    );
-    sandbox.repl("e4 e5\ndraw\nNf3\naccept\n").reports(1, &["no draw is on offer"]);
-    sandbox.repl("e4\nresign\ne5\n").reports(1, &["the game is over"]);
-    sandbox
-        .repl("new 4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1\nwinnable\nnew\nwinnable\n")
-        .prints(0, &["White cannot mate", "Black can still mate"]);
 }
 
 #[test]
-fn a_rejected_claim_says_why_look_alikes_differ() {
-    for (script, why) in [
-        (
-            "new 4k3/7p/8/8/8/8/8/R3K3 w Q - 0 1\nRb1 Kd7 Ra1 Ke8",
-            "White still had the right to castle with the rook on a1",
-        ),
-        (
-            "new k7/8/8/8/4p3/8/3P4/5B1K w - - 0 1\nd4 Kb8 Kg1 Ka8 Kh1",
-            "Black could then capture en passant on d3",
-        ),
-        ("new k7/8/8/8/8/8/7P/7K w - - 0 1\nKg1 Kb8 Kg2 Ka8 Kh1", "it was White's move"),
-    ] {
-        Sandbox::new().repl(&format!("{script}\nclaim\n")).prints(0, &[why, "rejected"]);
-    }
+fn rulings_say_why() {
+    assert_snapshot!(transcript(
+        &Sandbox::new(),
+        &["repl"],
+        &[
+            "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1",
+            "claim",
+            "draw",
+            "e5",
+            "accept",
+            "resign",
+            "e4",
+            "new 4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1",
+            "winnable",
+            "new 7k/8/6K1/8/8/8/8/R7 w - - 0 1",
+            "Ra8",
+            "winnable",
+            "new 4k3/7p/8/8/8/8/8/R3K3 w Q - 0 1",
+            "Rb1 Kd7 Ra1 Ke8",
+            "claim",
+            "new k7/8/8/8/4p3/8/3P4/5B1K w - - 0 1",
+            "d4 Kb8 Kg1 Ka8 Kh1",
+            "claim",
+            "new k7/8/8/8/8/8/7P/7K w - - 0 1",
+            "Kg1 Kb8 Kg2 Ka8 Kh1",
+            "claim",
+        ]
+    ));
 }
 
 #[test]
 fn a_refused_line_says_why_and_changes_nothing() {
-    let run =
-        Sandbox::new().repl("d4 e6 Nc3 Bb4\nNe4\na3 Bxc3 Ke3\n5. e4\nudno\nundo 5\nSf3\nfen\n");
-    let causes = [
-        "the knight on c3 is pinned by the bishop on b4",
-        "closest legal moves",
-        "this is White's move 3",
-        "did you mean `undo`",
-        "only 4",
-        "--language de",
-    ];
-    assert!(
-        run.reports(1, &causes)
-            .out
-            .ends_with("rnbqk1nr/pppp1ppp/4p3/8/1b1P4/2N5/PPP1PPPP/R1BQKBNR w KQkq - 2 3\n")
-    );
+    assert_snapshot!(transcript(
+        &Sandbox::new(),
+        &["repl"],
+        &[
+            "d4 e6 Nc3 Bb4",
+            "Ne4",
+            "a3 Bxc3 Ke3",
+            "5. e4",
+            "udno",
+            "undo 5",
+            "Sf3",
+            "tag FEN x",
+            "export --strip comments",
+            "stats",
+            "fen",
+        ]
+    ));
+}
+
+#[test]
+fn undo_names_the_change_that_it_takes_back() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", "[White \"A\"]\n[Result \"1-0\"]\n\n1. f3 e5 2. g4 {Why?} 0-1\n");
+    assert_snapshot!(transcript(
+        &sandbox,
+        &["repl", "a.pgn"],
+        &[
+            "comment -",
+            "nag ??",
+            "tag White B",
+            "undo",
+            "undo 2",
+            "redo",
+            "save",
+            "Qh4",
+            "delete",
+            "[White \"C\"] 1. d4 *",
+            "undo",
+            "pgn",
+            "undo 5",
+        ]
+    ));
+}
+
+#[test]
+fn the_programs_commands_work_on_the_open_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("de.pgn", "[Date \"2020.01.01\"] 1. Sf3 1-0").write("other.pgn", "1. e4 0-1");
+    let in_shell = |args: &[&str]| sandbox.run(args).exits(0).out;
+    for (line, args) in [
+        (
+            "stats --by year --format json",
+            &["stats", "de.pgn", "--language", "de", "--by", "year", "--format", "json"][..],
+        ),
+        ("stats --format json other.pgn", &["stats", "other.pgn", "--format", "json"]),
+        ("explain illegal-move", &["explain", "illegal-move"]),
+        ("puzzles --help", &["puzzles", "--help"]),
+    ] {
+        let opened = sandbox.repl("language de\nload de.pgn\n").exits(0).out;
+        let run = sandbox.repl(&format!("language de\nload de.pgn\n{line}\n")).exits(0);
+        assert_eq!(run.out, opened + &in_shell(args), "{line}");
+    }
+    sandbox.repl("load other.pgn\nstats --nonsense\n").reports(1, &["--nonsense"]);
 }
 
 #[test]
@@ -165,7 +240,7 @@ fn a_path_need_not_be_utf8() {
         "[FEN \"7k/8/6K1/8/8/8/8/R7 w - - 0 1\"] 1. Ra8# *",
     )
     .unwrap();
-    for (command, said) in [("puzzle", "mate in 1"), ("learn", "Step 1"), ("repl", "Checkmate")] {
+    for (command, said) in [("solve", "mate in 1"), ("learn", "Step 1"), ("repl", "Checkmate")] {
         let output = sandbox.command(BINARY).arg(command).arg(name).output().unwrap();
         assert!(String::from_utf8_lossy(&output.stdout).contains(said), "{command}: {output:?}");
     }
@@ -201,11 +276,6 @@ fn a_database_is_listed_searched_and_never_saved_into() {
         .repl("load a.db\nsave\nsave a.db --force\nappend a.db\n")
         .reports(1, &["no file yet", "is a database"]);
     assert_eq!(sandbox.bytes("a.db"), before);
-}
-
-#[test]
-fn a_rejected_claim_names_the_penalty() {
-    Sandbox::new().repl("e4\nclaim\n").prints(0, &["White gets two extra minutes (Article 9.5.3)"]);
 }
 
 #[test]

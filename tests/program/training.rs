@@ -2,6 +2,8 @@
 
 use crate::common::games::read;
 use crate::common::{Sandbox, fixture};
+use crate::repl::transcript;
+use insta::assert_snapshot;
 use plycheck::{Game, Position, Status};
 
 /// By plain minimax, apart from the solver.
@@ -43,10 +45,7 @@ fn the_lesson_plays_through() {
     let (steps, script) = answers(&sandbox.run(&["learn", "--print"]).out);
     assert!(steps >= 15);
     sandbox.feed(&["learn"], script).prints(0, &[&format!("You solved {steps} of {steps} steps")]);
-    sandbox
-        .feed(&["learn"], "e5\nd4\nhint\ne4\nstop\n")
-        .prints(1, &["not the one to find", "the pawn on e2", "solved 0 of 1 step"])
-        .reports(1, &["cannot reach e5"]);
+    assert_snapshot!(transcript(&sandbox, &["learn"], &["e5", "d4", "hint", "e4", "stop"]));
 }
 
 #[test]
@@ -56,9 +55,7 @@ fn a_coachs_lesson_has_its_own_answers_and_objections() {
         "mine.pgn",
         "[Event \"Centre\"] {Take it.} 1. e4 (1. d4 {Also good.}) (1. h4? {Too far out.}) *",
     );
-    sandbox
-        .feed(&["learn", "mine.pgn"], "h4\nd4\n")
-        .prints(0, &["Step 1 of 1: Centre", "Too far out. Try again.", "Also good."]);
+    assert_snapshot!(transcript(&sandbox, &["learn", "mine.pgn"], &["h4", "d4"]));
 }
 
 #[test]
@@ -79,10 +76,10 @@ fn the_built_in_puzzles_are_many_varied_and_what_they_claim() {
     assert!(total >= 100);
     sandbox.write("all.pgn", file);
     sandbox
-        .feed(&["puzzle", "all.pgn"], script)
+        .feed(&["solve", "all.pgn"], script)
         .prints(0, &[&format!("You solved {total} of {total} puzzles")]);
     sandbox
-        .feed(&["puzzle", "--theme", "fork"], "skip\n")
+        .feed(&["solve", "--theme", "fork"], "skip\n")
         .prints(0, &["solved all of these before", "fork"]);
 }
 
@@ -96,7 +93,7 @@ fn lichess_puzzles_are_chosen_by_theme_and_level_and_remembered() {
     sandbox.write("db.csv", table);
     assert!(sandbox.command("gzip").arg("db.csv").status().unwrap().success());
     let solve =
-        |flags: &[&str], script| sandbox.feed(&[&["puzzle", "db.csv.gz"], flags].concat(), script);
+        |flags: &[&str], script| sandbox.feed(&[&["solve", "db.csv.gz"], flags].concat(), script);
     solve(&[], "Nc7+\nNxa8\n")
         .prints(0, &["on line 4", "Black has played h5.", "Your level: 1100 (+100)."]);
     solve(&["--theme", "Fork"], "skip\n")
@@ -111,9 +108,7 @@ fn a_drill_is_remembered_and_a_line_can_be_added() {
     let sandbox = Sandbox::new();
     sandbox.write("a.pgn", "1. e4 {Best by test.} e5 2. Nf3 (2. Ke2? {Never.}) *");
     let due = || sandbox.run(&["repertoire", "a.pgn", "--format", "json"]).summary()["due"].clone();
-    sandbox
-        .repl("drill a.pgn\ne4\nKe2\nNf3\n")
-        .prints(0, &["You have White", "Best by test.", "Not Ke2 (Never.)"]);
+    assert_snapshot!(transcript(&sandbox, &["drill", "a.pgn"], &["e4", "Ke2", "Nf3"]));
     assert_eq!(due(), 1);
     sandbox
         .repl("drill a.pgn\nNf3\n")
@@ -158,15 +153,7 @@ fn a_worksheet_spreads_its_puzzles_evenly_and_keeps_text_as_text() {
 fn any_mate_that_is_as_fast_solves_a_puzzle() {
     let sandbox = Sandbox::new();
     sandbox.write("a.pgn", "[FEN \"7k/8/8/8/8/8/R7/1R2K3 w - - 0 1\"] 1. Ra7 Kg8 2. Rb8# *");
-    sandbox.feed(&["puzzle", "a.pgn"], "Kd2\nRb7\nRa8\n").prints(
-        0,
-        &[
-            "mate in 2",
-            "Kd2 does not mate in 2: Black can answer",
-            "1... Kg8",
-            "Solved. Score: 0 of 1",
-        ],
-    );
+    assert_snapshot!(transcript(&sandbox, &["solve", "a.pgn"], &["Kd2", "Rb7", "Ra8"]));
 }
 
 #[test]

@@ -34,7 +34,7 @@ impl Client {
 
     fn act(&self, action: Value) -> Response {
         let order = json!({"action": action, "revision": self.state()["revision"]});
-        self.send("POST /action", &order.to_string())
+        self.send("POST /text", &order.to_string())
     }
 
     fn fen(&self) -> String {
@@ -59,9 +59,7 @@ fn every_route_needs_the_token() {
     assert!(client.token.len() == 32 && client.token != other);
     let order = json!({"action": {"move": "e2e4"}, "revision": client.state()["revision"]});
     let tokens = ["", &other, &client.token[..31]].map(|token| format!("?token={token}"));
-    for route in
-        ["GET /", "GET /state", "GET /game.pgn", "POST /action", "POST /text", "GET /other"]
-    {
+    for route in ["GET /", "GET /state", "GET /game.pgn", "POST /text", "GET /other"] {
         for query in tokens.iter().map(String::as_str).chain([""]) {
             let request = format!("{route}{query}");
             let response = http::send(client.port, &request, &[&client.host()], &order.to_string());
@@ -89,7 +87,6 @@ fn another_host_or_origin_is_refused_even_with_the_token() {
 #[test]
 fn large_requests_are_refused_and_the_server_goes_on() {
     let client = Client::of(Terminal::repl());
-    assert_eq!(client.send("POST /action", &" ".repeat(1025)).status, 413);
     assert_eq!(client.send("POST /text", &" ".repeat(1024 * 1024 + 1)).status, 413);
     let padding = format!("Padding: {}", "x".repeat(33_000));
     assert_eq!(client.send_with("GET /", &[&client.host(), &padding], "").status, 431);
@@ -113,7 +110,9 @@ fn no_action_carries_a_command_and_no_route_a_path() {
     }
     assert!(client.act(json!({"paste": "save out.pgn"})).json()["refusal"].is_string());
     assert!(!client.terminal.home.path().join("out.pgn").exists());
-    for route in ["GET /../game.pgn", "GET /assets/live.js", "GET /action", "PUT /game.pgn"] {
+    for route in
+        ["GET /../game.pgn", "GET /assets/live.js", "GET /text", "POST /action", "PUT /game.pgn"]
+    {
         assert_eq!(client.send(route, "").status, 404, "{route}");
     }
 }
@@ -141,7 +140,7 @@ fn an_action_on_a_board_that_has_since_changed_is_refused() {
     let mut client = Client::of(Terminal::repl());
     let order = json!({"action": "resign", "revision": client.state()["revision"]});
     client.type_line("e4");
-    let outcome = client.send("POST /action", &order.to_string()).json();
+    let outcome = client.send("POST /text", &order.to_string()).json();
     assert!(outcome["refusal"].as_str().unwrap().contains("changed"));
     assert_eq!(outcome["state"]["game"]["result"], "*");
 }
@@ -170,4 +169,32 @@ fn a_king_step_and_castling_to_the_same_square_are_told_apart() {
     assert_eq!(named("O-O+")["targets"], json!(["h1"]));
     client.act(json!({"move": named("O-O+")["uci"]}));
     assert!(client.fen().contains("/5RK1 b"));
+}
+
+#[test]
+fn one_undo_takes_back_a_whole_form_or_paste() {
+    let client = Client::of(Terminal::web("[White \"A\"]\n\n1. e4 $1 {note} e5 *"));
+    client.act(json!({"go": 1}));
+    let pgn = || client.send("GET /game.pgn", "").body;
+    let before = pgn();
+    for action in [
+        json!({"annotate": {"comment": "other", "nags": [2, 14]}}),
+        json!({"tags": [["White", ""], ["Site", "Here"], ["Result", "1-0"]]}),
+        json!({"paste": "1... c5 2. Nf3 {Open.} d6"}),
+        json!({"paste": "1. d4 d5 1-0"}),
+        json!({"paste": "7k/8/8/8/8/8/8/KR6 w - - 0 1"}),
+        json!({"move": "c7c5"}),
+    ] {
+        let revision = client.state()["revision"].clone();
+        let order = json!({"action": action, "revision": revision, "confirmed": true});
+        assert_eq!(client.send("POST /text", &order.to_string()).json()["refusal"], Value::Null);
+        let after = pgn();
+        assert_ne!(after, before, "{action}");
+        for (button, expected) in [("undo", &before), ("redo", &after), ("undo", &before)] {
+            client.act(json!(button));
+            assert_eq!(pgn(), *expected, "{button} after {action}");
+        }
+    }
+    let half_good = client.act(json!({"tags": [["Site", "Here"], ["Result", "won"]]})).json();
+    assert!(half_good["refusal"].is_string() && pgn() == before, "{half_good}");
 }

@@ -163,6 +163,16 @@ impl Session {
         self.shelf.open.as_ref().map(Collection::path)
     }
 
+    /// How that is read.
+    pub fn collection_options(&self) -> Option<Options> {
+        self.shelf.open.as_ref().map(Collection::options)
+    }
+
+    /// The engine that has been named, if any.
+    pub fn engine_program(&self) -> Option<&Path> {
+        self.settings.engine.program.as_deref()
+    }
+
     /// Whether the explorer has games, and not only the named lines.
     pub fn has_database(&self) -> bool {
         self.exploring.explorer.has_games()

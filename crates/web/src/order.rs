@@ -3,8 +3,6 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use plycheck_chess::Position;
-use plycheck_chess::notation::FenError;
 use plycheck_database::explorer::GameOrder;
 use plycheck_pgn::game::Game;
 use plycheck_session::{
@@ -44,8 +42,6 @@ pub(super) enum Hindrance {
     Branches(String),
     #[error(transparent)]
     Query(#[from] plycheck_session::UsageError),
-    #[error(transparent)]
-    Fen(#[from] FenError),
     #[error("only the terminal can name a file or a program")]
     Forbidden,
 }
@@ -90,7 +86,7 @@ fn commands(
 ) -> Result<Vec<Command>, Hindrance> {
     use Command::{Edit, Engine, Explore, Games, Look, Player, Step, Train};
     let command = match action {
-        PageAction::Move(mv) => return play(mv, session, consent),
+        PageAction::Move(mv) => Command::Enter(play(mv, session, consent)?),
         PageAction::Claim(declared) => {
             Player(PlayerCommand::Claim(declared.map(Coordinates::given)))
         }
@@ -119,18 +115,21 @@ fn commands(
             Edit(EditCommand::Fix { finding: Some(finding), choice: Some(choice) })
         }
         PageAction::Annotate { comment, nags } => {
-            return Ok(annotate(comment.as_deref(), nags, session));
+            let nags = (nags != session.game().nags(session.cursor())).then(|| nags.clone());
+            match (comment.clone(), nags) {
+                (None, None) => Command::Nothing,
+                (comment, nags) => Edit(EditCommand::SetNotes { comment, nags }),
+            }
         }
+        PageAction::Tags(tags) if tags.is_empty() => Command::Nothing,
         PageAction::Tags(tags) => {
-            // One that will be refused goes first, so that the form is taken whole or not at all.
-            let mut edits: Vec<_> = tags.iter().map(|(name, value)| tag(name, value)).collect();
-            edits.sort_by_key(|edit| match edit {
-                Edit(EditCommand::SetTag(name, value)) => Game::default().set_tag(name, value),
-                _ => true,
+            let tags = tags.iter().map(|(name, value)| {
+                let value = Some(value.trim()).filter(|value| !value.is_empty());
+                (name.trim().to_owned(), value.map(str::to_owned))
             });
-            return Ok(edits);
+            Edit(EditCommand::SetTags(tags.collect()))
         }
-        PageAction::Paste(text) => paste(text)?,
+        PageAction::Paste(text) => Command::Enter(EnterCommand::Paste(text.clone())),
         PageAction::Save => Games(GamesCommand::Save),
 
         PageAction::Learn => Train(TrainCommand::Learn),
@@ -160,51 +159,16 @@ fn commands(
 }
 
 /// On a board, stepping back and moving on may be meant as a correction or as a side line.
-fn play(mv: &Coordinates, session: &Session, consent: Consent) -> Result<Vec<Command>, Hindrance> {
+fn play(mv: &Coordinates, session: &Session, consent: Consent) -> Result<EnterCommand, Hindrance> {
     let (game, cursor) = (session.game(), session.cursor());
     let is_new = |mv| game.child_with(cursor, mv).is_none();
     let branches = game.result() == plycheck_chess::Outcome::Unknown
         && session.exercise().is_none()
         && game.branch_of(cursor).is_none()
         && mv.legal_in(session.position()).is_some_and(is_new);
-    let enter = Command::Enter(EnterCommand::Move(mv.given()));
     match (game.next(cursor).filter(|_| branches), consent) {
         (Some(next), Consent::Unasked) => Err(Hindrance::Branches(game.label(next))),
-        (Some(_), Consent::Given) => Ok(vec![enter, Command::Edit(EditCommand::Promote(None))]),
-        _ => Ok(vec![enter]),
+        (Some(_), Consent::Given) => Ok(EnterCommand::MainLineMove(mv.given())),
+        _ => Ok(EnterCommand::Move(mv.given())),
     }
-}
-
-fn annotate(comment: Option<&str>, nags: &[u8], session: &Session) -> Vec<Command> {
-    let mut edits = Vec::new();
-    if let Some(text) = comment.map(str::trim) {
-        edits.push(EditCommand::SetComment((!text.is_empty()).then(|| text.to_owned())));
-    }
-    if nags != session.game().nags(session.cursor()) {
-        edits.push(EditCommand::ClearGlyphs);
-        edits.extend(nags.iter().copied().map(EditCommand::AddGlyph));
-    }
-    edits.into_iter().map(Command::Edit).collect()
-}
-
-fn tag(name: &str, value: &str) -> Command {
-    let (name, value) = (name.trim().to_owned(), value.trim().to_owned());
-    Command::Edit(match value.is_empty() {
-        true => EditCommand::RemoveTag(name),
-        false => EditCommand::SetTag(name, value),
-    })
-}
-
-/// A FEN sets up a position, a game from its start replaces the one on the board, and other moves
-/// are played at the cursor.
-fn paste(text: &str) -> Result<Command, FenError> {
-    let text = text.trim_start_matches('\u{FEFF}').trim();
-    let first_word = text.split_whitespace().next().unwrap_or_default();
-    Ok(if text.starts_with('[') || text.starts_with("1.") && !text.starts_with("1..") {
-        Command::Enter(EnterCommand::Pgn(text.to_owned()))
-    } else if first_word.matches('/').count() > 2 {
-        Command::Player(PlayerCommand::New(StartingPoint::SetUp(text.parse::<Position>()?)))
-    } else {
-        Command::Enter(EnterCommand::Line(text.to_owned()))
-    })
 }

@@ -16,9 +16,7 @@ pub(super) struct Feedback {
     remarks: Vec<String>,
     tone: Tone,
     refusal: Option<String>,
-    /// Whether the refusal is a question, and the action may be sent again with the answer.
-    asks: bool,
-    /// The words for yes, and for the other way if there is one.
+    /// If the refusal is a question: the words for yes, and for the other way if there is one.
     answers: Option<(&'static str, Option<&'static str>)>,
     /// The squares that a hint points at.
     marked: Vec<String>,
@@ -76,7 +74,6 @@ impl Feedback {
             Err(hindrance) => {
                 feedback.refusal = Some(wording(hindrance));
                 feedback.answers = answers(hindrance);
-                feedback.asks = feedback.answers.is_some();
             }
         }
         feedback
@@ -166,7 +163,7 @@ fn answers(hindrance: &Hindrance) -> Option<(&'static str, Option<&'static str>)
     };
     Some(match question {
         Question::Discard => ("Discard", None),
-        Question::TakeBackLast(_) => ("Take back", None),
+        Question::TakeBackLast(..) => ("Take back", None),
         Question::Overwrite(_) => ("Replace", Some("Keep both")),
         _ => ("Yes", question.has_other_way().then_some("No")),
     })

@@ -15,13 +15,12 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::sync::Semaphore;
 
 use super::guard::Guard;
-use super::site::{OnReply, Response, Site, TEXT_ROUTE, plain};
+use super::site::{OnReply, Response, Site, plain};
 use plycheck_session::Session;
 
 /// Browsers send every local server the cookies of all the others, so there is room for those.
 const MOST_HEADER_BYTES: usize = 32 * 1024;
-const MOST_BODY_BYTES: usize = 1024;
-const MOST_TEXT_BYTES: usize = 1024 * 1024;
+const MOST_BODY_BYTES: usize = 1024 * 1024;
 const MOST_CONNECTIONS: usize = 64;
 /// How long the head of a request, and then its body, may take to arrive.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -105,8 +104,7 @@ async fn answer(request: Request<Incoming>, guard: &Guard, site: Arc<Site>) -> R
     if let Err(reason) = guard.admit(&head) {
         return plain(StatusCode::FORBIDDEN, reason);
     }
-    let limit = if head.uri.path() == TEXT_ROUTE { MOST_TEXT_BYTES } else { MOST_BODY_BYTES };
-    let body = Limited::new(body, limit).collect();
+    let body = Limited::new(body, MOST_BODY_BYTES).collect();
     let body = match tokio::time::timeout(PATIENCE, body).await {
         Ok(Ok(body)) => body.to_bytes(),
         Ok(Err(error)) if error.is::<LengthLimitError>() => {

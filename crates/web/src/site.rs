@@ -20,9 +20,6 @@ use plycheck_session::{Reply, Session};
 pub(super) type Response = hyper::Response<Full<Bytes>>;
 pub(super) type OnReply = Box<dyn Fn(&Reply) + Send + Sync>;
 
-/// Takes the actions that carry a comment or a game, for which `/action` has no room.
-pub(super) const TEXT_ROUTE: &str = "/text";
-
 const TEXT: &str = "text/plain; charset=utf-8";
 
 pub(super) struct Site {
@@ -59,7 +56,7 @@ impl Site {
             ("GET", "/") => response("text/html; charset=utf-8", self.page.clone()),
             ("GET", "/state") => self.state(parameter(request, "since")),
             ("GET", "/game.pgn") => self.download(),
-            ("POST", "/action" | TEXT_ROUTE) => match serde_json::from_slice(body) {
+            ("POST", "/text") => match serde_json::from_slice(body) {
                 Ok(order) => self.act(&order),
                 Err(error) => plain(StatusCode::BAD_REQUEST, &format!("No such action: {error}")),
             },

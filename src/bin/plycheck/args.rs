@@ -13,7 +13,7 @@ use crate::export::ExportArgs;
 use crate::failure::Failure;
 use crate::fix::FixArgs;
 use crate::openings::OpeningCommand;
-use crate::repl::{PuzzleArgs, ReplArgs};
+use crate::repl::ReplCommand;
 use crate::replay::ReplayArgs;
 use crate::stats::StatsArgs;
 use crate::study::StudyCommand;
@@ -52,8 +52,8 @@ pub enum Job {
     Verify(VerifyArgs),
     /// Show a game move by move, with boards and findings
     Replay(ReplayArgs),
-    /// Play, take back, annotate, explore and save; also plain `plycheck`
-    Repl(ReplArgs),
+    #[command(flatten)]
+    Repl(ReplCommand),
     /// Select, clean, deduplicate and convert games
     Export(Box<ExportArgs>),
     /// Count games: results, players, years, ratings, lengths and openings
@@ -68,18 +68,6 @@ pub enum Job {
     Opening(OpeningCommand),
     #[command(flatten)]
     Study(StudyCommand),
-    /// Solve puzzles: the built-in ones, those of a PGN file, or Lichess's CSV
-    Puzzle(PuzzleArgs),
-    /// Learn the rules in ten minutes, or follow a lesson file
-    Learn {
-        /// Print the built-in lesson as PGN, to copy and change
-        #[arg(long)]
-        print: bool,
-        #[command(flatten)]
-        repl: ReplArgs,
-    },
-    /// Play and explore on a board in the browser
-    Web(ReplArgs),
     /// Describe a finding's code, with an example
     Explain {
         /// A code such as illegal-move; with none, all are listed

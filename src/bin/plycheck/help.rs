@@ -13,8 +13,8 @@ const GROUPS: [(&str, &[&str]); 7] = [
         &["explore", "games", "tree", "prepare", "novelty", "opening", "repertoire"],
     ),
     ("Analyse with an engine", &["annotate", "review"]),
-    ("Play and enter games", &["repl", "web"]),
-    ("Learn and teach", &["learn", "puzzle", "puzzles"]),
+    ("Play and enter games", &["repl", "web", "play"]),
+    ("Learn and teach", &["learn", "solve", "drill", "puzzles"]),
     ("Set up", &["settings", "completions", "man"]),
 ];
 

@@ -26,12 +26,10 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, FromArgMatches};
-use plycheck_study::LESSON;
 
 use args::{Cli, Job};
 use console::Console;
 use failure::{Failure, Verdict};
-use repl::Overture;
 use settings::Settings;
 
 fn main() -> ExitCode {
@@ -81,11 +79,7 @@ fn run(cli: Cli, settings: &Settings, console: &mut Console) -> Result<Verdict, 
         }
     };
     let verdict = match job {
-        Job::Repl(args) => args.run(Overture::Board, console)?,
-        Job::Web(args) => args.run(Overture::Browser, console)?,
-        Job::Puzzle(args) => args.run(console)?,
-        Job::Learn { print: false, repl } => repl.run(Overture::Lesson, console)?,
-        Job::Learn { print: true, .. } => print(out, LESSON.as_bytes())?,
+        Job::Repl(command) => command.run(Cli::command, out, console)?,
         Job::Study(command) => command.run(out, console)?,
         Job::Verify(args) => args.run(out, console)?,
         Job::Replay(args) => args.run(out, console)?,

@@ -97,7 +97,7 @@ impl Game {
                 Visit::Close => recital.push(RecitedToken::Event(Event::Close), ")"),
             }
         }
-        recital.push(RecitedToken::Event(Event::Marker(self.result)), self.result.as_str());
+        recital.push(RecitedToken::Event(Event::Marker(self.marker())), self.marker().as_str());
         let text = recital.words.as_bytes();
         verifier.judge(text, &recital, &mut ());
 

@@ -90,15 +90,6 @@ impl Game {
         self.children(node).find(|&child| self.move_at(child) == Some(mv))
     }
 
-    /// Whether `node` of `other`, an edited copy of this game, is the same move here.
-    pub fn shares_node(&self, other: &Game, node: NodeId) -> bool {
-        let theirs = other.node(node);
-        self.nodes.get(node.0 as usize).is_some_and(|ours| {
-            let has_same_text = || self.as_written(node).word() == other.as_written(node).word();
-            ours.parent == theirs.parent && (ours.content == theirs.content || has_same_text())
-        })
-    }
-
     /// Adds `mv` as a new continuation even if it is there already.
     pub fn branch(&mut self, node: NodeId, mv: Move) -> NodeId {
         self.attach(node, NodeContent::Move(mv), self.position(node).after(mv))
@@ -133,11 +124,6 @@ impl Game {
             (linked.parent, linked.next_sibling) = (parent, Game::START);
             self.link(parent, child);
         }
-    }
-
-    /// Exchanges the trees of two games that start from the same position.
-    pub fn swap_moves(&mut self, other: &mut Game) {
-        std::mem::swap(&mut self.nodes, &mut other.nodes);
     }
 
     pub fn strip_variations(&mut self) {

@@ -84,6 +84,8 @@ pub struct Game {
     /// All but Result, which is `result`.
     tags: Vec<(String, String)>,
     result: Outcome,
+    /// The closing marker, while it contradicts the result. See [`Game::read_as_written`].
+    marker: Option<Outcome>,
     nodes: Vec<Node>,
     /// False if the tags name no position to start from; then no move is played.
     playable: bool,
@@ -131,6 +133,7 @@ impl Game {
             nodes: vec![root],
             playable: true,
             plies_cut: 0,
+            marker: None,
         };
         game.describe_start();
         game

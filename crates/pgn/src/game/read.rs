@@ -49,6 +49,18 @@ impl Game {
         Game::read_measured(text, verifier).0
     }
 
+    /// Like [`Game::read`], for a game that goes back into its author's file: a closing marker that
+    /// contradicts the Result tag stays as it is.
+    pub fn read_as_written(text: &[u8], verifier: &mut Verifier) -> Game {
+        let mut builder = Builder::new();
+        let length = verifier.game(text, &mut builder);
+        let marker = builder.marker.take();
+        let decoder = Decoder::new(&text[..length], verifier.options.encoding);
+        let mut game = builder.finish(&decoder, verifier);
+        game.set_marker(marker.unwrap_or(game.result));
+        game
+    }
+
     /// Like [`Game::read`], with the game's length.
     pub(crate) fn read_measured(text: &[u8], verifier: &mut Verifier) -> (Game, usize) {
         let mut builder = Builder::new();

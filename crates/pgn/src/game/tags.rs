@@ -13,7 +13,7 @@ impl Game {
 
     /// Sets the result, which is written both as a tag and as the closing marker.
     pub fn set_result(&mut self, result: Outcome) {
-        self.result = result;
+        (self.result, self.marker) = (result, None);
     }
 
     /// The value of a tag, whose name may be in any letter case.
@@ -51,7 +51,7 @@ impl Game {
             return false;
         }
         if known == TagName::Result {
-            return outcome_value(value.as_bytes()).map(|result| self.result = result).is_some();
+            return outcome_value(value.as_bytes()).map(|result| self.set_result(result)).is_some();
         }
         self.put_tag(known.spelling().unwrap_or(name), value);
         true
@@ -67,12 +67,14 @@ impl Game {
         }
     }
 
-    /// Exchanges one tag, or its absence, with `other`.
-    pub fn swap_tag(&mut self, other: &mut Game, name: &str) {
-        let is_named = |tag: &mut (String, String)| tag.0.eq_ignore_ascii_case(name);
-        let ours: Vec<_> = self.tags.extract_if(.., is_named).collect();
-        self.tags.extend(other.tags.extract_if(.., is_named));
-        other.tags.extend(ours);
+    /// What the moves close with: the result, unless the game was read as written and has two.
+    pub fn marker(&self) -> Outcome {
+        self.marker.unwrap_or(self.result)
+    }
+
+    /// Closes the moves with `marker`, until the result is set again.
+    pub fn set_marker(&mut self, marker: Outcome) {
+        self.marker = Some(marker).filter(|&marker| marker != self.result);
     }
 
     /// Drops the tags that `keep` rejects, except those that the moves depend on.

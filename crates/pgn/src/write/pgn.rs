@@ -31,14 +31,14 @@ impl Style {
     /// The game as PGN, which ends with a line break.
     pub fn pgn(&self, game: &Game) -> String {
         let mut out = Vec::new();
-        Transcript::of(game).write_pgn(self, &mut out);
+        Transcript { result: game.marker(), ..Transcript::of(game) }.write_pgn(self, &mut out);
         String::from_utf8_lossy(&out).into_owned()
     }
 
     /// The same without the tags.
     pub fn movetext(&self, game: &Game) -> String {
         let mut out = Vec::new();
-        Transcript::of(game).write_movetext(self, &mut out);
+        Transcript { result: game.marker(), ..Transcript::of(game) }.write_movetext(self, &mut out);
         String::from_utf8_lossy(&out).into_owned()
     }
 }

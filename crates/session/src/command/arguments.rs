@@ -67,6 +67,46 @@ fn unescaped(text: &str) -> String {
     plain
 }
 
+/// The text before the first flag, and each flag with the text up to the next. A flag is a word
+/// outside double quotes that starts with `--`, or `-o`, which stands for `--output`.
+pub(super) fn split_flags(text: &str) -> (&str, Vec<(&str, &str)>) {
+    let (mut starts, mut offset, mut is_quoted) = (Vec::new(), 0, false);
+    for word in text.split(' ') {
+        starts.extend((!is_quoted && (word.starts_with("--") || word == "-o")).then_some(offset));
+        is_quoted ^= word.matches('"').count() % 2 == 1;
+        offset += word.len() + 1;
+    }
+    starts.push(text.len());
+    let flags = starts.windows(2).map(|ends| {
+        let part = text[ends[0]..ends[1]].trim();
+        let (flag, value) = part.split_once([' ', '=']).unwrap_or((part, ""));
+        (if flag == "-o" { "--output" } else { flag }, value.trim())
+    });
+    (text[..starts[0]].trim(), flags.collect())
+}
+
+/// The argument of a command that has only this one, given with its flag or without.
+pub(super) fn bare_or_flagged<'a>(text: &'a str, name: &str) -> Read<&'a str> {
+    let (bare, flags) = split_flags(text);
+    match flags[..] {
+        [] => Ok(bare),
+        [(flag, value)] if flag == name && bare.is_empty() => Ok(value),
+        [.., (flag, _)] => Err(UsageError::UnknownFlag(flag.to_owned())),
+    }
+}
+
+/// A command of the program, with its arguments parted as a shell would.
+pub(super) fn program(name: &str, mut text: &str) -> Read {
+    let mut words = vec![name.to_owned()];
+    while !text.is_empty() {
+        let (word, rest) = quoted_word(text)?;
+        let is_in_home = word.starts_with("~/");
+        words.push(if is_in_home { path(word).to_string_lossy().into() } else { word.into() });
+        text = rest;
+    }
+    Ok(Command::Program(words))
+}
+
 pub(super) fn help(name: &str) -> Read {
     let verb = |name: &str| {
         let found = Verb::named(name).or_else(|| Verb::nearest(name));
@@ -122,18 +162,18 @@ pub(super) fn tag(text: &str) -> Read {
     Ok(match split_word(text) {
         ("", _) => Command::Look(LookCommand::Tags(None)),
         (name, "") => Command::Look(LookCommand::Tags(Some(name.to_owned()))),
-        // The standard gives `-` a meaning of its own as a round.
-        (name, "-") if !name.eq_ignore_ascii_case("Round") => {
-            Command::Edit(EditCommand::RemoveTag(name.to_owned()))
+        (name, value) => {
+            // The standard gives `-` a meaning of its own as a round.
+            let is_kept = value != "-" || name.eq_ignore_ascii_case("Round");
+            Command::Edit(EditCommand::SetTags(vec![(name.into(), is_kept.then(|| value.into()))]))
         }
-        (name, value) => Command::Edit(EditCommand::SetTag(name.to_owned(), value.to_owned())),
     })
 }
 
 pub(super) fn comment(text: &str) -> Read {
     Ok(match text {
         "" => Command::Look(LookCommand::Comments),
-        "-" => Command::Edit(EditCommand::SetComment(None)),
+        "-" => Command::Edit(EditCommand::SetNotes { comment: Some(String::new()), nags: None }),
         _ => Command::Edit(EditCommand::AddComment(text.to_owned())),
     })
 }
@@ -141,7 +181,7 @@ pub(super) fn comment(text: &str) -> Read {
 pub(super) fn nag(text: &str) -> Read {
     let sign = token::nag(text.as_bytes()).or_else(|_| token::symbol(text.as_bytes()));
     Ok(Command::Edit(match (text.parse(), sign) {
-        _ if text == "-" => EditCommand::ClearGlyphs,
+        _ if text == "-" => EditCommand::SetNotes { comment: None, nags: Some(Vec::new()) },
         (Ok(nag), _) | (_, Ok(([], nag))) => EditCommand::AddGlyph(nag),
         _ => {
             let expected = "a glyph; try !, ??, !?, +=, -+ or a number up to $255";
@@ -222,7 +262,8 @@ pub(super) fn pairing(text: &str) -> Read {
 }
 
 pub(super) fn tree(text: &str) -> Read {
-    let plies = optional(text, number)?.map_or(4, |plies| plies.get().min(12) as u8);
+    let plies = optional(bare_or_flagged(text, "--plies")?, number)?
+        .map_or(4, |plies| plies.get().min(12) as u8);
     Ok(Command::Explore(ExploreCommand::Tree(plies)))
 }
 
@@ -245,16 +286,28 @@ pub(super) fn game(text: &str) -> Read {
 pub(super) fn export(text: &str) -> Read {
     // `game 1.pgn` is a file's name.
     let is_numbered = |rest: &str| {
-        rest.starts_with(|first: char| !first.is_alphabetic() && !"/.~\"'".contains(first))
+        rest.starts_with(|first: char| !first.is_alphabetic() && !"/.~\"'-".contains(first))
     };
     let (what, text) = match split_word(text) {
         ("game", rest) if !rest.is_empty() && !is_numbered(rest) => (Exported::Game, rest),
         ("matches", rest) if !rest.is_empty() => (Exported::Matches, rest),
         _ => (Exported::Latest, text),
     };
-    let (word, rest) = split_word(text.strip_prefix("--to ").unwrap_or(text));
-    let format = word.parse::<Target>().ok();
-    Ok(match if format.is_some() { rest } else { text } {
+    let (bare, flags) = split_flags(text);
+    let (word, rest) = split_word(bare);
+    let mut format = word.parse::<Target>().ok();
+    let mut file = if format.is_some() { rest } else { bare };
+    for (flag, given) in flags {
+        match (flag, split_word(given)) {
+            ("--to", (name, rest)) => {
+                format = Some(value(name)?);
+                file = if rest.is_empty() { file } else { rest };
+            }
+            ("--output", _) if file.is_empty() => file = given,
+            _ => return Err(UsageError::UnknownFlag(flag.to_owned())),
+        }
+    }
+    Ok(match file {
         "" if what == Exported::Matches => return Err(UsageError::not(text, "a file's name")),
         "" => Command::Games(GamesCommand::Print(format.unwrap_or(Target::Pgn))),
         file => Command::Path(PathCommand::Export(what, format, path(file))),
@@ -283,6 +336,13 @@ mod tests {
             assert_eq!(*read, Pairing { round, board, players, score });
         }
         assert!(pairing("3 White, A. 1-0").is_err());
+    }
+
+    #[test]
+    fn flags_are_found_outside_quotes() {
+        let flags = vec![("--to", "csv"), ("--output", "\"a --b.csv\"")];
+        assert_eq!(split_flags("my games --to=csv -o \"a --b.csv\""), ("my games", flags));
+        assert_eq!(split_flags(""), ("", Vec::new()));
     }
 
     #[test]

@@ -25,6 +25,7 @@ use plycheck_study::puzzles::PuzzleFilter;
 
 pub use complete::{Completer, Completion};
 pub use parse::UsageError;
+pub(crate) use parse::is_fen;
 pub use score::Score;
 pub use selection::parse_selection;
 pub use statements::Statements;
@@ -62,6 +63,8 @@ pub enum Command {
     Path(PathCommand),
     /// Serve the session to a browser.
     Serve,
+    /// Have the front end run one of the program's commands: its name, and then its arguments.
+    Program(Vec<String>),
 }
 
 /// How far a command reaches beyond the session's memory.
@@ -90,7 +93,7 @@ impl Command {
             Command::Games(_) | Command::Explore(_) | Command::Engine(_) | Command::Train(_) => {
                 Access::Chosen
             }
-            Command::Path(_) | Command::Serve => Access::Named,
+            Command::Path(_) | Command::Serve | Command::Program(_) => Access::Named,
         }
     }
 
@@ -132,10 +135,12 @@ pub enum GivenMove {
 pub enum EnterCommand {
     /// One move at the cursor.
     Move(GivenMove),
+    /// The same, in the place of the line that goes on from there, which becomes a variation.
+    MainLineMove(GivenMove),
     /// Moves at the cursor, with any numbers, comments, variations and result.
     Line(String),
-    /// A game in PGN, which takes the place of the one on the board, or tags to add to it.
-    Pgn(String),
+    /// As one change: a game or a FEN in the place of the game on the board, or tags or moves to add.
+    Paste(String),
     /// The good moves at the start of the line that was last refused.
     Keep,
 }
@@ -164,9 +169,9 @@ pub enum StepCommand {
 /// Changes what is recorded.
 #[derive(Clone, Debug)]
 pub enum EditCommand {
-    /// Takes back so many steps.
+    /// Takes back so many changes.
     Undo(NonZeroUsize),
-    /// Restores so many steps, or what the last undo took back.
+    /// Restores so many changes, or what the last undo took back.
     Redo(Option<NonZeroUsize>),
     /// Makes a continuation, or this variation, the line that it branches from.
     Promote(Option<NonZeroUsize>),
@@ -181,18 +186,19 @@ pub enum EditCommand {
         /// Which of that finding's repairs; it may be left out if there is only one.
         choice: Option<NonZeroUsize>,
     },
-    /// Sets the tag of this name to this value.
-    SetTag(String, String),
-    /// Removes the tag of this name.
-    RemoveTag(String),
+    /// Sets the tags of these names, or removes those that have no value.
+    SetTags(Vec<(String, Option<String>)>),
     /// Adds a comment at the cursor.
     AddComment(String),
-    /// Puts this comment, or none, in place of those at the cursor.
-    SetComment(Option<String>),
     /// Marks the move at the cursor.
     AddGlyph(u8),
-    /// Removes its marks.
-    ClearGlyphs,
+    /// Replaces what is written at the cursor. A part that is `None` stays.
+    SetNotes {
+        /// The comment, which may be empty.
+        comment: Option<String>,
+        /// The glyphs.
+        nags: Option<Vec<u8>>,
+    },
 }
 
 /// Where a new game starts.

@@ -24,6 +24,9 @@ pub enum UsageError {
     /// `help` was asked about a word that is near no command.
     #[error("there is no command `{0}`; `help` lists them")]
     NoSuchCommand(String),
+    /// The command has no such flag.
+    #[error("`{0}` is not a flag of this command")]
+    UnknownFlag(String),
     /// A quotation mark has no partner.
     #[error("a quote is not closed")]
     OpenQuote,
@@ -66,11 +69,16 @@ fn moves_or_game(text: &str) -> Command {
     let is_remark = text.starts_with(['%', '#', ';']) && !text.contains('\n');
     if text.is_empty() || is_remark {
         Command::Nothing
-    } else if text.starts_with('[') {
-        Command::Enter(EnterCommand::Pgn(text.to_owned()))
+    } else if text.starts_with('[') || is_fen(text) {
+        Command::Enter(EnterCommand::Paste(text.to_owned()))
     } else {
         Command::Enter(EnterCommand::Line(text.to_owned()))
     }
+}
+
+/// Whether the text opens like a FEN. `1/2-1/2` has only two slashes.
+pub(crate) fn is_fen(text: &str) -> bool {
+    text.starts_with(char::is_alphanumeric) && split_word(text).0.matches('/').count() > 2
 }
 
 pub(super) fn split_word(text: &str) -> (&str, &str) {
@@ -106,7 +114,7 @@ mod tests {
     #[test]
     fn a_line_that_names_a_file_is_marked() {
         let access = |line| parse(line).unwrap().0.access();
-        for line in ["load a", "save a", "append a", "export a.html", "db a", "learn a", "web"] {
+        for line in ["load a", "save a", "append a", "export a.html", "db a", "stats", "web"] {
             assert_eq!(access(line), Access::Named, "{line}");
         }
         for line in ["save", "export fen", "learn", "eval", "game 2", "explore"] {

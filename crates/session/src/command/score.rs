@@ -15,7 +15,7 @@ pub enum Score {
 
 impl Score {
     /// A forfeit is no result in PGN, so this tag keeps it.
-    pub(crate) const FORFEIT_TAG: &str = "OriginalResult";
+    const FORFEIT_TAG: &str = "OriginalResult";
 
     /// Reads `1-0`, `1/2`, `+/-` and their kin.
     pub fn parse(text: &str) -> Option<Score> {
@@ -28,6 +28,9 @@ impl Score {
     }
 
     pub(crate) fn record(self, game: &mut Game) {
+        if game.forfeit().is_some() {
+            game.retain_tags(|name| name != Score::FORFEIT_TAG);
+        }
         game.set_result(self.outcome());
         if let Score::Forfeit(forfeit) = self {
             game.set_tag(Score::FORFEIT_TAG, forfeit.as_str());

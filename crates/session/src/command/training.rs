@@ -7,7 +7,7 @@ use plycheck_chess::Color;
 use plycheck_study::engine::{Level, Limit};
 use plycheck_study::puzzles::{MINED_THEMES, PuzzleFilter, same_theme};
 
-use super::arguments::{Read, optional, path, value};
+use super::arguments::{Read, bare_or_flagged, number, optional, path, split_flags, value};
 use super::parse::{UsageError, split_word};
 use super::{Command, PathCommand};
 
@@ -80,7 +80,9 @@ pub enum RepertoireTask {
 }
 
 fn seconds(text: &str) -> Read<Duration> {
-    let seconds = text.trim_end_matches('s').parse().ok();
+    let (number, unit) =
+        text.strip_suffix("ms").map_or((text.trim_end_matches('s'), 1.0), |number| (number, 0.001));
+    let seconds = number.parse::<f64>().ok().map(|number| number * unit);
     let seconds = seconds.filter(|&seconds| 0.0 < seconds && seconds <= 86_400.0);
     seconds.map(Duration::from_secs_f64).ok_or_else(|| UsageError::not(text, "a number of seconds"))
 }
@@ -89,19 +91,29 @@ pub(super) fn eval(text: &str) -> Read {
     Ok(Command::Engine(match text.to_ascii_lowercase().as_str() {
         "on" => EngineCommand::Follow(true),
         "off" => EngineCommand::Follow(false),
-        _ => EngineCommand::Evaluate(optional(text, seconds)?.unwrap_or(Duration::from_secs(1))),
+        _ => {
+            let time = optional(bare_or_flagged(text, "--time")?, seconds)?;
+            EngineCommand::Evaluate(time.unwrap_or(Duration::from_secs(1)))
+        }
     }))
 }
 
 pub(super) fn annotate(text: &str) -> Read {
     let (mut limit, mut variations) = (None, false);
-    for word in text.split_whitespace() {
+    let mut words = text.split([' ', '=']).filter(|word| !word.is_empty());
+    while let Some(word) = words.next() {
         match (word.trim_start_matches("--"), word.parse()) {
             ("variations", _) => variations = true,
             ("depth", _) => {}
+            ("time", _) => limit = Some(Limit::Time(seconds(words.next().unwrap_or_default())?)),
+            ("nodes", _) => {
+                limit = Some(Limit::Nodes(number(words.next().unwrap_or_default())?.get() as u64))
+            }
             (_, Ok(depth @ 1..=60)) => limit = Some(Limit::Depth(depth)),
-            _ if word.ends_with('s') && seconds(word).is_ok() => {
-                limit = Some(Limit::Time(seconds(word)?))
+            _ if word.ends_with('s')
+                && let Ok(time) = seconds(word) =>
+            {
+                limit = Some(Limit::Time(time))
             }
             _ => {
                 return Err(UsageError::not(
@@ -137,29 +149,26 @@ pub(super) fn engine(text: &str) -> Read {
 
 pub(super) fn play(text: &str) -> Read {
     let (level, side) = split_word(text);
-    Ok(Command::Engine(EngineCommand::Play(value(level)?, optional(side, value)?)))
+    Ok(Command::Engine(EngineCommand::Play(
+        value(level)?,
+        optional(bare_or_flagged(side, "--side")?, value)?,
+    )))
 }
 
 /// A file, and then `--theme` and `--rating`. The name of a theme, or a range, may stand alone.
-pub(super) fn puzzle(text: &str) -> Read {
-    let mut parts = text.split(" --");
-    let mut file = parts.next().unwrap_or_default().trim();
-    let first_flag = file.strip_prefix("--").inspect(|_| file = "");
-    let mut filter = PuzzleFilter::default();
-    for flag in first_flag.into_iter().chain(parts) {
-        match flag.trim().split_once([' ', '=']).unwrap_or((flag, "")) {
-            ("theme", names) if !names.is_empty() => {
-                filter
-                    .themes
-                    .extend(names.split([',', ' ']).filter(|it| !it.is_empty()).map(str::to_owned));
+pub(super) fn solve(text: &str) -> Read {
+    let ((mut file, flags), mut filter) = (split_flags(text), PuzzleFilter::default());
+    for (flag, given) in flags {
+        match flag {
+            "--theme" if given.is_empty() => {
+                return Err(UsageError::not(flag, "followed by a name"));
             }
-            ("rating", range) => filter.rating = Some(value(range.trim())?),
-            _ => {
-                return Err(UsageError::not(
-                    &format!("--{flag}"),
-                    "--theme NAME or --rating RANGE",
-                ));
+            "--theme" => {
+                let names = given.split([',', ' ']).filter(|name| !name.is_empty());
+                filter.themes.extend(names.map(str::to_owned));
             }
+            "--rating" => filter.rating = Some(value(given)?),
+            _ => return Err(UsageError::UnknownFlag(flag.to_owned())),
         }
     }
     while !file.is_empty() {
@@ -236,10 +245,10 @@ mod tests {
         let wanted = PuzzleFilter { themes: vec!["fork".into()], rating: "900..1200".parse().ok() };
         for flags in ["fork 900..1200", "--rating=900..1200 --theme fork"] {
             assert!(
-                matches!(puzzle(flags), Ok(Command::Train(TrainCommand::Puzzles(read))) if read == wanted)
+                matches!(solve(flags), Ok(Command::Train(TrainCommand::Puzzles(read))) if read == wanted)
             );
             assert!(matches!(
-                puzzle(&format!("my set.csv {flags}")),
+                solve(&format!("my set.csv {flags}")),
                 Ok(Command::Path(PathCommand::Puzzles(file, read))) if read == wanted && file.ends_with("my set.csv")
             ));
         }

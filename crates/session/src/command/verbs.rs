@@ -108,6 +108,7 @@ impl Verb {
         ("Engine", ENGINE),
         ("Training", TRAINING),
         ("Files", FILES),
+        ("Whole file", WHOLE_FILE),
         ("General", GENERAL),
     ];
 
@@ -150,9 +151,9 @@ impl Verb {
 
 #[rustfmt::skip]
 const TAKE_BACK: &[Verb] = &[
-    verb("undo", "Take back N half-moves, or a deletion, a resignation or a claim",
+    verb("undo", "Take back the last N changes; a half-move, a comment, a tag and a paste are one each",
         |text| Ok(Command::Edit(Edit::Undo(number_or_one(text)?))))
-        .may_take(NUMBER, "[N]", "undo 2").or(&["u", "takeback"]),
+        .may_take(NUMBER, "[N]", "undo 2").or(&["u"]),
     verb("redo", "Restore what the last `undo` took back",
         |text| Ok(Command::Edit(Edit::Redo(optional(text, number)?))))
         .may_take(NUMBER, "[N]", "redo"),
@@ -193,15 +194,13 @@ const TWO_PLAYERS: &[Verb] = &[
     verb("new", "Start a game of the same event: standard, from a FEN, or Chess960; `blank` keeps no tag", read::new)
         .may_take(Takes::Words(&["blank"]), "[FEN | 960 [NUMBER] | blank]", "new 960 518"),
     verb("pairing", "Start a scoresheet with its board, players and result; names are completed from the file", read::pairing)
-        .needs(Takes::Player, "[[ROUND.]BOARD] WHITE - BLACK [RESULT]", "pairing 3.12 White, A. - Black, B. 1-0")
-        .or(&["sheet"]),
+        .needs(Takes::Player, "[[ROUND.]BOARD] WHITE - BLACK [RESULT]", "pairing 3.12 White, A. - Black, B. 1-0"),
     verb("lots", "Draw lots for colours, and set the players' tags", read::lots)
         .may_take(Takes::Player, "[NAME, NAME]", "lots Anna, Ben"),
     verb("resign", "Resign for the side to move; it is a draw if the opponent cannot mate",
         |_| Ok(Command::Player(Player::Resign))),
     verb("draw", "Offer a draw, for the side that has just moved",
-        |_| Ok(Command::Player(Player::Offer)))
-        .or(&["offer"]),
+        |_| Ok(Command::Player(Player::Offer))),
     verb("accept", "Accept the draw that is on offer", |_| Ok(Command::Player(Player::Accept))),
     verb("decline", "Decline it; so does making a move", |_| Ok(Command::Player(Player::Decline))),
     verb("claim", "Claim a draw by repetition or fifty moves, as it stands or by declaring a move",
@@ -243,11 +242,13 @@ const ANNOTATE: &[Verb] = &[
 
 #[rustfmt::skip]
 const CHECK: &[Verb] = &[
-    verb("verify", "Run every check of `plycheck verify` on this game",
+    verb("verify", "Run every check on this game",
         |_| Ok(Command::Look(Look::Verify))),
     verb("fix", "Apply a repair that is suggested for a refused line, or for the first broken move",
         |text| Ok(Command::Edit(Edit::Fix { finding: None, choice: optional(text, number)? })))
         .may_take(NUMBER, "[N]", "fix 1"),
+    verb("explain", "Describe a finding's code, or list them all", |text| read::program("explain", text))
+        .may_take(Takes::Text, "[CODE]", "explain illegal-move"),
     verb("keep", "Play the good moves of the line that was just refused",
         |_| Ok(Command::Enter(Enter::Keep))),
 ];
@@ -256,10 +257,10 @@ const CHECK: &[Verb] = &[
 const OPENINGS: &[Verb] = &[
     verb("explore", "Show what has been played here; `on` does so after every move", read::explore)
         .may_take(Takes::Words(&["on", "off"]), "[on | off]", "explore on"),
-    verb("db", "Explore a database from `plycheck index`, or a PGN file",
+    verb("db", "Explore a database or a PGN file",
         |text| Ok(Command::Path(Path::Database(path(text)))))
         .needs(Takes::Path, "FILE", "db games.db"),
-    querying("filter", "Count only some games, chosen by the flags and the query of `plycheck export`; with nothing, all again", read::filter)
+    querying("filter", "Count only some games, chosen by flags and a query as for `find`; with nothing, all again", read::filter)
         .may_take(Takes::Selection,
             "[--FLAG VALUE]… [QUERY]",
             "filter --player carlsen --side black --years 2015.."),
@@ -267,7 +268,7 @@ const OPENINGS: &[Verb] = &[
         |text| Ok(Command::Explore(Explore::Top(number(text)?))))
         .needs(NUMBER, "N", "top 1"),
     verb("tree", "Print the main lines from here", read::tree)
-        .may_take(NUMBER, "[PLIES]", "tree 6"),
+        .may_take(NUMBER, "[[--plies] N]", "tree 6"),
     verb("opening", "Name this opening, or find lines by name or code and put one on the board", read::opening)
         .may_take(NUMBER, "[NAME]", "opening najdorf"),
     verb("prepare", "Report on a player's openings from the position on the board", read::prepare)
@@ -291,7 +292,7 @@ const ENGINE: &[Verb] = &[
         |_| Ok(Command::Engine(Engine::Hint))),
     verb("annotate", "Have the engine judge every move, and write its verdicts into the game",
         training::annotate)
-        .may_take(Takes::Words(&["variations"]), "[DEPTH] [variations]", "annotate 12"),
+        .may_take(Takes::Words(&["variations"]), "[[--depth] N | --time T | --nodes N] [--variations]", "annotate 12"),
     verb("engine", "List the engine's options, set one, take another engine, or give it longer to start",
         training::engine)
         .may_take(Takes::Words(&["lines", "Threads", "Hash", "SyzygyPath", "use", "wait"]),
@@ -299,7 +300,7 @@ const ENGINE: &[Verb] = &[
     verb("play", "Play from here against the computer, at a level from 1 to 8, with the colour you name",
         training::play)
         .needs(Takes::Words(&["easy", "medium", "hard", "white", "black"]),
-            "1..8|easy|medium|hard [white|black]", "play easy black"),
+            "1..8|easy|medium|hard [[--side] white|black]", "play easy black"),
 ];
 
 #[rustfmt::skip]
@@ -307,15 +308,15 @@ const TRAINING: &[Verb] = &[
     verb("learn", "Learn the rules in ten minutes, or follow a coach's lesson",
         |text| Ok(if text.is_empty() { Command::Train(Train::Learn) } else { Command::Path(Path::Learn(path(text))) }))
         .may_take(Takes::Path, "[FILE]", "learn"),
-    verb("puzzle", "Solve puzzles at your level: the built-in ones, a PGN file's, or those of Lichess's CSV",
-        training::puzzle)
-        .may_take(Takes::Path, "[FILE] [--theme NAME] [--rating RANGE]", "puzzle --theme fork"),
+    verb("solve", "Solve puzzles at your level: the built-in ones, a PGN file's, or those of Lichess's CSV",
+        training::solve)
+        .may_take(Takes::Path, "[FILE] [--theme NAME] [--rating RANGE]", "solve --theme fork"),
     verb("repertoire", "Show what a repertoire has here and what is due, or add the line on the board to it",
         training::repertoire)
         .may_take(Takes::Path, "[add] [FILE] [white|black]", "repertoire add catalan.pgn"),
     verb("drill", "Rehearse what is due of a repertoire, or of its part after the position on the board",
         training::drill)
-        .may_take(Takes::Path, "[FILE] [white|black] [here]", "drill catalan.pgn white"),
+        .may_take(Takes::Path, "[FILE] [[--side] white|black] [here]", "drill catalan.pgn white"),
     verb("skip", "Show the answer and go on to the next exercise", |_| Ok(Command::Train(Train::Skip))),
     verb("stop", "End the lesson, the puzzles, the drill or the game against the computer",
         |_| Ok(Command::Train(Train::Stop))),
@@ -325,7 +326,7 @@ const TRAINING: &[Verb] = &[
 const FILES: &[Verb] = &[
     verb("load", "Open a PGN file, plain or packed, or a database, at its first game",
         |text| Ok(Command::Path(Path::Load(path(text)))))
-        .needs(Takes::Path, "FILE", "load round3.pgn").or(&["open"]),
+        .needs(Takes::Path, "FILE", "load round3.pgn"),
     querying("games", "List the file's games, or those with some words in their tags, or as `find` does; or the database's in this position", read::games)
         .may_take(Takes::Player, "[TEXT | here | by rating | by date]", "games carlsen 2019"),
     querying("find", "List the games that meet a query, or that reach this position", read::find)
@@ -339,12 +340,29 @@ const FILES: &[Verb] = &[
     verb("append", "Add the game to the end of a file",
         |text| Ok(Command::Path(Path::Append(path(text)))))
         .needs(Takes::Path, "FILE", "append season.pgn"),
-    verb("export", "Write the game, or after `find` the matches, in any format of `plycheck export`", read::export)
-        .may_take(Takes::Path, "[game | matches] [FORMAT] [FILE]", "export game.html"),
+    verb("export", "Write the game, or after `find` the matches, in any format", read::export)
+        .may_take(Takes::Path, "[game | matches] [[--to] FORMAT] [[-o] FILE]", "export game.html"),
     verb("reload", "Take the game as its file now has it", |_| Ok(Command::Games(Games::Reload))),
     verb("encoding", "Read the open file again in another encoding",
         |text| Ok(Command::Games(Games::Encoding(value(text)?))))
         .needs(NUMBER, "NAME", "encoding windows-1250"),
+];
+
+/// The program's own commands, with the same flags.
+#[rustfmt::skip]
+const WHOLE_FILE: &[Verb] = &[
+    verb("stats", "Count the open file's games; --help lists the flags", |text| read::program("stats", text))
+        .may_take(Takes::Text, "[PATH] [FLAGS]", "stats --by year"),
+    verb("event", "Give its standings, crosstable and faults; --help lists the flags", |text| read::program("event", text))
+        .may_take(Takes::Text, "[PATH] [FLAGS]", "event"),
+    verb("watch", "Raise alerts as it grows, until Ctrl-C; --help lists the flags", |text| read::program("watch", text))
+        .may_take(Takes::Text, "[PATH] [FLAGS]", "watch --once"),
+    verb("review", "Look across a player's games in it; --help lists the flags", |text| read::program("review", text))
+        .may_take(Takes::Text, "[PATH] --player NAME [FLAGS]", "review --player Morphy"),
+    verb("puzzles", "Make puzzles from its games; --help lists the flags", |text| read::program("puzzles", text))
+        .may_take(Takes::Text, "[PATH] [FLAGS]", "puzzles --missed -o missed.pgn"),
+    verb("index", "Add its games to a database; --help lists the flags", |text| read::program("index", text))
+        .may_take(Takes::Text, "[PATH] --db FILE [FLAGS]", "index --db games.db"),
 ];
 
 #[rustfmt::skip]

@@ -98,11 +98,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<KeptGame, FormatFault> {
 fn read_known(bytes: &[u8], version: u32) -> Option<KeptGame> {
     let (_, rest) = str::from_utf8(bytes).ok()?.split_once('\n')?;
     let (line, pgn) = rest.split_once('\n')?;
-    let game = Game::read(pgn.as_bytes(), &mut Verifier::new(Options::utf8()));
+    let game = Game::read_as_written(pgn.as_bytes(), &mut Verifier::new(Options::utf8()));
     let kept: Circumstances = if version == 1 {
         let route = line.strip_prefix("% cursor")?.split_whitespace();
         let cursor = route.map(|choice| choice.parse().ok()).collect::<Option<_>>()?;
-        let is_whole = pgn.strip_suffix('\n')?.ends_with(game.result().as_str());
+        let is_whole = pgn.strip_suffix('\n')?.ends_with(game.marker().as_str());
         is_whole.then_some(Circumstances { cursor, ..Circumstances::default() })?
     } else {
         let kept: Circumstances = serde_json::from_str(line.strip_prefix("% ")?).ok()?;
@@ -149,7 +149,7 @@ impl KeptHome {
             },
             options,
             index: self.index,
-            games: None,
+            version: None,
             fingerprint: Fingerprint { text: hash(&self.text)?, pairing: hash(&self.pairing)? },
             guess: encoding(self.guess)?,
             // Nothing is known of the file as it is now, and the game differs from the one there.

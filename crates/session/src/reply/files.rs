@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
+use plycheck_chess::Outcome;
 use plycheck_chess::notation::count;
 use plycheck_pgn::grammar::Encoding;
 
@@ -29,6 +30,8 @@ pub enum FileNews {
     Unchanged(usize, PathBuf),
     /// The file no longer held the game as it had been, so it has both versions.
     AddedAtEnd,
+    /// The game was saved with this Result tag and this closing marker, as it came.
+    TwoResults(Outcome, Outcome),
     /// The copy is in another encoding than the original, which was taken to be in this one.
     CopiedFromGuess(Encoding),
     /// This file was written.
@@ -68,6 +71,9 @@ impl Display for FileNews {
                     f,
                     "The file no longer held this game as it was, so it was added at the end."
                 )
+            }
+            FileNews::TwoResults(tag, marker) => {
+                write!(f, "Its Result tag still says {tag}, and its moves close with {marker}.")
             }
             FileNews::CopiedFromGuess(guess) => write!(
                 f,

@@ -95,12 +95,14 @@ pub enum ReplyPart {
 }
 
 /// Something that only the front end can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FrontEndRequest {
     /// End the program.
     Quit,
     /// Serve the session to a browser.
     Serve,
+    /// Run one of the program's commands: its name, and then its arguments.
+    Program(Vec<String>),
     /// Put [`Question::Reload`], and on a yes run [`GamesCommand::Reload`](crate::GamesCommand).
     OfferReload,
 }
@@ -131,7 +133,7 @@ impl Reply {
     /// What the front end is asked to do next.
     pub fn request(&self) -> Option<FrontEndRequest> {
         self.parts.iter().find_map(|part| match part {
-            ReplyPart::Request(request) => Some(*request),
+            ReplyPart::Request(request) => Some(request.clone()),
             _ => None,
         })
     }

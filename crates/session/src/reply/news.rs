@@ -11,7 +11,7 @@ use plycheck_pgn::replay::winnable::Prospect;
 use plycheck_query::openings::Opening;
 use plycheck_study::engine::Level;
 
-/// A step that can be taken back. Moves are named with their numbers.
+/// A change that can be taken back. Moves are named with their numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Deed {
     /// This move was played.
@@ -22,6 +22,22 @@ pub enum Deed {
     Deletion(String),
     /// This move was replaced.
     Replacement(String),
+    /// The comments at this move were changed.
+    Comment(String),
+    /// The glyphs of this move were changed.
+    Glyphs(String),
+    /// The tags of these names were set or removed.
+    Tags(Vec<String>),
+    /// A game, a position, moves or tags were pasted.
+    Paste,
+    /// The board and the players were named.
+    Pairing,
+    /// Lots were drawn for colours.
+    Lots,
+    /// A draw was offered.
+    DrawOffer,
+    /// A draw was declined.
+    DrawDeclined,
     /// A repair was applied.
     Repair,
     /// An engine's line was added.
@@ -47,6 +63,17 @@ impl Display for Deed {
             Deed::Promotion(label) => write!(f, "the promotion of {label}"),
             Deed::Deletion(label) => write!(f, "the deletion of {label}"),
             Deed::Replacement(label) => write!(f, "the replacement of {label}"),
+            Deed::Comment(label) => write!(f, "the change of the comment at {label}"),
+            Deed::Glyphs(label) => write!(f, "the change of the glyphs at {label}"),
+            Deed::Tags(names) => {
+                let noun = if names.len() == 1 { "tag" } else { "tags" };
+                write!(f, "the change of the {} {noun}", list(names, "and"))
+            }
+            Deed::Paste => f.write_str("the paste"),
+            Deed::Pairing => f.write_str("the pairing"),
+            Deed::Lots => f.write_str("the drawing of lots"),
+            Deed::DrawOffer => f.write_str("the offer of a draw"),
+            Deed::DrawDeclined => f.write_str("the refusal of the draw"),
             Deed::Repair => f.write_str("the repair"),
             Deed::EngineLine => f.write_str("the engine's line"),
             Deed::Annotation => f.write_str("the annotation"),
@@ -84,9 +111,9 @@ pub enum News {
     Kept(String),
     /// The moves that were entered start a side line.
     InVariation,
-    /// These steps were taken back, given in the order in which they were made.
+    /// These changes were taken back, given in the order in which they were made.
     TookBack(Vec<Deed>),
-    /// These steps were restored.
+    /// These changes were restored.
     Restored(Vec<Deed>),
     /// The line that starts with this move was promoted.
     Promoted(String),
@@ -254,7 +281,7 @@ fn says(engine: &Option<String>) -> String {
 
 fn names(deeds: &[Deed]) -> String {
     match deeds {
-        [first, _, _, _, .., last] => format!("{first} to {last}"),
+        [first, _, _, _, .., last] => format!("{} changes, from {first} to {last}", deeds.len()),
         _ => list(deeds, "and"),
     }
 }

@@ -25,9 +25,12 @@ pub enum Question {
     /// The game has this result already.
     #[error("This game's result is {0}. Replace it?")]
     ReplaceResult(Outcome),
-    /// The move that would be taken back is this one, not the one on the board.
-    #[error("The move to take back is the last of this line, {0}. Take it back?")]
-    TakeBackLast(String),
+    /// The history is at its end, so this last move of the line would go, and any result with it.
+    #[error(
+        "There is no change left to undo. Take back the last move of the line, {0}{with}?",
+        with = .1.map(|result| format!(", and the result {result}")).unwrap_or_default()
+    )]
+    TakeBackLast(String, Option<Outcome>),
     /// The game of this number in the open file is that of the same round and board.
     #[error("Game {0} of the file is already that of this round and board. Enter another?")]
     SecondSheet(usize),
@@ -46,7 +49,7 @@ pub enum Question {
 }
 
 impl Question {
-    /// The answer that a script is taken to give; `None` where it has to say `--force`.
+    /// The answer that a script is taken to give; `None` where it has to give one itself.
     pub fn in_script(&self) -> Option<Consent> {
         match self {
             Question::ReplaceFile(_)
@@ -57,7 +60,7 @@ impl Question {
             Question::Discard
             | Question::Extend(_)
             | Question::ReplaceResult(_)
-            | Question::TakeBackLast(_) => Some(Consent::Given),
+            | Question::TakeBackLast(..) => Some(Consent::Given),
         }
     }
 

@@ -5,7 +5,7 @@ use std::io;
 use std::path::PathBuf;
 
 use plycheck_chess::Color;
-use plycheck_chess::notation::{count, list};
+use plycheck_chess::notation::{FenError, count, list};
 use plycheck_io::Notice;
 use plycheck_pgn::finding::Suggestion;
 use plycheck_pgn::game::MovetextError;
@@ -56,6 +56,9 @@ pub enum Refusal {
     /// This text follows a pasted game.
     #[error("`{0}` comes after the end of the game")]
     AfterTheEnd(String),
+    /// A pasted position cannot be read.
+    #[error("{}", .0.sentence())]
+    Fen(#[from] FenError),
     /// No line with good moves has just been refused.
     #[error("there are no moves to keep")]
     NothingToKeep,
@@ -116,13 +119,13 @@ pub enum Refusal {
     /// The command is about the move at the cursor.
     #[error("no move has been played yet")]
     NoMoveYet,
-    /// Only so many steps can be taken back.
+    /// Only so many changes can be taken back.
     #[error("{}", at_most(*.0, "take back", "taken back"))]
     CannotUndo(usize),
     /// Only the computer has moved.
     #[error("you have made no move to take back")]
     NoOwnMove,
-    /// Only so many steps can be restored.
+    /// Only so many changes can be restored.
     #[error("{}", at_most(*.0, "restore", "restored"))]
     CannotRedo(usize),
     /// There are several repairs.
@@ -192,7 +195,7 @@ pub enum Refusal {
     #[error("this game has bytes in {} that are not {}, and saving would change them", .0.display(), .1.name())]
     WrongEncoding(PathBuf, Encoding),
     /// This file is a database.
-    #[error("{} is a database; save to a PGN file, and add that with `plycheck index`", .0.display())]
+    #[error("{} is a database, and games are saved as PGN", .0.display())]
     IsDatabase(PathBuf),
     /// This file no longer holds the game.
     #[error("{} no longer holds this game", .0.display())]

@@ -234,5 +234,5 @@ fn write_objection(f: &mut fmt::Formatter<'_>, san: &str, objection: &Objection)
         }
         Objection::Other => write!(f, "{san} is a legal move, but not the one to find."),
     }?;
-    f.write_str(" Attempt again.")
+    f.write_str(" Try again.")
 }

@@ -3,67 +3,53 @@
 use std::num::NonZeroUsize;
 
 use plycheck_pgn::finding::Code;
-use plycheck_pgn::game::Game;
-use plycheck_pgn::grammar::TagName;
+use plycheck_pgn::game::{Game, NodeId};
 
 use super::Ran;
-use super::enter::{errors, with_held_line};
+use super::enter::{errors, overruled_result, put_tag, with_held_line};
 use super::step::{continuation, variation};
-use crate::command::{EditCommand, GivenMove};
-use crate::reply::{Deed, News, Question, Refusal, Reply, ReplyPart};
+use crate::command::{Consent, EditCommand, GivenMove};
+use crate::reply::{Deed, News, Refusal, Reply, ReplyPart};
 use crate::session::Session;
 use crate::sheet::{Scoresheet, Touched, read_move};
 
 pub(super) fn run(session: &mut Session, command: EditCommand) -> Ran {
+    let (old, opponent) = (session.game().result(), session.opponent().map(|(_, side)| side));
     let sheet = &mut session.sheet;
-    match command {
-        EditCommand::Undo(steps) => return undo(session, steps),
-        EditCommand::Redo(steps) => {
-            let deeds = sheet.redo(steps.map(NonZeroUsize::get))?;
+    let reply = match command {
+        EditCommand::Undo(changes) => {
+            let deeds = sheet.undo(changes.get(), opponent, session.consent == Consent::Given)?;
+            return Ok(sheet.arrive().and(News::TookBack(deeds)));
+        }
+        EditCommand::Redo(changes) => {
+            let deeds = sheet.redo(changes.map(NonZeroUsize::get))?;
             return Ok(sheet.arrive().and(News::Restored(deeds)));
         }
-        EditCommand::Promote(number) => return promote(sheet, number),
-        EditCommand::Delete(number) => return delete(sheet, number),
-        EditCommand::Replace(given) => return replace(session, &given),
-        EditCommand::Fix { finding, choice } => {
-            if finding.is_none() && sheet.held_repairs() > 0 {
-                return with_held_line(session, |sheet| fix(sheet, finding, choice));
-            }
-            return fix(sheet, finding, choice);
+        EditCommand::SetTags(tags) => return set_tags(sheet, &tags),
+        EditCommand::AddComment(text) => {
+            edit_notes(sheet, Deed::Comment, |game, node| game.add_comment(node, &text))
         }
-        EditCommand::SetTag(name, value) => return set_tag(sheet, &name, &value),
-        EditCommand::AddGlyph(nag) => return mark(sheet, Some(nag)),
-        EditCommand::ClearGlyphs => return mark(sheet, None),
-        EditCommand::RemoveTag(name) => {
-            sheet.game.retain_tags(|other| !other.eq_ignore_ascii_case(&name))
+        EditCommand::AddGlyph(nag) => {
+            sheet.require_move()?;
+            edit_notes(sheet, Deed::Glyphs, |game, node| game.add_nag(node, nag))
         }
-        EditCommand::AddComment(text) => sheet.annotate(|game, node| game.add_comment(node, &text)),
-        EditCommand::SetComment(text) => sheet.annotate(|game, node| {
-            let notes = game.notes_mut(node);
-            notes.before.clear();
-            notes.after.clear();
-            text.iter().for_each(|text| game.add_comment(node, text));
-        }),
-    }
-    Ok(Reply::default())
-}
-
-fn undo(session: &mut Session, steps: NonZeroUsize) -> Ran {
-    if let Some(last) = session.sheet.distant_take_back() {
-        session.confirm(Question::TakeBackLast(session.game().label(last)))?;
-    }
-    // Against the computer, its move and one's own go together.
-    let opponent = session.opponent().map(|(_, side)| side);
-    let deeds = session.sheet.undo(steps.get(), opponent)?;
-    Ok(session.sheet.arrive().and(News::TookBack(deeds)))
+        EditCommand::SetNotes { comment, nags } => set_notes(sheet, comment, nags)?,
+        EditCommand::Promote(number) => promote(sheet, number)?,
+        EditCommand::Delete(number) => delete(sheet, number)?,
+        EditCommand::Replace(given) => replace(session, &given)?,
+        EditCommand::Fix { finding: None, choice } if sheet.held_repairs() > 0 => {
+            with_held_line(session, |sheet| fix(sheet, None, choice))?
+        }
+        EditCommand::Fix { finding, choice } => fix(sheet, finding, choice)?,
+    };
+    Ok(reply.and_each(overruled_result(old, session.game())))
 }
 
 fn promote(sheet: &mut Scoresheet, number: Option<NonZeroUsize>) -> Ran {
     let node = number.map_or_else(|| variation(sheet), |number| continuation(sheet, number))?;
     let (label, parent) = (sheet.game.label(node), sheet.game.parent(node).unwrap_or(Game::START));
-    sheet.change(Deed::Promotion(label.clone()), Touched::ChildrenOf(parent), |sheet| {
+    sheet.change_moves(Deed::Promotion(label.clone()), Touched::ChildrenOf(parent), |sheet| {
         sheet.game.promote(node);
-        sheet.resettle_result(parent);
     });
     Ok(Reply::of(News::Promoted(label)))
 }
@@ -79,13 +65,9 @@ fn delete(sheet: &mut Scoresheet, number: Option<NonZeroUsize>) -> Ran {
     };
     let parent = game.parent(node).ok_or(Refusal::NothingToDelete)?;
     let (label, after) = (game.label(node), game.continuation(node).count());
-    let was_main = game.branch_of(node).is_none();
-    sheet.change(Deed::Deletion(label.clone()), Touched::ChildrenOf(parent), |sheet| {
+    sheet.change_moves(Deed::Deletion(label.clone()), Touched::ChildrenOf(parent), |sheet| {
         sheet.game.remove(node);
         sheet.cursor = parent;
-        if was_main {
-            sheet.resettle_result(parent);
-        }
     });
     Ok(sheet.arrive().and(News::Deleted(label, after)))
 }
@@ -124,30 +106,48 @@ fn fix(sheet: &mut Scoresheet, finding: Option<usize>, choice: Option<NonZeroUsi
     Ok(sheet.arrive().and(News::Repaired(plies)).then(errors(&sheet.game)))
 }
 
-/// Sets a tag, and shows the doubts that this has raised.
-fn set_tag(sheet: &mut Scoresheet, name: &str, value: &str) -> Ran {
+/// Sets all the tags or none, and shows the doubts that this has raised.
+fn set_tags(sheet: &mut Scoresheet, tags: &[(String, Option<String>)]) -> Ran {
     let doubts = |game: &Game| {
         let findings = game.check().findings.into_iter().map(|(_, finding)| finding);
         findings
             .filter(|finding| matches!(finding.code, Code::BadTag | Code::ResultContradictsBoard))
     };
     let known: Vec<String> = doubts(&sheet.game).map(|finding| finding.message).collect();
-    if !sheet.set_tag(name, value) {
-        return Err(match TagName::of(name.as_bytes()) {
-            TagName::Result => Refusal::BadResult,
-            TagName::Fen | TagName::SetUp | TagName::Variant => Refusal::StartTag,
-            _ => Refusal::BadTagName,
-        });
-    }
+    let mut edited = sheet.game.clone();
+    tags.iter().try_for_each(|(name, value)| put_tag(&mut edited, name, value.as_deref()))?;
+    sheet.retag(Deed::Tags(tags.iter().map(|(name, _)| name.clone()).collect()), edited);
     let new = doubts(&sheet.game).filter(|finding| !known.contains(&finding.message));
     Ok(Reply::of(ReplyPart::Findings(new.collect())))
 }
 
-fn mark(sheet: &mut Scoresheet, nag: Option<u8>) -> Ran {
-    sheet.require_move()?;
-    sheet.annotate(|game, node| match nag {
-        Some(nag) => game.add_nag(node, nag),
-        None => game.notes_mut(node).nags.clear(),
-    });
-    Ok(Reply::default().and_each(sheet.label().map(News::Marked)))
+fn set_notes(sheet: &mut Scoresheet, comment: Option<String>, nags: Option<Vec<u8>>) -> Ran {
+    if nags.is_some() {
+        sheet.require_move()?;
+    }
+    let deed = if comment.is_some() { Deed::Comment } else { Deed::Glyphs };
+    Ok(edit_notes(sheet, deed, |game, node| {
+        if let Some(text) = comment {
+            let notes = game.notes_mut(node);
+            notes.before.clear();
+            notes.after.clear();
+            notes.after.extend(Some(text.trim()).filter(|it| !it.is_empty()).map(str::to_owned));
+        }
+        if let Some(nags) = nags {
+            game.notes_mut(node).nags.clear();
+            nags.into_iter().for_each(|nag| game.add_nag(node, nag));
+        }
+    }))
+}
+
+/// Changes what is written at the cursor, and shows the move if that is about its glyphs.
+fn edit_notes(
+    sheet: &mut Scoresheet,
+    deed: fn(String) -> Deed,
+    edit: impl FnOnce(&mut Game, NodeId),
+) -> Reply {
+    let (node, deed) = (sheet.cursor, deed(sheet.game.label(sheet.cursor)));
+    let is_glyphs = matches!(deed, Deed::Glyphs(_));
+    sheet.change(deed, Touched::NotesOf(node), |sheet| edit(&mut sheet.game, node));
+    Reply::default().and_each(sheet.label().filter(|_| is_glyphs).map(News::Marked))
 }

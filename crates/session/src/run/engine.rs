@@ -87,7 +87,7 @@ fn annotate(session: &mut Session, limit: Option<Limit>, variations: bool) -> Ra
     let mut way_back = sheet.game.path(sheet.cursor).into_iter().rev();
     let cursor =
         way_back.find(|&node| game.nodes().any(|kept| kept == node)).unwrap_or(Game::START);
-    sheet.change(Deed::Annotation, Touched::Everything, |sheet| {
+    sheet.change(Deed::Annotation, Touched::Game, |sheet| {
         (sheet.game, sheet.cursor) = (game.clone(), cursor)
     });
     Ok(Reply::of(ReviewedGame { engine: pool.description(), game, review }))
@@ -123,7 +123,7 @@ fn add(session: &mut Session, number: NonZeroUsize) -> Ran {
     let last = sheet.game.parent(cursor).zip(sheet.game.move_at(cursor));
     let repeated = last.filter(|_| sheet.game.next(cursor).is_none());
     let parent = repeated.map_or(cursor, |(parent, _)| parent);
-    sheet.change(Deed::EngineLine, Touched::ChildrenOf(parent), |sheet| {
+    sheet.change_moves(Deed::EngineLine, Touched::ChildrenOf(parent), |sheet| {
         let start = repeated.map_or(cursor, |(parent, mv)| sheet.game.branch(parent, mv));
         let end = moves.iter().fold(start, |node, &mv| sheet.game.branch(node, mv));
         sheet.game.add_comment(end, &format!("[%eval {}]", line.score));
@@ -163,7 +163,9 @@ fn play(session: &mut Session, level: Level, side: Option<Color>) -> Ran {
     let is_free = sheet.game.known_tag(&seat).is_none_or(|name| name.starts_with("plycheck "));
     if sheet.game.next(Game::START).is_none() && is_free {
         let was_saved = !sheet.is_unsaved();
-        sheet.game.set_tag(&seat, &format!("plycheck {}", level.name()));
+        let mut edited = sheet.game.clone();
+        edited.set_tag(&seat, &format!("plycheck {}", level.name()));
+        sheet.retag(Deed::Tags(vec![seat]), edited);
         if was_saved {
             sheet.mark_saved();
         }

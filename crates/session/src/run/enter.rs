@@ -1,31 +1,35 @@
 //! Adding moves.
 
 use plycheck_chess::{Move, Outcome};
-use plycheck_pgn::check::{Options, Status};
-use plycheck_pgn::finding::Severity;
+use plycheck_pgn::check::{Options, Status, Verifier};
+use plycheck_pgn::finding::{Code, Finding, Severity};
 use plycheck_pgn::game::{Game, NodeId};
-use plycheck_pgn::grammar::{Place, quote};
+use plycheck_pgn::grammar::{Place, TagName, quote};
 use plycheck_pgn::reader::Record;
 
 use super::{Ran, let_opponent_answer, train};
-use crate::command::{EnterCommand, GivenMove};
-use crate::reply::{News, Question, Refusal, Reply, ReplyPart};
+use crate::command::{EnterCommand, GivenMove, Score, is_fen};
+use crate::reply::{Deed, News, Question, Refusal, Reply, ReplyPart};
 use crate::session::Session;
-use crate::sheet::{Scoresheet, as_saved, read_move};
+use crate::sheet::{Scoresheet, Touched, as_saved, read_move};
+
+/// How moves go into the game and its history.
+#[derive(Clone, Copy)]
+enum EntryMode {
+    /// Each is a change of its own.
+    Typed,
+    /// All are one change.
+    Pasted,
+    /// One move takes the place of the line that goes on from the cursor.
+    MainLine,
+}
 
 pub(super) fn run(session: &mut Session, command: EnterCommand) -> Ran {
-    let language = session.settings.options.language;
     match command {
-        EnterCommand::Move(given) => one_move(session, &given),
-        EnterCommand::Line(text) if session.exercise().is_some() => {
-            one_move(session, &GivenMove::Typed(text))
-        }
-        EnterCommand::Line(text) => {
-            session.sheet.require_position()?;
-            let moves = session.sheet.read(&text, language, session.opponent().is_none())?;
-            line(session, &moves)
-        }
-        EnterCommand::Pgn(text) => whole_game(session, &text),
+        EnterCommand::Move(given) => one_move(session, &given, EntryMode::Typed),
+        EnterCommand::MainLineMove(given) => one_move(session, &given, EntryMode::MainLine),
+        EnterCommand::Line(text) => movetext(session, &text, EntryMode::Typed),
+        EnterCommand::Paste(text) => paste(session, text.trim_start_matches('\u{FEFF}').trim()),
         EnterCommand::Keep => {
             let rest = with_held_line(session, Scoresheet::keep)?;
             Ok(session.sheet.arrive().and(News::Kept(rest)).then(let_opponent_answer(session)))
@@ -33,7 +37,36 @@ pub(super) fn run(session: &mut Session, command: EnterCommand) -> Ran {
     }
 }
 
-fn one_move(session: &mut Session, given: &GivenMove) -> Ran {
+fn paste(session: &mut Session, text: &str) -> Ran {
+    if text.starts_with('[') || text.starts_with("1.") && !text.starts_with("1..") {
+        whole_game(session, text)
+    } else if is_fen(text) {
+        replace_game(session, Game::new(text.parse()?))?;
+        session.sheet.mark_saved();
+        Ok(session.sheet.arrive().and(News::NewPosition))
+    } else {
+        movetext(session, text, EntryMode::Pasted)
+    }
+}
+
+fn replace_game(session: &mut Session, game: Game) -> Result<(), Refusal> {
+    session.confirm_leaving()?;
+    session.activity = None;
+    session.sheet.paste(game);
+    Ok(())
+}
+
+fn movetext(session: &mut Session, text: &str, mode: EntryMode) -> Ran {
+    if session.exercise().is_some() {
+        return one_move(session, &GivenMove::Typed(text.to_owned()), mode);
+    }
+    session.sheet.require_position()?;
+    let language = session.settings.options.language;
+    let moves = session.sheet.read(text, language, session.opponent().is_none())?;
+    line(session, &moves, mode)
+}
+
+fn one_move(session: &mut Session, given: &GivenMove, mode: EntryMode) -> Ran {
     session.sheet.require_position()?;
     let mv = read_move(session.position(), given, session.settings.options.language)?;
     if session.exercise().is_some() {
@@ -41,21 +74,56 @@ fn one_move(session: &mut Session, given: &GivenMove) -> Ran {
     }
     let mut moves = Game::new(*session.position());
     moves.follow(Game::START, mv);
-    line(session, &moves)
+    line(session, &moves, mode)
 }
 
-fn line(session: &mut Session, moves: &Game) -> Ran {
+fn line(session: &mut Session, moves: &Game, mode: EntryMode) -> Ran {
     let main_line: Vec<Move> = moves.main_line().filter_map(|node| moves.move_at(node)).collect();
     admit(session, session.cursor(), &main_line)?;
-    let branch = session.game().branch_of(session.cursor());
-    let old = session.game().result();
-    session.sheet.enter(moves);
+    let sheet = &mut session.sheet;
+    let (branch, old) = (sheet.game.branch_of(sheet.cursor), sheet.game.result());
+    match mode {
+        EntryMode::Typed => sheet.enter(moves),
+        EntryMode::Pasted => sheet.change(Deed::Paste, Touched::Game, |sheet| sheet.enter(moves)),
+        EntryMode::MainLine => {
+            let deed = Deed::Move(sheet.position().numbered_line(main_line));
+            sheet.change_moves(deed, Touched::ChildrenOf(sheet.cursor), |sheet| {
+                sheet.enter(moves);
+                sheet.game.promote(sheet.cursor);
+            });
+        }
+    }
     // The head of a scoresheet and its moves may disagree.
-    let new = session.game().result();
-    let overruled = (old != Outcome::Unknown && old != new).then_some(News::ResultSet(old, new));
-    let reply = session.sheet.arrive().and_each(overruled).then(let_opponent_answer(session));
+    let overruled = overruled_result(old, &sheet.game);
+    let reply = sheet.arrive().and_each(overruled).then(let_opponent_answer(session));
     let now = session.game().branch_of(session.cursor());
     Ok(reply.and_each((now.is_some() && now != branch).then_some(News::InVariation)))
+}
+
+/// What to say if a change of the moves has replaced the result `old`.
+pub(super) fn overruled_result(old: Outcome, game: &Game) -> Option<News> {
+    (![Outcome::Unknown, game.result()].contains(&old)).then(|| News::ResultSet(old, game.result()))
+}
+
+/// Sets a tag, or removes it. The Result tag is the result.
+pub(super) fn put_tag(game: &mut Game, name: &str, value: Option<&str>) -> Result<(), Refusal> {
+    let known = TagName::of(name.as_bytes());
+    let is_done = match value {
+        _ if known == TagName::Result => {
+            Score::parse(value.unwrap_or("*")).map(|score| score.record(game)).is_some()
+        }
+        Some(value) => game.set_tag(name, value),
+        None => {
+            game.retain_tags(|other| !other.eq_ignore_ascii_case(name));
+            game.tag(name).is_none()
+        }
+    };
+    match known {
+        _ if is_done => Ok(()),
+        TagName::Result => Err(Refusal::BadResult),
+        TagName::Fen | TagName::SetUp | TagName::Variant => Err(Refusal::StartTag),
+        _ => Err(Refusal::BadTagName),
+    }
 }
 
 /// Enters the line that was refused, if the game can take its moves.
@@ -105,7 +173,8 @@ fn whole_game(session: &mut Session, text: &str) -> Ran {
     let mut options = Options::utf8();
     options.language = session.settings.options.language;
     let record = Record::check(1, Place::START, text.as_bytes(), options);
-    let (game, rest) = (record.game(), text.as_bytes()[record.text.len()..].trim_ascii());
+    let game = Game::read_as_written(text.as_bytes(), &mut Verifier::new(options));
+    let rest = text.as_bytes()[record.text.len()..].trim_ascii();
     // Scraps of tags among the moves can join to a tag when saved, which would split the game.
     let saved = as_saved(&game);
     let reread = Record::check(1, Place::START, saved.as_bytes(), Options::utf8());
@@ -120,15 +189,15 @@ fn whole_game(session: &mut Session, text: &str) -> Ran {
         && game.tag("FEN").is_none()
         && game.is_playable(Game::START)
     {
-        let decoder = record.decoder();
+        let (decoder, mut edited) = (record.decoder(), session.game().clone());
         for tag in &record.report.tags {
-            session.sheet.set_tag(&decoder.name(tag), &decoder.value(tag));
+            // What cannot be set, such as `Variant "Standard"`, says nothing new.
+            let _ = put_tag(&mut edited, &decoder.name(tag), Some(&decoder.value(tag)));
         }
+        session.sheet.retag(Deed::Paste, edited);
         return Ok(Reply::default());
     }
-    session.confirm_leaving()?;
-    session.start(game);
-    session.sheet.mark_unsaved();
+    replace_game(session, game)?;
     Ok(present(session, None, None))
 }
 
@@ -139,14 +208,11 @@ pub(super) fn present(session: &mut Session, number: Option<usize>, ply: Option<
     session.sheet.arrive().and(News::Opened(number, game.title(), game.result())).then(errors(game))
 }
 
-/// What keeps a game from being valid, with the repairs on offer.
+/// What keeps a game from being valid, with the repairs on offer, and a doubt about its result.
 pub(super) fn errors(game: &Game) -> Reply {
     let report = game.check();
-    let least = match report.status {
-        Status::Valid => return Reply::default(),
-        Status::Skipped => Severity::Note,
-        Status::Invalid => Severity::Error,
-    };
-    let findings = report.findings.into_iter().map(|(_, finding)| finding);
-    Reply::of(ReplyPart::Findings(findings.filter(|finding| finding.severity >= least).collect()))
+    let least = if report.status == Status::Skipped { Severity::Note } else { Severity::Error };
+    let is_shown = |it: &Finding| it.severity >= least || it.code == Code::ResultMismatch;
+    let shown: Vec<_> = report.findings.into_iter().map(|(_, it)| it).filter(is_shown).collect();
+    Reply::default().and_each((!shown.is_empty()).then_some(ReplyPart::Findings(shown)))
 }

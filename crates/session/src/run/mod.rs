@@ -33,6 +33,7 @@ pub(crate) fn command(session: &mut Session, command: Command) -> Ran {
         Command::Help(verb) => Reply::of(ReplyPart::Help(verb)),
         Command::Quit => session.confirm_leaving().map(|()| Reply::of(FrontEndRequest::Quit))?,
         Command::Serve => Reply::of(FrontEndRequest::Serve),
+        Command::Program(words) => Reply::of(FrontEndRequest::Program(words)),
         Command::Enter(command) => enter::run(session, command)?,
         Command::Step(command) => step::run(&mut session.sheet, command)?,
         Command::Edit(command) => edit::run(session, command)?,

@@ -8,8 +8,9 @@ use plycheck_query::matching::{Player, fold};
 
 use super::Ran;
 use crate::command::{Pairing, StartingPoint};
-use crate::reply::{News, Question, Refusal};
+use crate::reply::{Deed, News, Question, Refusal};
 use crate::session::Session;
+use crate::sheet::Touched;
 use crate::shelf::GameFile;
 
 /// The tags that all games of a round share.
@@ -112,6 +113,7 @@ pub(super) fn pair(session: &mut Session, head: &Pairing) -> Ran {
             game.retain_tags(|name| name != "Date");
         }
     }
+    let blank = (!goes_on).then(|| game.clone());
     let home = form.map(|(file, index, form)| {
         for (name, value) in form.tags().filter(|&tag| tag != ("Result", "*")) {
             let is_set = name == "Result" && game.result() != Outcome::Unknown;
@@ -131,15 +133,18 @@ pub(super) fn pair(session: &mut Session, head: &Pairing) -> Ran {
     for (side, name) in Color::ALL.into_iter().zip(&names) {
         seat(&mut game, side, name, file);
     }
-    if !goes_on {
-        session.start(Game::default());
+    if let Some(blank) = blank {
+        session.start(blank);
     }
     let sheet = &mut session.sheet;
     head.score.into_iter().for_each(|score| score.record(&mut game));
     let news = News::Paired(game.known_tag("Round").map(Into::into), game.title(), game.result());
     let forfeit = game.forfeit().map(News::Forfeited);
-    sheet.game = game;
-    sheet.homes.extend(home);
+    let touched = if home.is_some() { Touched::GameAndFiles } else { Touched::Game };
+    sheet.change(Deed::Pairing, touched, |sheet| {
+        sheet.game = game;
+        sheet.homes.extend(home);
+    });
     // A whole name is taken to be meant; part of one was probably to be completed.
     let is_partial =
         |name: &String| !name.contains([',', ' ']) || name.starts_with(char::is_lowercase);

@@ -13,7 +13,7 @@ use super::{Ran, let_opponent_answer, pairing};
 use crate::command::{GivenMove, PlayerCommand, Score};
 use crate::reply::{Conclusion, Deed, News, Question, Refusal, Reply, ReplyPart};
 use crate::session::Session;
-use crate::sheet::read_move;
+use crate::sheet::{Touched, read_move};
 
 pub(super) fn run(session: &mut Session, command: PlayerCommand) -> Ran {
     match command {
@@ -35,7 +35,8 @@ pub(super) fn run(session: &mut Session, command: PlayerCommand) -> Ran {
             Ok(session.sheet.end_game(Deed::Agreement, Conclusion::Agreed, Outcome::Draw))
         }
         PlayerCommand::Decline => {
-            let offerer = session.sheet.offer.take().ok_or(Refusal::NoOffer)?;
+            let offerer = session.sheet.offer.ok_or(Refusal::NoOffer)?;
+            session.sheet.change(Deed::DrawDeclined, Touched::Result, |sheet| sheet.offer = None);
             Ok(Reply::of(News::Declined(!offerer)))
         }
         PlayerCommand::Claim(declared) => claim(session, declared.as_ref()),
@@ -52,14 +53,16 @@ pub(super) fn run(session: &mut Session, command: PlayerCommand) -> Ran {
 }
 
 fn lots(session: &mut Session, names: Option<[String; 2]>) -> News {
-    let (game, swaps) = (&mut session.sheet.game, session.random.bool());
+    let (game, swaps) = (&session.sheet.game, session.random.bool());
     let tagged =
         || Some([game.known_tag("White")?.to_owned(), game.known_tag("Black")?.to_owned()]);
     let Some(mut names) = names.or_else(tagged) else {
         return News::Lot(if swaps { Color::Black } else { Color::White });
     };
     names.rotate_left(usize::from(swaps));
-    pairing::reseat(game, &names);
+    let mut edited = game.clone();
+    pairing::reseat(&mut edited, &names);
+    session.sheet.retag(Deed::Lots, edited);
     News::Lots(names)
 }
 
@@ -98,7 +101,8 @@ fn offer(session: &mut Session) -> Ran {
         return Err(Refusal::TooEarlyToAgree);
     }
     if session.opponent().is_none_or(|(_, side)| side == position.turn()) {
-        session.sheet.offer = Some(!position.turn());
+        let offer = Some(!position.turn());
+        session.sheet.change(Deed::DrawOffer, Touched::Result, |sheet| sheet.offer = offer);
         return Ok(Reply::of(session.standing()));
     }
     Ok(match Level::accepts_draw(&sheet.game.line_to(sheet.cursor)) {
@@ -124,7 +128,9 @@ fn claim(session: &mut Session, declared: Option<&GivenMove>) -> Ran {
 
 fn set_score(session: &mut Session, score: Score) -> Reply {
     let (old, result) = (session.game().result(), score.outcome());
-    session.sheet.set_score(score);
+    let mut edited = session.game().clone();
+    score.record(&mut edited);
+    session.sheet.retag(Deed::Result(result), edited);
     let findings = session.game().check().findings.into_iter().map(|(_, finding)| finding);
     let doubts = findings.filter(|finding| {
         matches!(

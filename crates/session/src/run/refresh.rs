@@ -38,8 +38,8 @@ fn refresh_game(session: &mut Session) -> Option<Reply> {
     let home = home.clone();
     let version = file_version(session, &home).ok()?;
     Some(match version {
-        FileVersion::Same(index) => {
-            session.sheet.homes[0].index = index;
+        FileVersion::Same(fresh) => {
+            session.sheet.homes[0] = Home { pgn: home.pgn, ..*fresh };
             return None;
         }
         FileVersion::Gone => Reply::of(FileNews::Gone(home.path)),
@@ -65,7 +65,7 @@ pub(super) fn reload(session: &mut Session) -> Ran {
 
 /// The game on the board, as its file now has it.
 enum FileVersion {
-    Same(usize),
+    Same(Box<Home>),
     Other(Box<Game>, Box<Home>),
     Gone,
 }
@@ -81,7 +81,9 @@ fn file_version(session: &Session, home: &Home) -> Result<FileVersion, Refusal> 
         }
     };
     Ok(match file.locate(home) {
-        Whereabouts::Intact(index) => FileVersion::Same(index),
+        Whereabouts::Intact(index) => {
+            FileVersion::Same(Box::new(file.home(index, &file.game(index)?)))
+        }
         Whereabouts::Gone => FileVersion::Gone,
         Whereabouts::Changed(index) => {
             let game = file.game(index)?;

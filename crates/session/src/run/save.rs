@@ -5,17 +5,13 @@ use std::path::Path;
 use plycheck_io::Protected;
 
 use super::Ran;
-use crate::command::Consent;
-use crate::reply::{Question, Refusal, Reply};
+use crate::reply::{FileNews, Question, Refusal, Reply};
 use crate::session::Session;
 use crate::sheet::is_same_file;
 use crate::shelf::{Collection, Placing, Stored, require_pgn_name, store};
 
 pub(super) fn save(session: &mut Session, path: &Path) -> Ran {
-    // Even --force does not put one game in the place of a whole open collection.
-    let is_kept = |games| games > 1 || session.consent != Consent::Given;
-    let is_open = session.shelf.file_at(path).is_some_and(|file| is_kept(file.len()));
-    if is_open || session.sheet.home_at(path).is_some() {
+    if session.shelf.file_at(path).is_some() || session.sheet.home_at(path).is_some() {
         return to_usual_file(session, path);
     }
     require_pgn_name(path)?;
@@ -64,11 +60,14 @@ fn write(session: &Session, path: &Path, placing: Placing<'_>) -> Result<Stored,
 /// Notes where the game now stands, as the home of this `rank`.
 fn settle(session: &mut Session, Stored { file, index, news }: Stored, rank: usize) -> Reply {
     let sheet = &mut session.sheet;
+    let (result, marker) = (sheet.game.result(), sheet.game.marker());
     sheet.mark_saved();
     sheet.homes.retain(|home| !is_same_file(&home.path, &file.path));
     sheet.homes.insert(rank.min(sheet.homes.len()), file.home(index, &sheet.game));
     if session.shelf.open.is_none() || session.shelf.file_at(&file.path).is_some() {
         session.shelf.update(Collection::File(file));
     }
-    Reply::default().and_each(news)
+    Reply::default()
+        .and_each(news)
+        .and_each((result != marker).then_some(FileNews::TwoResults(result, marker)))
 }

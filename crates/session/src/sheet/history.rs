@@ -1,120 +1,122 @@
-//! Changing the game so that it can be taken back and restored.
+//! The one history of changes. Every edit of the game goes through [`Scoresheet::change`].
 
 use plycheck_chess::{Color, Move, Outcome};
-use plycheck_pgn::game::{Game, NodeId};
+use plycheck_pgn::game::Game;
 
 use super::Scoresheet;
-use crate::reply::{Conclusion, Deed, Refusal};
-
-/// The part of the tree that an edit is about to alter.
-#[derive(Clone, Copy)]
-pub(crate) enum Touched {
-    Nothing,
-    ChildrenOf(NodeId),
-    Everything,
-}
-
-/// What that part was.
-enum FormerTree {
-    Unchanged,
-    Children(NodeId, Vec<NodeId>),
-    Whole(Box<Game>),
-}
-
-/// The state to go back to. Tags and comments are not part of it, so they outlast a take-back.
-struct Snapshot {
-    deed: Deed,
-    cursor: NodeId,
-    offer: Option<Color>,
-    /// The result and how it came about, if the change touched them.
-    ending: Option<(Outcome, Option<Conclusion>)>,
-    tree: FormerTree,
-}
-
-#[derive(Default)]
-pub(super) struct History {
-    done: Vec<Snapshot>,
-    /// What each undo took back, latest first.
-    undone: Vec<Vec<Snapshot>>,
-}
+use super::snapshot::{FormerContent, Snapshot, Touched};
+use crate::reply::{Conclusion, Deed, Question, Refusal};
 
 impl Scoresheet {
-    /// Makes an edit that can be taken back.
+    /// Makes an edit that one undo takes back, together with any that it makes itself.
     pub fn change<T>(
         &mut self,
         deed: Deed,
         touched: Touched,
         edit: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let (snapshot, made) = self.track(deed, touched, edit);
-        self.history.done.push(snapshot);
-        self.history.undone.clear();
+        let (before, depth) = (self.snapshot(deed, touched), self.done.len());
+        let made = edit(self);
+        if self.game.result() != before.result && self.conclusion == before.conclusion {
+            self.conclusion = None;
+        }
+        // These leave the tree as it is, so a refused line still fits it.
+        if !matches!(before.deed, Deed::Comment(_) | Deed::Glyphs(_) | Deed::Tags(_)) {
+            self.held = None;
+        }
+        self.done.truncate(depth);
+        self.done.push(before);
+        self.undone.clear();
         made
     }
 
-    /// Plays a legal move at the cursor, and lets it decide the game if the Laws say so.
-    pub fn play(&mut self, mv: Move) {
-        let deed = Deed::Move(self.position().numbered(mv));
-        self.change(deed, Touched::ChildrenOf(self.cursor), |sheet| {
-            let was_there = sheet.game.child_with(sheet.cursor, mv).is_some();
-            sheet.advance(mv);
-            if !was_there {
-                sheet.settle_result();
+    /// A change that may give the main line another end. The Laws decide the game there if they
+    /// can, and a result that rested on the former end goes with it.
+    pub fn change_moves(&mut self, deed: Deed, touched: Touched, edit: impl FnOnce(&mut Self)) {
+        let last = |game: &Game| game.main_line().last().unwrap_or(Game::START);
+        let end = |game: &Game| (game.ply(last(game)), *game.position(last(game)));
+        let decided = |game: &Game, node| {
+            game.ending(node).map(|ending| (ending, ending.outcome(game.position(node).turn())))
+        };
+        self.change(deed, touched, |sheet| {
+            let (game, result) = (&sheet.game, sheet.game.result());
+            let is_from_board = result != Outcome::Unknown
+                && decided(game, game.end_of(Game::START)).is_some_and(|(_, it)| it == result);
+            let former_end = end(game);
+            edit(sheet);
+            if end(&sheet.game) == former_end {
+                return;
+            }
+            if let Some((ending, result)) = decided(&sheet.game, last(&sheet.game)) {
+                sheet.conclude(Conclusion::OnBoard(ending), result);
+            } else if sheet.conclusion.take().is_some() || is_from_board {
+                sheet.game.set_result(Outcome::Unknown);
             }
         });
     }
 
-    /// Edits the notes of the move at the cursor, also in the trees that an undo or a redo would
-    /// bring back.
-    pub fn annotate(&mut self, edit: impl Fn(&mut Game, NodeId)) {
-        let History { done, undone } = &mut self.history;
-        for snapshot in done.iter_mut().chain(undone.iter_mut().flatten()) {
-            if let FormerTree::Whole(former) = &mut snapshot.tree
-                && former.shares_node(&self.game, self.cursor)
-            {
-                edit(former, self.cursor);
-            }
-        }
-        edit(&mut self.game, self.cursor);
+    pub(super) fn conclude(&mut self, how: Conclusion, result: Outcome) {
+        self.game.set_result(result);
+        (self.conclusion, self.offer) = (Some(how), None);
     }
 
-    pub(super) fn advance(&mut self, mv: Move) {
-        let mover = self.position().turn();
-        self.offer.take_if(|offerer| *offerer != mover);
-        self.cursor = self.game.follow(self.cursor, mv);
+    /// Plays a legal move at the cursor. Notes that it is given before the next change go with it.
+    pub fn play(&mut self, mv: Move) {
+        let known = self.game.child_with(self.cursor, mv);
+        let touched = known.map_or(Touched::ChildrenOf(self.cursor), Touched::NotesOf);
+        self.change_moves(Deed::Move(self.position().numbered(mv)), touched, |sheet| {
+            let mover = sheet.position().turn();
+            sheet.offer.take_if(|offerer| *offerer != mover);
+            sheet.cursor = sheet.game.follow(sheet.cursor, mv);
+        });
     }
 
-    /// The move that the next undo would take back, if that is neither a step of this session nor
-    /// the move on the board.
-    pub fn distant_take_back(&self) -> Option<NodeId> {
-        let last = self.game.continuation(self.cursor).last()?;
-        self.history.done.is_empty().then_some(last)
+    /// Takes a copy of the game that has the same moves, and other tags or another result.
+    pub fn retag(&mut self, deed: Deed, edited: Game) {
+        self.change(deed, Touched::Game, |sheet| sheet.game = edited);
     }
 
-    /// Takes back `wanted` steps, and more until it is not the turn of `opponent`.
-    pub fn undo(&mut self, wanted: usize, opponent: Option<Color>) -> Result<Vec<Deed>, Refusal> {
-        let mut undone = Vec::new();
-        while undone.len() < wanted || opponent == Some(self.position().turn()) {
-            let Some(snapshot) = self.take_back() else {
-                let possible = undone.len();
-                self.restore(undone);
-                let is_enough = possible > 0 && possible >= wanted;
-                return Err(if is_enough {
-                    Refusal::NoOwnMove
-                } else {
-                    Refusal::CannotUndo(possible)
-                });
+    /// Puts another game, which no file holds, in the place of this one.
+    pub fn paste(&mut self, game: Game) {
+        self.change(Deed::Paste, Touched::GameAndFiles, |sheet| {
+            (sheet.is_closed, sheet.saved) = (game.result() != Outcome::Unknown, None);
+            (sheet.game, sheet.cursor, sheet.homes) = (game, Game::START, Vec::new());
+            (sheet.offer, sheet.conclusion) = (None, None);
+        });
+    }
+
+    /// Takes back `wanted` changes. After a move, it goes on until it is not the turn of `opponent`.
+    pub fn undo(
+        &mut self,
+        wanted: usize,
+        opponent: Option<Color>,
+        is_confirmed: bool,
+    ) -> Result<Vec<Deed>, Refusal> {
+        let (mut undone, mut has_move, depth) = (Vec::new(), false, self.done.len());
+        while undone.len() < wanted || (has_move && opponent == Some(self.position().turn())) {
+            let refusal = match self.take_back(is_confirmed) {
+                Ok(Some(snapshot)) => {
+                    has_move |= matches!(snapshot.deed, Deed::Move(_) | Deed::Claim(_));
+                    undone.push(snapshot);
+                    continue;
+                }
+                Ok(None) if undone.len() >= wanted => Refusal::NoOwnMove,
+                Ok(None) => Refusal::CannotUndo(undone.len()),
+                Err(question) => question.into(),
             };
-            undone.push(snapshot);
+            self.restore(undone);
+            // The moves that the game came with are still no part of its history.
+            self.done.drain(..self.done.len() - depth);
+            return Err(refusal);
         }
         let deeds = deeds(&undone);
-        self.history.undone.push(undone);
+        self.undone.push(undone);
         Ok(deeds)
     }
 
-    /// Restores `wanted` steps, or all that the last undo took back.
+    /// Restores `wanted` changes, or all that the last undo took back.
     pub fn redo(&mut self, wanted: Option<usize>) -> Result<Vec<Deed>, Refusal> {
-        let undone = &mut self.history.undone;
+        let undone = &mut self.undone;
         let possible = undone.iter().map(Vec::len).sum();
         let wanted = wanted.or(undone.last().map(Vec::len)).unwrap_or(1);
         if wanted > possible {
@@ -130,87 +132,84 @@ impl Scoresheet {
         Ok(deeds)
     }
 
-    fn track<T>(
-        &mut self,
-        deed: Deed,
-        touched: Touched,
-        edit: impl FnOnce(&mut Self) -> T,
-    ) -> (Snapshot, T) {
-        let tree = match touched {
-            Touched::Nothing => FormerTree::Unchanged,
-            Touched::ChildrenOf(node) => self.children_of(node),
-            Touched::Everything => FormerTree::Whole(Box::new(self.game.clone())),
+    #[cfg(test)]
+    pub fn changes(&self) -> usize {
+        self.done.len()
+    }
+
+    fn snapshot(&self, deed: Deed, touched: Touched) -> Snapshot {
+        let game = &self.game;
+        let content = match touched {
+            Touched::Result => FormerContent::Unchanged,
+            Touched::NotesOf(node) => FormerContent::Notes(node, game.notes(node).clone()),
+            Touched::ChildrenOf(node) => {
+                FormerContent::Children(node, game.children(node).collect())
+            }
+            Touched::Game => FormerContent::Game(Box::new(game.clone())),
+            Touched::GameAndFiles => FormerContent::GameAndFiles {
+                game: Box::new(game.clone()),
+                homes: self.homes.clone(),
+                saved: self.saved.clone(),
+                is_closed: self.is_closed,
+            },
         };
-        let (cursor, offer, ending) = (self.cursor, self.offer, self.ending());
-        let made = edit(self);
-        self.held = None;
-        let ending = (ending != self.ending()).then_some(ending);
-        (Snapshot { deed, cursor, offer, ending, tree }, made)
+        let (result, marker) = (game.result(), game.marker());
+        let Scoresheet { cursor, offer, conclusion, .. } = *self;
+        Snapshot { deed, touched, content, cursor, offer, result, marker, conclusion }
     }
 
-    fn ending(&self) -> (Outcome, Option<Conclusion>) {
-        (self.game.result(), self.conclusion)
-    }
-
-    fn children_of(&self, node: NodeId) -> FormerTree {
-        FormerTree::Children(node, self.game.children(node).collect())
-    }
-
-    /// Goes to the state in `snapshot`, and returns the one that leads back.
-    fn swap(&mut self, snapshot: Snapshot) -> Snapshot {
-        let tree = match snapshot.tree {
-            FormerTree::Unchanged => FormerTree::Unchanged,
-            FormerTree::Children(parent, children) => {
-                let present = self.children_of(parent);
-                self.game.set_children(parent, &children);
-                present
+    /// Goes to the state in `former`, and returns the snapshot that leads back.
+    fn swap(&mut self, former: Snapshot) -> Snapshot {
+        let present = self.snapshot(former.deed, former.touched);
+        match former.content {
+            FormerContent::Unchanged => {}
+            FormerContent::Notes(node, notes) => *self.game.notes_mut(node) = notes,
+            FormerContent::Children(node, children) => self.game.set_children(node, &children),
+            FormerContent::Game(game) => self.game = *game,
+            FormerContent::GameAndFiles { game, homes, saved, is_closed } => {
+                (self.game, self.homes, self.saved) = (*game, homes, saved);
+                self.is_closed = is_closed;
             }
-            FormerTree::Whole(mut game) => {
-                self.game.swap_moves(&mut game);
-                if matches!(snapshot.deed, Deed::Annotation) {
-                    self.game.swap_tag(&mut game, "Annotator");
-                }
-                FormerTree::Whole(game)
-            }
-        };
-        let ending = snapshot.ending.map(|_| self.ending());
-        if let Some((result, conclusion)) = snapshot.ending {
-            self.game.set_result(result);
-            self.conclusion = conclusion;
         }
-        self.held = None;
-        let cursor = std::mem::replace(&mut self.cursor, snapshot.cursor);
-        let offer = std::mem::replace(&mut self.offer, snapshot.offer);
-        Snapshot { deed: snapshot.deed, cursor, offer, ending, tree }
+        self.game.set_result(former.result);
+        self.game.set_marker(former.marker);
+        (self.cursor, self.offer) = (former.cursor, former.offer);
+        (self.conclusion, self.held) = (former.conclusion, None);
+        present
     }
 
-    /// Takes back one step. Past this session's own edits, that is the last move of the line.
-    fn take_back(&mut self) -> Option<Snapshot> {
-        if let Some(snapshot) = self.history.done.pop() {
-            return Some(self.swap(snapshot));
+    /// Takes back one change, if there is any. Where the history ends, that is the last move of the
+    /// line, which needs a yes if it is not on the board or if the game's result goes with it.
+    fn take_back(&mut self, is_confirmed: bool) -> Result<Option<Snapshot>, Question> {
+        if let Some(snapshot) = self.done.pop() {
+            return Ok(Some(self.swap(snapshot)));
         }
-        let last = self.game.continuation(self.cursor).last().unwrap_or(self.cursor);
-        let parent = self.game.parent(last)?;
-        let deed = Deed::Move(self.game.label(last));
-        let (snapshot, ()) = self.track(deed, Touched::ChildrenOf(parent), |sheet| {
-            if sheet.game.branch_of(last).is_none() {
-                sheet.game.set_result(Outcome::Unknown);
-            }
-            sheet.game.remove(last);
-            sheet.cursor = sheet.game.last_playable(parent);
-        });
-        Some(snapshot)
+        let game = &self.game;
+        let last = game.continuation(self.cursor).last().unwrap_or(self.cursor);
+        let Some(parent) = game.parent(last) else { return Ok(None) };
+        let is_main = game.branch_of(last).is_none();
+        let result = Some(game.result()).filter(|&result| is_main && result != Outcome::Unknown);
+        if !is_confirmed && (last != self.cursor || result.is_some()) {
+            return Err(Question::TakeBackLast(game.label(last), result));
+        }
+        let present = self.snapshot(Deed::Move(game.label(last)), Touched::ChildrenOf(parent));
+        if is_main {
+            self.game.set_result(Outcome::Unknown);
+        }
+        self.game.remove(last);
+        (self.cursor, self.held) = (self.game.last_playable(parent), None);
+        Ok(Some(present))
     }
 
     fn restore(&mut self, snapshots: Vec<Snapshot>) {
         for snapshot in snapshots.into_iter().rev() {
             let snapshot = self.swap(snapshot);
-            self.history.done.push(snapshot);
+            self.done.push(snapshot);
         }
     }
 }
 
-/// The deeds of snapshots that are latest first, in the order in which they were done.
+/// The changes of snapshots that are latest first, in the order in which they were made.
 fn deeds(snapshots: &[Snapshot]) -> Vec<Deed> {
     snapshots.iter().rev().map(|snapshot| snapshot.deed.clone()).collect()
 }

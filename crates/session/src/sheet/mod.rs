@@ -3,6 +3,7 @@
 mod history;
 mod home;
 mod rulings;
+mod snapshot;
 mod typed;
 
 use std::path::Path;
@@ -12,9 +13,9 @@ use plycheck_pgn::game::{Game, NodeId};
 use plycheck_query::openings;
 
 use crate::reply::{Arrival, BoardView, Conclusion, Refusal, Reply};
-use history::History;
-pub(crate) use history::Touched;
-pub(crate) use home::{FileStamp, Fingerprint, Home, as_saved, is_same_file};
+pub(crate) use home::{FileStamp, Fingerprint, Home, StoredVersion, as_saved, is_same_file};
+use snapshot::Snapshot;
+pub(crate) use snapshot::Touched;
 use typed::HeldLine;
 pub(crate) use typed::read_move;
 
@@ -33,7 +34,10 @@ pub(crate) struct Scoresheet {
     pub is_closed: bool,
     /// How the result came about, if that happened in this session.
     conclusion: Option<Conclusion>,
-    history: History,
+    /// The state before each change, the latest last.
+    done: Vec<Snapshot>,
+    /// What each undo took back.
+    undone: Vec<Vec<Snapshot>>,
     /// The line that was last refused, until the game changes.
     held: Option<HeldLine>,
     /// What the game printed as when it was last loaded or saved.
@@ -53,7 +57,8 @@ impl Scoresheet {
             homes: Vec::new(),
             hinted: None,
             conclusion: None,
-            history: History::default(),
+            done: Vec::new(),
+            undone: Vec::new(),
             held: None,
         }
     }

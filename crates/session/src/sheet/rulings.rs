@@ -1,11 +1,9 @@
 //! What the Laws say about the position: endings, claims and their announcement.
 
 use plycheck_chess::{Color, DrawRule, Move, Outcome, Position, Role};
-use plycheck_pgn::game::NodeId;
 use plycheck_pgn::replay::DrawClaim;
 
 use super::{Scoresheet, Touched};
-use crate::command::Score;
 use crate::reply::{
     Announcement, ClaimRuling, Conclusion, Deed, Difference, Refusal, Reply, Standing,
 };
@@ -44,62 +42,10 @@ impl Scoresheet {
         self.end().is_some_and(|(how, _)| !matches!(how, Conclusion::OnBoard(_)))
     }
 
-    /// Sets the result if the main line ends at the cursor and the Laws end the game there.
-    pub fn settle_result(&mut self) {
-        if !self.is_at_end() {
-            return;
-        }
-        if let Some(ending) = self.game.ending(self.cursor) {
-            self.conclude(Conclusion::OnBoard(ending), ending.outcome(self.position().turn()));
-        } else if self.conclusion.take().is_some() {
-            self.game.set_result(Outcome::Unknown);
-        }
-    }
-
-    /// Decides the result afresh after the line through `node` has been given another end.
-    pub fn resettle_result(&mut self, node: NodeId) {
-        if self.game.branch_of(node).is_none() {
-            let cursor = std::mem::replace(&mut self.cursor, self.game.end_of(node));
-            self.settle_result();
-            self.cursor = cursor;
-        }
-    }
-
-    fn conclude(&mut self, how: Conclusion, result: Outcome) {
-        self.game.set_result(result);
-        (self.conclusion, self.offer) = (Some(how), None);
-    }
-
     /// Ends the game in a way that can be taken back.
     pub fn end_game(&mut self, deed: Deed, how: Conclusion, result: Outcome) -> Reply {
-        self.change(deed, Touched::Nothing, |sheet| sheet.conclude(how, result));
+        self.change(deed, Touched::Result, |sheet| sheet.conclude(how, result));
         Reply::of(self.standing())
-    }
-
-    /// Sets a result without saying how it came about, so further moves can still be entered.
-    pub fn set_result(&mut self, result: Outcome) {
-        if result != self.game.result() {
-            self.change(Deed::Result(result), Touched::Nothing, |sheet| {
-                sheet.game.set_result(result);
-                sheet.conclusion = None;
-            });
-        }
-    }
-
-    /// Like [`Self::set_result`], for a forfeit too.
-    pub fn set_score(&mut self, score: Score) {
-        let was_forfeit = self.game.forfeit().is_some();
-        self.set_result(score.outcome());
-        self.game.retain_tags(|name| name != Score::FORFEIT_TAG || !was_forfeit);
-        score.record(&mut self.game);
-    }
-
-    /// Sets a tag, and says whether it could. The Result tag is the result.
-    pub fn set_tag(&mut self, name: &str, value: &str) -> bool {
-        match name.eq_ignore_ascii_case("Result") {
-            true => Score::parse(value).map(|score| self.set_score(score)).is_some(),
-            false => self.game.set_tag(name, value),
-        }
     }
 
     /// The claims open to the player to move.
@@ -139,8 +85,7 @@ impl Scoresheet {
     pub fn rule_on_claim(&mut self, declared: Option<Move>) -> Reply {
         let claimant = self.position().turn();
         let rule = |sheet: &mut Scoresheet| {
-            declared.into_iter().for_each(|mv| sheet.advance(mv));
-            sheet.settle_result();
+            declared.into_iter().for_each(|mv| sheet.play(mv));
             // Mate, or an automatic draw, leaves nothing to rule on.
             let ruling = (!sheet.is_over()).then(|| sheet.examine(claimant, declared.is_some()))?;
             if let Some(rule) = ruling.upheld.filter(|_| ruling.at_end) {

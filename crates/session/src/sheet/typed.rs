@@ -3,7 +3,7 @@
 use plycheck_chess::notation::{Language, Shape, WrittenMove};
 use plycheck_chess::{Move, Outcome, Position, Square};
 use plycheck_pgn::finding::Suggestion;
-use plycheck_pgn::game::{Game, MovetextError, MovetextFault, NodeId, Visit};
+use plycheck_pgn::game::{Game, MovetextError, MovetextFault, NodeId, Notes, Visit};
 
 use super::{Scoresheet, Touched};
 use crate::command::GivenMove;
@@ -163,9 +163,16 @@ impl Scoresheet {
         Some((trial, stopped, finding.suggestions))
     }
 
-    /// Plays `moves` from the cursor, each as a step of its own.
+    /// Plays `moves` from the cursor, each as a change of its own.
     pub fn enter(&mut self, moves: &Game) {
-        self.game.adopt_notes(self.cursor, moves, Game::START);
+        if *moves.notes(Game::START) != Notes::default() {
+            let (node, label) = (self.cursor, self.game.label(self.cursor));
+            let has_comment = moves.comments(Game::START).next().is_some();
+            let deed = if has_comment { Deed::Comment(label) } else { Deed::Glyphs(label) };
+            self.change(deed, Touched::NotesOf(node), |sheet| {
+                sheet.game.adopt_notes(node, moves, Game::START)
+            });
+        }
         let mut outer = Vec::new();
         for visit in moves.visits() {
             match visit {
@@ -188,8 +195,9 @@ impl Scoresheet {
     /// Where the board has already decided the game, that stands. A side line decides nothing.
     fn enter_result(&mut self, result: Outcome) {
         let is_main = self.game.branch_of(self.cursor).is_none();
-        if result != Outcome::Unknown && is_main && self.game.ending(self.cursor).is_none() {
-            self.set_result(result);
+        let is_new = ![Outcome::Unknown, self.game.result()].contains(&result);
+        if is_new && is_main && self.game.ending(self.cursor).is_none() {
+            self.change(Deed::Result(result), Touched::Result, |it| it.game.set_result(result));
         }
     }
 
@@ -232,15 +240,17 @@ impl Scoresheet {
             return Err(Refusal::NoSuchRepair);
         }
         let result = held.moves.result();
-        self.rewrite(Deed::Repair, mended, end);
-        self.enter_result(result);
+        self.change(Deed::Repair, Touched::Game, |sheet| {
+            sheet.rewrite(Deed::Repair, mended, end);
+            sheet.enter_result(result);
+        });
         Ok(())
     }
 
     /// Swaps in an edited copy of the game, with the cursor at `near` or as near as can be.
-    pub fn rewrite(&mut self, deed: Deed, mut edited: Game, near: NodeId) {
-        self.change(deed, Touched::Everything, |sheet| {
-            sheet.game.swap_moves(&mut edited);
+    pub fn rewrite(&mut self, deed: Deed, edited: Game, near: NodeId) {
+        self.change_moves(deed, Touched::Game, |sheet| {
+            sheet.game = edited;
             let game = &sheet.game;
             let is_in_tree = |&node: &NodeId| {
                 game.parent(node)
@@ -248,7 +258,6 @@ impl Scoresheet {
             };
             let present = game.path(near).into_iter().take_while(is_in_tree).last();
             sheet.cursor = game.last_playable(present.unwrap_or(Game::START));
-            sheet.resettle_result(sheet.cursor);
         });
     }
 }

@@ -1,8 +1,9 @@
 //! A file of games held in memory. Only the game that is opened is built into a tree.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use plycheck_chess::notation::Language;
 use plycheck_io::{Batch, Notice, Notices, skim};
@@ -13,7 +14,7 @@ use plycheck_pgn::input::{Content, Wide};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::reply::Refusal;
-use crate::sheet::{FileStamp, Fingerprint, Home, as_saved};
+use crate::sheet::{FileStamp, Fingerprint, Home, StoredVersion, as_saved};
 
 /// Names are offered from this many games at most, so that a huge file does not hold up the prompt.
 const MOST_GAMES_FOR_NAMES: usize = 20_000;
@@ -74,12 +75,8 @@ impl<'a> GameHead<'a> {
     fn pairing(&self) -> u64 {
         let names = [TagName::Event, TagName::Round, TagName::White, TagName::Black];
         // A tag that was missing is written as `?` when the game is saved.
-        pairing_hash(names.map(|name| self.get(name).replace('?', "")))
+        xxh3_64(names.map(|name| self.get(name).replace('?', "")).join("\n").as_bytes())
     }
-}
-
-fn pairing_hash(values: [String; 4]) -> u64 {
-    xxh3_64(values.join("\n").as_bytes())
 }
 
 /// The session's own input is the user's typing.
@@ -167,7 +164,7 @@ impl GameFile {
         if self.text(index).len() > MAX_GAME_BYTES - 8192 {
             return Err(Refusal::TooLong(index + 1));
         }
-        Ok(Game::read(self.text(index), &mut Verifier::new(self.reading())))
+        Ok(Game::read_as_written(self.text(index), &mut Verifier::new(self.reading())))
     }
 
     /// The tags of every game.
@@ -197,12 +194,16 @@ impl GameFile {
             path: self.path.clone(),
             options: self.options,
             index,
-            games: Some(self.len()),
+            version: Some(Arc::new(StoredVersion::new(game, self.text_hashes().collect()))),
             fingerprint: Fingerprint { text: xxh3_64(text), pairing: head.pairing() },
             guess: self.guess(text),
             stamp: self.stamp,
             pgn: as_saved(game),
         }
+    }
+
+    fn text_hashes(&self) -> impl Iterator<Item = u64> {
+        (0..self.len()).map(|index| xxh3_64(self.text(index)))
     }
 
     /// Looks for the game that this file was the home of.
@@ -212,16 +213,17 @@ impl GameFile {
         if let Some(index) = places.find(is_intact) {
             return Whereabouts::Intact(index);
         }
-        // Only its place tells a game without names from another.
-        let is_nameless = home.fingerprint.pairing == pairing_hash(Default::default());
-        if is_nameless && home.games != Some(self.len()) {
-            return Whereabouts::Gone;
-        }
-        let heads = self.heads().enumerate();
-        let paired = heads.filter(|(_, head)| head.pairing() == home.fingerprint.pairing);
-        match paired.map(|(index, _)| index).collect::<Vec<_>>()[..] {
-            [only] => Whereabouts::Changed(only),
-            ref several if several.contains(&home.index) => Whereabouts::Changed(home.index),
+        let Some(version) = &home.version else { return Whereabouts::Gone };
+        // A game that was there beside it is another one, however alike they are.
+        let others: HashSet<u64> = version.file_texts.iter().copied().collect();
+        let is_version = |(index, (head, text)): &(usize, (GameHead<'_>, u64))| {
+            head.pairing() == home.fingerprint.pairing
+                && !others.contains(text)
+                && self.game(*index).is_ok_and(|game| version.has_become(&game, self.len()))
+        };
+        let mut versions = self.heads().zip(self.text_hashes()).enumerate().filter(is_version);
+        match (versions.next(), versions.next()) {
+            (Some((only, _)), None) => Whereabouts::Changed(only),
             _ => Whereabouts::Gone,
         }
     }

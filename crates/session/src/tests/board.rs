@@ -57,7 +57,7 @@ fn a_finished_game_is_not_changed_without_a_question() {
         assert!(matches!(sitting.refused(line), Refusal::Asks(_)), "{line}");
     }
     sitting.run("goto 1");
-    assert!(matches!(sitting.refused("undo"), Refusal::Asks(Question::TakeBackLast(_))));
+    assert!(matches!(sitting.refused("undo"), Refusal::Asks(Question::TakeBackLast(..))));
     sitting.run("result 1/2");
     assert_eq!(sitting.moves(), "1. e4 e5 2. Nf3 1/2-1/2");
 }
@@ -99,11 +99,4 @@ fn nobody_resigns_a_game_that_the_laws_have_drawn() {
     sitting.answer(&("Nf3 Nf6 Ng1 Ng8 ".repeat(4) + "e4"), Consent::Given).unwrap();
     sitting.run("resign");
     assert!(sitting.moves().ends_with("e4 1/2-1/2"));
-}
-
-#[test]
-fn notes_outlast_the_undoing_of_an_earlier_edit() {
-    let mut sitting = Sitting::new();
-    sitting.run("e4 e5 Nf3 / replace Nc3 / goto 1 / comment best / nag ! / undo");
-    assert_eq!(sitting.moves(), "1. e4 $1 {best} 1... e5 2. Nf3 *");
 }

@@ -1,6 +1,7 @@
 //! Whole sessions, driven by lines.
 
 mod board;
+mod history;
 mod lists;
 mod recovery;
 mod saving;

@@ -100,14 +100,73 @@ fn bytes_that_a_named_encoding_cannot_read_are_not_saved_over() {
     assert!(matches!(sitting.refused("save"), Refusal::WrongEncoding(..)));
 }
 
-#[test]
-fn one_game_without_names_is_not_taken_for_another() {
-    let mut sitting = Sitting::with("1. e4 e5 *\n\n1. d4 d5 *\n");
-    sitting.run("game 1 / Nf3");
-    sitting.write("a.pgn", "1. d4 d5 *\n");
+/// Opens the second game of `before`, comments on it, and saves it by force into `after`.
+fn forced_into(before: &[&str], after: &[&str]) -> String {
+    let mut sitting = Sitting::with(before.concat());
+    sitting.run("game 2 / comment mine");
+    sitting.write("a.pgn", after.concat());
+    sitting.session.refresh();
     sitting.answer("save", Consent::Given).unwrap();
+    sitting.read("a.pgn")
+}
+
+#[test]
+fn a_game_that_has_left_its_file_is_saved_over_no_other() {
+    for head in ["", "[White \"A\"]\n[Round \"-\"]\n", "[White \"A\"]\n[Round \"1\"]\n"] {
+        let game =
+            |tags: &str, moves: &str| format!("{head}[Annotator \"X\"]\n{tags}\n{moves} *\n\n");
+        let [first, own, longer, other] =
+            ["1. e4", "1. d4 d5", "1. d4 d5 2. c4", "1. c4 e5"].map(|moves| game("", moves));
+        let [monday, tuesday] =
+            ["04", "05"].map(|day| game(&format!("[Date \"2026.05.{day}\"]\n"), "1. d4"));
+        let cases: [(&[&str], &[&str]); 5] = [
+            (&[&first, &own, &other], &[&first, &other]),
+            (&[&first, &own], &[&first]),
+            (&[&first, &own, &longer], &[&first, &longer]),
+            (&[&first, &own], &[&first, &other]),
+            (&[&first, &monday], &[&first, &tuesday]),
+        ];
+        for (before, after) in cases {
+            let file = forced_into(before, after);
+            let added = file.strip_prefix(&after.concat());
+            assert!(added.is_some_and(|added| added.contains("{mine}")), "{before:?}\n{file}");
+        }
+        // Its own later version is found among them, wherever it has moved.
+        let file = forced_into(&[&first, &own, &other], &[&other, &first, &longer]);
+        let replaced = file.strip_prefix(&(other + &first));
+        assert!(replaced.is_some_and(|it| it.contains("{mine}") && !it.contains("c4")), "{file}");
+    }
+}
+
+#[test]
+fn a_broadcast_may_correct_a_move() {
+    let mut sitting = Sitting::with(board(1, "A", "B", "1. e4 e5 2. Nf3 Nc6 3. Bc4 a6 *"));
+    sitting.write("a.pgn", board(1, "A", "B", "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 *"));
+    sitting.session.refresh();
+    assert_eq!(sitting.label(), "4. Ba4");
+}
+
+#[test]
+fn force_adds_a_new_game_to_the_open_file_too() {
+    let mut sitting = Sitting::with("1. e4 *\n");
+    sitting.run("new / d4");
+    sitting.answer("save @a.pgn", Consent::Given).unwrap();
     let file = sitting.read("a.pgn");
-    assert!(file.contains("1. d4 d5 *") && file.contains("2. Nf3 *"), "{file}");
+    assert!(file.starts_with("1. e4 *\n") && file.ends_with("1. d4 *\n"), "{file}");
+}
+
+#[test]
+fn two_results_are_saved_as_they_came_until_one_is_set() {
+    for (tag, marker) in [("1-0", "0-1"), ("1-0", "*"), ("*", "1/2-1/2")] {
+        let mut sitting = Sitting::with(format!("[Result \"{tag}\"]\n\n1. e4 e5 {marker}\n"));
+        let ending =
+            |sitting: &Sitting| sitting.read("a.pgn").split_once("[Result").unwrap().1.to_owned();
+        let news = file_news(sitting.run("tag Site Here / result 1/2 / undo / save"));
+        assert!(matches!(news[..], [FileNews::Saved { .. }, FileNews::TwoResults(..)]), "{news:?}");
+        assert_eq!(ending(&sitting), format!(" \"{tag}\"]\n\n1. e4 e5 {marker}\n"));
+        sitting.run(&format!("result {tag} / save"));
+        assert_eq!(ending(&sitting), format!(" \"{tag}\"]\n\n1. e4 e5 {tag}\n"));
+    }
 }
 
 #[test]

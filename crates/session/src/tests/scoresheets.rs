@@ -40,7 +40,7 @@ fn a_slip_ten_moves_before_a_refused_line_is_found() {
     sitting.run(&format!("fix {}", place + 1));
     assert!(sitting.moves().contains("{plycheck: was a6}") && sitting.moves().ends_with("h4 1-0"));
     assert_eq!(sitting.label(), "19... h4");
-    sitting.run("undo 2");
+    sitting.run("undo");
     assert_eq!(sitting.moves(), before);
 }
 

@@ -4,8 +4,6 @@
 import { byId } from "../common/dom.js";
 
 const POLL_MILLISECONDS = 250;
-/** The longest order that the route for plain actions takes, with room for letters of four bytes. */
-const LONGEST_ACTION = 250;
 const token = new URLSearchParams(location.search).get("token") ?? "";
 
 /** @type {(path: string, query?: Record<string, string>) => string} */
@@ -61,7 +59,7 @@ export class Link {
       const order = { action: typeof action === "function" ? action() : action, ...consent };
       if (!order.action || !this.state) return undefined;
       const body = JSON.stringify({ ...order, revision: seen ?? this.state.revision });
-      const response = await fetch(address(body.length > LONGEST_ACTION ? "text" : "action"), { method: "POST", body });
+      const response = await fetch(address("text"), { method: "POST", body });
       if (response.status === 413) return refused(this.state, "That text is too long; open it as a file in the terminal.");
       if (!response.ok) throw new Error(await response.text());
       const answered = /** @type {Outcome} */ (await response.json());
@@ -81,7 +79,6 @@ const refused = (state, refusal) => ({
   refusal,
   remarks: [],
   tone: "note",
-  asks: false,
   answers: null,
   marked: [],
   listing: null,

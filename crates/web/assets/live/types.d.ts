@@ -64,7 +64,6 @@ export interface Outcome {
   remarks: string[];
   tone: "note" | "right" | "wrong";
   refusal: string | null;
-  asks: boolean;
   /** For a question: the words for yes, and for the other way if there is one. */
   answers: [yes: string, otherwise: string | null] | null;
   /** The squares that a hint points at. */

@@ -23,7 +23,7 @@ const PIECES: &str = include_str!("../../assets/pieces.svg");
 #[derive(Debug, thiserror::Error)]
 enum Error {
     #[error(
-        "the game has {}, and an animation shows at most {}; --to html shows a game of any length",
+        "the game has {}, and an animation shows at most {}; an HTML page shows a game of any length",
         count(*.0, "half-move"),
         animation::MOST_PLIES
     )]

@@ -13,6 +13,7 @@ use super::editor::Editor;
 use super::keeper::Keeper;
 use super::locked;
 use super::show::{self, Screen};
+use super::subcommand;
 use crate::console::Console;
 use crate::failure::Failure;
 
@@ -27,6 +28,7 @@ pub struct Dialogue<'a> {
     /// How many rows above the prompt are a board that the next one may be drawn over.
     pub board_rows: Option<usize>,
     port: u16,
+    program: fn() -> clap::Command,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +45,7 @@ impl<'a> Dialogue<'a> {
         console: &'a mut Console,
         editor: Option<Editor>,
         port: u16,
+        program: fn() -> clap::Command,
     ) -> Self {
         Dialogue {
             session: Arc::new(Mutex::new(session)),
@@ -53,6 +56,7 @@ impl<'a> Dialogue<'a> {
             refused_any: false,
             board_rows: None,
             port,
+            program,
         }
     }
 
@@ -179,6 +183,20 @@ impl<'a> Dialogue<'a> {
         Ok(())
     }
 
+    fn run_subcommand(&mut self, words: &[String]) -> Flow {
+        let theme = self.console.theme;
+        let arguments =
+            subcommand::arguments((self.program)(), words, &locked(&self.session), theme);
+        match arguments.and_then(|arguments| Ok(subcommand::run(&arguments)?)) {
+            Ok(true) => Flow::Go,
+            Ok(false) => {
+                self.refused_any = true;
+                Flow::Refused
+            }
+            Err(refusal) => self.refuse(&show::cause(&refusal)),
+        }
+    }
+
     fn carry_on(&mut self, reply: &Reply) -> Result<Flow, Failure> {
         if let Err(failure) = self.keeper.keep(&self.session) {
             self.console.error(&failure);
@@ -198,6 +216,7 @@ impl<'a> Dialogue<'a> {
             Some(FrontEndRequest::Serve) => {
                 self.serve().unwrap_or_else(|error| self.console.error(&error.to_string()));
             }
+            Some(FrontEndRequest::Program(words)) => return Ok(self.run_subcommand(&words)),
             Some(FrontEndRequest::OfferReload) | None => {}
         }
         Ok(Flow::Go)

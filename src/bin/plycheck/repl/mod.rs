@@ -6,16 +6,21 @@ mod keeper;
 mod prompting;
 mod script;
 mod show;
+mod subcommand;
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use clap::{Args, Parser};
+use clap::{Parser, Subcommand};
+use plycheck_chess::Color;
 use plycheck_query::matching::Range;
 use plycheck_session::{
-    Command, Consent, LookCommand, PathCommand, Refusal, Reply, Session, Settings, TrainCommand,
+    Command, Consent, EngineCommand, LookCommand, PathCommand, Refusal, RepertoireCommand,
+    RepertoireTask, Reply, Session, Settings, TrainCommand,
 };
+use plycheck_study::LESSON;
+use plycheck_study::engine::Level;
 use plycheck_study::puzzles::PuzzleFilter;
 
 use crate::args::Reading;
@@ -26,10 +31,70 @@ use crate::study::EngineChoice;
 use dialogue::{Dialogue, Flow};
 use editor::Editor;
 
+/// The commands that open the REPL. Each starts it as the REPL's command of that name would.
+#[derive(Subcommand)]
+pub enum ReplCommand {
+    /// Play, take back, annotate, explore and save; also plain `plycheck`
+    Repl {
+        /// A PGN file, which need not exist yet, a folder or a database
+        path: Option<PathBuf>,
+        #[command(flatten)]
+        args: ReplArgs,
+    },
+    /// Play and explore on a board in the browser
+    Web {
+        /// A PGN file, which need not exist yet, a folder or a database
+        path: Option<PathBuf>,
+        #[command(flatten)]
+        args: ReplArgs,
+    },
+    /// Play against the computer
+    Play {
+        /// From 1 to 8, or easy, medium or hard
+        level: Level,
+        /// Your colour [default: white]
+        #[arg(long, value_name = "white|black")]
+        side: Option<Color>,
+        #[command(flatten)]
+        args: ReplArgs,
+    },
+    /// Learn the rules in ten minutes, or follow a lesson file
+    Learn {
+        /// A lesson in PGN [default: the built-in one]
+        path: Option<PathBuf>,
+        /// Print the built-in lesson as PGN, to copy and change
+        #[arg(long)]
+        print: bool,
+        #[command(flatten)]
+        args: ReplArgs,
+    },
+    /// Solve puzzles: the built-in ones, those of a PGN file, or Lichess's CSV
+    Solve {
+        /// A PGN file, or Lichess's puzzle CSV [default: the built-in puzzles]
+        path: Option<PathBuf>,
+        /// Only puzzles with this theme, such as fork, pin or mateIn2
+        #[arg(long = "theme", value_name = "NAME", value_delimiter = ',')]
+        themes: Vec<String>,
+        /// Only puzzles that are rated so, such as 1200..1400 [default: near your level]
+        #[arg(long, value_name = "RANGE")]
+        rating: Option<Range<u16>>,
+        #[command(flatten)]
+        args: ReplArgs,
+    },
+    /// Rehearse what is due of a repertoire
+    Drill {
+        /// A PGN file or a folder [default: the last repertoire that you used]
+        path: Option<PathBuf>,
+        /// Whose repertoire it is [default: what its tags, names or lines suggest]
+        #[arg(long, value_name = "white|black")]
+        side: Option<Color>,
+        #[command(flatten)]
+        args: ReplArgs,
+    },
+}
+
 #[derive(Parser)]
 pub struct ReplArgs {
-    /// A PGN file or a database: the games to open or to start, or the puzzles or the lesson
-    path: Option<PathBuf>,
     /// A database from `plycheck index`, or a PGN file, for the explorer
     #[arg(long, value_name = "FILE", env = "PLYCHECK_DB")]
     db: Option<PathBuf>,
@@ -40,51 +105,44 @@ pub struct ReplArgs {
     engine: EngineChoice,
     #[command(flatten)]
     reading: Reading,
-    #[arg(skip)]
-    puzzles: PuzzleFilter,
 }
 
-#[derive(Args)]
-pub struct PuzzleArgs {
-    /// Only puzzles with this theme, such as fork, pin or mateIn2
-    #[arg(long = "theme", value_name = "NAME", value_delimiter = ',')]
-    themes: Vec<String>,
-    /// Only puzzles that are rated so, such as 1200..1400 [default: near your level]
-    #[arg(long, value_name = "RANGE")]
-    rating: Option<Range<u16>>,
-    #[command(flatten)]
-    repl: ReplArgs,
-}
-
-impl PuzzleArgs {
-    pub fn run(self, console: &mut Console) -> Result<Verdict, Failure> {
-        let puzzles = PuzzleFilter { themes: self.themes, rating: self.rating };
-        ReplArgs { puzzles, ..self.repl }.run(Overture::Puzzles, console)
-    }
-}
-
-/// What a REPL starts with.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Overture {
-    Board,
-    Browser,
-    Lesson,
-    Puzzles,
-}
-
-impl Overture {
-    fn command(self, path: Option<PathBuf>, puzzles: &PuzzleFilter) -> Option<Command> {
-        Some(match (self, path) {
-            (Overture::Lesson, None) => Command::Train(TrainCommand::Learn),
-            (Overture::Puzzles, None) => Command::Train(TrainCommand::Puzzles(puzzles.clone())),
-            (Overture::Lesson, Some(path)) => Command::Path(PathCommand::Learn(path)),
-            (Overture::Puzzles, Some(path)) => {
-                Command::Path(PathCommand::Puzzles(path, puzzles.clone()))
+impl ReplCommand {
+    /// Runs until the input ends or the user quits. `program` describes the program's commands.
+    pub fn run(
+        self,
+        program: fn() -> clap::Command,
+        out: &mut dyn Write,
+        console: &mut Console,
+    ) -> Result<Verdict, Failure> {
+        use Command::{Engine, Path, Train};
+        let serves = matches!(self, ReplCommand::Web { .. });
+        let (args, first) = match self {
+            ReplCommand::Repl { path, args } | ReplCommand::Web { path, args } => {
+                (args, path.map(|path| Path(PathCommand::LoadOrBegin(path))))
             }
-            (Overture::Board | Overture::Browser, path) => {
-                Command::Path(PathCommand::LoadOrBegin(path?))
+            ReplCommand::Play { level, side, args } => {
+                (args, Some(Engine(EngineCommand::Play(level, side))))
             }
-        })
+            ReplCommand::Learn { print: true, .. } => {
+                return Ok(out.write_all(LESSON.as_bytes()).map(|()| Verdict::Passed)?);
+            }
+            ReplCommand::Learn { path, args, .. } => {
+                let named = path.map(|path| Path(PathCommand::Learn(path)));
+                (args, named.or(Some(Train(TrainCommand::Learn))))
+            }
+            ReplCommand::Solve { path, themes, rating, args } => {
+                let filter = PuzzleFilter { themes, rating };
+                let named = path.map(|path| Path(PathCommand::Puzzles(path, filter.clone())));
+                (args, named.or(Some(Train(TrainCommand::Puzzles(filter)))))
+            }
+            ReplCommand::Drill { path, side, args } => {
+                let drill = RepertoireCommand { task: RepertoireTask::Drill, side };
+                let named = path.map(|path| Path(PathCommand::Repertoire(path, drill)));
+                (args, named.or(Some(Train(TrainCommand::Repertoire(drill)))))
+            }
+        };
+        args.run(first, serves, program, console)
     }
 }
 
@@ -99,8 +157,13 @@ pub fn state_folder() -> Option<PathBuf> {
 }
 
 impl ReplArgs {
-    /// Runs until the input ends or the user quits.
-    pub fn run(self, overture: Overture, console: &mut Console) -> Result<Verdict, Failure> {
+    fn run(
+        self,
+        first: Option<Command>,
+        serves: bool,
+        program: fn() -> clap::Command,
+        console: &mut Console,
+    ) -> Result<Verdict, Failure> {
         let editor = io::stdin().is_terminal().then(Editor::new).transpose()?;
         let interrupt = match editor {
             Some(_) => catch_interrupt(),
@@ -115,29 +178,29 @@ impl ReplArgs {
         });
         let mut start = |command| session.run(command, Consent::Unasked).map_err(fatal);
         self.db.map(|db| start(Command::Path(PathCommand::Database(db)))).transpose()?;
-        let greets =
-            editor.is_some() && overture.command(self.path.clone(), &self.puzzles).is_none();
-        let first = match overture.command(self.path, &self.puzzles) {
+        let greets = editor.is_some() && first.is_none();
+        let first = match first {
             Some(command) => start(command)?,
             None if greets => start(Command::Look(LookCommand::Board))?,
             None => Reply::default(),
         };
 
-        let mut dialogue = Dialogue::new(session, console, editor, self.port.unwrap_or(0));
-        if !dialogue.offer_recovery(matches!(overture, Overture::Board | Overture::Browser))? {
+        let offers_recovery = session.exercise().is_none();
+        let mut dialogue = Dialogue::new(session, console, editor, self.port.unwrap_or(0), program);
+        if !dialogue.offer_recovery(offers_recovery)? {
             dialogue.show(&first)?;
             if greets {
                 dialogue.greet()?;
             }
         }
-        if overture == Overture::Browser {
+        if serves {
             dialogue.serve()?;
         }
         if dialogue.editor.is_some() {
             return dialogue.converse().map(|()| Verdict::Passed);
         }
         // Started in the background, it has no input, and serves until it is killed.
-        while dialogue.follow_script()? != Flow::Quit && overture == Overture::Browser {
+        while dialogue.follow_script()? != Flow::Quit && serves {
             std::thread::park();
         }
         Ok(Verdict::passed_if(!dialogue.refused_any))

@@ -40,7 +40,7 @@ pub struct PuzzlesArgs {
     /// Only the chances that this player had
     #[arg(long, value_name = "NAME")]
     player: Option<Player>,
-    /// Attempt every move in the search for mates: a few more are found, in many times as long
+    /// Try every move in the search for mates: a few more are found, in many times as long
     #[arg(long)]
     thorough: bool,
     /// Keep only the puzzles that the engine confirms

@@ -60,6 +60,7 @@ impl Screen {
                 self.text(news)
                     + &self.hint("`tag Event NAME` and `pairing` head a game, and `save` adds it.")
             }
+            FileNews::TwoResults(..) => self.notice(with("; `result` sets both.")),
             FileNews::InEnglish(_) => self.hint(news),
             FileNews::ChangedOnBothSides(_) if !self.is_interactive => {
                 self.notice(with("; `reload` takes the file's version."))

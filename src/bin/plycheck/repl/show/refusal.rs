@@ -41,6 +41,7 @@ fn advice(refusal: &Refusal) -> &'static str {
         Refusal::NoFile => "; name one: `save game.pgn`",
         Refusal::WhichGame(_) => "; `game N` opens one of them",
         Refusal::NotPgn(_) => "; `export` writes that",
+        Refusal::IsDatabase(_) => "; `save FILE` and then `index FILE --db DATABASE` add one",
         Refusal::IsOpen(_) => "; `save` updates it",
         Refusal::NoList => "; `find` makes one",
         Refusal::NotPrepared => "; `prepare NAME` does that",
@@ -65,7 +66,7 @@ fn advice(refusal: &Refusal) -> &'static str {
             "; in a shell, `plycheck puzzles GAMES -o FILE` makes puzzles from games"
         }
         Refusal::NoRepertoire => ", as in `drill FILE` or `repertoire add FILE`",
-        Refusal::NothingToSkip => "; try `learn`, `puzzle` or `drill`",
+        Refusal::NothingToSkip => "; try `learn`, `solve` or `drill`",
         _ => "",
     }
 }

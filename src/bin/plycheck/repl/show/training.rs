@@ -100,7 +100,7 @@ impl Screen {
             }
             Judgement::Finished(score) => {
                 let onward = match score.kind {
-                    ExerciseKind::Lesson => "Now try `play easy`, or `puzzle`.",
+                    ExerciseKind::Lesson => "Now try `play easy`, or `solve`.",
                     ExerciseKind::Puzzles => "`new` starts a game.",
                     ExerciseKind::Drill => "`drill` goes through it again.",
                 };

@@ -69,7 +69,7 @@ impl ReviewArgs {
                 .try_for_each(|puzzle| writeln!(file.output, "{}", puzzle.game))?;
             file.commit()?;
             let (puzzles, path) = (count(report.puzzles.len(), "puzzle"), shown(path));
-            console.remark(&format!("Wrote {puzzles}; `plycheck puzzle {path}` serves them."));
+            console.remark(&format!("Wrote {puzzles}; `plycheck solve {path}` serves them."));
         }
         match self.format {
             AnswerFormat::Human => {
