@@ -263,10 +263,12 @@ fn a_database_is_listed_searched_and_never_saved_into() {
     let before = sandbox.bytes("a.db");
     let with_database = |script: &str| sandbox.feed(&["--db", "a.db"], script.replace(" / ", "\n"));
     with_database("e4 c5 / games / game 1 / next").prints(0, &["2 games", "Old – Z", "kept"]);
-    with_database("e4 c5 / games by date / top 1").prints(0, &["New – Z"]);
+    with_database("e4 c5 / games --sort date / top 1").prints(0, &["New – Z"]);
     with_database("filter year < 2010 / e4 / games").prints(0, &["1 game."]);
     with_database("e4 c5 Nf3 Nc6 / novelty").prints(0, &["2... Nc6 is new"]);
-    with_database("e4 / prepare Z / dossier z.pgn").prints(0, &["c5", "to z.pgn"]);
+    with_database("e4 / prepare --player Z --side black --years 2000.. -o z.pgn")
+        .prints(0, &["c5", "to z.pgn"]);
+    assert!(sandbox.read("z.pgn").contains("Nc3") && !sandbox.read("z.pgn").contains("Nf3"));
     with_database("find reaches(move(\"Nc3\")) / export b.pgn / game 3")
         .prints(0, &["Wrote 1 game", "2. Nc3"]);
     sandbox

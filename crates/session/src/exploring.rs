@@ -7,7 +7,6 @@ use plycheck_database::explorer::{
     Continuation, Exploration, Explorer, GameOrder, GamesReaching, ListedGame,
 };
 use plycheck_query::openings::{self, Opening};
-use plycheck_study::prepare::Preparation;
 
 use crate::reply::{Explored, Refusal, Reply};
 use crate::sheet::{FileStamp, Scoresheet};
@@ -24,8 +23,6 @@ pub(crate) struct Exploring {
     pub follows: bool,
     /// The named lines that were last found.
     pub openings: Vec<Opening>,
-    /// The last report on a player.
-    pub prepared: Option<Preparation>,
     pub list: Option<PositionList>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use plycheck_chess::{Color, Position};
 use plycheck_database::explorer::Continuation;
@@ -14,10 +14,9 @@ use plycheck_study::engine::{EngineLines, EngineSetup, Level};
 
 use crate::activity::Activity;
 use crate::analysing::{Analysing, AnalysisListener};
-use crate::command::{Command, Completer, Consent};
+use crate::command::{Completer, Consent};
 use crate::exploring::Exploring;
 use crate::reply::{Exercise, Question, Refusal, Reply, Standing};
-use crate::run;
 use crate::sheet::Scoresheet;
 use crate::shelf::{Collection, GameShelf};
 
@@ -67,30 +66,6 @@ impl Session {
             consent: Consent::Unasked,
             revision: 0,
         }
-    }
-
-    /// Carries out a command. A refused one leaves the game as it was; if the refusal is a
-    /// [`Question`], the command can be run again with the answer.
-    pub fn run(&mut self, command: Command, consent: Consent) -> Result<Reply, Refusal> {
-        self.settings.interrupt.store(false, Ordering::Relaxed);
-        self.consent = consent;
-        let before = *self.position();
-        let mut reply = run::command(self, command)?;
-        if *self.position() != before {
-            reply = reply.then(self.exploring.following(&self.sheet));
-        }
-        self.show_engine_the_board();
-        self.revision += 1;
-        Ok(reply)
-    }
-
-    /// Takes in what others have written to the open files. A front end calls it before each
-    /// command, and may do so at any time; it costs little while nothing has changed.
-    pub fn refresh(&mut self) -> Reply {
-        let reply = run::refresh(self);
-        self.show_engine_the_board();
-        self.revision += u64::from(!reply.parts.is_empty());
-        reply
     }
 
     /// Grows with every command that is not refused, so a front end can tell when to redraw.
@@ -210,12 +185,6 @@ impl Session {
     /// if the board has changed since the last call.
     pub fn wait_for_engine(&self) -> Reply {
         self.analysing.wait(&self.settings.interrupt)
-    }
-
-    /// In an exercise it would give the answer away, so there it rests.
-    fn show_engine_the_board(&mut self) {
-        let sheet = self.exercise().is_none().then_some(&self.sheet);
-        self.analysing.follow(sheet);
     }
 
     /// The explorer's moves at the cursor, commonest first. Without a database they are the named

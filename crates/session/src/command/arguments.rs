@@ -11,15 +11,13 @@ use plycheck_database::explorer::GameOrder;
 use plycheck_export::Target;
 use plycheck_pgn::grammar::token;
 
-use super::parse::{UsageError, split_word};
-use super::selection::parse_selection;
-use super::verbs::Verb;
+use super::selection::{parse_selection, selection_of};
+use super::usage::{Read, UsageError};
+use super::words::{bare_or_flagged, quoted_word, split_flags, split_word};
 use super::{
     Command, EditCommand, ExploreCommand, Exported, GameChoice, GamesCommand, GivenMove,
     LookCommand, Pairing, PathCommand, PlayerCommand, Score, StartingPoint, StepCommand,
 };
-
-pub(super) type Read<T = Command> = Result<T, UsageError>;
 
 /// A count, or a place in a list.
 pub(super) fn number(text: &str) -> Read<NonZeroUsize> {
@@ -67,34 +65,6 @@ fn unescaped(text: &str) -> String {
     plain
 }
 
-/// The text before the first flag, and each flag with the text up to the next. A flag is a word
-/// outside double quotes that starts with `--`, or `-o`, which stands for `--output`.
-pub(super) fn split_flags(text: &str) -> (&str, Vec<(&str, &str)>) {
-    let (mut starts, mut offset, mut is_quoted) = (Vec::new(), 0, false);
-    for word in text.split(' ') {
-        starts.extend((!is_quoted && (word.starts_with("--") || word == "-o")).then_some(offset));
-        is_quoted ^= word.matches('"').count() % 2 == 1;
-        offset += word.len() + 1;
-    }
-    starts.push(text.len());
-    let flags = starts.windows(2).map(|ends| {
-        let part = text[ends[0]..ends[1]].trim();
-        let (flag, value) = part.split_once([' ', '=']).unwrap_or((part, ""));
-        (if flag == "-o" { "--output" } else { flag }, value.trim())
-    });
-    (text[..starts[0]].trim(), flags.collect())
-}
-
-/// The argument of a command that has only this one, given with its flag or without.
-pub(super) fn bare_or_flagged<'a>(text: &'a str, name: &str) -> Read<&'a str> {
-    let (bare, flags) = split_flags(text);
-    match flags[..] {
-        [] => Ok(bare),
-        [(flag, value)] if flag == name && bare.is_empty() => Ok(value),
-        [.., (flag, _)] => Err(UsageError::UnknownFlag(flag.to_owned())),
-    }
-}
-
 /// A command of the program, with its arguments parted as a shell would.
 pub(super) fn program(name: &str, mut text: &str) -> Read {
     let mut words = vec![name.to_owned()];
@@ -105,14 +75,6 @@ pub(super) fn program(name: &str, mut text: &str) -> Read {
         text = rest;
     }
     Ok(Command::Program(words))
-}
-
-pub(super) fn help(name: &str) -> Read {
-    let verb = |name: &str| {
-        let found = Verb::named(name).or_else(|| Verb::nearest(name));
-        found.ok_or_else(|| UsageError::NoSuchCommand(name.to_owned()))
-    };
-    Ok(Command::Help(optional(name, verb)?))
 }
 
 pub(super) fn goto(text: &str) -> Read {
@@ -202,14 +164,28 @@ pub(super) fn explore(text: &str) -> Read {
     }))
 }
 
-/// A name, and perhaps `with` or `as` and the player's colour.
-pub(super) fn prepare(text: &str) -> Read {
+/// The shell's flags. `NAME with COLOUR` is short for `--player NAME --side COLOUR`.
+pub(super) fn prepare(text: &str, language: Language) -> Read {
+    let (bare, flags) = split_flags(text);
     let with_side = |joint| {
-        let (name, side) = text.rsplit_once(joint)?;
-        Some((name, Some(str::trim(side).parse::<Color>().ok()?)))
+        let (name, side) = bare.rsplit_once(joint)?;
+        side.trim().parse::<Color>().is_ok().then_some((name, side.trim()))
     };
-    let (name, side) = [" with ", " as "].into_iter().find_map(with_side).unwrap_or((text, None));
-    Ok(Command::Explore(ExploreCommand::Prepare(value(name.trim().trim_matches('"'))?, side)))
+    let (name, side) = [" with ", " as "].into_iter().find_map(with_side).unwrap_or((bare, ""));
+    let short = [("--player", name.trim()), ("--side", side)].into_iter();
+    let (mut criteria, mut output) = (Vec::new(), None);
+    for (flag, given) in short.filter(|(_, given)| !given.is_empty()).chain(flags) {
+        let unquoted = ['"', '\''].iter().find_map(|&it| given.strip_prefix(it)?.strip_suffix(it));
+        match flag {
+            "--output" if !given.is_empty() => output = Some(path(given)),
+            _ => criteria.push((flag.trim_start_matches('-'), unquoted.unwrap_or(given))),
+        }
+    }
+    let selection = selection_of(criteria, language)?;
+    Ok(match output {
+        Some(file) => Command::Path(PathCommand::Prepare(selection, file)),
+        None => Command::Explore(ExploreCommand::Prepare(selection)),
+    })
 }
 
 pub(super) fn filter(text: &str, language: Language) -> Read {
@@ -223,15 +199,18 @@ pub(super) fn find(text: &str, language: Language) -> Read {
 
 pub(super) fn games(text: &str, language: Language) -> Read {
     // Brackets stand in names too.
-    let is_selection = text.starts_with("--") || text.contains(['=', '<', '>', '~']);
+    let is_sorted = text.trim_start_matches("here ").starts_with("--sort");
+    let is_selection =
+        !is_sorted && (text.starts_with("--") || text.contains(['=', '<', '>', '~']));
     if is_selection || (text.contains('(') && parse_selection(text, language).is_ok()) {
         return find(text, language);
     }
     let words: Vec<&str> = text.split_whitespace().collect();
     Ok(Command::Games(match words.strip_prefix(&["here"]).unwrap_or(&words) {
         [] if !words.is_empty() => GamesCommand::Here(GameOrder::Rating),
-        ["by", "rating"] => GamesCommand::Here(GameOrder::Rating),
-        ["by", "date"] => GamesCommand::Here(GameOrder::Date),
+        ["by" | "--sort", "rating"] | ["--sort=rating"] => GamesCommand::Here(GameOrder::Rating),
+        ["by" | "--sort", "date"] | ["--sort=date"] => GamesCommand::Here(GameOrder::Date),
+        _ if is_sorted => return Err(UsageError::not(text, "`--sort rating` or `--sort date`")),
         _ => GamesCommand::List(text.to_owned()),
     }))
 }
@@ -336,13 +315,6 @@ mod tests {
             assert_eq!(*read, Pairing { round, board, players, score });
         }
         assert!(pairing("3 White, A. 1-0").is_err());
-    }
-
-    #[test]
-    fn flags_are_found_outside_quotes() {
-        let flags = vec![("--to", "csv"), ("--output", "\"a --b.csv\"")];
-        assert_eq!(split_flags("my games --to=csv -o \"a --b.csv\""), ("my games", flags));
-        assert_eq!(split_flags(""), ("", Vec::new()));
     }
 
     #[test]

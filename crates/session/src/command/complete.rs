@@ -7,8 +7,8 @@ use plycheck_chess::{Position, Role};
 use plycheck_pgn::game::Game;
 use plycheck_query::matching::fold;
 
-use super::parse::split_word;
 use super::verbs::{Takes, Verb};
+use super::words::split_word;
 
 /// Completes lines in one position. It is a copy, so the session is free while a line is typed.
 #[derive(Clone, Debug, Default)]

@@ -7,7 +7,9 @@ mod score;
 mod selection;
 mod statements;
 mod training;
+mod usage;
 mod verbs;
+mod words;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -19,18 +21,17 @@ use plycheck_export::Target;
 use plycheck_pgn::game::NodeId;
 use plycheck_pgn::grammar::Encoding;
 use plycheck_query::Selection;
-use plycheck_query::matching::Player;
 use plycheck_study::engine::EngineOption;
 use plycheck_study::puzzles::PuzzleFilter;
 
 pub use complete::{Completer, Completion};
-pub use parse::UsageError;
-pub(crate) use parse::is_fen;
 pub use score::Score;
 pub use selection::parse_selection;
 pub use statements::Statements;
 pub use training::{EngineCommand, RepertoireCommand, RepertoireTask, TrainCommand};
+pub use usage::UsageError;
 pub use verbs::Verb;
+pub(crate) use words::is_fen;
 
 /// One thing to do. The variant says what it may touch: see [`Command::access`].
 #[derive(Clone, Debug)]
@@ -335,8 +336,8 @@ pub enum ExploreCommand {
     FindOpening(String),
     /// Puts another of those on the board.
     PickOpening(NonZeroUsize),
-    /// Reports on a player's openings.
-    Prepare(Player, Option<Color>),
+    /// Reports on the openings of the one player whom these games have, under the filter.
+    Prepare(Selection),
     /// Finds where the game leaves the database.
     Novelty,
 }
@@ -365,8 +366,8 @@ pub enum PathCommand {
     Append(PathBuf),
     /// Writes games in this format, or in the one that the extension names.
     Export(Exported, Option<Target>, PathBuf),
-    /// Writes the last report on a player as PGN.
-    Dossier(PathBuf),
+    /// Does [`ExploreCommand::Prepare`], and writes the report's lines and games as PGN.
+    Prepare(Selection, PathBuf),
     /// Explores a database or a PGN file from now on.
     Database(PathBuf),
     /// Follows a lesson.

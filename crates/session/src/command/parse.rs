@@ -1,51 +1,11 @@
 //! From a line to a command.
 
-use plycheck_chess::notation::{FenError, Language};
-use plycheck_query::QueryError;
+use plycheck_chess::notation::Language;
 
+use super::usage::UsageError;
 use super::verbs::{Takes, Verb};
+use super::words::{is_fen, split_word};
 use super::{Command, Consent, EnterCommand};
-
-/// Why a line is no command.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum UsageError {
-    /// An argument is missing, or there is one too many.
-    #[error("usage: {}\nfor example: {}", .0.usage(), .0.example)]
-    Shape(&'static Verb),
-    /// An argument is not the kind of thing that belongs there.
-    #[error("`{text}` is not {expected}")]
-    Argument {
-        /// What was typed.
-        text: String,
-        /// What belongs there.
-        expected: &'static str,
-    },
-    /// `help` was asked about a word that is near no command.
-    #[error("there is no command `{0}`; `help` lists them")]
-    NoSuchCommand(String),
-    /// The command has no such flag.
-    #[error("`{0}` is not a flag of this command")]
-    UnknownFlag(String),
-    /// A quotation mark has no partner.
-    #[error("a quote is not closed")]
-    OpenQuote,
-    /// A square, side, language, name or range cannot be read.
-    #[error("{0}")]
-    Value(String),
-    /// A query has a mistake.
-    #[error(transparent)]
-    Query(#[from] QueryError),
-    /// A position cannot be read.
-    #[error("{}", .0.sentence())]
-    Fen(#[from] FenError),
-}
-
-impl UsageError {
-    pub(super) fn not(text: &str, expected: &'static str) -> UsageError {
-        UsageError::Argument { text: text.to_owned(), expected }
-    }
-}
 
 impl Command {
     /// Reads a command, moves or a whole game, and the `--force` that may go with it. Moves in a
@@ -74,16 +34,6 @@ fn moves_or_game(text: &str) -> Command {
     } else {
         Command::Enter(EnterCommand::Line(text.to_owned()))
     }
-}
-
-/// Whether the text opens like a FEN. `1/2-1/2` has only two slashes.
-pub(crate) fn is_fen(text: &str) -> bool {
-    text.starts_with(char::is_alphanumeric) && split_word(text).0.matches('/').count() > 2
-}
-
-pub(super) fn split_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace)
-        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
 /// The text without a `--force` at either end, and the answer that it stands for.

@@ -1,9 +1,10 @@
-//! Reads the games that `filter`, `find` and `games` are about.
+//! Reads the games that `filter`, `find`, `games` and `prepare` are about.
 
 use plycheck_chess::notation::Language;
 use plycheck_query::{Selection, SelectionErrorKind};
 
-use super::parse::{UsageError, split_word};
+use super::usage::UsageError;
+use super::words::quoted_word;
 
 /// The shell's selecting flags, and then a query as the rest of the line.
 pub fn parse_selection(mut text: &str, language: Language) -> Result<Selection, UsageError> {
@@ -19,17 +20,16 @@ pub fn parse_selection(mut text: &str, language: Language) -> Result<Selection, 
         criteria.push((name, value));
     }
     criteria.extend((!text.is_empty()).then_some(("where", text)));
+    selection_of(criteria, language)
+}
+
+/// From the names of flags, without their dashes, and their values.
+pub(super) fn selection_of(
+    criteria: Vec<(&str, &str)>,
+    language: Language,
+) -> Result<Selection, UsageError> {
     Selection::parse(criteria, language).map_err(|error| match error.kind {
         SelectionErrorKind::Query(error) => error.into(),
         kind => UsageError::Value(format!("--{}: {kind}", error.criterion)),
     })
-}
-
-/// The first word, or all that stands between two quotation marks, and the rest.
-fn quoted_word(text: &str) -> Result<(&str, &str), UsageError> {
-    let Some(mark) = text.chars().next().filter(|first| matches!(first, '"' | '\'')) else {
-        return Ok(split_word(text));
-    };
-    let (word, rest) = text[1..].split_once(mark).ok_or(UsageError::OpenQuote)?;
-    Ok((word, rest.trim_start()))
 }

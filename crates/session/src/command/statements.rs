@@ -1,7 +1,7 @@
 //! Joins the lines of a pasted game, which arrive one at a time.
 
-use super::parse::split_word;
 use super::verbs::Verb;
+use super::words::split_word;
 use plycheck_chess::notation::Language;
 use plycheck_pgn::finding::Span;
 use plycheck_pgn::grammar::{Event, Fault, Parser, Visitor};

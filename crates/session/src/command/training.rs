@@ -7,8 +7,9 @@ use plycheck_chess::Color;
 use plycheck_study::engine::{Level, Limit};
 use plycheck_study::puzzles::{MINED_THEMES, PuzzleFilter, same_theme};
 
-use super::arguments::{Read, bare_or_flagged, number, optional, path, split_flags, value};
-use super::parse::{UsageError, split_word};
+use super::arguments::{number, optional, path, value};
+use super::usage::{Read, UsageError};
+use super::words::{bare_or_flagged, split_flags, split_word};
 use super::{Command, PathCommand};
 
 /// Works with an engine.

@@ -2,11 +2,9 @@
 
 use plycheck_chess::notation::Language;
 
-use super::arguments::{
-    self as read, Read, given_move, number, number_or_one, optional, path, value,
-};
-use super::parse::UsageError;
+use super::arguments::{self as read, given_move, number, number_or_one, optional, path, value};
 use super::training;
+use super::usage::{Read, UsageError};
 use super::{
     Command, EditCommand as Edit, EngineCommand as Engine, EnterCommand as Enter,
     ExploreCommand as Explore, GamesCommand as Games, LookCommand as Look, PathCommand as Path,
@@ -142,11 +140,19 @@ impl Verb {
             _ => self.takes != Takes::Nothing,
         };
         match self.reader {
-            _ if !fits => Err(UsageError::Shape(self)),
+            _ if !fits => Err(UsageError::Shape { usage: self.usage(), example: self.example }),
             ArgumentReader::Plain(read) => read(argument),
             ArgumentReader::InLanguage(read) => read(argument, language),
         }
     }
+}
+
+fn help(name: &str) -> Read {
+    let verb = |name: &str| {
+        let found = Verb::named(name).or_else(|| Verb::nearest(name));
+        found.ok_or_else(|| UsageError::NoSuchCommand(name.to_owned()))
+    };
+    Ok(Command::Help(optional(name, verb)?))
 }
 
 #[rustfmt::skip]
@@ -271,11 +277,8 @@ const OPENINGS: &[Verb] = &[
         .may_take(NUMBER, "[[--plies] N]", "tree 6"),
     verb("opening", "Name this opening, or find lines by name or code and put one on the board", read::opening)
         .may_take(NUMBER, "[NAME]", "opening najdorf"),
-    verb("prepare", "Report on a player's openings from the position on the board", read::prepare)
-        .needs(Takes::Player, "NAME [with COLOUR]", "prepare Anand with black"),
-    verb("dossier", "Write the lines and games of the last `prepare` as PGN",
-        |text| Ok(Command::Path(Path::Dossier(path(text)))))
-        .needs(Takes::Path, "FILE", "dossier anand.pgn"),
+    querying("prepare", "Report on a player's openings from the position on the board; -o also writes its lines and games as PGN", read::prepare)
+        .needs(Takes::Player, "[--player] NAME [--side COLOUR] [--FLAG VALUE]… [-o FILE]", "prepare Anand --side black -o anand.pgn"),
     verb("novelty", "Go to where this game leaves the database",
         |_| Ok(Command::Explore(Explore::Novelty))),
 ];
@@ -328,7 +331,7 @@ const FILES: &[Verb] = &[
         |text| Ok(Command::Path(Path::Load(path(text)))))
         .needs(Takes::Path, "FILE", "load round3.pgn"),
     querying("games", "List the file's games, or those with some words in their tags, or as `find` does; or the database's in this position", read::games)
-        .may_take(Takes::Player, "[TEXT | here | by rating | by date]", "games carlsen 2019"),
+        .may_take(Takes::Player, "[TEXT | here | --sort rating|date]", "games carlsen 2019"),
     querying("find", "List the games that meet a query, or that reach this position", read::find)
         .may_take(Takes::Selection, "[--FLAG VALUE]… [QUERY]", "find player(\"Giri\") and reaches(on(\"Nd5\"))"),
     verb("more", "Show the next page of the list of games", |_| Ok(Command::Games(Games::More))),
@@ -371,7 +374,7 @@ const GENERAL: &[Verb] = &[
         |text| Ok(Command::Player(Player::Language(value(text)?))))
         .needs(NUMBER, "CODE", "language de"),
     verb("web", "Serve this game to a browser on this machine", |_| Ok(Command::Serve)),
-    verb("help", "List the commands, or explain one", read::help)
+    verb("help", "List the commands, or explain one", help)
         .may_take(Takes::Verb, "[COMMAND]", "help claim").or(&["?"]),
     verb("quit", "Leave; so does Ctrl-D", |_| Ok(Command::Quit)).or(&["q", "exit"]),
 ];

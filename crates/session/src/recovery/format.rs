@@ -4,7 +4,7 @@
 //! format. In format 1 the second is the cursor's route; in format 2 it is a JSON object.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use plycheck_chess::Color;
 use plycheck_pgn::check::{Options, Verifier};
@@ -19,11 +19,15 @@ use crate::sheet::{Fingerprint, Home, Scoresheet};
 const HEADING: &str = "% plycheck recovery ";
 const VERSION: u32 = 2;
 
-/// Why a recovery file cannot be used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum FormatFault {
-    Newer,
-    Damaged,
+/// A recovery file that cannot be used, and is left as it is.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unrecoverable {
+    /// Its format is a later one.
+    #[error("{} is from a newer plycheck and is left as it is.", .0.display())]
+    Newer(PathBuf),
+    /// It is cut short, altered or unreadable.
+    #[error("The recovery file {} is damaged. What is left of its game is PGN.", .0.display())]
+    Damaged(PathBuf),
 }
 
 /// An unsaved game, and what the session knew about it.
@@ -84,14 +88,15 @@ pub(super) fn write(sheet: &Scoresheet, opponent: Option<(Level, Color)>) -> Str
     format!("{HEADING}{VERSION}\n% {circumstances}\n{pgn}")
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<KeptGame, FormatFault> {
+pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<KeptGame, Unrecoverable> {
+    let damaged = || Unrecoverable::Damaged(path.to_owned());
     let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let version =
         str::from_utf8(first_line).ok().and_then(|line| line.strip_prefix(HEADING)?.parse().ok());
     match version {
-        Some(version @ 1..=VERSION) => read_known(bytes, version).ok_or(FormatFault::Damaged),
-        Some(1..) => Err(FormatFault::Newer),
-        _ => Err(FormatFault::Damaged),
+        Some(version @ 1..=VERSION) => read_known(bytes, version).ok_or_else(damaged),
+        Some(1..) => Err(Unrecoverable::Newer(path.to_owned())),
+        _ => Err(damaged()),
     }
 }
 

@@ -18,7 +18,8 @@ use crate::reply::{News, Reply};
 use crate::run::let_opponent_answer;
 use crate::session::Session;
 use crate::shelf::{Collection, GameShelf};
-use format::{FormatFault, KeptGame};
+use format::KeptGame;
+pub use format::Unrecoverable;
 
 /// One session's recovery file.
 pub struct Recovery {
@@ -32,17 +33,6 @@ pub struct Recovery {
 pub struct Orphan {
     file: Recovery,
     game: KeptGame,
-}
-
-/// A recovery file that cannot be used, and is left as it is.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unrecoverable {
-    /// Its format is a later one.
-    #[error("{} is from a newer plycheck and is left as it is.", .0.display())]
-    Newer(PathBuf),
-    /// It is cut short, altered or unreadable.
-    #[error("The recovery file {} is damaged. What is left of its game is PGN.", .0.display())]
-    Damaged(PathBuf),
 }
 
 /// Takes the lock beside `path`, unless a running session has it.
@@ -99,16 +89,17 @@ impl Recovery {
         paths.sort_by_cached_key(|path| {
             std::cmp::Reverse(path.metadata().and_then(|metadata| metadata.modified()).ok())
         });
-        let open = |path: PathBuf| {
-            let lock = Some(lock(&path).ok()?);
-            // Its session may have ended properly since the folder was read.
-            let bytes = fs::read(&path).ok().or_else(|| path.exists().then(Vec::new))?;
-            Some(match format::read(&bytes) {
-                Ok(game) => Ok(Orphan { file: Recovery { path, lock, kept: String::new() }, game }),
-                Err(FormatFault::Newer) => Err(Unrecoverable::Newer(path)),
-                Err(FormatFault::Damaged) => Err(Unrecoverable::Damaged(path)),
-            })
-        };
+        let open =
+            |path: PathBuf| {
+                let lock = Some(lock(&path).ok()?);
+                // Its session may have ended properly since the folder was read.
+                let bytes = fs::read(&path).ok().or_else(|| path.exists().then(Vec::new))?;
+                let game = format::read(&path, &bytes);
+                Some(game.map(|game| Orphan {
+                    file: Recovery { path, lock, kept: String::new() },
+                    game,
+                }))
+            };
         paths.into_iter().filter_map(open).collect()
     }
 }

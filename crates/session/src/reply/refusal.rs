@@ -203,9 +203,9 @@ pub enum Refusal {
     /// No games have been listed.
     #[error("there is no list of games to write")]
     NoList,
-    /// No player has been reported on.
-    #[error("no player has been prepared for")]
-    NotPrepared,
+    /// A report is about one player, and none or several were named.
+    #[error("name one player")]
+    NoPlayer,
     /// The session has no painter.
     #[error("this session cannot draw pictures")]
     NoPainter,

@@ -53,16 +53,7 @@ pub(super) fn run(session: &mut Session, command: ExploreCommand) -> Ran {
             let opening = *exploring.openings.get(number.get() - 1).ok_or(Refusal::NoSuchLine)?;
             return set_up(session, opening);
         }
-        ExploreCommand::Prepare(player, side) => {
-            sheet.require_position()?;
-            let line = sheet.game.line_to(sheet.cursor);
-            let (explorer, selection) = (&exploring.explorer, exploring.explorer.selection());
-            let query = selection.query.for_player(&player, side.or(explorer.side()));
-            let theirs = explorer.narrowed(Selection { query, ..selection.clone() })?;
-            let report = Preparation::of(&theirs, &player, &line)?;
-            exploring.offer(&line.end, report.recent_games());
-            Explored::Player(exploring.prepared.insert(report).clone())
-        }
+        ExploreCommand::Prepare(games) => Explored::Player(prepare(session, games)?),
         ExploreCommand::Novelty => {
             let novelty = Novelty::of(&mut exploring.explorer, &sheet.game)?;
             sheet.go_to_ply(novelty.ply);
@@ -72,6 +63,19 @@ pub(super) fn run(session: &mut Session, command: ExploreCommand) -> Ran {
         }
     };
     Ok(Reply::of(found))
+}
+
+pub(super) fn prepare(session: &mut Session, games: Selection) -> Result<Preparation, Refusal> {
+    let Session { sheet, exploring, .. } = session;
+    sheet.require_position()?;
+    let (player, side) = games.query.player().ok_or(Refusal::NoPlayer)?;
+    let (line, filter) = (sheet.game.line_to(sheet.cursor), exploring.explorer.selection());
+    let query = filter.query.for_player(player, side.or(exploring.explorer.side()));
+    let (query, limit) = (query.and(games.query.clone()), games.limit.or(filter.limit));
+    let theirs = exploring.explorer.narrowed(Selection { query, limit, ..filter.clone() })?;
+    let report = Preparation::of(&theirs, player, &line)?;
+    exploring.offer(&line.end, report.recent_games());
+    Ok(report)
 }
 
 pub(super) fn use_database(session: &mut Session, path: &Path) -> Ran {

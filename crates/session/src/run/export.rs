@@ -6,14 +6,15 @@ use std::path::Path;
 use plycheck_export::{self, DrawnGame, Export, Painter, Target};
 use plycheck_io::{Notices, replace_file};
 use plycheck_pgn::game::Game;
+use plycheck_query::Selection;
 
 use super::Ran;
 use super::save::confirm_replacing;
 use crate::command::Exported;
-use crate::reply::{FileNews, Refusal, Reply, ReplyPart};
+use crate::reply::{Explored, FileNews, Refusal, Reply, ReplyPart};
 use crate::session::Session;
 use crate::sheet::is_same_file;
-use crate::shelf::GameShelf;
+use crate::shelf::{GameShelf, require_pgn_name};
 
 pub(super) fn print(session: &Session, format: Target) -> Ran {
     if format.is_picture() {
@@ -44,13 +45,15 @@ pub(super) fn to_file(
     Ok(Reply::of(FileNews::Wrote(path.to_owned())))
 }
 
-pub(super) fn dossier(session: &mut Session, path: &Path) -> Ran {
-    let report = session.exploring.prepared.as_ref().ok_or(Refusal::NotPrepared)?;
-    let games = report.to_games(&mut session.exploring.explorer)?;
+pub(super) fn preparation(session: &mut Session, games: Selection, path: &Path) -> Ran {
+    require_pgn_name(path)?;
     require_free(session, path)?;
+    let report = super::explore::prepare(session, games)?;
+    let games = report.to_games(&mut session.exploring.explorer)?;
     let texts: Vec<String> = games.iter().map(Game::to_string).collect();
     replace_file(path, texts.join("\n").as_bytes())?;
-    Ok(Reply::of(FileNews::WroteGames(games.len() as u64, path.to_owned())))
+    let written = FileNews::WroteGames(games.len() as u64, path.to_owned());
+    Ok(Reply::of(Explored::Player(report)).and(written))
 }
 
 fn require_free(session: &Session, path: &Path) -> Result<(), Refusal> {

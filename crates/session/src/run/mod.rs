@@ -15,15 +15,48 @@ mod save;
 mod step;
 mod train;
 
-use crate::command::{Command, PathCommand};
+use std::sync::atomic::Ordering;
+
+use crate::command::{Command, Consent, PathCommand, TrainCommand};
 use crate::reply::{FrontEndRequest, Refusal, Reply, ReplyPart};
 use crate::session::Session;
 pub(crate) use engine::let_opponent_answer;
-pub(crate) use refresh::refresh;
 
 type Ran = Result<Reply, Refusal>;
 
-pub(crate) fn command(session: &mut Session, command: Command) -> Ran {
+impl Session {
+    /// Carries out a command. A refused one leaves the game as it was; if the refusal is a
+    /// [`Question`](crate::Question), the command can be run again with the answer.
+    pub fn run(&mut self, command: Command, consent: Consent) -> Result<Reply, Refusal> {
+        self.settings.interrupt.store(false, Ordering::Relaxed);
+        self.consent = consent;
+        let before = *self.position();
+        let mut reply = dispatch(self, command)?;
+        if *self.position() != before {
+            reply = reply.then(self.exploring.following(&self.sheet));
+        }
+        self.show_engine_the_board();
+        self.revision += 1;
+        Ok(reply)
+    }
+
+    /// Takes in what others have written to the open files. A front end calls it before each
+    /// command, and may do so at any time; it costs little while nothing has changed.
+    pub fn refresh(&mut self) -> Reply {
+        let reply = refresh::refresh(self);
+        self.show_engine_the_board();
+        self.revision += u64::from(!reply.parts.is_empty());
+        reply
+    }
+
+    /// In an exercise it would give the answer away, so there it rests.
+    fn show_engine_the_board(&mut self) {
+        let sheet = self.exercise().is_none().then_some(&self.sheet);
+        self.analysing.follow(sheet);
+    }
+}
+
+fn dispatch(session: &mut Session, command: Command) -> Ran {
     let leaves_list = matches!(
         command,
         Command::Enter(_) | Command::Edit(_) | Command::Player(_) | Command::Train(_)
@@ -42,13 +75,26 @@ pub(crate) fn command(session: &mut Session, command: Command) -> Ran {
         Command::Games(command) => games::run(session, command)?,
         Command::Explore(command) => explore::run(session, command)?,
         Command::Engine(command) => engine::run(session, command)?,
-        Command::Train(command) => train::run(session, command)?,
+        Command::Train(command) => training(session, command)?,
         Command::Path(command) => with_path(session, command)?,
     };
     if let Some(list) = session.shelf.list.as_mut().filter(|_| leaves_list) {
         list.is_latest = false;
     }
     Ok(reply)
+}
+
+fn training(session: &mut Session, command: TrainCommand) -> Ran {
+    let open = session.shelf.require().map(|open| open.path().to_owned());
+    match command {
+        TrainCommand::Learn => train::first_lesson(session),
+        TrainCommand::Puzzles(filter) => train::puzzles(session, None, &filter),
+        TrainCommand::OpenPuzzles => train::puzzles(session, Some(&open?), &Default::default()),
+        TrainCommand::OpenRepertoire(command) => repertoire::run(session, Some(open?), command),
+        TrainCommand::Repertoire(command) => repertoire::run(session, None, command),
+        TrainCommand::Skip => train::skip(session),
+        TrainCommand::Stop => train::stop(session),
+    }
 }
 
 fn with_path(session: &mut Session, command: PathCommand) -> Ran {
@@ -58,7 +104,7 @@ fn with_path(session: &mut Session, command: PathCommand) -> Ran {
         PathCommand::Save(path) => save::save(session, &path),
         PathCommand::Append(path) => save::append(session, &path),
         PathCommand::Export(what, format, path) => export::to_file(session, what, format, &path),
-        PathCommand::Dossier(path) => export::dossier(session, &path),
+        PathCommand::Prepare(games, path) => export::preparation(session, games, &path),
         PathCommand::Database(path) => explore::use_database(session, &path),
         PathCommand::Learn(path) => train::lesson(session, &path),
         PathCommand::Puzzles(path, filter) => train::puzzles(session, Some(&path), &filter),

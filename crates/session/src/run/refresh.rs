@@ -10,7 +10,7 @@ use crate::sheet::{FileStamp, Home, Scoresheet};
 use crate::shelf::{Collection, GameFile, Whereabouts};
 
 /// A file that cannot be read just now may be half written, so what is known of it stays.
-pub(crate) fn refresh(session: &mut Session) -> Reply {
+pub(super) fn refresh(session: &mut Session) -> Reply {
     session.exploring.refresh();
     let recounted = refresh_collection(session);
     let reply = refresh_game(session).unwrap_or_default();

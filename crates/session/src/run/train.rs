@@ -7,34 +7,25 @@ use plycheck_io::{Notice, Notices};
 use plycheck_study::puzzles::PuzzleFilter;
 use plycheck_study::training::{ExerciseSession, ProgressStore, PuzzleSet};
 
-use super::{Ran, repertoire};
+use super::Ran;
 use crate::activity::{Activity, CourseRun, Desk, Training};
-use crate::command::TrainCommand;
 use crate::reply::{Judgement, News, Refusal, Reply};
 use crate::session::{Session, Settings};
 use crate::shelf::require_named_file;
 
-pub(super) fn run(session: &mut Session, command: TrainCommand) -> Ran {
-    match command {
-        TrainCommand::Learn => begin(session, CourseRun::new(ExerciseSession::first_lesson())),
-        TrainCommand::Puzzles(filter) => puzzles(session, None, &filter),
-        TrainCommand::OpenPuzzles => {
-            let path = session.shelf.require()?.path().to_owned();
-            puzzles(session, Some(&path), &PuzzleFilter::default())
-        }
-        TrainCommand::OpenRepertoire(command) => {
-            let path = session.shelf.require()?.path().to_owned();
-            repertoire::run(session, Some(path), command)
-        }
-        TrainCommand::Repertoire(command) => repertoire::run(session, None, command),
-        TrainCommand::Skip => {
-            step(session, |training, desk| training.skip(desk)).ok_or(Refusal::NothingToSkip)
-        }
-        TrainCommand::Stop => Ok(match session.activity.take().ok_or(Refusal::NothingToStop)? {
-            Activity::Playing(..) => Reply::of(News::StoppedPlaying),
-            Activity::Training(training) => Reply::of(Judgement::Stopped(training.score())),
-        }),
-    }
+pub(super) fn first_lesson(session: &mut Session) -> Ran {
+    begin(session, CourseRun::new(ExerciseSession::first_lesson()))
+}
+
+pub(super) fn skip(session: &mut Session) -> Ran {
+    step(session, |training, desk| training.skip(desk)).ok_or(Refusal::NothingToSkip)
+}
+
+pub(super) fn stop(session: &mut Session) -> Ran {
+    Ok(match session.activity.take().ok_or(Refusal::NothingToStop)? {
+        Activity::Playing(..) => Reply::of(News::StoppedPlaying),
+        Activity::Training(training) => Reply::of(Judgement::Stopped(training.score())),
+    })
 }
 
 /// Reads a file of exercises. If that fails, what came up on the way is the better cause.

@@ -12,7 +12,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use clap::{Parser, Subcommand};
+use clap::{Args, Subcommand};
 use plycheck_chess::Color;
 use plycheck_query::matching::Range;
 use plycheck_session::{
@@ -93,7 +93,7 @@ pub enum ReplCommand {
     },
 }
 
-#[derive(Parser)]
+#[derive(Args)]
 pub struct ReplArgs {
     /// A database from `plycheck index`, or a PGN file, for the explorer
     #[arg(long, value_name = "FILE", env = "PLYCHECK_DB")]

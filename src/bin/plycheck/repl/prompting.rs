@@ -1,15 +1,47 @@
-//! Talking to a person: the prompt, and the keys that step through the game.
+//! Talking to a person: the offer of a recovered game, the prompt, and the keys that step through the game.
 
 use std::io::{self, Write};
 
-use plycheck_session::{Command, Consent, Session, Statements, StepCommand};
+use plycheck_pgn::grammar::printable;
+use plycheck_session::{Command, Consent, Recovery, Session, Statements, StepCommand};
 
 use super::dialogue::{Dialogue, Flow};
 use super::editor::Keyed;
-use super::locked;
+use super::{locked, state_folder};
 use crate::failure::Failure;
 
 impl Dialogue<'_> {
+    /// Offers the games that earlier REPLs left unsaved, and says whether one was taken.
+    pub fn offer_recovery(&mut self, wanted: bool) -> Result<bool, Failure> {
+        let (Some(editor), Some(folder)) = (&mut self.editor, state_folder()) else {
+            return Ok(false);
+        };
+        let folder = folder.join("recovery");
+        self.keeper.set(Recovery::new(&folder));
+        let orphans = if wanted { Recovery::orphans(&folder) } else { Vec::new() };
+        let (mut usable, mut restored) = (Vec::new(), None);
+        for orphan in orphans {
+            match orphan {
+                Ok(orphan) => usable.push(orphan),
+                Err(error) => self.console.remark(&printable(&error.to_string())),
+            }
+        }
+        for orphan in usable {
+            let question = format!("An unsaved game was left behind ({orphan}). Restore it?");
+            if editor.ask(&printable(&question), true)? {
+                restored = Some(orphan);
+                break;
+            } else if editor.ask("Delete it for good?", false)? {
+                orphan.discard();
+            }
+        }
+        let Some(orphan) = restored else { return Ok(false) };
+        let (recovery, reply) = orphan.restore(&mut locked(&self.session));
+        self.keeper.set(recovery);
+        self.show(&reply)?;
+        Ok(true)
+    }
+
     /// Reads and runs lines until the user quits.
     pub fn converse(&mut self) -> Result<(), Failure> {
         let mut statements = Statements::default();

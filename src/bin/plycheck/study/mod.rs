@@ -52,7 +52,7 @@ pub struct EngineChoice {
     #[arg(long, value_name = "PATH", env = "PLYCHECK_ENGINE")]
     engine: Option<PathBuf>,
     /// Sets a UCI option, such as Hash=256, Threads=4, MultiPV=5 or SyzygyPath=FOLDER
-    #[arg(long = "option", visible_alias = "engine-option", value_name = "NAME=VALUE")]
+    #[arg(long = "option", value_name = "NAME=VALUE")]
     options: Vec<EngineOption>,
     /// How long the engine may take to start [default: 8]
     #[arg(long, value_name = "SECONDS", value_parser = duration)]

@@ -63,12 +63,10 @@ impl Screen {
                 show::opening_list(found, MOST_OPENINGS, theme)
                     + &self.hint("The first is on the board; `opening N` picks another.")
             }
-            Explored::Player(report) => {
-                show::preparation(report, theme)
-                    + &self.hint(
-                        "`top N` opens a recent game, and `dossier FILE` writes all this as PGN.",
-                    )
-            }
+            Explored::Player(report) => show::preparation(report, theme)
+                + &self.hint(
+                    "`top N` opens a recent game, and with `-o FILE` all this is written as PGN.",
+                ),
             Explored::Novelty(novelty) => show::novelty(novelty, theme),
             Explored::Games { total: 0, .. } => self.text("No game reaches this position."),
             Explored::Games { rows, skipped, total } => {

@@ -1,6 +1,7 @@
 //! Why a line was refused, and what to type instead.
 
 use plycheck_chess::notation::count;
+use plycheck_database::explorer::ExplorerError;
 use plycheck_pgn::game::MovetextFault;
 use plycheck_pgn::grammar::Fault;
 use plycheck_session::{Refusal, RefusedLine, UsageError, Verb};
@@ -44,7 +45,8 @@ fn advice(refusal: &Refusal) -> &'static str {
         Refusal::IsDatabase(_) => "; `save FILE` and then `index FILE --db DATABASE` add one",
         Refusal::IsOpen(_) => "; `save` updates it",
         Refusal::NoList => "; `find` makes one",
-        Refusal::NotPrepared => "; `prepare NAME` does that",
+        Refusal::NoPlayer => ", as in `prepare NAME`",
+        Refusal::Explorer(ExplorerError::NoGames) => "; `db FILE` opens one",
         Refusal::Unencodable { .. } => {
             "\nleave that out, or `save` the game under a new name, in UTF-8\n\
              `plycheck export FILE --encoding NAME -o NEW` converts the whole file"

@@ -49,7 +49,7 @@ pub struct RepertoireArgs {
     #[arg(long, value_name = "NAME", requires = "games")]
     player: Option<Player>,
     /// How many rows of each list are shown
-    #[arg(long, visible_alias = "gaps", value_name = "N", default_value = "15")]
+    #[arg(long, value_name = "N", default_value = "15")]
     rows: usize,
     /// How the answer is printed
     #[arg(long, default_value = "human")]
