@@ -33,8 +33,8 @@ impl Client {
     }
 
     fn act(&self, action: Value) -> Response {
-        let order = json!({"action": action, "revision": self.state()["revision"]});
-        self.send("POST /text", &order.to_string())
+        let body = json!({"action": action, "revision": self.state()["revision"]});
+        self.send("POST /text", &body.to_string())
     }
 
     fn fen(&self) -> String {
@@ -57,12 +57,12 @@ fn every_route_needs_the_token() {
     let client = Client::of(Terminal::repl());
     let other = Client::of(Terminal::repl()).token;
     assert!(client.token.len() == 32 && client.token != other);
-    let order = json!({"action": {"move": "e2e4"}, "revision": client.state()["revision"]});
+    let body = json!({"action": {"move": "e2e4"}, "revision": client.state()["revision"]});
     let tokens = ["", &other, &client.token[..31]].map(|token| format!("?token={token}"));
     for route in ["GET /", "GET /state", "GET /game.pgn", "POST /text", "GET /other"] {
         for query in tokens.iter().map(String::as_str).chain([""]) {
             let request = format!("{route}{query}");
-            let response = http::send(client.port, &request, &[&client.host()], &order.to_string());
+            let response = http::send(client.port, &request, &[&client.host()], &body.to_string());
             assert_eq!(response.unwrap().status, 403, "{request}");
         }
     }
@@ -138,9 +138,9 @@ fn moves_cross_between_the_terminal_and_the_browser() {
 #[test]
 fn an_action_on_a_board_that_has_since_changed_is_refused() {
     let mut client = Client::of(Terminal::repl());
-    let order = json!({"action": "resign", "revision": client.state()["revision"]});
+    let body = json!({"action": "resign", "revision": client.state()["revision"]});
     client.type_line("e4");
-    let outcome = client.send("POST /text", &order.to_string()).json();
+    let outcome = client.send("POST /text", &body.to_string()).json();
     assert!(outcome["refusal"].as_str().unwrap().contains("changed"));
     assert_eq!(outcome["state"]["game"]["result"], "*");
 }
@@ -186,8 +186,8 @@ fn one_undo_takes_back_a_whole_form_or_paste() {
         json!({"move": "c7c5"}),
     ] {
         let revision = client.state()["revision"].clone();
-        let order = json!({"action": action, "revision": revision, "confirmed": true});
-        assert_eq!(client.send("POST /text", &order.to_string()).json()["refusal"], Value::Null);
+        let body = json!({"action": action, "revision": revision, "confirmed": true});
+        assert_eq!(client.send("POST /text", &body.to_string()).json()["refusal"], Value::Null);
         let after = pgn();
         assert_ne!(after, before, "{action}");
         for (button, expected) in [("undo", &before), ("redo", &after), ("undo", &before)] {

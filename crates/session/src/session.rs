@@ -13,12 +13,12 @@ use plycheck_pgn::replay::DrawClaim;
 use plycheck_study::engine::{EngineLines, EngineSetup, Level};
 
 use crate::activity::Activity;
-use crate::analysing::{Analysing, AnalysisListener};
+use crate::collection::{Collection, CollectionState};
 use crate::command::{Completer, Consent};
-use crate::exploring::Exploring;
-use crate::reply::{Exercise, Question, Refusal, Reply, Standing};
-use crate::sheet::Scoresheet;
-use crate::shelf::{Collection, GameShelf};
+use crate::current_game::CurrentGame;
+use crate::engine_state::{AnalysisListener, EngineState};
+use crate::explorer_state::ExplorerState;
+use crate::reply::{CommandError, Exercise, GameStatus, Question, Reply};
 
 /// How a session reads and analyses.
 #[derive(Clone, Debug, Default)]
@@ -38,10 +38,10 @@ pub struct Settings {
 /// A game, a place in it, and all that has been opened beside it.
 pub struct Session {
     pub(crate) settings: Settings,
-    pub(crate) sheet: Scoresheet,
-    pub(crate) shelf: GameShelf,
-    pub(crate) exploring: Exploring,
-    pub(crate) analysing: Analysing,
+    pub(crate) current: CurrentGame,
+    pub(crate) collection: CollectionState,
+    pub(crate) explorer_state: ExplorerState,
+    pub(crate) engine_state: EngineState,
     pub(crate) activity: Option<Activity>,
     /// The repertoire that was last used, and its side.
     pub(crate) repertoire: Option<(PathBuf, Option<Color>)>,
@@ -56,10 +56,10 @@ impl Session {
     pub fn new(settings: Settings) -> Session {
         Session {
             settings,
-            sheet: Scoresheet::new(Game::default(), Color::White),
-            shelf: GameShelf::default(),
-            exploring: Exploring::default(),
-            analysing: Analysing::default(),
+            current: CurrentGame::new(Game::default(), Color::White),
+            collection: CollectionState::default(),
+            explorer_state: ExplorerState::default(),
+            engine_state: EngineState::default(),
             activity: None,
             repertoire: None,
             random: fastrand::Rng::new(),
@@ -80,67 +80,67 @@ impl Session {
 
     /// The game on the board.
     pub fn game(&self) -> &Game {
-        &self.sheet.game
+        &self.current.game
     }
 
     /// The place in the game that the board shows.
     pub fn cursor(&self) -> NodeId {
-        self.sheet.cursor
+        self.current.cursor
     }
 
     /// The position at the cursor.
     pub fn position(&self) -> &Position {
-        self.sheet.position()
+        self.current.position()
     }
 
     /// The side at the bottom of the board.
     pub fn side(&self) -> Color {
-        self.sheet.side
+        self.current.side
     }
 
     /// Who has offered a draw that is still open.
     pub fn offer(&self) -> Option<Color> {
-        self.sheet.offer
+        self.current.offer
     }
 
     /// Whether no further move is due at the cursor.
     pub fn is_over(&self) -> bool {
-        self.sheet.is_over()
+        self.current.is_over()
     }
 
     /// Whether the game differs from what was last loaded or saved.
     pub fn is_unsaved(&self) -> bool {
-        self.sheet.is_unsaved()
+        self.current.is_unsaved()
     }
 
     /// How the game stands at the cursor.
-    pub fn standing(&self) -> Standing {
-        self.sheet.standing()
+    pub fn status(&self) -> GameStatus {
+        self.current.status()
     }
 
     /// The claims open to the player to move, each with the move to declare if it needs one.
     pub fn claims(&self) -> Vec<DrawClaim> {
-        self.sheet.claims()
+        self.current.claims()
     }
 
     /// The game's findings, each at its move and with its repairs.
-    pub fn checkup(&self) -> TreeReport {
-        self.sheet.game.check()
+    pub fn check_game(&self) -> TreeReport {
+        self.current.game.check()
     }
 
     /// The file that [`GamesCommand::Save`](crate::GamesCommand::Save) would write to.
     pub fn file(&self) -> Option<&Path> {
-        self.shelf.usual_target(&self.sheet)
+        self.collection.usual_target(&self.current)
     }
 
     /// The file or database whose games are listed and opened.
     pub fn collection(&self) -> Option<&Path> {
-        self.shelf.open.as_ref().map(Collection::path)
+        self.collection.open.as_ref().map(Collection::path)
     }
 
     /// How that is read.
     pub fn collection_options(&self) -> Option<Options> {
-        self.shelf.open.as_ref().map(Collection::options)
+        self.collection.open.as_ref().map(Collection::options)
     }
 
     /// The engine that has been named, if any.
@@ -150,7 +150,7 @@ impl Session {
 
     /// Whether the explorer has games, and not only the named lines.
     pub fn has_database(&self) -> bool {
-        self.exploring.explorer.has_games()
+        self.explorer_state.explorer.has_games()
     }
 
     /// The task that is waiting for a move, in a lesson, puzzles or a drill.
@@ -168,52 +168,52 @@ impl Session {
 
     /// Whether the engine follows the board.
     pub fn engine_follows(&self) -> bool {
-        self.analysing.is_following()
+        self.engine_state.is_following()
     }
 
     /// What the engine has found so far in the position at the cursor. It never waits.
     pub fn live_lines(&self) -> Option<EngineLines> {
-        self.analysing.known(self.position()).filter(|_| self.exercise().is_none())
+        self.engine_state.known(self.position()).filter(|_| self.exercise().is_none())
     }
 
     /// Has `listener` told each result of the engine that follows the board.
     pub fn listen_to_engine(&self, listener: AnalysisListener) {
-        self.analysing.listen(listener);
+        self.engine_state.listen(listener);
     }
 
     /// For a front end with no listener, such as a script: waits for that engine's first result,
     /// if the board has changed since the last call.
     pub fn wait_for_engine(&self) -> Reply {
-        self.analysing.wait(&self.settings.interrupt)
+        self.engine_state.wait(&self.settings.interrupt)
     }
 
     /// The explorer's moves at the cursor, commonest first. Without a database they are the named
     /// ones, with no games.
     pub fn explorer_rows(&mut self) -> Vec<Continuation> {
-        self.exploring.moves(&self.sheet)
+        self.explorer_state.moves(&self.current)
     }
 
     /// A completer for the session as it stands.
     pub fn completer(&mut self) -> Completer {
-        Completer::new(*self.position(), self.settings.options.language, self.shelf.players())
+        Completer::new(*self.position(), self.settings.options.language, self.collection.players())
     }
 
     /// Refuses, unless the user has said yes.
-    pub(crate) fn confirm(&self, question: Question) -> Result<(), Refusal> {
+    pub(crate) fn confirm(&self, question: Question) -> Result<(), CommandError> {
         match self.consent {
             Consent::Given => Ok(()),
             Consent::Unasked | Consent::Withheld => Err(question.into()),
         }
     }
 
-    pub(crate) fn confirm_leaving(&self) -> Result<(), Refusal> {
+    pub(crate) fn confirm_leaving(&self) -> Result<(), CommandError> {
         if self.is_unsaved() { self.confirm(Question::Discard) } else { Ok(()) }
     }
 
     /// Puts another game on the board. It counts as saved.
     pub(crate) fn start(&mut self, game: Game) {
-        self.sheet = Scoresheet::new(game, self.sheet.side);
+        self.current = CurrentGame::new(game, self.current.side);
         self.activity = None;
-        self.shelf.list.iter_mut().for_each(|list| list.is_latest = false);
+        self.collection.list.iter_mut().for_each(|list| list.is_latest = false);
     }
 }

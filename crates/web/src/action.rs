@@ -24,14 +24,14 @@ pub(super) enum PageAction {
         bot: Option<Bot>,
     },
     Flip,
-    /// A step of the game's score.
+    /// A step of the game's data.
     Go(usize),
 
     Undo,
     Redo,
     Promote,
     Delete,
-    /// A finding of the game's score, from 0, and one of its repairs, from 1.
+    /// A finding of the game's data, from 0, and one of its repairs, from 1.
     Fix {
         finding: usize,
         choice: NonZeroUsize,

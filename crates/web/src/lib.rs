@@ -1,17 +1,17 @@
 //! Diagrams, pages and the live board, with their artwork and scripts.
 //!
 //! [`paint`] draws what `export` has gathered. A [`Server`] shows a session to a browser on this
-//! machine: a request passes the `guard`, is routed by `site`, and can change the session only
-//! through an `action`, which `order` turns into commands. The page asks for the `state` a few times
+//! machine: a request passes the `guard`, is routed by `router`, and can change the session only
+//! through an `action`, which `perform` turns into commands. The page asks for the `state` a few times
 //! a second, and so sees the terminal's moves too.
 
 mod action;
+mod feedback;
 mod guard;
-mod order;
-mod outcome;
+mod perform;
 mod picture;
+mod router;
 mod server;
-mod site;
 mod state;
 
 pub use picture::paint;

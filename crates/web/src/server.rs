@@ -15,7 +15,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::sync::Semaphore;
 
 use super::guard::Guard;
-use super::site::{OnReply, Response, Site, plain};
+use super::router::{OnReply, Response, Router, plain};
 use plycheck_session::Session;
 
 /// Browsers send every local server the cookies of all the others, so there is room for those.
@@ -23,7 +23,7 @@ const MOST_HEADER_BYTES: usize = 32 * 1024;
 const MOST_BODY_BYTES: usize = 1024 * 1024;
 const MOST_CONNECTIONS: usize = 64;
 /// How long the head of a request, and then its body, may take to arrive.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Why the board cannot be served.
 #[derive(Debug, thiserror::Error)]
@@ -63,8 +63,8 @@ impl Server {
             let _context = runtime.enter();
             tokio::net::TcpListener::from_std(listener)?
         };
-        let site = Arc::new(Site::new(session, on_reply));
-        let serve = move || runtime.block_on(accept(listener, Arc::new(guard), site));
+        let router = Arc::new(Router::new(session, on_reply));
+        let serve = move || runtime.block_on(accept(listener, Arc::new(guard), router));
         std::thread::Builder::new().name("web".into()).spawn(serve)?;
         Ok(Server { url })
     }
@@ -75,37 +75,37 @@ impl Server {
     }
 }
 
-async fn accept(listener: tokio::net::TcpListener, guard: Arc<Guard>, site: Arc<Site>) {
+async fn accept(listener: tokio::net::TcpListener, guard: Arc<Guard>, router: Arc<Router>) {
     let room = Arc::new(Semaphore::new(MOST_CONNECTIONS));
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_header_size(MOST_HEADER_BYTES);
-    while let Ok(seat) = room.clone().acquire_owned().await {
+    http.timer(TokioTimer::new()).header_read_timeout(TIMEOUT).max_header_size(MOST_HEADER_BYTES);
+    while let Ok(permit) = room.clone().acquire_owned().await {
         let Ok((stream, _)) = listener.accept().await else {
             // A lack of file descriptors passes; asking again at once would only spin.
             tokio::time::sleep(Duration::from_millis(100)).await;
             continue;
         };
-        let (guard, site) = (guard.clone(), site.clone());
+        let (guard, router) = (guard.clone(), router.clone());
         let service = service_fn(move |request| {
-            let (guard, site) = (guard.clone(), site.clone());
-            async move { Ok::<_, Infallible>(answer(request, &guard, site).await) }
+            let (guard, router) = (guard.clone(), router.clone());
+            async move { Ok::<_, Infallible>(answer(request, &guard, router).await) }
         });
         let connection = http.serve_connection(TokioIo::new(stream), service);
         tokio::spawn(async move {
             // A connection that breaks concerns nobody but its client.
             let _ = connection.await;
-            drop(seat);
+            drop(permit);
         });
     }
 }
 
-async fn answer(request: Request<Incoming>, guard: &Guard, site: Arc<Site>) -> Response {
+async fn answer(request: Request<Incoming>, guard: &Guard, router: Arc<Router>) -> Response {
     let (head, body) = request.into_parts();
     if let Err(reason) = guard.admit(&head) {
         return plain(StatusCode::FORBIDDEN, reason);
     }
     let body = Limited::new(body, MOST_BODY_BYTES).collect();
-    let body = match tokio::time::timeout(PATIENCE, body).await {
+    let body = match tokio::time::timeout(TIMEOUT, body).await {
         Ok(Ok(body)) => body.to_bytes(),
         Ok(Err(error)) if error.is::<LengthLimitError>() => {
             return plain(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large.");
@@ -114,6 +114,6 @@ async fn answer(request: Request<Incoming>, guard: &Guard, site: Arc<Site>) -> R
         Err(_) => return plain(StatusCode::REQUEST_TIMEOUT, "The request took too long."),
     };
     // The session may be busy with a long command from the terminal.
-    let response = tokio::task::spawn_blocking(move || site.respond(&head, &body)).await;
+    let response = tokio::task::spawn_blocking(move || router.respond(&head, &body)).await;
     response.unwrap_or_else(|_| plain(StatusCode::INTERNAL_SERVER_ERROR, "The request failed."))
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::picture::score::Score;
+use crate::picture::game_data::GameData;
 use plycheck_chess::{Color, Move, Position, Role, Square};
 use plycheck_database::explorer::Continuation;
 use plycheck_pgn::finding::Code;
@@ -14,7 +14,7 @@ use plycheck_session::Session;
 #[derive(Serialize)]
 pub(super) struct BoardState {
     revision: u64,
-    game: Score,
+    game: GameData,
     /// The step of the game that is on the board.
     cursor: usize,
     /// The side at the bottom.
@@ -93,8 +93,8 @@ impl BoardState {
         let legal = if open { position.legal_moves() } else { Vec::new() };
         let declared =
             session.claims().into_iter().map(|claim| claim.declared).min_by_key(Option::is_some);
-        let findings = session.checkup().findings;
-        let score = Score::of(game, &findings);
+        let findings = session.check_game().findings;
+        let data = GameData::of(game, &findings);
         // A game that has no position has a finding that says why.
         let no_position = findings
             .iter()
@@ -102,7 +102,7 @@ impl BoardState {
             .find(|finding| matches!(finding.code, Code::UnsupportedVariant | Code::InvalidFen));
         let status = match no_position.filter(|_| !game.is_playable(Game::START)) {
             Some(finding) => format!("No position can be shown: {}.", finding.message),
-            None => session.standing().to_string(),
+            None => session.status().to_string(),
         };
         let notes = NotesData {
             comment: game.comments(session.cursor()).collect::<Vec<_>>().join(" "),
@@ -112,8 +112,8 @@ impl BoardState {
             session.exercise().map(|task| TaskData { heading: task.to_string(), text: task.text });
         BoardState {
             revision: session.revision(),
-            cursor: score.place(session.cursor()),
-            game: score,
+            cursor: data.place(session.cursor()),
+            game: data,
             side: session.side().name(),
             turn: position.turn().name(),
             status,
@@ -153,12 +153,12 @@ impl LegalMove {
         // move in itself, as it can be in Chess960.
         let is_a_move =
             |to| legal.iter().any(|other| (other.from(), other.target()) == (mv.from(), to));
-        let landing = Some(mv.to()).filter(|&to| to != mv.from() && !is_a_move(to));
+        let king_target = Some(mv.to()).filter(|&to| to != mv.from() && !is_a_move(to));
         LegalMove {
             uci: position.uci(mv),
             san: position.san(mv),
             from: mv.from().to_string(),
-            targets: landing.iter().chain([&mv.target()]).map(Square::to_string).collect(),
+            targets: king_target.iter().chain([&mv.target()]).map(Square::to_string).collect(),
             promotion: mv.promotion().map(Role::name),
             fen: position.after(mv).fen(),
         }

@@ -64,7 +64,7 @@ fn a_coach_finds_a_game_edits_it_and_saves(browser: Browser) {
     press(&browser, "#here");
     browser.expect_text("#listed", "at 3... a6");
     browser.fill("#query", &format!("plys > 3{ENTER}"));
-    browser.expect_text("#library-message", "^^^^");
+    browser.expect_text("#game-list-message", "^^^^");
     browser.fill("#query", &format!("reaches(move(\"c4\")){ENTER}"));
     browser.expect_text("#listed", "at 2. c4");
     press(&browser, "#listed .entry");

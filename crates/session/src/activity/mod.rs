@@ -1,16 +1,16 @@
 //! What answers the user's moves: the computer, or exercises that judge each one.
 
-mod course;
 mod drill;
+mod exercises;
 
 use plycheck_chess::{Color, Move, Position};
 use plycheck_study::engine::Level;
 
-use crate::exploring::Exploring;
+use crate::current_game::CurrentGame;
+use crate::explorer_state::ExplorerState;
 use crate::reply::{Exercise, Reply, TrainingScore};
-use crate::sheet::Scoresheet;
-pub(crate) use course::CourseRun;
-pub(crate) use drill::DrillRun;
+pub(crate) use drill::DrillTraining;
+pub(crate) use exercises::ExerciseTraining;
 
 pub(crate) enum Activity {
     /// The computer's level and colour.
@@ -19,22 +19,22 @@ pub(crate) enum Activity {
 }
 
 /// The parts of a session that exercises work with.
-pub(crate) struct Desk<'a> {
-    pub sheet: &'a mut Scoresheet,
-    pub exploring: &'a mut Exploring,
+pub(crate) struct TrainingContext<'a> {
+    pub current: &'a mut CurrentGame,
+    pub explorer_state: &'a mut ExplorerState,
     pub random: &'a mut fastrand::Rng,
 }
 
 /// A series of exercises.
 pub(crate) trait Training: Send {
     /// Puts the next exercise on the board.
-    fn present(&mut self, desk: Desk<'_>) -> Reply;
+    fn present(&mut self, context: TrainingContext<'_>) -> Reply;
 
     /// Takes a legal move as the answer.
-    fn judge(&mut self, desk: Desk<'_>, mv: Move) -> Reply;
+    fn judge(&mut self, context: TrainingContext<'_>, mv: Move) -> Reply;
 
     /// Shows the answer, and goes on to the next exercise.
-    fn skip(&mut self, desk: Desk<'_>) -> Reply;
+    fn skip(&mut self, context: TrainingContext<'_>) -> Reply;
 
     /// The move that is expected in `position`. Asking for it costs the point.
     fn reveal(&mut self, position: &Position) -> Option<Move>;

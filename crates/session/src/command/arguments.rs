@@ -12,31 +12,31 @@ use plycheck_export::Target;
 use plycheck_pgn::grammar::token;
 
 use super::selection::{parse_selection, selection_of};
-use super::usage::{Read, UsageError};
+use super::usage::{Parsed, UsageError};
 use super::words::{bare_or_flagged, quoted_word, split_flags, split_word};
 use super::{
-    Command, EditCommand, ExploreCommand, Exported, GameChoice, GamesCommand, GivenMove,
-    LookCommand, Pairing, PathCommand, PlayerCommand, Score, StartingPoint, StepCommand,
+    Command, EditCommand, EnteredResult, ExploreCommand, ExportScope, GameChoice, GamesCommand,
+    GivenMove, LookCommand, Pairing, PathCommand, PlayerCommand, StartingPoint, StepCommand,
 };
 
 /// A count, or a place in a list.
-pub(super) fn number(text: &str) -> Read<NonZeroUsize> {
+pub(super) fn number(text: &str) -> Parsed<NonZeroUsize> {
     text.parse().map_err(|_| UsageError::not(text, "a number from 1 up"))
 }
 
-pub(super) fn number_or_one(text: &str) -> Read<NonZeroUsize> {
+pub(super) fn number_or_one(text: &str) -> Parsed<NonZeroUsize> {
     Ok(optional(text, number)?.unwrap_or(NonZeroUsize::MIN))
 }
 
-pub(super) fn optional<T>(text: &str, read: impl FnOnce(&str) -> Read<T>) -> Read<Option<T>> {
+pub(super) fn optional<T>(text: &str, read: impl FnOnce(&str) -> Parsed<T>) -> Parsed<Option<T>> {
     if text.is_empty() { Ok(None) } else { read(text).map(Some) }
 }
 
-pub(super) fn value<T: FromStr<Err: Display>>(text: &str) -> Read<T> {
+pub(super) fn value<T: FromStr<Err: Display>>(text: &str) -> Parsed<T> {
     text.parse().map_err(|cause: T::Err| UsageError::Value(cause.to_string()))
 }
 
-pub(super) fn given_move(text: &str) -> Read<GivenMove> {
+pub(super) fn given_move(text: &str) -> Parsed<GivenMove> {
     Ok(GivenMove::Typed(text.to_owned()))
 }
 
@@ -49,7 +49,7 @@ pub(super) fn path(text: &str) -> PathBuf {
     let quoted = quoted.or(text.strip_prefix('"'));
     let text = quoted.map_or_else(|| unescaped(text), str::to_owned);
     match (text.strip_prefix("~/"), std::env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
+        (Some(rest), Some(folder)) => folder.join(rest),
         _ => text.into(),
     }
 }
@@ -66,7 +66,7 @@ fn unescaped(text: &str) -> String {
 }
 
 /// A command of the program, with its arguments parted as a shell would.
-pub(super) fn program(name: &str, mut text: &str) -> Read {
+pub(super) fn program(name: &str, mut text: &str) -> Parsed {
     let mut words = vec![name.to_owned()];
     while !text.is_empty() {
         let (word, rest) = quoted_word(text)?;
@@ -77,7 +77,7 @@ pub(super) fn program(name: &str, mut text: &str) -> Read {
     Ok(Command::Program(words))
 }
 
-pub(super) fn goto(text: &str) -> Read {
+pub(super) fn goto(text: &str) -> Parsed {
     let digits = text.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(text.len());
     let (digits, suffix) = text.split_at(digits);
     Ok(Command::Step(match (digits.parse(), suffix.trim().to_ascii_lowercase().as_str()) {
@@ -88,7 +88,7 @@ pub(super) fn goto(text: &str) -> Read {
     }))
 }
 
-pub(super) fn new(text: &str) -> Read {
+pub(super) fn new(text: &str) -> Parsed {
     let (word, rest) = split_word(text);
     let start = match (word.to_ascii_lowercase().as_str(), rest) {
         ("" | "standard", _) => StartingPoint::Standard,
@@ -104,7 +104,7 @@ pub(super) fn new(text: &str) -> Read {
     Ok(Command::Player(PlayerCommand::New(start)))
 }
 
-pub(super) fn lots(text: &str) -> Read {
+pub(super) fn lots(text: &str) -> Parsed {
     let names = |text: &str| {
         let halves = [" vs ", ";", ",", " "].iter().find_map(|between| text.split_once(between));
         let (first, second) =
@@ -115,12 +115,12 @@ pub(super) fn lots(text: &str) -> Read {
 }
 
 /// A result as in PGN, or a draw as people write one.
-pub(super) fn score(text: &str) -> Read<Score> {
+pub(super) fn score(text: &str) -> Parsed<EnteredResult> {
     let wanted = "a result; say 1-0, 0-1, 1/2 or *, or +/-, -/+ or 0-0 for a forfeit";
-    Score::parse(text).ok_or_else(|| UsageError::not(text, wanted))
+    EnteredResult::parse(text).ok_or_else(|| UsageError::not(text, wanted))
 }
 
-pub(super) fn tag(text: &str) -> Read {
+pub(super) fn tag(text: &str) -> Parsed {
     Ok(match split_word(text) {
         ("", _) => Command::Look(LookCommand::Tags(None)),
         (name, "") => Command::Look(LookCommand::Tags(Some(name.to_owned()))),
@@ -132,7 +132,7 @@ pub(super) fn tag(text: &str) -> Read {
     })
 }
 
-pub(super) fn comment(text: &str) -> Read {
+pub(super) fn comment(text: &str) -> Parsed {
     Ok(match text {
         "" => Command::Look(LookCommand::Comments),
         "-" => Command::Edit(EditCommand::SetNotes { comment: Some(String::new()), nags: None }),
@@ -140,7 +140,7 @@ pub(super) fn comment(text: &str) -> Read {
     })
 }
 
-pub(super) fn nag(text: &str) -> Read {
+pub(super) fn nag(text: &str) -> Parsed {
     let sign = token::nag(text.as_bytes()).or_else(|_| token::symbol(text.as_bytes()));
     Ok(Command::Edit(match (text.parse(), sign) {
         _ if text == "-" => EditCommand::SetNotes { comment: None, nags: Some(Vec::new()) },
@@ -152,7 +152,7 @@ pub(super) fn nag(text: &str) -> Read {
     }))
 }
 
-pub(super) fn explore(text: &str) -> Read {
+pub(super) fn explore(text: &str) -> Parsed {
     Ok(Command::Explore(match text {
         "" => ExploreCommand::Show,
         "on" => ExploreCommand::Follow(true),
@@ -165,7 +165,7 @@ pub(super) fn explore(text: &str) -> Read {
 }
 
 /// The shell's flags. `NAME with COLOUR` is short for `--player NAME --side COLOUR`.
-pub(super) fn prepare(text: &str, language: Language) -> Read {
+pub(super) fn prepare(text: &str, language: Language) -> Parsed {
     let (bare, flags) = split_flags(text);
     let with_side = |joint| {
         let (name, side) = bare.rsplit_once(joint)?;
@@ -188,16 +188,16 @@ pub(super) fn prepare(text: &str, language: Language) -> Read {
     })
 }
 
-pub(super) fn filter(text: &str, language: Language) -> Read {
+pub(super) fn filter(text: &str, language: Language) -> Parsed {
     Ok(Command::Explore(ExploreCommand::Filter(parse_selection(text, language)?)))
 }
 
-pub(super) fn find(text: &str, language: Language) -> Read {
+pub(super) fn find(text: &str, language: Language) -> Parsed {
     let selection = optional(text, |text| parse_selection(text, language))?;
     Ok(Command::Games(GamesCommand::Find(selection)))
 }
 
-pub(super) fn games(text: &str, language: Language) -> Read {
+pub(super) fn games(text: &str, language: Language) -> Parsed {
     // Brackets stand in names too.
     let is_sorted = text.trim_start_matches("here ").starts_with("--sort");
     let is_selection =
@@ -215,7 +215,7 @@ pub(super) fn games(text: &str, language: Language) -> Read {
     }))
 }
 
-pub(super) fn pairing(text: &str) -> Read {
+pub(super) fn pairing(text: &str) -> Parsed {
     let (first, rest) = split_word(text);
     let place = match first.trim_end_matches('.').split_once('.') {
         Some((round, board)) => round.parse().ok().map(Some).zip(board.parse().ok()),
@@ -223,7 +223,7 @@ pub(super) fn pairing(text: &str) -> Read {
     };
     let rest = if place.is_some() { rest } else { text };
     let mut spaces = rest.match_indices(' ').map(|(at, _)| rest.split_at(at));
-    let ending = spaces.find_map(|(names, last)| Some((names, Score::parse(last.trim())?)));
+    let ending = spaces.find_map(|(names, last)| Some((names, EnteredResult::parse(last.trim())?)));
     let names = ending.map_or(rest, |(names, _)| names).trim();
     let two_words = || names.split_once(' ').filter(|(a, b)| !a.ends_with(',') && !b.contains(' '));
     let halves =
@@ -240,13 +240,13 @@ pub(super) fn pairing(text: &str) -> Read {
     }))))
 }
 
-pub(super) fn tree(text: &str) -> Read {
+pub(super) fn tree(text: &str) -> Parsed {
     let plies = optional(bare_or_flagged(text, "--plies")?, number)?
         .map_or(4, |plies| plies.get().min(12) as u8);
     Ok(Command::Explore(ExploreCommand::Tree(plies)))
 }
 
-pub(super) fn opening(text: &str) -> Read {
+pub(super) fn opening(text: &str) -> Parsed {
     Ok(Command::Explore(match number(text) {
         _ if text.is_empty() => ExploreCommand::NameOpening,
         Ok(number) => ExploreCommand::PickOpening(number),
@@ -254,7 +254,7 @@ pub(super) fn opening(text: &str) -> Read {
     }))
 }
 
-pub(super) fn game(text: &str) -> Read {
+pub(super) fn game(text: &str) -> Parsed {
     let choice = match text.bytes().all(|byte| byte.is_ascii_digit()) {
         true => GameChoice::Number(number(text)?),
         false => GameChoice::Words(text.to_owned()),
@@ -262,15 +262,15 @@ pub(super) fn game(text: &str) -> Read {
     Ok(Command::Games(GamesCommand::Open(choice)))
 }
 
-pub(super) fn export(text: &str) -> Read {
+pub(super) fn export(text: &str) -> Parsed {
     // `game 1.pgn` is a file's name.
     let is_numbered = |rest: &str| {
         rest.starts_with(|first: char| !first.is_alphabetic() && !"/.~\"'-".contains(first))
     };
     let (what, text) = match split_word(text) {
-        ("game", rest) if !rest.is_empty() && !is_numbered(rest) => (Exported::Game, rest),
-        ("matches", rest) if !rest.is_empty() => (Exported::Matches, rest),
-        _ => (Exported::Latest, text),
+        ("game", rest) if !rest.is_empty() && !is_numbered(rest) => (ExportScope::Game, rest),
+        ("matches", rest) if !rest.is_empty() => (ExportScope::Matches, rest),
+        _ => (ExportScope::Latest, text),
     };
     let (bare, flags) = split_flags(text);
     let (word, rest) = split_word(bare);
@@ -287,7 +287,7 @@ pub(super) fn export(text: &str) -> Read {
         }
     }
     Ok(match file {
-        "" if what == Exported::Matches => return Err(UsageError::not(text, "a file's name")),
+        "" if what == ExportScope::Matches => return Err(UsageError::not(text, "a file's name")),
         "" => Command::Games(GamesCommand::Print(format.unwrap_or(Target::Pgn))),
         file => Command::Path(PathCommand::Export(what, format, path(file))),
     })

@@ -7,7 +7,7 @@ use plycheck_chess::{Position, Role};
 use plycheck_pgn::game::Game;
 use plycheck_query::matching::fold;
 
-use super::verbs::{Takes, Verb};
+use super::verbs::{ArgumentKind, Verb};
 use super::words::split_word;
 
 /// Completes lines in one position. It is a copy, so the session is free while a line is typed.
@@ -39,16 +39,16 @@ impl Completer {
         let verbs = || Verb::all().map(|verb| verb.name.to_owned());
         let (first, argument) = split_word(line.trim_start());
         let verb = Verb::named(first).filter(|_| !earlier.trim().is_empty());
-        let mut options: Vec<String> = match verb.map(|verb| verb.takes) {
-            Some(Takes::Path) => return Completion::Path(line.len() - argument.len()),
-            Some(Takes::Player) => return Completion::Words(start, self.names(word)),
-            Some(Takes::Verb) => verbs().collect(),
-            Some(Takes::Move) => self.moves(self.position),
-            Some(Takes::Selection) => {
+        let mut options: Vec<String> = match verb.map(|verb| verb.argument_kind) {
+            Some(ArgumentKind::Path) => return Completion::Path(line.len() - argument.len()),
+            Some(ArgumentKind::Player) => return Completion::Words(start, self.names(word)),
+            Some(ArgumentKind::Verb) => verbs().collect(),
+            Some(ArgumentKind::Move) => self.moves(self.position),
+            Some(ArgumentKind::Selection) => {
                 plycheck_query::CRITERIA.iter().map(|it| format!("--{}", it.name)).collect()
             }
-            Some(Takes::Words(words)) => words.iter().map(|&word| word.to_owned()).collect(),
-            Some(Takes::Nothing | Takes::Text) => Vec::new(),
+            Some(ArgumentKind::Words(words)) => words.iter().map(|&word| word.to_owned()).collect(),
+            Some(ArgumentKind::Nothing | ArgumentKind::Text) => Vec::new(),
             None if earlier.trim().is_empty() => verbs().chain(self.moves(self.position)).collect(),
             None => self.after(earlier).map(|position| self.moves(position)).unwrap_or_default(),
         };

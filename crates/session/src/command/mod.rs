@@ -3,7 +3,7 @@
 mod arguments;
 mod complete;
 mod parse;
-mod score;
+mod result;
 mod selection;
 mod statements;
 mod training;
@@ -25,7 +25,7 @@ use plycheck_study::engine::EngineOption;
 use plycheck_study::puzzles::PuzzleFilter;
 
 pub use complete::{Completer, Completion};
-pub use score::Score;
+pub use result::EnteredResult;
 pub use selection::parse_selection;
 pub use statements::Statements;
 pub use training::{EngineCommand, RepertoireCommand, RepertoireTask, TrainCommand};
@@ -225,7 +225,7 @@ pub struct Pairing {
     /// White and Black. Part of a name will do for a player whom the open file has.
     pub players: [String; 2],
     /// The result.
-    pub score: Option<Score>,
+    pub score: Option<EnteredResult>,
 }
 
 /// What the players and the arbiter do besides moving.
@@ -250,7 +250,7 @@ pub enum PlayerCommand {
     /// This side, or the side to move, has run out of time.
     Flag(Option<Color>),
     /// Sets the result.
-    Result(Score),
+    Result(EnteredResult),
     /// Finds out whether each side can still mate. It may take seconds.
     Winnable,
     /// Reads piece letters in this language from now on.
@@ -344,7 +344,7 @@ pub enum ExploreCommand {
 
 /// What an export holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exported {
+pub enum ExportScope {
     /// The matches of a search that has just been made, and otherwise the game.
     Latest,
     /// The game on the board.
@@ -365,7 +365,7 @@ pub enum PathCommand {
     /// Adds the game to the end of a file.
     Append(PathBuf),
     /// Writes games in this format, or in the one that the extension names.
-    Export(Exported, Option<Target>, PathBuf),
+    Export(ExportScope, Option<Target>, PathBuf),
     /// Does [`ExploreCommand::Prepare`], and writes the report's lines and games as PGN.
     Prepare(Selection, PathBuf),
     /// Explores a database or a PGN file from now on.

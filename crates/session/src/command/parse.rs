@@ -3,7 +3,7 @@
 use plycheck_chess::notation::Language;
 
 use super::usage::UsageError;
-use super::verbs::{Takes, Verb};
+use super::verbs::{ArgumentKind, Verb};
 use super::words::{is_fen, split_word};
 use super::{Command, Consent, EnterCommand};
 
@@ -17,8 +17,8 @@ impl Command {
             let (text, consent) = without_force(line);
             return Ok((moves_or_game(text), consent));
         };
-        let (text, consent) = match verb.takes {
-            Takes::Text | Takes::Selection => (argument, Consent::Unasked),
+        let (text, consent) = match verb.argument_kind {
+            ArgumentKind::Text | ArgumentKind::Selection => (argument, Consent::Unasked),
             _ => without_force(argument),
         };
         Ok((verb.read(text, language)?, consent))

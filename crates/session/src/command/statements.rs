@@ -26,14 +26,14 @@ impl Default for Statements {
 }
 
 #[derive(Default)]
-struct Structure {
+struct BracketCount {
     opened: u32,
     closed: u32,
     in_comment: bool,
     has_marker: bool,
 }
 
-impl Visitor for Structure {
+impl Visitor for BracketCount {
     fn event(&mut self, event: Event, _: Span) {
         match event {
             Event::Open => self.opened += 1,
@@ -52,7 +52,7 @@ impl Statements {
         if !self.in_comment && Verb::named(split_word(line.trim_start()).0).is_some() {
             return self.flush().into_iter().chain([line.to_owned()]).collect();
         }
-        let mut seen = Structure::default();
+        let mut seen = BracketCount::default();
         let resumed = if self.in_comment { format!("{{{line}") } else { line.to_owned() };
         self.parser.game(resumed.as_bytes(), &mut seen);
         (self.in_comment, self.depth) =

@@ -8,7 +8,7 @@ use plycheck_study::engine::{Level, Limit};
 use plycheck_study::puzzles::{MINED_THEMES, PuzzleFilter, same_theme};
 
 use super::arguments::{number, optional, path, value};
-use super::usage::{Read, UsageError};
+use super::usage::{Parsed, UsageError};
 use super::words::{bare_or_flagged, split_flags, split_word};
 use super::{Command, PathCommand};
 
@@ -80,7 +80,7 @@ pub enum RepertoireTask {
     DrillFromHere,
 }
 
-fn seconds(text: &str) -> Read<Duration> {
+fn seconds(text: &str) -> Parsed<Duration> {
     let (number, unit) =
         text.strip_suffix("ms").map_or((text.trim_end_matches('s'), 1.0), |number| (number, 0.001));
     let seconds = number.parse::<f64>().ok().map(|number| number * unit);
@@ -88,7 +88,7 @@ fn seconds(text: &str) -> Read<Duration> {
     seconds.map(Duration::from_secs_f64).ok_or_else(|| UsageError::not(text, "a number of seconds"))
 }
 
-pub(super) fn eval(text: &str) -> Read {
+pub(super) fn eval(text: &str) -> Parsed {
     Ok(Command::Engine(match text.to_ascii_lowercase().as_str() {
         "on" => EngineCommand::Follow(true),
         "off" => EngineCommand::Follow(false),
@@ -99,7 +99,7 @@ pub(super) fn eval(text: &str) -> Read {
     }))
 }
 
-pub(super) fn annotate(text: &str) -> Read {
+pub(super) fn annotate(text: &str) -> Parsed {
     let (mut limit, mut variations) = (None, false);
     let mut words = text.split([' ', '=']).filter(|word| !word.is_empty());
     while let Some(word) = words.next() {
@@ -127,7 +127,7 @@ pub(super) fn annotate(text: &str) -> Read {
     Ok(Command::Engine(EngineCommand::Annotate { limit, variations }))
 }
 
-pub(super) fn engine(text: &str) -> Read {
+pub(super) fn engine(text: &str) -> Parsed {
     // An option's name may have spaces, so without a `=` the value is told by its look.
     let is_value = |rest: &str| {
         rest.parse::<i64>().is_ok()
@@ -148,7 +148,7 @@ pub(super) fn engine(text: &str) -> Read {
     })
 }
 
-pub(super) fn play(text: &str) -> Read {
+pub(super) fn play(text: &str) -> Parsed {
     let (level, side) = split_word(text);
     Ok(Command::Engine(EngineCommand::Play(
         value(level)?,
@@ -157,7 +157,7 @@ pub(super) fn play(text: &str) -> Read {
 }
 
 /// A file, and then `--theme` and `--rating`. The name of a theme, or a range, may stand alone.
-pub(super) fn solve(text: &str) -> Read {
+pub(super) fn solve(text: &str) -> Parsed {
     let ((mut file, flags), mut filter) = (split_flags(text), PuzzleFilter::default());
     for (flag, given) in flags {
         match flag {
@@ -189,11 +189,11 @@ pub(super) fn solve(text: &str) -> Read {
     })
 }
 
-pub(super) fn drill(text: &str) -> Read {
+pub(super) fn drill(text: &str) -> Parsed {
     Ok(with_repertoire(text, RepertoireTask::Drill))
 }
 
-pub(super) fn repertoire(text: &str) -> Read {
+pub(super) fn repertoire(text: &str) -> Parsed {
     Ok(match split_word(text) {
         ("add", rest) => with_repertoire(rest, RepertoireTask::Add),
         _ => with_repertoire(text, RepertoireTask::Show),

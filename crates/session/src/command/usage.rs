@@ -3,7 +3,7 @@
 use plycheck_chess::notation::FenError;
 use plycheck_query::QueryError;
 
-pub(super) type Read<T = super::Command> = Result<T, UsageError>;
+pub(super) type Parsed<T = super::Command> = Result<T, UsageError>;
 
 /// Why a line is no command.
 #[derive(Debug, thiserror::Error)]

@@ -4,7 +4,7 @@ use plycheck_chess::notation::Language;
 
 use super::arguments::{self as read, given_move, number, number_or_one, optional, path, value};
 use super::training;
-use super::usage::{Read, UsageError};
+use super::usage::{Parsed, UsageError};
 use super::{
     Command, EditCommand as Edit, EngineCommand as Engine, EnterCommand as Enter,
     ExploreCommand as Explore, GamesCommand as Games, LookCommand as Look, PathCommand as Path,
@@ -24,21 +24,21 @@ pub struct Verb {
     pub example: &'static str,
     /// Its arguments, as the help shows them.
     arguments: &'static str,
-    pub(super) takes: Takes,
+    pub(super) argument_kind: ArgumentKind,
     needs_argument: bool,
     reader: ArgumentReader,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum ArgumentReader {
-    Plain(fn(&str) -> Read),
+    Plain(fn(&str) -> Parsed),
     /// For arguments that may hold moves.
-    InLanguage(fn(&str, Language) -> Read),
+    InLanguage(fn(&str, Language) -> Parsed),
 }
 
 /// What may follow a verb, which is also what Tab offers there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Takes {
+pub(super) enum ArgumentKind {
     Nothing,
     /// Numbers or names, and perhaps these keywords.
     Words(&'static [&'static str]),
@@ -52,42 +52,52 @@ pub(super) enum Takes {
     Verb,
 }
 
-const NUMBER: Takes = Takes::Words(&[]);
-const SIDES: Takes = Takes::Words(&["white", "black"]);
+const NUMBER: ArgumentKind = ArgumentKind::Words(&[]);
+const SIDES: ArgumentKind = ArgumentKind::Words(&["white", "black"]);
 
-const fn verb(name: &'static str, summary: &'static str, reader: fn(&str) -> Read) -> Verb {
+const fn verb(name: &'static str, summary: &'static str, reader: fn(&str) -> Parsed) -> Verb {
     with_reader(name, summary, ArgumentReader::Plain(reader))
 }
 
 const fn querying(
     name: &'static str,
     summary: &'static str,
-    reader: fn(&str, Language) -> Read,
+    reader: fn(&str, Language) -> Parsed,
 ) -> Verb {
     with_reader(name, summary, ArgumentReader::InLanguage(reader))
 }
 
 const fn with_reader(name: &'static str, summary: &'static str, reader: ArgumentReader) -> Verb {
-    let takes = Takes::Nothing;
+    let argument_kind = ArgumentKind::Nothing;
     Verb {
         name,
         aliases: &[],
         summary,
         example: name,
         arguments: "",
-        takes,
+        argument_kind,
         needs_argument: false,
         reader,
     }
 }
 
 impl Verb {
-    const fn may_take(self, takes: Takes, arguments: &'static str, example: &'static str) -> Verb {
-        Verb { takes, arguments, example, ..self }
+    const fn may_take(
+        self,
+        argument_kind: ArgumentKind,
+        arguments: &'static str,
+        example: &'static str,
+    ) -> Verb {
+        Verb { argument_kind, arguments, example, ..self }
     }
 
-    const fn needs(self, takes: Takes, arguments: &'static str, example: &'static str) -> Verb {
-        Verb { needs_argument: true, ..self.may_take(takes, arguments, example) }
+    const fn needs(
+        self,
+        argument_kind: ArgumentKind,
+        arguments: &'static str,
+        example: &'static str,
+    ) -> Verb {
+        Verb { needs_argument: true, ..self.may_take(argument_kind, arguments, example) }
     }
 
     const fn or(self, aliases: &'static [&'static str]) -> Verb {
@@ -134,10 +144,10 @@ impl Verb {
         format!("{} {}", self.name, self.arguments).trim_end().to_owned()
     }
 
-    pub(super) fn read(&'static self, argument: &str, language: Language) -> Read {
+    pub(super) fn read(&'static self, argument: &str, language: Language) -> Parsed {
         let fits = match argument {
             "" => !self.needs_argument,
-            _ => self.takes != Takes::Nothing,
+            _ => self.argument_kind != ArgumentKind::Nothing,
         };
         match self.reader {
             _ if !fits => Err(UsageError::Shape { usage: self.usage(), example: self.example }),
@@ -147,7 +157,7 @@ impl Verb {
     }
 }
 
-fn help(name: &str) -> Read {
+fn help(name: &str) -> Parsed {
     let verb = |name: &str| {
         let found = Verb::named(name).or_else(|| Verb::nearest(name));
         found.ok_or_else(|| UsageError::NoSuchCommand(name.to_owned()))
@@ -198,11 +208,11 @@ const MOVE_ABOUT: &[Verb] = &[
 #[rustfmt::skip]
 const TWO_PLAYERS: &[Verb] = &[
     verb("new", "Start a game of the same event: standard, from a FEN, or Chess960; `blank` keeps no tag", read::new)
-        .may_take(Takes::Words(&["blank"]), "[FEN | 960 [NUMBER] | blank]", "new 960 518"),
+        .may_take(ArgumentKind::Words(&["blank"]), "[FEN | 960 [NUMBER] | blank]", "new 960 518"),
     verb("pairing", "Start a scoresheet with its board, players and result; names are completed from the file", read::pairing)
-        .needs(Takes::Player, "[[ROUND.]BOARD] WHITE - BLACK [RESULT]", "pairing 3.12 White, A. - Black, B. 1-0"),
+        .needs(ArgumentKind::Player, "[[ROUND.]BOARD] WHITE - BLACK [RESULT]", "pairing 3.12 White, A. - Black, B. 1-0"),
     verb("lots", "Draw lots for colours, and set the players' tags", read::lots)
-        .may_take(Takes::Player, "[NAME, NAME]", "lots Anna, Ben"),
+        .may_take(ArgumentKind::Player, "[NAME, NAME]", "lots Anna, Ben"),
     verb("resign", "Resign for the side to move; it is a draw if the opponent cannot mate",
         |_| Ok(Command::Player(Player::Resign))),
     verb("draw", "Offer a draw, for the side that has just moved",
@@ -211,13 +221,13 @@ const TWO_PLAYERS: &[Verb] = &[
     verb("decline", "Decline it; so does making a move", |_| Ok(Command::Player(Player::Decline))),
     verb("claim", "Claim a draw by repetition or fifty moves, as it stands or by declaring a move",
         |text| Ok(Command::Player(Player::Claim(optional(text, given_move)?))))
-        .may_take(Takes::Move, "[MOVE]", "claim Ng8"),
+        .may_take(ArgumentKind::Move, "[MOVE]", "claim Ng8"),
     verb("flag", "Rule on the fall of a side's flag, or that of the side to move, and set the result",
         |text| Ok(Command::Player(Player::Flag(optional(text, value)?))))
         .may_take(SIDES, "[white|black]", "flag white"),
     verb("result", "Set the result; +/-, -/+ and 0-0 are forfeits, and * takes it away",
         |text| Ok(Command::Player(Player::Result(read::score(text)?))))
-        .needs(Takes::Words(&["1-0", "0-1", "1/2"]), "1-0|0-1|1/2|*", "result 1/2"),
+        .needs(ArgumentKind::Words(&["1-0", "0-1", "1/2"]), "1-0|0-1|1/2|*", "result 1/2"),
     verb("winnable", "Say for each side whether any series of legal moves still mates",
         |_| Ok(Command::Player(Player::Winnable))),
 ];
@@ -239,9 +249,9 @@ const LOOK: &[Verb] = &[
 #[rustfmt::skip]
 const ANNOTATE: &[Verb] = &[
     verb("tag", "List the tags, show one or set one; the value - removes it", read::tag)
-        .may_take(Takes::Text, "[NAME [VALUE]]", "tag White Polgar, Judit"),
+        .may_take(ArgumentKind::Text, "[NAME [VALUE]]", "tag White Polgar, Judit"),
     verb("comment", "Comment on the last move played, or show its comments; - removes them", read::comment)
-        .may_take(Takes::Text, "[TEXT]", "comment A new idea."),
+        .may_take(ArgumentKind::Text, "[TEXT]", "comment A new idea."),
     verb("nag", "Mark the last move played with !, ?!, +-, $14 and so on; - removes the marks", read::nag)
         .needs(NUMBER, "GLYPH", "nag !?"),
 ];
@@ -254,7 +264,7 @@ const CHECK: &[Verb] = &[
         |text| Ok(Command::Edit(Edit::Fix { finding: None, choice: optional(text, number)? })))
         .may_take(NUMBER, "[N]", "fix 1"),
     verb("explain", "Describe a finding's code, or list them all", |text| read::program("explain", text))
-        .may_take(Takes::Text, "[CODE]", "explain illegal-move"),
+        .may_take(ArgumentKind::Text, "[CODE]", "explain illegal-move"),
     verb("keep", "Play the good moves of the line that was just refused",
         |_| Ok(Command::Enter(Enter::Keep))),
 ];
@@ -262,12 +272,12 @@ const CHECK: &[Verb] = &[
 #[rustfmt::skip]
 const OPENINGS: &[Verb] = &[
     verb("explore", "Show what has been played here; `on` does so after every move", read::explore)
-        .may_take(Takes::Words(&["on", "off"]), "[on | off]", "explore on"),
+        .may_take(ArgumentKind::Words(&["on", "off"]), "[on | off]", "explore on"),
     verb("db", "Explore a database or a PGN file",
         |text| Ok(Command::Path(Path::Database(path(text)))))
-        .needs(Takes::Path, "FILE", "db games.db"),
+        .needs(ArgumentKind::Path, "FILE", "db games.db"),
     querying("filter", "Count only some games, chosen by flags and a query as for `find`; with nothing, all again", read::filter)
-        .may_take(Takes::Selection,
+        .may_take(ArgumentKind::Selection,
             "[--FLAG VALUE]… [QUERY]",
             "filter --player carlsen --side black --years 2015.."),
     verb("top", "Open one of the explorer's top games at this position",
@@ -278,7 +288,7 @@ const OPENINGS: &[Verb] = &[
     verb("opening", "Name this opening, or find lines by name or code and put one on the board", read::opening)
         .may_take(NUMBER, "[NAME]", "opening najdorf"),
     querying("prepare", "Report on a player's openings from the position on the board; -o also writes its lines and games as PGN", read::prepare)
-        .needs(Takes::Player, "[--player] NAME [--side COLOUR] [--FLAG VALUE]… [-o FILE]", "prepare Anand --side black -o anand.pgn"),
+        .needs(ArgumentKind::Player, "[--player] NAME [--side COLOUR] [--FLAG VALUE]… [-o FILE]", "prepare Anand --side black -o anand.pgn"),
     verb("novelty", "Go to where this game leaves the database",
         |_| Ok(Command::Explore(Explore::Novelty))),
 ];
@@ -287,7 +297,7 @@ const OPENINGS: &[Verb] = &[
 const ENGINE: &[Verb] = &[
     verb("eval", "Show the engine's best lines, scored from White's side; with `on`, after every move",
         training::eval)
-        .may_take(Takes::Words(&["on", "off"]), "[SECONDS | on | off]", "eval 5"),
+        .may_take(ArgumentKind::Words(&["on", "off"]), "[SECONDS | on | off]", "eval 5"),
     verb("add", "Add a line of the last `eval` to the game",
         |text| Ok(Command::Engine(Engine::Add(number_or_one(text)?))))
         .may_take(NUMBER, "[N]", "add 2"),
@@ -295,14 +305,14 @@ const ENGINE: &[Verb] = &[
         |_| Ok(Command::Engine(Engine::Hint))),
     verb("annotate", "Have the engine judge every move, and write its verdicts into the game",
         training::annotate)
-        .may_take(Takes::Words(&["variations"]), "[[--depth] N | --time T | --nodes N] [--variations]", "annotate 12"),
+        .may_take(ArgumentKind::Words(&["variations"]), "[[--depth] N | --time T | --nodes N] [--variations]", "annotate 12"),
     verb("engine", "List the engine's options, set one, take another engine, or give it longer to start",
         training::engine)
-        .may_take(Takes::Words(&["lines", "Threads", "Hash", "SyzygyPath", "use", "wait"]),
+        .may_take(ArgumentKind::Words(&["lines", "Threads", "Hash", "SyzygyPath", "use", "wait"]),
             "[NAME=VALUE | use PATH | wait SECONDS]", "engine lines=5"),
     verb("play", "Play from here against the computer, at a level from 1 to 8, with the colour you name",
         training::play)
-        .needs(Takes::Words(&["easy", "medium", "hard", "white", "black"]),
+        .needs(ArgumentKind::Words(&["easy", "medium", "hard", "white", "black"]),
             "1..8|easy|medium|hard [[--side] white|black]", "play easy black"),
 ];
 
@@ -310,16 +320,16 @@ const ENGINE: &[Verb] = &[
 const TRAINING: &[Verb] = &[
     verb("learn", "Learn the rules in ten minutes, or follow a coach's lesson",
         |text| Ok(if text.is_empty() { Command::Train(Train::Learn) } else { Command::Path(Path::Learn(path(text))) }))
-        .may_take(Takes::Path, "[FILE]", "learn"),
+        .may_take(ArgumentKind::Path, "[FILE]", "learn"),
     verb("solve", "Solve puzzles at your level: the built-in ones, a PGN file's, or those of Lichess's CSV",
         training::solve)
-        .may_take(Takes::Path, "[FILE] [--theme NAME] [--rating RANGE]", "solve --theme fork"),
+        .may_take(ArgumentKind::Path, "[FILE] [--theme NAME] [--rating RANGE]", "solve --theme fork"),
     verb("repertoire", "Show what a repertoire has here and what is due, or add the line on the board to it",
         training::repertoire)
-        .may_take(Takes::Path, "[add] [FILE] [white|black]", "repertoire add catalan.pgn"),
+        .may_take(ArgumentKind::Path, "[add] [FILE] [white|black]", "repertoire add catalan.pgn"),
     verb("drill", "Rehearse what is due of a repertoire, or of its part after the position on the board",
         training::drill)
-        .may_take(Takes::Path, "[FILE] [[--side] white|black] [here]", "drill catalan.pgn white"),
+        .may_take(ArgumentKind::Path, "[FILE] [[--side] white|black] [here]", "drill catalan.pgn white"),
     verb("skip", "Show the answer and go on to the next exercise", |_| Ok(Command::Train(Train::Skip))),
     verb("stop", "End the lesson, the puzzles, the drill or the game against the computer",
         |_| Ok(Command::Train(Train::Stop))),
@@ -329,22 +339,22 @@ const TRAINING: &[Verb] = &[
 const FILES: &[Verb] = &[
     verb("load", "Open a PGN file, plain or packed, or a database, at its first game",
         |text| Ok(Command::Path(Path::Load(path(text)))))
-        .needs(Takes::Path, "FILE", "load round3.pgn"),
+        .needs(ArgumentKind::Path, "FILE", "load round3.pgn"),
     querying("games", "List the file's games, or those with some words in their tags, or as `find` does; or the database's in this position", read::games)
-        .may_take(Takes::Player, "[TEXT | here | --sort rating|date]", "games carlsen 2019"),
+        .may_take(ArgumentKind::Player, "[TEXT | here | --sort rating|date]", "games carlsen 2019"),
     querying("find", "List the games that meet a query, or that reach this position", read::find)
-        .may_take(Takes::Selection, "[--FLAG VALUE]… [QUERY]", "find player(\"Giri\") and reaches(on(\"Nd5\"))"),
+        .may_take(ArgumentKind::Selection, "[--FLAG VALUE]… [QUERY]", "find player(\"Giri\") and reaches(on(\"Nd5\"))"),
     verb("more", "Show the next page of the list of games", |_| Ok(Command::Games(Games::More))),
     verb("game", "Open a game by its number, by its round and board, or by a player", read::game)
-        .needs(Takes::Player, "N | ROUND.BOARD | NAME", "game 5.12"),
+        .needs(ArgumentKind::Player, "N | ROUND.BOARD | NAME", "game 5.12"),
     verb("save", "Write the game as PGN; in the file it came from, the other games stay as they are",
         |text| Ok(if text.is_empty() { Command::Games(Games::Save) } else { Command::Path(Path::Save(path(text))) }))
-        .may_take(Takes::Path, "[FILE]", "save game.pgn"),
+        .may_take(ArgumentKind::Path, "[FILE]", "save game.pgn"),
     verb("append", "Add the game to the end of a file",
         |text| Ok(Command::Path(Path::Append(path(text)))))
-        .needs(Takes::Path, "FILE", "append season.pgn"),
+        .needs(ArgumentKind::Path, "FILE", "append season.pgn"),
     verb("export", "Write the game, or after `find` the matches, in any format", read::export)
-        .may_take(Takes::Path, "[game | matches] [[--to] FORMAT] [[-o] FILE]", "export game.html"),
+        .may_take(ArgumentKind::Path, "[game | matches] [[--to] FORMAT] [[-o] FILE]", "export game.html"),
     verb("reload", "Take the game as its file now has it", |_| Ok(Command::Games(Games::Reload))),
     verb("encoding", "Read the open file again in another encoding",
         |text| Ok(Command::Games(Games::Encoding(value(text)?))))
@@ -355,17 +365,17 @@ const FILES: &[Verb] = &[
 #[rustfmt::skip]
 const WHOLE_FILE: &[Verb] = &[
     verb("stats", "Count the open file's games; --help lists the flags", |text| read::program("stats", text))
-        .may_take(Takes::Text, "[PATH] [FLAGS]", "stats --by year"),
+        .may_take(ArgumentKind::Text, "[PATH] [FLAGS]", "stats --by year"),
     verb("event", "Give its standings, crosstable and faults; --help lists the flags", |text| read::program("event", text))
-        .may_take(Takes::Text, "[PATH] [FLAGS]", "event"),
+        .may_take(ArgumentKind::Text, "[PATH] [FLAGS]", "event"),
     verb("watch", "Raise alerts as it grows, until Ctrl-C; --help lists the flags", |text| read::program("watch", text))
-        .may_take(Takes::Text, "[PATH] [FLAGS]", "watch --once"),
+        .may_take(ArgumentKind::Text, "[PATH] [FLAGS]", "watch --once"),
     verb("review", "Look across a player's games in it; --help lists the flags", |text| read::program("review", text))
-        .may_take(Takes::Text, "[PATH] --player NAME [FLAGS]", "review --player Morphy"),
+        .may_take(ArgumentKind::Text, "[PATH] --player NAME [FLAGS]", "review --player Morphy"),
     verb("puzzles", "Make puzzles from its games; --help lists the flags", |text| read::program("puzzles", text))
-        .may_take(Takes::Text, "[PATH] [FLAGS]", "puzzles --missed -o missed.pgn"),
+        .may_take(ArgumentKind::Text, "[PATH] [FLAGS]", "puzzles --missed -o missed.pgn"),
     verb("index", "Add its games to a database; --help lists the flags", |text| read::program("index", text))
-        .may_take(Takes::Text, "[PATH] --db FILE [FLAGS]", "index --db games.db"),
+        .may_take(ArgumentKind::Text, "[PATH] --db FILE [FLAGS]", "index --db games.db"),
 ];
 
 #[rustfmt::skip]
@@ -375,6 +385,6 @@ const GENERAL: &[Verb] = &[
         .needs(NUMBER, "CODE", "language de"),
     verb("web", "Serve this game to a browser on this machine", |_| Ok(Command::Serve)),
     verb("help", "List the commands, or explain one", help)
-        .may_take(Takes::Verb, "[COMMAND]", "help claim").or(&["?"]),
+        .may_take(ArgumentKind::Verb, "[COMMAND]", "help claim").or(&["?"]),
     verb("quit", "Leave; so does Ctrl-D", |_| Ok(Command::Quit)).or(&["q", "exit"]),
 ];

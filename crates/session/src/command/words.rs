@@ -1,6 +1,6 @@
 //! Parts a line into words and flags.
 
-use super::usage::{Read, UsageError};
+use super::usage::{Parsed, UsageError};
 
 /// Whether the text opens like a FEN. `1/2-1/2` has only two slashes.
 pub(crate) fn is_fen(text: &str) -> bool {
@@ -40,7 +40,7 @@ pub(super) fn split_flags(text: &str) -> (&str, Vec<(&str, &str)>) {
 }
 
 /// The argument of a command that has only this one, given with its flag or without.
-pub(super) fn bare_or_flagged<'a>(text: &'a str, name: &str) -> Read<&'a str> {
+pub(super) fn bare_or_flagged<'a>(text: &'a str, name: &str) -> Parsed<&'a str> {
     let (bare, flags) = split_flags(text);
     match flags[..] {
         [] => Ok(bare),

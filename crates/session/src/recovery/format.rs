@@ -14,14 +14,14 @@ use plycheck_study::engine::Level;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::sheet::{Fingerprint, Home, Scoresheet};
+use crate::current_game::{CurrentGame, FileLocation, Fingerprint};
 
 const HEADING: &str = "% plycheck recovery ";
 const VERSION: u32 = 2;
 
 /// A recovery file that cannot be used, and is left as it is.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unrecoverable {
+pub enum RecoveryError {
     /// Its format is a later one.
     #[error("{} is from a newer plycheck and is left as it is.", .0.display())]
     Newer(PathBuf),
@@ -31,31 +31,31 @@ pub enum Unrecoverable {
 }
 
 /// An unsaved game, and what the session knew about it.
-pub(super) struct KeptGame {
-    pub sheet: Scoresheet,
+pub(super) struct StoredGame {
+    pub current: CurrentGame,
     pub opponent: Option<(Level, Color)>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct Circumstances {
+struct RecoveryHeader {
     /// The continuation taken at each step to the cursor.
     cursor: Vec<usize>,
     flipped: bool,
-    opponent: Option<KeptOpponent>,
-    files: Vec<KeptHome>,
+    opponent: Option<StoredOpponent>,
+    files: Vec<StoredLocation>,
     /// Of the PGN.
     checksum: String,
 }
 
 #[derive(Serialize, Deserialize)]
-struct KeptOpponent {
+struct StoredOpponent {
     level: String,
     side: String,
 }
 
 #[derive(Serialize, Deserialize)]
-struct KeptHome {
-    path: KeptPath,
+struct StoredLocation {
+    path: StoredPath,
     language: String,
     encoding: Option<String>,
     guess: Option<String>,
@@ -66,91 +66,93 @@ struct KeptHome {
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-enum KeptPath {
+enum StoredPath {
     Text(String),
     NotUnicode(OsString),
 }
 
-pub(super) fn write(sheet: &Scoresheet, opponent: Option<(Level, Color)>) -> String {
-    let pgn = Style::AS_WRITTEN.pgn(&sheet.game);
-    let circumstances = Circumstances {
-        cursor: sheet.game.route(sheet.cursor),
-        flipped: sheet.side == Color::Black,
-        opponent: opponent.map(|(level, side)| KeptOpponent {
+pub(super) fn write(current: &CurrentGame, opponent: Option<(Level, Color)>) -> String {
+    let pgn = Style::AS_WRITTEN.pgn(&current.game);
+    let header = RecoveryHeader {
+        cursor: current.game.route(current.cursor),
+        flipped: current.side == Color::Black,
+        opponent: opponent.map(|(level, side)| StoredOpponent {
             level: level.name().into(),
             side: side.name().into(),
         }),
-        files: sheet.homes.iter().map(KeptHome::of).collect(),
+        files: current.locations.iter().map(StoredLocation::of).collect(),
         checksum: hex(xxh3_64(pgn.as_bytes())),
     };
     // Nothing in it can fail to be written as JSON.
-    let circumstances = serde_json::to_string(&circumstances).unwrap_or_default();
-    format!("{HEADING}{VERSION}\n% {circumstances}\n{pgn}")
+    let header = serde_json::to_string(&header).unwrap_or_default();
+    format!("{HEADING}{VERSION}\n% {header}\n{pgn}")
 }
 
-pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<KeptGame, Unrecoverable> {
-    let damaged = || Unrecoverable::Damaged(path.to_owned());
+pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<StoredGame, RecoveryError> {
+    let damaged = || RecoveryError::Damaged(path.to_owned());
     let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let version =
         str::from_utf8(first_line).ok().and_then(|line| line.strip_prefix(HEADING)?.parse().ok());
     match version {
         Some(version @ 1..=VERSION) => read_known(bytes, version).ok_or_else(damaged),
-        Some(1..) => Err(Unrecoverable::Newer(path.to_owned())),
+        Some(1..) => Err(RecoveryError::Newer(path.to_owned())),
         _ => Err(damaged()),
     }
 }
 
-fn read_known(bytes: &[u8], version: u32) -> Option<KeptGame> {
+fn read_known(bytes: &[u8], version: u32) -> Option<StoredGame> {
     let (_, rest) = str::from_utf8(bytes).ok()?.split_once('\n')?;
     let (line, pgn) = rest.split_once('\n')?;
     let game = Game::read_as_written(pgn.as_bytes(), &mut Verifier::new(Options::utf8()));
-    let kept: Circumstances = if version == 1 {
+    let kept: RecoveryHeader = if version == 1 {
         let route = line.strip_prefix("% cursor")?.split_whitespace();
         let cursor = route.map(|choice| choice.parse().ok()).collect::<Option<_>>()?;
         let is_whole = pgn.strip_suffix('\n')?.ends_with(game.marker().as_str());
-        is_whole.then_some(Circumstances { cursor, ..Circumstances::default() })?
+        is_whole.then_some(RecoveryHeader { cursor, ..RecoveryHeader::default() })?
     } else {
-        let kept: Circumstances = serde_json::from_str(line.strip_prefix("% ")?).ok()?;
+        let kept: RecoveryHeader = serde_json::from_str(line.strip_prefix("% ")?).ok()?;
         (kept.checksum == hex(xxh3_64(pgn.as_bytes()))).then_some(kept)?
     };
-    let mut sheet = Scoresheet::new(game, if kept.flipped { Color::Black } else { Color::White });
-    sheet.mark_unsaved();
-    sheet.is_closed = false;
-    sheet.cursor = sheet.game.follow_route(&kept.cursor);
-    sheet.homes = kept.files.into_iter().map(KeptHome::into_home).collect::<Option<_>>()?;
+    let mut current =
+        CurrentGame::new(game, if kept.flipped { Color::Black } else { Color::White });
+    current.mark_unsaved();
+    current.is_closed = false;
+    current.cursor = current.game.follow_route(&kept.cursor);
+    current.locations =
+        kept.files.into_iter().map(StoredLocation::into_location).collect::<Option<_>>()?;
     let opponent = match kept.opponent {
-        Some(KeptOpponent { level, side }) => Some((level.parse().ok()?, side.parse().ok()?)),
+        Some(StoredOpponent { level, side }) => Some((level.parse().ok()?, side.parse().ok()?)),
         None => None,
     };
-    Some(KeptGame { sheet, opponent })
+    Some(StoredGame { current, opponent })
 }
 
-impl KeptHome {
-    fn of(home: &Home) -> KeptHome {
-        let path = std::path::absolute(&home.path).unwrap_or_else(|_| home.path.clone());
-        KeptHome {
+impl StoredLocation {
+    fn of(location: &FileLocation) -> StoredLocation {
+        let path = std::path::absolute(&location.path).unwrap_or_else(|_| location.path.clone());
+        StoredLocation {
             path: path
                 .into_os_string()
                 .into_string()
-                .map_or_else(KeptPath::NotUnicode, KeptPath::Text),
-            language: home.options.language.code().into(),
-            encoding: home.options.encoding.map(|encoding| encoding.name().into()),
-            guess: home.guess.map(|encoding| encoding.name().into()),
-            index: home.index,
-            text: hex(home.fingerprint.text),
-            pairing: hex(home.fingerprint.pairing),
+                .map_or_else(StoredPath::NotUnicode, StoredPath::Text),
+            language: location.options.language.code().into(),
+            encoding: location.options.encoding.map(|encoding| encoding.name().into()),
+            guess: location.guess.map(|encoding| encoding.name().into()),
+            index: location.index,
+            text: hex(location.fingerprint.text),
+            pairing: hex(location.fingerprint.pairing),
         }
     }
 
-    fn into_home(self) -> Option<Home> {
+    fn into_location(self) -> Option<FileLocation> {
         let hash = |text: &str| u64::from_str_radix(text, 16).ok();
         let encoding = |name: Option<String>| name.map(|name| name.parse()).transpose().ok();
         let mut options = Options::default().with_encoding(encoding(self.encoding)?);
         options.language = self.language.parse().ok()?;
-        Some(Home {
+        Some(FileLocation {
             path: match self.path {
-                KeptPath::Text(text) => PathBuf::from(text),
-                KeptPath::NotUnicode(name) => PathBuf::from(name),
+                StoredPath::Text(text) => PathBuf::from(text),
+                StoredPath::NotUnicode(name) => PathBuf::from(name),
             },
             options,
             index: self.index,

@@ -14,12 +14,12 @@ use plycheck_chess::notation::count;
 use plycheck_io::replace_file;
 
 use crate::activity::Activity;
-use crate::reply::{News, Reply};
+use crate::collection::{Collection, CollectionState};
+use crate::reply::{Message, Reply};
 use crate::run::let_opponent_answer;
 use crate::session::Session;
-use crate::shelf::{Collection, GameShelf};
-use format::KeptGame;
-pub use format::Unrecoverable;
+pub use format::RecoveryError;
+use format::StoredGame;
 
 /// One session's recovery file.
 pub struct Recovery {
@@ -30,9 +30,9 @@ pub struct Recovery {
 }
 
 /// An unsaved game that an earlier session left behind. It prints as its players and length.
-pub struct Orphan {
+pub struct RecoverableGame {
     file: Recovery,
-    game: KeptGame,
+    game: StoredGame,
 }
 
 /// Takes the lock beside `path`, unless a running session has it.
@@ -61,7 +61,7 @@ impl Recovery {
             fs::create_dir_all(self.path.parent().unwrap_or(Path::new(".")))?;
             self.lock = Some(lock(&self.path)?);
         }
-        let text = format::write(&session.sheet, session.opponent());
+        let text = format::write(&session.current, session.opponent());
         if text != self.kept {
             replace_file(&self.path, text.as_bytes())?;
             self.kept = text;
@@ -80,7 +80,7 @@ impl Recovery {
     }
 
     /// The games left behind in `folder`, newest first.
-    pub fn orphans(folder: &Path) -> Vec<Result<Orphan, Unrecoverable>> {
+    pub fn recoverable_games(folder: &Path) -> Vec<Result<RecoverableGame, RecoveryError>> {
         let entries =
             fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let mut paths: Vec<PathBuf> = entries
@@ -89,22 +89,21 @@ impl Recovery {
         paths.sort_by_cached_key(|path| {
             std::cmp::Reverse(path.metadata().and_then(|metadata| metadata.modified()).ok())
         });
-        let open =
-            |path: PathBuf| {
-                let lock = Some(lock(&path).ok()?);
-                // Its session may have ended properly since the folder was read.
-                let bytes = fs::read(&path).ok().or_else(|| path.exists().then(Vec::new))?;
-                let game = format::read(&path, &bytes);
-                Some(game.map(|game| Orphan {
-                    file: Recovery { path, lock, kept: String::new() },
-                    game,
-                }))
-            };
+        let open = |path: PathBuf| {
+            let lock = Some(lock(&path).ok()?);
+            // Its session may have ended properly since the folder was read.
+            let bytes = fs::read(&path).ok().or_else(|| path.exists().then(Vec::new))?;
+            let game = format::read(&path, &bytes);
+            Some(game.map(|game| RecoverableGame {
+                file: Recovery { path, lock, kept: String::new() },
+                game,
+            }))
+        };
         paths.into_iter().filter_map(open).collect()
     }
 }
 
-impl Orphan {
+impl RecoverableGame {
     /// Deletes the game.
     pub fn discard(mut self) {
         self.file.discard();
@@ -113,25 +112,27 @@ impl Orphan {
     /// Puts the game on the board, with its file and its opponent. Its recovery file goes on as
     /// the session's own.
     pub fn restore(self, session: &mut Session) -> (Recovery, Reply) {
-        session.sheet = self.game.sheet;
+        session.current = self.game.current;
         session.activity = self.game.opponent.map(|(level, side)| Activity::Playing(level, side));
         session.revision += 1;
-        let home = session.sheet.homes.first();
-        if let Some(Ok((open, _))) = home.map(|home| Collection::load(&home.path, home.options)) {
-            session.shelf = GameShelf::of(open);
+        let location = session.current.locations.first();
+        if let Some(Ok((open, _))) =
+            location.map(|location| Collection::load(&location.path, location.options))
+        {
+            session.collection = CollectionState::of(open);
         }
-        let playing = self.game.opponent.map(|(level, side)| News::Playing(!side, level));
-        let news = News::Recovered(session.file().map(Path::to_owned));
-        let reply = session.sheet.arrive().and(news).and_each(playing);
+        let playing = self.game.opponent.map(|(level, side)| Message::Playing(!side, level));
+        let message = Message::Recovered(session.file().map(Path::to_owned));
+        let reply = session.current.show_cursor().and(message).and_each(playing);
         // In the middle of the game, its move would start a variation.
-        let answer = session.sheet.is_at_end().then(|| let_opponent_answer(session));
+        let answer = session.current.is_at_end().then(|| let_opponent_answer(session));
         (self.file, reply.then(answer.unwrap_or_default()))
     }
 }
 
-impl Display for Orphan {
+impl Display for RecoverableGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let game = &self.game.sheet.game;
+        let game = &self.game.current.game;
         write!(f, "{}, {}", game.title(), count(game.main_line().count(), "half-move"))
     }
 }

@@ -10,7 +10,7 @@ use plycheck_pgn::grammar::Encoding;
 /// Something that has happened to a file. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum FileNews {
+pub enum FileMessage {
     /// The collection that was opened has so many games.
     Loaded(usize),
     /// This file is open, and has no games yet.
@@ -48,54 +48,54 @@ pub enum FileNews {
     Recounted(PathBuf, usize),
 }
 
-impl Display for FileNews {
+impl Display for FileMessage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            FileNews::Loaded(games) => write!(f, "{} in the file.", count(*games, "game")),
-            FileNews::Begun(path) => {
+            FileMessage::Loaded(games) => write!(f, "{} in the file.", count(*games, "game")),
+            FileMessage::Begun(path) => {
                 write!(f, "{} is a new file, with no games yet.", path.display())
             }
-            FileNews::InEnglish(path) => {
+            FileMessage::InEnglish(path) => {
                 write!(f, "{} has English piece letters, and keeps them.", path.display())
             }
-            FileNews::Saved { path, total: 1, .. } => write!(f, "Saved {}.", path.display()),
-            FileNews::Saved { path, number, total } => {
+            FileMessage::Saved { path, total: 1, .. } => write!(f, "Saved {}.", path.display()),
+            FileMessage::Saved { path, number, total } => {
                 let (number, total) = (count(*number, ""), count(*total, ""));
                 write!(f, "Saved as game {number} of {total} in {}.", path.display())
             }
-            FileNews::Unchanged(number, path) => {
+            FileMessage::Unchanged(number, path) => {
                 write!(f, "Game {number} of {} has not changed.", path.display())
             }
-            FileNews::AddedAtEnd => {
+            FileMessage::AddedAtEnd => {
                 write!(
                     f,
                     "The file no longer held this game as it was, so it was added at the end."
                 )
             }
-            FileNews::TwoResults(tag, marker) => {
+            FileMessage::TwoResults(tag, marker) => {
                 write!(f, "Its Result tag still says {tag}, and its moves close with {marker}.")
             }
-            FileNews::CopiedFromGuess(guess) => write!(
+            FileMessage::CopiedFromGuess(guess) => write!(
                 f,
                 "This copy rests on the guess that the original is in {}; check the names.",
                 guess.name()
             ),
-            FileNews::Wrote(path) => write!(f, "Wrote {}.", path.display()),
-            FileNews::WroteGames(games, path) => {
+            FileMessage::Wrote(path) => write!(f, "Wrote {}.", path.display()),
+            FileMessage::WroteGames(games, path) => {
                 write!(f, "Wrote {} to {}.", count(*games, "game"), path.display())
             }
-            FileNews::Reloaded(path) => {
+            FileMessage::Reloaded(path) => {
                 write!(f, "{} has changed; this is the game as it is there now.", path.display())
             }
-            FileNews::ChangedOnBothSides(path) => write!(
+            FileMessage::ChangedOnBothSides(path) => write!(
                 f,
                 "This game has changed in {}, and has unsaved changes here too.",
                 path.display()
             ),
-            FileNews::Gone(path) => {
+            FileMessage::Gone(path) => {
                 write!(f, "{} has changed, and no longer holds this game.", path.display())
             }
-            FileNews::Recounted(path, games) => {
+            FileMessage::Recounted(path, games) => {
                 write!(f, "{} has changed, and now has {}.", path.display(), count(*games, "game"))
             }
         }

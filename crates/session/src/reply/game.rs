@@ -22,7 +22,7 @@ pub struct BoardView {
 
 /// The place to which the cursor has come.
 #[derive(Clone, Debug)]
-pub struct Arrival {
+pub struct CursorView {
     /// The board there.
     pub view: BoardView,
     /// The move that led there, with its number and glyphs; none at the start.
@@ -41,7 +41,7 @@ pub struct Arrival {
 
 /// A move in a scoresheet's column.
 #[derive(Clone, Debug)]
-pub struct SheetMove {
+pub struct HistoryMove {
     /// The move's number.
     pub number: u32,
     /// Who made it.
@@ -54,7 +54,7 @@ pub struct SheetMove {
 
 /// A continuation at the cursor.
 #[derive(Clone, Debug)]
-pub struct Alternative {
+pub struct VariationSummary {
     /// Its first move.
     pub node: NodeId,
     /// Its first few moves, numbered.
@@ -63,7 +63,7 @@ pub struct Alternative {
 
 /// The game at a glance.
 #[derive(Clone, Debug)]
-pub struct Overview {
+pub struct GameOverview {
     /// The players, or the event.
     pub title: String,
     /// The result.

@@ -40,7 +40,7 @@ pub struct GameRow {
 }
 
 /// What the explorer found.
-pub enum Explored {
+pub enum ExplorerReply {
     /// All that is known of the position, which was asked for.
     Position(Exploration),
     /// The same, unasked, since the explorer follows the game.

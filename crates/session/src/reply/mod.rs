@@ -1,12 +1,12 @@
 //! What a session answers. Text in it may hold anything that a user or a file supplied.
 
 mod engine;
+mod error;
 mod files;
 mod game;
 mod lists;
-mod news;
+mod message;
 mod question;
-mod refusal;
 mod repertoire;
 mod rulings;
 mod training;
@@ -18,16 +18,16 @@ use plycheck_pgn::finding::Finding;
 use crate::command::Verb;
 
 pub use engine::{EngineOverview, ReviewedGame};
-pub use files::FileNews;
-pub use game::{Alternative, Arrival, BoardView, Overview, SheetMove};
-pub use lists::{Explored, GamePage, GameRow};
-pub use news::{Deed, News};
+pub use error::{CommandError, RefusedLine};
+pub use files::FileMessage;
+pub use game::{BoardView, CursorView, GameOverview, HistoryMove, VariationSummary};
+pub use lists::{ExplorerReply, GamePage, GameRow};
+pub use message::{Change, Message};
 pub use plycheck_study::engine::EngineLines;
 pub use question::Question;
-pub use refusal::{Refusal, RefusedLine};
-pub use repertoire::RepertoireNews;
-pub use rulings::{Announcement, ClaimRuling, Conclusion, Difference, Standing};
-pub use training::{Exercise, ExerciseKind, Judgement, Objection, TrainingScore};
+pub use repertoire::RepertoireMessage;
+pub use rulings::{Announcement, ClaimRuling, GameStatus, PositionDifference, Termination};
+pub use training::{Exercise, ExerciseKind, TrainingMessage, TrainingScore, WrongAnswer};
 
 /// The answer to a command that was carried out.
 #[derive(Default)]
@@ -43,17 +43,17 @@ pub enum ReplyPart {
     /// The board after a change.
     Redraw(BoardView),
     /// The cursor has come to a move.
-    Arrival(Box<Arrival>),
+    CursorView(Box<CursorView>),
     /// How the game stands.
-    Standing(Standing),
+    GameStatus(GameStatus),
     /// Something that has been done or found.
-    News(News),
+    Message(Message),
     /// Something that has happened to a file.
-    File(FileNews),
+    File(FileMessage),
     /// Something that came up in reading a file.
     Notice(Notice),
     /// A failure that did not stop the command.
-    Trouble(Box<Refusal>),
+    Warning(Box<CommandError>),
     /// The examination of a draw claim.
     Ruling(Box<ClaimRuling>),
     /// Findings, in order. The first that has repairs is the one that a plain `Fix` is about.
@@ -63,17 +63,17 @@ pub enum ReplyPart {
     /// Legal moves in a position: all, or those of the piece on a square.
     LegalMoves(Position, Option<Square>, Vec<Move>),
     /// The moves of the line through the cursor, and those after them that cannot be played.
-    History(Vec<SheetMove>, Vec<String>),
+    History(Vec<HistoryMove>, Vec<String>),
     /// The game at a glance.
-    Overview(Box<Overview>),
+    GameOverview(Box<GameOverview>),
     /// The continuations at the cursor, the main one first.
-    Variations(Vec<Alternative>),
+    Variations(Vec<VariationSummary>),
     /// Names and values of tags.
     Tags(Vec<(String, String)>),
     /// A page of a list of games.
     Games(Box<GamePage>),
     /// What the explorer found.
-    Explored(Box<Explored>),
+    ExplorerReply(Box<ExplorerReply>),
     /// An engine's best lines.
     Lines(Box<EngineLines>),
     /// The same, from the engine that follows the board.
@@ -83,11 +83,11 @@ pub enum ReplyPart {
     /// The engine's verdicts on the game.
     Review(Box<ReviewedGame>),
     /// Something about a repertoire.
-    Repertoire(RepertoireNews),
+    Repertoire(RepertoireMessage),
     /// A new task. It stays in [`Session::exercise`](crate::Session::exercise) until it is done.
     Exercise(Box<Exercise>),
     /// What came of an answer to one.
-    Judgement(Judgement),
+    TrainingMessage(TrainingMessage),
     /// Help on one command, or the list of all.
     Help(Option<&'static Verb>),
     /// Something that only the front end can do.
@@ -150,21 +150,21 @@ macro_rules! parts {
 }
 
 parts!(
-    Arrival(Arrival),
-    Standing(Standing),
-    News(News),
-    File(FileNews),
+    CursorView(CursorView),
+    GameStatus(GameStatus),
+    Message(Message),
+    File(FileMessage),
     Notice(Notice),
-    Trouble(Refusal),
+    Warning(CommandError),
     Ruling(ClaimRuling),
-    Overview(Overview),
+    GameOverview(GameOverview),
     Games(GamePage),
-    Explored(Explored),
+    ExplorerReply(ExplorerReply),
     Lines(EngineLines),
     Engine(EngineOverview),
     Review(ReviewedGame),
-    Repertoire(RepertoireNews),
+    Repertoire(RepertoireMessage),
     Exercise(Exercise),
-    Judgement(Judgement),
+    TrainingMessage(TrainingMessage),
     Request(FrontEndRequest)
 );

@@ -8,7 +8,7 @@ use plycheck_chess::notation::{count, list};
 
 /// Something about a repertoire. It prints as a sentence. Moves are named with their numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum RepertoireNews {
+pub enum RepertoireMessage {
     /// This file is this side's repertoire, and has so many positions.
     Opened(PathBuf, Color, usize),
     /// What it has in the position on the board.
@@ -25,30 +25,30 @@ pub enum RepertoireNews {
     Conflict(String, Vec<String>),
 }
 
-impl Display for RepertoireNews {
+impl Display for RepertoireMessage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            RepertoireNews::Opened(path, side, positions) => {
+            RepertoireMessage::Opened(path, side, positions) => {
                 let positions = count(*positions, "position");
                 write!(f, "{} is a repertoire for {side} with {positions}.", path.display())
             }
-            RepertoireNews::Prepared { is_reached: false, .. } => {
+            RepertoireMessage::Prepared { is_reached: false, .. } => {
                 write!(f, "It does not reach this position.")
             }
-            RepertoireNews::Prepared { moves, .. } if moves.is_empty() => {
+            RepertoireMessage::Prepared { moves, .. } if moves.is_empty() => {
                 write!(f, "Its line ends here.")
             }
-            RepertoireNews::Prepared { moves, .. } => {
+            RepertoireMessage::Prepared { moves, .. } => {
                 let named = moves.iter().map(|(mv, comment)| match comment {
                     Some(comment) => format!("{mv} ({comment})"),
                     None => mv.clone(),
                 });
                 write!(f, "Here it has {}.", list(named, "and"))
             }
-            RepertoireNews::Added(path, _, 0) => {
+            RepertoireMessage::Added(path, _, 0) => {
                 write!(f, "{} has this line already.", path.display())
             }
-            RepertoireNews::Added(path, side, new) => {
+            RepertoireMessage::Added(path, side, new) => {
                 write!(
                     f,
                     "Added the line to {}, for {side}: {}.",
@@ -56,7 +56,7 @@ impl Display for RepertoireNews {
                     count(*new, "new half-move")
                 )
             }
-            RepertoireNews::Conflict(mv, others) => {
+            RepertoireMessage::Conflict(mv, others) => {
                 write!(
                     f,
                     "Beside {mv} it also has {}; either counts in a drill.",

@@ -7,7 +7,7 @@ use plycheck_chess::{Color, DrawRule, Ending, Outcome, Square};
 
 /// How a result came about in the session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Conclusion {
+pub enum Termination {
     /// The position ended the game.
     OnBoard(Ending),
     /// This side resigned.
@@ -37,7 +37,7 @@ pub enum Conclusion {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Announcement {
     /// The game has ended so, with this result.
-    Over(Conclusion, Outcome),
+    Over(Termination, Outcome),
     /// This side is in check.
     Check(Color),
     /// This side can claim a draw, by declaring this move in SAN if it needs one.
@@ -59,31 +59,31 @@ impl Display for Announcement {
     }
 }
 
-fn describe(conclusion: Conclusion, result: Outcome) -> String {
+fn describe(termination: Termination, result: Outcome) -> String {
     const NO_MATE: &str = "cannot mate by any series of legal moves";
-    match (conclusion, result) {
-        (Conclusion::OnBoard(_), Outcome::Win(side)) => format!("Checkmate: {side} wins"),
-        (Conclusion::OnBoard(ending), _) => format!("Drawn by {}", ending.describe()),
-        (Conclusion::Resigned(side), Outcome::Draw) => {
+    match (termination, result) {
+        (Termination::OnBoard(_), Outcome::Win(side)) => format!("Checkmate: {side} wins"),
+        (Termination::OnBoard(ending), _) => format!("Drawn by {}", ending.describe()),
+        (Termination::Resigned(side), Outcome::Draw) => {
             format!("{side} resigned, but {} {NO_MATE} (Article 5.1.2)", !side)
         }
-        (Conclusion::Resigned(side), _) => format!("{side} resigned"),
-        (Conclusion::FlagFell(side), Outcome::Draw) => format!(
+        (Termination::Resigned(side), _) => format!("{side} resigned"),
+        (Termination::FlagFell(side), Outcome::Draw) => format!(
             "{side}'s flag has fallen, but {} {NO_MATE}, so the game is drawn (Article 6.9)",
             !side
         ),
-        (Conclusion::FlagFell(side), _) => {
+        (Termination::FlagFell(side), _) => {
             format!("{side}'s flag has fallen, so {} wins on time (Article 6.9)", !side)
         }
-        (Conclusion::DrawnBeforeResignation(ending), _) => {
+        (Termination::DrawnBeforeResignation(ending), _) => {
             format!("The game was drawn by {} before the resignation", ending.describe())
         }
-        (Conclusion::DrawnBeforeFlag(ending), _) => {
+        (Termination::DrawnBeforeFlag(ending), _) => {
             format!("The game was drawn by {} before the flag fell", ending.describe())
         }
-        (Conclusion::Agreed, _) => "Drawn by agreement".into(),
-        (Conclusion::ComputerAgreed, _) => "The computer accepts: drawn by agreement".into(),
-        (Conclusion::Claimed { side, rule, declared }, _) => {
+        (Termination::Agreed, _) => "Drawn by agreement".into(),
+        (Termination::ComputerAgreed, _) => "The computer accepts: drawn by agreement".into(),
+        (Termination::Claimed { side, rule, declared }, _) => {
             format!("{side}'s claim under {} is upheld", rule.describe(declared))
         }
     }
@@ -91,7 +91,7 @@ fn describe(conclusion: Conclusion, result: Outcome) -> String {
 
 /// How the game stands at the cursor. It prints as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Standing {
+pub struct GameStatus {
     /// The side to move, unless the game is over.
     pub turn: Option<Color>,
     /// The result that the game came with, if the cursor is at its end and the board shows none.
@@ -100,7 +100,7 @@ pub struct Standing {
     pub announcements: Vec<Announcement>,
 }
 
-impl Standing {
+impl GameStatus {
     /// The line, with each announcement worded by `word`.
     pub fn line(&self, word: impl Fn(&Announcement) -> String) -> String {
         let opening = match (self.recorded, self.turn) {
@@ -113,7 +113,7 @@ impl Standing {
     }
 }
 
-impl Display for Standing {
+impl Display for GameStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.line(Announcement::to_string))
     }
@@ -121,7 +121,7 @@ impl Display for Standing {
 
 /// Why a position with the pieces on the same squares was another one (Article 9.2.3).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Difference {
+pub enum PositionDifference {
     /// It was this side's move.
     Turn(Color),
     /// This side could castle with the rook on this square.
@@ -130,14 +130,14 @@ pub enum Difference {
     EnPassant(Color, Square),
 }
 
-impl Display for Difference {
+impl Display for PositionDifference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Difference::Turn(side) => write!(f, "it was {side}'s move"),
-            Difference::Castling(side, rook) => {
+            PositionDifference::Turn(side) => write!(f, "it was {side}'s move"),
+            PositionDifference::Castling(side, rook) => {
                 write!(f, "{side} still had the right to castle with the rook on {rook}")
             }
-            Difference::EnPassant(side, square) => {
+            PositionDifference::EnPassant(side, square) => {
                 write!(f, "{side} could then capture en passant on {square}")
             }
         }
@@ -158,7 +158,7 @@ pub struct ClaimRuling {
     /// The moments at which the position has stood, this one included.
     pub occurrences: Vec<String>,
     /// The moments at which it only looked the same.
-    pub look_alikes: Vec<(String, Difference)>,
+    pub look_alikes: Vec<(String, PositionDifference)>,
     /// Half-moves since the last capture or pawn move.
     pub quiet_plies: u32,
 }
@@ -197,7 +197,7 @@ impl ClaimRuling {
             Some(_) if self.at_end => None,
             Some(rule) => Some(format!(
                 "{} here, but the game's main line goes on, so its result stays.",
-                describe(Conclusion::Claimed { side, rule, declared }, Outcome::Draw)
+                describe(Termination::Claimed { side, rule, declared }, Outcome::Draw)
             )),
             None => Some(format!(
                 "{side}'s claim is rejected, and the game goes on. {} gets two extra minutes \

@@ -80,7 +80,7 @@ impl Display for TrainingScore {
 
 /// Why a legal move is not the answer. Moves are in SAN.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Objection {
+pub enum WrongAnswer {
     /// The exercise's author has this to say about it.
     Written(String),
     /// It is stalemate.
@@ -95,11 +95,11 @@ pub enum Objection {
 
 /// What came of an answer. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Judgement {
+pub enum TrainingMessage {
     /// A move of the solution, by either side, with its number and its author's comment.
     Played(String, String),
     /// This move, in SAN, is wrong and has not been played.
-    Wrong(String, Objection),
+    Wrong(String, WrongAnswer),
     /// The move was right, and the task goes on.
     RightSoFar,
     /// The task is done.
@@ -136,69 +136,77 @@ pub enum Judgement {
     Stopped(TrainingScore),
 }
 
-impl Judgement {
-    pub(crate) fn revealed(moves: &[CommentedMove]) -> Judgement {
-        let line = moves
-            .first()
-            .map(|first| first.position.numbered_line(moves.iter().map(|told| told.mv)));
-        let comments = moves.iter().map(|told| told.comment.as_str()).filter(|it| !it.is_empty());
-        Judgement::Revealed(line.unwrap_or_default(), comments.collect::<Vec<_>>().join(" "))
+impl TrainingMessage {
+    pub(crate) fn revealed(moves: &[CommentedMove]) -> TrainingMessage {
+        let line = moves.first().map(|first| {
+            first.position.numbered_line(moves.iter().map(|commented_move| commented_move.mv))
+        });
+        let comments = moves
+            .iter()
+            .map(|commented_move| commented_move.comment.as_str())
+            .filter(|it| !it.is_empty());
+        TrainingMessage::Revealed(line.unwrap_or_default(), comments.collect::<Vec<_>>().join(" "))
     }
 }
 
-impl From<&CommentedMove> for Judgement {
-    fn from(told: &CommentedMove) -> Judgement {
-        Judgement::Played(told.position.numbered(told.mv), told.comment.clone())
+impl From<&CommentedMove> for TrainingMessage {
+    fn from(commented_move: &CommentedMove) -> TrainingMessage {
+        TrainingMessage::Played(
+            commented_move.position.numbered(commented_move.mv),
+            commented_move.comment.clone(),
+        )
     }
 }
 
-impl Display for Judgement {
+impl Display for TrainingMessage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Judgement::Played(label, comment) => write!(f, "{label} {comment}"),
-            Judgement::Wrong(san, objection) => write_objection(f, san, objection),
-            Judgement::RightSoFar => write!(f, "Right so far. Go on."),
-            Judgement::Solved(score) if score.kind == ExerciseKind::Lesson => write!(f, "Right."),
-            Judgement::Solved(score) => {
+            TrainingMessage::Played(label, comment) => write!(f, "{label} {comment}"),
+            TrainingMessage::Wrong(san, wrong_answer) => write_wrong_answer(f, san, wrong_answer),
+            TrainingMessage::RightSoFar => write!(f, "Right so far. Go on."),
+            TrainingMessage::Solved(score) if score.kind == ExerciseKind::Lesson => {
+                write!(f, "Right.")
+            }
+            TrainingMessage::Solved(score) => {
                 write!(f, "Solved. Score: {} of {}.", score.right, score.done)
             }
-            Judgement::EndOfLine(label, score) => {
+            TrainingMessage::EndOfLine(label, score) => {
                 write!(f, "{label}: that is the end of the line. {score}")
             }
-            Judgement::RestIsKnown(label, score) => {
+            TrainingMessage::RestIsKnown(label, score) => {
                 write!(f, "{label}: the rest of this line is not due. {score}")
             }
-            Judgement::After(moves) => write!(f, "After {moves}:"),
-            Judgement::FromTheStart => write!(f, "From the start:"),
-            Judgement::Due(workload) => write!(f, "{workload}"),
-            Judgement::Practising => {
+            TrainingMessage::After(moves) => write!(f, "After {moves}:"),
+            TrainingMessage::FromTheStart => write!(f, "From the start:"),
+            TrainingMessage::Due(workload) => write!(f, "{workload}"),
+            TrainingMessage::Practising => {
                 write!(f, "This is extra practice, in which only a miss is remembered.")
             }
-            Judgement::Revealed(moves, comments) => {
+            TrainingMessage::Revealed(moves, comments) => {
                 write!(f, "{}", format!("The answer was {moves}. {comments}").trim_end())
             }
-            Judgement::Rated(result) => write_result(f, result),
-            Judgement::SolvedBefore(puzzles) => {
+            TrainingMessage::Rated(result) => write_result(f, result),
+            TrainingMessage::SolvedBefore(puzzles) => {
                 write!(f, "Passing over {} that you have solved before.", count(*puzzles, "puzzle"))
             }
-            Judgement::AllSolved => {
+            TrainingMessage::AllSolved => {
                 write!(f, "You have solved all of these before; here they are again.")
             }
-            Judgement::BadRows(rows, line) => {
+            TrainingMessage::BadRows(rows, line) => {
                 let rows = count(*rows, "row");
                 write!(
                     f,
                     "Left out {rows} with an illegal position or move or a damaged cell, the first on line {line}."
                 )
             }
-            Judgement::Strayed => {
+            TrainingMessage::Strayed => {
                 write!(f, "The board has left the exercise, so here it is again.")
             }
-            Judgement::LeftOut(games) => {
+            TrainingMessage::LeftOut(games) => {
                 write!(f, "Left out {} with no solution that can be played.", count(*games, "game"))
             }
-            Judgement::Finished(score) => write!(f, "That was the last. {score}"),
-            Judgement::Stopped(score) => write!(f, "{score}"),
+            TrainingMessage::Finished(score) => write!(f, "That was the last. {score}"),
+            TrainingMessage::Stopped(score) => write!(f, "{score}"),
         }
     }
 }
@@ -215,24 +223,28 @@ fn write_result(f: &mut fmt::Formatter<'_>, result: &PuzzleResult) -> fmt::Resul
     f.write_str(&sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
 }
 
-fn write_objection(f: &mut fmt::Formatter<'_>, san: &str, objection: &Objection) -> fmt::Result {
-    match objection {
-        Objection::NotPrepared(moves, comment) => {
+fn write_wrong_answer(
+    f: &mut fmt::Formatter<'_>,
+    san: &str,
+    wrong_answer: &WrongAnswer,
+) -> fmt::Result {
+    match wrong_answer {
+        WrongAnswer::NotPrepared(moves, comment) => {
             let (moves, comment) = (
                 list(moves, "or"),
                 comment.as_ref().map(|it| format!(" ({it})")).unwrap_or_default(),
             );
             return write!(f, "Not {san}{comment}: your repertoire has {moves}. Play it to go on.");
         }
-        Objection::Written(text) => f.write_str(text),
-        Objection::Stalemate => write!(f, "{san} is stalemate, and only a draw."),
-        Objection::Escapes(1, side, answer) => {
+        WrongAnswer::Written(text) => f.write_str(text),
+        WrongAnswer::Stalemate => write!(f, "{san} is stalemate, and only a draw."),
+        WrongAnswer::Escapes(1, side, answer) => {
             write!(f, "{san} is not mate: {side} can answer {answer}.")
         }
-        Objection::Escapes(moves, side, answer) => {
+        WrongAnswer::Escapes(moves, side, answer) => {
             write!(f, "{san} does not mate in {moves}: {side} can answer {answer}.")
         }
-        Objection::Other => write!(f, "{san} is a legal move, but not the one to find."),
+        WrongAnswer::Other => write!(f, "{san} is a legal move, but not the one to find."),
     }?;
     f.write_str(" Try again.")
 }

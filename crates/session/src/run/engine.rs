@@ -11,26 +11,28 @@ use plycheck_study::engine::{
 };
 use plycheck_study::review::Annotator;
 
-use super::{Ran, train};
+use super::{CommandResult, train};
 use crate::activity::Activity;
 use crate::command::EngineCommand;
-use crate::reply::{Deed, EngineOverview, News, Question, Refusal, Reply, ReplyPart, ReviewedGame};
+use crate::current_game::ChangeScope;
+use crate::reply::{
+    Change, CommandError, EngineOverview, Message, Question, Reply, ReplyPart, ReviewedGame,
+};
 use crate::session::Session;
-use crate::sheet::Touched;
 
 const HINT_TIME: Duration = Duration::from_millis(500);
 
-pub(super) fn run(session: &mut Session, command: EngineCommand) -> Ran {
+pub(super) fn run(session: &mut Session, command: EngineCommand) -> CommandResult {
     match command {
         EngineCommand::Evaluate(time) => {
             consult(session, time, session.settings.engine.lines()).map(Reply::of)
         }
         EngineCommand::Follow(follows) => {
             match follows {
-                true => session.analysing.start_following(&session.settings.engine)?,
-                false => session.analysing.stop_following(),
+                true => session.engine_state.start_following(&session.settings.engine)?,
+                false => session.engine_state.stop_following(),
             }
-            Ok(Reply::of(News::EngineFollows(follows)))
+            Ok(Reply::of(Message::EngineFollows(follows)))
         }
         EngineCommand::Add(number) => add(session, number),
         EngineCommand::Hint => hint(session),
@@ -44,28 +46,28 @@ pub(super) fn run(session: &mut Session, command: EngineCommand) -> Ran {
 }
 
 /// The options of the last engine do not pass to this one, which may not have them.
-pub(super) fn use_program(session: &mut Session, program: PathBuf) -> Ran {
+pub(super) fn use_program(session: &mut Session, program: PathBuf) -> CommandResult {
     let wait = session.settings.engine.wait;
     change(session, EngineSetup { program: Some(program), options: Vec::new(), wait })?;
     describe(session)
 }
 
-pub(super) fn set_option(session: &mut Session, option: EngineOption) -> Ran {
+pub(super) fn set_option(session: &mut Session, option: EngineOption) -> CommandResult {
     let mut setup = session.settings.engine.clone();
     setup.set(option);
     change(session, setup)
 }
 
-fn change(session: &mut Session, setup: EngineSetup) -> Ran {
-    session.analysing.change(&setup)?;
-    let name = session.analysing.engine(&setup)?.name().to_owned();
+fn change(session: &mut Session, setup: EngineSetup) -> CommandResult {
+    session.engine_state.change(&setup)?;
+    let name = session.engine_state.engine(&setup)?.name().to_owned();
     session.settings.engine = setup;
-    Ok(Reply::of(News::EngineSet(name)))
+    Ok(Reply::of(Message::EngineSet(name)))
 }
 
-fn describe(session: &mut Session) -> Ran {
+fn describe(session: &mut Session) -> CommandResult {
     let setup = &session.settings.engine;
-    let engine = session.analysing.engine(setup)?;
+    let engine = session.engine_state.engine(setup)?;
     let with_value = |offered: &OfferedOption| {
         let given = setup.options.iter().rfind(|given| given.is_called(&offered.name));
         (offered.clone(), given.map(|given| given.value().to_owned()))
@@ -74,21 +76,22 @@ fn describe(session: &mut Session) -> Ran {
     Ok(Reply::of(EngineOverview { engine: engine.name().to_owned(), options }))
 }
 
-fn annotate(session: &mut Session, limit: Option<Limit>, variations: bool) -> Ran {
-    let Session { sheet, settings, .. } = session;
-    sheet.require_position()?;
-    sheet.game.next(Game::START).ok_or(Refusal::NoMoveYet)?;
+fn annotate(session: &mut Session, limit: Option<Limit>, variations: bool) -> CommandResult {
+    let Session { current, settings, .. } = session;
+    current.require_position()?;
+    current.game.next(Game::START).ok_or(CommandError::NoMoveYet)?;
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let pool = EnginePool::start(&settings.engine, limit, cores, settings.interrupt.clone())?;
     let findings: Vec<_> =
-        sheet.game.check().findings.into_iter().map(|(_, finding)| finding).collect();
-    let (game, review) = Annotator { pool: &pool, variations }.annotate(&sheet.game, &findings)?;
+        current.game.check().findings.into_iter().map(|(_, finding)| finding).collect();
+    let (game, review) =
+        Annotator { pool: &pool, variations }.annotate(&current.game, &findings)?;
     // The cursor may stand in a line that the last annotation added, and this one has taken out.
-    let mut way_back = sheet.game.path(sheet.cursor).into_iter().rev();
+    let mut way_back = current.game.path(current.cursor).into_iter().rev();
     let cursor =
         way_back.find(|&node| game.nodes().any(|kept| kept == node)).unwrap_or(Game::START);
-    sheet.change(Deed::Annotation, Touched::Game, |sheet| {
-        (sheet.game, sheet.cursor) = (game.clone(), cursor)
+    current.change(Change::Annotation, ChangeScope::Game, |current| {
+        (current.game, current.cursor) = (game.clone(), cursor)
     });
     Ok(Reply::of(ReviewedGame { engine: pool.description(), game, review }))
 }
@@ -98,78 +101,82 @@ pub(crate) fn let_opponent_answer(session: &mut Session) -> Reply {
     let is_due =
         |&(_, side): &(Level, Color)| side == session.position().turn() && !session.is_over();
     let Some((level, _)) = session.opponent().filter(is_due) else { return Reply::default() };
-    let Session { sheet, random, settings, .. } = session;
-    match level.decide(&sheet.game.line_to(sheet.cursor), random, &settings.interrupt) {
+    let Session { current, random, settings, .. } = session;
+    match level.decide(&current.game.line_to(current.cursor), random, &settings.interrupt) {
         Some(Decision::Play(mv)) => {
-            sheet.play(mv);
-            sheet.arrive()
+            current.play(mv);
+            current.show_cursor()
         }
-        Some(Decision::Claim(declared)) => sheet.rule_on_claim(declared),
+        Some(Decision::Claim(declared)) => current.rule_on_claim(declared),
         None => Reply::default(),
     }
 }
 
-fn consult(session: &mut Session, time: Duration, lines: usize) -> Result<EngineLines, Refusal> {
-    let Session { analysing, sheet, settings, .. } = session;
-    analysing.consult(sheet, &settings.engine, (time, lines), &settings.interrupt)
+fn consult(
+    session: &mut Session,
+    time: Duration,
+    lines: usize,
+) -> Result<EngineLines, CommandError> {
+    let Session { engine_state, current, settings, .. } = session;
+    engine_state.consult(current, &settings.engine, (time, lines), &settings.interrupt)
 }
 
-fn add(session: &mut Session, number: NonZeroUsize) -> Ran {
-    let (cursor, sheet) = (session.cursor(), &mut session.sheet);
-    let found = session.analysing.known(sheet.position()).ok_or(Refusal::NotEvaluated)?;
-    let line = found.lines.get(number.get() - 1).ok_or(Refusal::NoSuchLine)?;
+fn add(session: &mut Session, number: NonZeroUsize) -> CommandResult {
+    let (cursor, current) = (session.cursor(), &mut session.current);
+    let found = session.engine_state.known(current.position()).ok_or(CommandError::NotEvaluated)?;
+    let line = found.lines.get(number.get() - 1).ok_or(CommandError::NoSuchLine)?;
     let moves = &line.moves;
     // At the end of a line there is no move to vary from, so the last one is repeated.
-    let last = sheet.game.parent(cursor).zip(sheet.game.move_at(cursor));
-    let repeated = last.filter(|_| sheet.game.next(cursor).is_none());
+    let last = current.game.parent(cursor).zip(current.game.move_at(cursor));
+    let repeated = last.filter(|_| current.game.next(cursor).is_none());
     let parent = repeated.map_or(cursor, |(parent, _)| parent);
-    sheet.change_moves(Deed::EngineLine, Touched::ChildrenOf(parent), |sheet| {
-        let start = repeated.map_or(cursor, |(parent, mv)| sheet.game.branch(parent, mv));
-        let end = moves.iter().fold(start, |node, &mv| sheet.game.branch(node, mv));
-        sheet.game.add_comment(end, &format!("[%eval {}]", line.score));
+    current.change_moves(Change::EngineLine, ChangeScope::ChildrenOf(parent), |current| {
+        let start = repeated.map_or(cursor, |(parent, mv)| current.game.branch(parent, mv));
+        let end = moves.iter().fold(start, |node, &mv| current.game.branch(node, mv));
+        current.game.add_comment(end, &format!("[%eval {}]", line.score));
     });
     let moves = found.position.numbered_line(moves.iter().copied());
-    Ok(Reply::of(News::AddedLine { moves, varies_last_move: repeated.is_some() }))
+    Ok(Reply::of(Message::AddedLine { moves, varies_last_move: repeated.is_some() }))
 }
 
-fn hint(session: &mut Session) -> Ran {
+fn hint(session: &mut Session) -> CommandResult {
     let position = *session.position();
     let (mv, engine) = match train::solution(session) {
         Some(mv) => (mv, None),
         None => {
-            let known = session.analysing.known(&position);
+            let known = session.engine_state.known(&position);
             let found = known.map_or_else(|| consult(session, HINT_TIME, 1), Ok)?;
-            (found.lines.first().ok_or(Refusal::NoSuchLine)?.moves[0], Some(found.engine))
+            (found.lines.first().ok_or(CommandError::NoSuchLine)?.moves[0], Some(found.engine))
         }
     };
-    Ok(Reply::of(match session.sheet.hinted.replace(position) == Some(position) {
-        true => News::HintMove(position, mv, engine),
-        false => News::HintPiece(position, mv.from(), engine),
+    Ok(Reply::of(match session.current.hinted.replace(position) == Some(position) {
+        true => Message::HintMove(position, mv, engine),
+        false => Message::HintPiece(position, mv.from(), engine),
     }))
 }
 
-fn play(session: &mut Session, level: Level, side: Option<Color>) -> Ran {
-    if session.sheet.require_not_over().is_err() || session.exercise().is_some() {
+fn play(session: &mut Session, level: Level, side: Option<Color>) -> CommandResult {
+    if session.current.require_not_over().is_err() || session.exercise().is_some() {
         session.confirm_leaving()?;
         session.start(Game::default());
     }
-    if let Some(result) = session.sheet.closing_result() {
+    if let Some(result) = session.current.closing_result() {
         session.confirm(Question::Extend(result))?;
-        session.sheet.is_closed = false;
+        session.current.is_closed = false;
     }
-    let (human, sheet) = (side.unwrap_or(session.position().turn()), &mut session.sheet);
-    (session.activity, sheet.side) = (Some(Activity::Playing(level, !human)), human);
-    let seat = (!human).to_string();
-    let is_free = sheet.game.known_tag(&seat).is_none_or(|name| name.starts_with("plycheck "));
-    if sheet.game.next(Game::START).is_none() && is_free {
-        let was_saved = !sheet.is_unsaved();
-        let mut edited = sheet.game.clone();
-        edited.set_tag(&seat, &format!("plycheck {}", level.name()));
-        sheet.retag(Deed::Tags(vec![seat]), edited);
+    let (human, current) = (side.unwrap_or(session.position().turn()), &mut session.current);
+    (session.activity, current.side) = (Some(Activity::Playing(level, !human)), human);
+    let tag = (!human).to_string();
+    let is_free = current.game.known_tag(&tag).is_none_or(|name| name.starts_with("plycheck "));
+    if current.game.next(Game::START).is_none() && is_free {
+        let was_saved = !current.is_unsaved();
+        let mut edited = current.game.clone();
+        edited.set_tag(&tag, &format!("plycheck {}", level.name()));
+        current.retag(Change::Tags(vec![tag]), edited);
         if was_saved {
-            sheet.mark_saved();
+            current.mark_saved();
         }
     }
-    let reply = Reply::of(ReplyPart::Redraw(sheet.view())).and(News::Playing(human, level));
+    let reply = Reply::of(ReplyPart::Redraw(current.view())).and(Message::Playing(human, level));
     Ok(reply.then(let_opponent_answer(session)))
 }

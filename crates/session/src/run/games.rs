@@ -11,15 +11,15 @@ use plycheck_pgn::grammar::Encoding;
 use plycheck_query::{Query, Selection};
 
 use super::enter::present;
-use super::{Ran, explore, export, refresh, save};
+use super::{CommandResult, explore, export, refresh, save};
+use crate::collection::{Collection, CollectionState, GameFile, GameList};
 use crate::command::{GameChoice, GamesCommand};
-use crate::reply::{FileNews, Refusal, Reply};
+use crate::reply::{CommandError, FileMessage, Reply};
 use crate::session::Session;
-use crate::shelf::{Collection, GameFile, GameList, GameShelf};
 
-pub(super) fn run(session: &mut Session, command: GamesCommand) -> Ran {
+pub(super) fn run(session: &mut Session, command: GamesCommand) -> CommandResult {
     let has_only_database =
-        session.shelf.file().is_none() && session.exploring.explorer.has_games();
+        session.collection.file().is_none() && session.explorer_state.explorer.has_games();
     match command {
         GamesCommand::List(words)
             if words.is_empty() && has_only_database && !ends_stored_game(session) =>
@@ -30,20 +30,20 @@ pub(super) fn run(session: &mut Session, command: GamesCommand) -> Ran {
         GamesCommand::Here(order) => list_here(session, order),
         GamesCommand::Find(Some(selection)) => list(session, selection, true),
         GamesCommand::Find(None) => {
-            session.sheet.require_position()?;
+            session.current.require_position()?;
             list(session, Query::reaching(session.position()).into(), true)
         }
         GamesCommand::More => more(session),
         GamesCommand::Open(GameChoice::Number(row))
-            if session.exploring.list.is_some() && has_only_database =>
+            if session.explorer_state.list.is_some() && has_only_database =>
         {
-            let listed = session.exploring.listed(row.get() - 1)?;
+            let listed = session.explorer_state.listed(row.get() - 1)?;
             explore::open(session, &listed)
         }
         GamesCommand::Open(GameChoice::Number(number)) => open(session, number.get() - 1),
         GamesCommand::Open(GameChoice::Words(words)) => open_named(session, words),
         GamesCommand::Save => {
-            let path = session.file().ok_or(Refusal::NoFile)?.to_owned();
+            let path = session.file().ok_or(CommandError::NoFile)?.to_owned();
             save::to_usual_file(session, &path)
         }
         GamesCommand::Reload => refresh::reload(session),
@@ -54,16 +54,16 @@ pub(super) fn run(session: &mut Session, command: GamesCommand) -> Ran {
 
 /// Only the game itself reaches such a position, so the list that is wanted is the collection's.
 fn ends_stored_game(session: &Session) -> bool {
-    let sheet = &session.sheet;
-    let is_stored = sheet.game.known_tag("White").is_some() && !sheet.is_unsaved();
-    session.shelf.open.is_some() && is_stored && sheet.is_at_end()
+    let current = &session.current;
+    let is_stored = current.game.known_tag("White").is_some() && !current.is_unsaved();
+    session.collection.open.is_some() && is_stored && current.is_at_end()
 }
 
-pub(super) fn load(session: &mut Session, path: &Path) -> Ran {
+pub(super) fn load(session: &mut Session, path: &Path) -> CommandResult {
     load_at(session, path, session.settings.options, 0)
 }
 
-pub(super) fn load_or_begin(session: &mut Session, path: &Path) -> Ran {
+pub(super) fn load_or_begin(session: &mut Session, path: &Path) -> CommandResult {
     let is_new = match path.metadata() {
         Ok(metadata) => metadata.is_file() && metadata.len() == 0,
         Err(_) => {
@@ -73,85 +73,89 @@ pub(super) fn load_or_begin(session: &mut Session, path: &Path) -> Ran {
     if !is_new || Target::of_path(path) != Some(Target::Pgn) {
         return load(session, path);
     }
-    session.shelf = GameShelf::of(Collection::File(GameFile::empty(path)));
-    Ok(session.sheet.arrive().and(FileNews::Begun(path.to_owned())))
+    session.collection = CollectionState::of(Collection::File(GameFile::empty(path)));
+    Ok(session.current.show_cursor().and(FileMessage::Begun(path.to_owned())))
 }
 
-fn load_at(session: &mut Session, path: &Path, options: Options, index: usize) -> Ran {
+fn load_at(session: &mut Session, path: &Path, options: Options, index: usize) -> CommandResult {
     let (collection, notices) = Collection::load(path, options)?;
     let total = collection.len();
     let first = match collection.game(index) {
-        Err(Refusal::TooLong(_)) if total > 1 => None,
+        Err(CommandError::TooLong(_)) if total > 1 => None,
         game => Some(game?),
     };
     session.confirm_leaving()?;
     let in_english =
         matches!(&collection, Collection::File(file) if file.options.language != options.language);
     if matches!(collection, Collection::Database { .. }) {
-        session.exploring.use_games(path, Explorer::open(path)?);
+        session.explorer_state.use_games(path, Explorer::open(path)?);
     }
-    (session.shelf, session.exploring.list) = (GameShelf::of(collection), None);
+    (session.collection, session.explorer_state.list) = (CollectionState::of(collection), None);
     Ok(first
         .map(|game| put_on_board(session, index, game, None))
         .unwrap_or_default()
-        .and_each((total > 1).then_some(FileNews::Loaded(total)))
+        .and_each((total > 1).then_some(FileMessage::Loaded(total)))
         .and_each(
             (in_english && options.language != Language::English)
-                .then(|| FileNews::InEnglish(path.to_owned())),
+                .then(|| FileMessage::InEnglish(path.to_owned())),
         )
         .and_each(notices))
 }
 
-fn read_again(session: &mut Session, encoding: Encoding) -> Ran {
-    let file = session.shelf.file().ok_or(Refusal::NoCollection)?;
+fn read_again(session: &mut Session, encoding: Encoding) -> CommandResult {
+    let file = session.collection.file().ok_or(CommandError::NoCollection)?;
     let (path, options) = (file.path.clone(), file.options.with_encoding(Some(encoding)));
-    let index = session.sheet.home_at(&path).map_or(0, |home| home.index);
+    let index = session.current.location_in(&path).map_or(0, |location| location.index);
     load_at(session, &path, options, index)
 }
 
-fn list(session: &mut Session, selection: Selection, is_found: bool) -> Ran {
-    let open = session.shelf.require()?;
+fn list(session: &mut Session, selection: Selection, is_found: bool) -> CommandResult {
+    let open = session.collection.require()?;
     let (mut list, notices) = GameList::new(open, selection, &session.settings.interrupt)?;
     list.is_found = is_found;
     let page = list.next_page(open)?;
-    (session.shelf.list, session.exploring.list) = (Some(list), None);
+    (session.collection.list, session.explorer_state.list) = (Some(list), None);
     Ok(Reply::of(page).and_each(notices))
 }
 
-fn list_here(session: &mut Session, order: GameOrder) -> Ran {
-    session.sheet.require_position()?;
-    let page = session.exploring.list_games(session.sheet.position(), order)?;
-    session.shelf.list = None;
+fn list_here(session: &mut Session, order: GameOrder) -> CommandResult {
+    session.current.require_position()?;
+    let page = session.explorer_state.list_games(session.current.position(), order)?;
+    session.collection.list = None;
     Ok(Reply::of(page))
 }
 
-fn more(session: &mut Session) -> Ran {
-    let GameShelf { open: Some(open), list: Some(list), .. } = &mut session.shelf else {
-        return session.exploring.next_page().map(Reply::of);
+fn more(session: &mut Session) -> CommandResult {
+    let CollectionState { open: Some(open), list: Some(list), .. } = &mut session.collection else {
+        return session.explorer_state.next_page().map(Reply::of);
     };
     list.bring_up_to_date(open, &session.settings.interrupt)?;
-    if list.has_more() { list.next_page(open).map(Reply::of) } else { Err(Refusal::NoMoreGames) }
+    if list.has_more() {
+        list.next_page(open).map(Reply::of)
+    } else {
+        Err(CommandError::NoMoreGames)
+    }
 }
 
-fn open_named(session: &mut Session, words: String) -> Ran {
-    let collection = session.shelf.require()?;
+fn open_named(session: &mut Session, words: String) -> CommandResult {
+    let collection = session.collection.require()?;
     let (mut list, _) =
         GameList::new(collection, Query::of_words(&words).into(), &session.settings.interrupt)?;
     match list.only() {
         Some(index) => open(session, index),
-        None if list.len() == 0 => Err(Refusal::NoMatch(words)),
+        None if list.len() == 0 => Err(CommandError::NoMatch(words)),
         None => {
             let page = list.next_page(collection)?;
-            (session.shelf.list, session.exploring.list) = (Some(list), None);
-            Err(Refusal::WhichGame(page))
+            (session.collection.list, session.explorer_state.list) = (Some(list), None);
+            Err(CommandError::WhichGame(page))
         }
     }
 }
 
-fn open(session: &mut Session, index: usize) -> Ran {
-    let game = session.shelf.require()?.game(index)?;
+fn open(session: &mut Session, index: usize) -> CommandResult {
+    let game = session.collection.require()?.game(index)?;
     let mut ply = None;
-    if let GameShelf { open: Some(open), list: Some(list), .. } = &mut session.shelf {
+    if let CollectionState { open: Some(open), list: Some(list), .. } = &mut session.collection {
         list.bring_up_to_date(open, &session.settings.interrupt)?;
         ply = list.ply_of(index);
     }
@@ -164,8 +168,8 @@ fn open(session: &mut Session, index: usize) -> Ran {
 
 /// Shows the collection's game at `index`.
 fn put_on_board(session: &mut Session, index: usize, game: Game, ply: Option<u32>) -> Reply {
-    let home = session.shelf.file().map(|file| file.home(index, &game));
+    let location = session.collection.file().map(|file| file.location(index, &game));
     session.start(game);
-    session.sheet.homes.extend(home);
+    session.current.locations.extend(location);
     present(session, Some(index + 1), ply)
 }

@@ -18,22 +18,22 @@ mod train;
 use std::sync::atomic::Ordering;
 
 use crate::command::{Command, Consent, PathCommand, TrainCommand};
-use crate::reply::{FrontEndRequest, Refusal, Reply, ReplyPart};
+use crate::reply::{CommandError, FrontEndRequest, Reply, ReplyPart};
 use crate::session::Session;
 pub(crate) use engine::let_opponent_answer;
 
-type Ran = Result<Reply, Refusal>;
+type CommandResult = Result<Reply, CommandError>;
 
 impl Session {
     /// Carries out a command. A refused one leaves the game as it was; if the refusal is a
     /// [`Question`](crate::Question), the command can be run again with the answer.
-    pub fn run(&mut self, command: Command, consent: Consent) -> Result<Reply, Refusal> {
+    pub fn run(&mut self, command: Command, consent: Consent) -> Result<Reply, CommandError> {
         self.settings.interrupt.store(false, Ordering::Relaxed);
         self.consent = consent;
         let before = *self.position();
         let mut reply = dispatch(self, command)?;
         if *self.position() != before {
-            reply = reply.then(self.exploring.following(&self.sheet));
+            reply = reply.then(self.explorer_state.following(&self.current));
         }
         self.show_engine_the_board();
         self.revision += 1;
@@ -51,12 +51,12 @@ impl Session {
 
     /// In an exercise it would give the answer away, so there it rests.
     fn show_engine_the_board(&mut self) {
-        let sheet = self.exercise().is_none().then_some(&self.sheet);
-        self.analysing.follow(sheet);
+        let current = self.exercise().is_none().then_some(&self.current);
+        self.engine_state.follow(current);
     }
 }
 
-fn dispatch(session: &mut Session, command: Command) -> Ran {
+fn dispatch(session: &mut Session, command: Command) -> CommandResult {
     let leaves_list = matches!(
         command,
         Command::Enter(_) | Command::Edit(_) | Command::Player(_) | Command::Train(_)
@@ -68,24 +68,24 @@ fn dispatch(session: &mut Session, command: Command) -> Ran {
         Command::Serve => Reply::of(FrontEndRequest::Serve),
         Command::Program(words) => Reply::of(FrontEndRequest::Program(words)),
         Command::Enter(command) => enter::run(session, command)?,
-        Command::Step(command) => step::run(&mut session.sheet, command)?,
+        Command::Step(command) => step::run(&mut session.current, command)?,
         Command::Edit(command) => edit::run(session, command)?,
         Command::Player(command) => player::run(session, command)?,
-        Command::Look(command) => look::run(&mut session.sheet, command)?,
+        Command::Look(command) => look::run(&mut session.current, command)?,
         Command::Games(command) => games::run(session, command)?,
         Command::Explore(command) => explore::run(session, command)?,
         Command::Engine(command) => engine::run(session, command)?,
         Command::Train(command) => training(session, command)?,
         Command::Path(command) => with_path(session, command)?,
     };
-    if let Some(list) = session.shelf.list.as_mut().filter(|_| leaves_list) {
+    if let Some(list) = session.collection.list.as_mut().filter(|_| leaves_list) {
         list.is_latest = false;
     }
     Ok(reply)
 }
 
-fn training(session: &mut Session, command: TrainCommand) -> Ran {
-    let open = session.shelf.require().map(|open| open.path().to_owned());
+fn training(session: &mut Session, command: TrainCommand) -> CommandResult {
+    let open = session.collection.require().map(|open| open.path().to_owned());
     match command {
         TrainCommand::Learn => train::first_lesson(session),
         TrainCommand::Puzzles(filter) => train::puzzles(session, None, &filter),
@@ -97,7 +97,7 @@ fn training(session: &mut Session, command: TrainCommand) -> Ran {
     }
 }
 
-fn with_path(session: &mut Session, command: PathCommand) -> Ran {
+fn with_path(session: &mut Session, command: PathCommand) -> CommandResult {
     match command {
         PathCommand::Load(path) => games::load(session, &path),
         PathCommand::LoadOrBegin(path) => games::load_or_begin(session, &path),

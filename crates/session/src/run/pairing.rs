@@ -6,12 +6,12 @@ use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::TagName;
 use plycheck_query::matching::{Player, fold};
 
-use super::Ran;
+use super::CommandResult;
+use crate::collection::GameFile;
 use crate::command::{Pairing, StartingPoint};
-use crate::reply::{Deed, News, Question, Refusal};
+use crate::current_game::ChangeScope;
+use crate::reply::{Change, CommandError, Message, Question};
 use crate::session::Session;
-use crate::sheet::Touched;
-use crate::shelf::GameFile;
 
 /// The tags that all games of a round share.
 const EVENT_TAGS: [&str; 10] = [
@@ -29,14 +29,17 @@ const EVENT_TAGS: [&str; 10] = [
 /// The tags that follow a player from game to game, after `White` or `Black`.
 const PLAYER_TAGS: [&str; 4] = ["Elo", "Title", "FideId", "Team"];
 
-pub(super) fn new_game(session: &mut Session, start: StartingPoint) -> Ran {
-    let (position, news) = match start {
-        StartingPoint::Standard | StartingPoint::Blank => (Position::default(), News::NewGame),
+pub(super) fn new_game(session: &mut Session, start: StartingPoint) -> CommandResult {
+    let (position, message) = match start {
+        StartingPoint::Standard | StartingPoint::Blank => (Position::default(), Message::NewGame),
         StartingPoint::Chess960(number) => {
             let number = number.unwrap_or_else(|| session.random.u16(..960));
-            (Position::chess960(number).ok_or(Refusal::NoSuchArray)?, News::NewChess960(number))
+            (
+                Position::chess960(number).ok_or(CommandError::NoSuchArray)?,
+                Message::NewChess960(number),
+            )
         }
-        StartingPoint::SetUp(position) => (position, News::NewPosition),
+        StartingPoint::SetUp(position) => (position, Message::NewPosition),
     };
     session.confirm_leaving()?;
     let mut game = Game::new(position);
@@ -45,12 +48,12 @@ pub(super) fn new_game(session: &mut Session, start: StartingPoint) -> Ran {
         keep_event(session.game(), &mut game);
     }
     let event = game.known_tag("Event").map(|event| match game.known_tag("Round") {
-        Some(round) => News::SameEvent(format!("{event}, round {round}")),
-        None => News::SameEvent(event.to_owned()),
+        Some(round) => Message::SameEvent(format!("{event}, round {round}")),
+        None => Message::SameEvent(event.to_owned()),
     });
     session.start(game);
-    session.sheet.side = Color::White;
-    Ok(session.sheet.arrive().and(news).and_each(event))
+    session.current.side = Color::White;
+    Ok(session.current.show_cursor().and(message).and_each(event))
 }
 
 fn keep_event(last: &Game, game: &mut Game) {
@@ -73,28 +76,28 @@ fn round_of(game: &Game) -> Option<u32> {
     RoundLabel::parse(game.known_tag("Round"), None).number
 }
 
-pub(super) fn pair(session: &mut Session, head: &Pairing) -> Ran {
-    let known = session.shelf.players();
+pub(super) fn pair(session: &mut Session, head: &Pairing) -> CommandResult {
+    let known = session.collection.players();
     let [white, black] = head.players.each_ref().map(|name| complete(name, &known));
     let names = [white?, black?];
-    let (sheet, file) = (&session.sheet, session.shelf.file());
-    let round = head.round.or(round_of(&sheet.game));
+    let (current, file) = (&session.current, session.collection.file());
+    let round = head.round.or(round_of(&current.game));
 
     // Moves that were typed before their heading belong to it.
-    let is_named = sheet.game.known_tag("White").is_some();
+    let is_named = current.game.known_tag("White").is_some();
     let goes_on = session.activity.is_none()
-        && sheet.homes.is_empty()
-        && (sheet.is_unsaved() || sheet.game.tag("FEN").is_some())
-        && !(is_named && (sheet.game.next(Game::START).is_some() || sheet.is_unsaved()));
+        && current.locations.is_empty()
+        && (current.is_unsaved() || current.game.tag("FEN").is_some())
+        && !(is_named && (current.game.next(Game::START).is_some() || current.is_unsaved()));
     let twin = file.zip(round.zip(head.board)).and_then(|(file, (round, board))| {
-        let index = file.heads().position(|head| {
+        let index = file.all_tags().position(|head| {
             RoundLabel::parse(Some(&head.named("Round")), Some(&head.named("Board")))
                 .is_at(round, board)
         })?;
         Some((file, index, file.game(index).ok()?))
     });
-    let mut game = if goes_on { sheet.game.clone() } else { Game::default() };
-    let is_discarding = !goes_on && sheet.is_unsaved();
+    let mut game = if goes_on { current.game.clone() } else { Game::default() };
+    let is_discarding = !goes_on && current.is_unsaved();
     let form = match twin {
         Some((_, index, ref other)) if !is_form_for(other, &names, goes_on.then_some(&game)) => {
             session.confirm(match is_discarding {
@@ -108,13 +111,13 @@ pub(super) fn pair(session: &mut Session, head: &Pairing) -> Ran {
     if !goes_on {
         session.confirm_leaving()?;
         game = form.as_ref().map_or(game, |(.., form)| Game::new(*form.position(Game::START)));
-        keep_event(&sheet.game, &mut game);
-        if round_of(&sheet.game).is_some_and(|last| Some(last) != round) {
+        keep_event(&current.game, &mut game);
+        if round_of(&current.game).is_some_and(|last| Some(last) != round) {
             game.retain_tags(|name| name != "Date");
         }
     }
     let blank = (!goes_on).then(|| game.clone());
-    let home = form.map(|(file, index, form)| {
+    let location = form.map(|(file, index, form)| {
         for (name, value) in form.tags().filter(|&tag| tag != ("Result", "*")) {
             let is_set = name == "Result" && game.result() != Outcome::Unknown;
             if form.known_tag(name).is_some() && !is_set {
@@ -122,28 +125,29 @@ pub(super) fn pair(session: &mut Session, head: &Pairing) -> Ran {
             }
         }
         game.adopt_notes(Game::START, &form, Game::START);
-        file.home(index, &form)
+        file.location(index, &form)
     });
     match (round, head.board) {
-        _ if home.is_some() => true,
+        _ if location.is_some() => true,
         (Some(round), Some(board)) => game.set_tag("Round", &format!("{round}.{board}")),
         (None, Some(board)) => game.set_tag("Board", &board.to_string()),
         (_, None) => true,
     };
     for (side, name) in Color::ALL.into_iter().zip(&names) {
-        seat(&mut game, side, name, file);
+        set_player(&mut game, side, name, file);
     }
     if let Some(blank) = blank {
         session.start(blank);
     }
-    let sheet = &mut session.sheet;
+    let current = &mut session.current;
     head.score.into_iter().for_each(|score| score.record(&mut game));
-    let news = News::Paired(game.known_tag("Round").map(Into::into), game.title(), game.result());
-    let forfeit = game.forfeit().map(News::Forfeited);
-    let touched = if home.is_some() { Touched::GameAndFiles } else { Touched::Game };
-    sheet.change(Deed::Pairing, touched, |sheet| {
-        sheet.game = game;
-        sheet.homes.extend(home);
+    let message =
+        Message::Paired(game.known_tag("Round").map(Into::into), game.title(), game.result());
+    let forfeit = game.forfeit().map(Message::Forfeited);
+    let scope = if location.is_some() { ChangeScope::GameAndFiles } else { ChangeScope::Game };
+    current.change(Change::Pairing, scope, |current| {
+        current.game = game;
+        current.locations.extend(location);
     });
     // A whole name is taken to be meant; part of one was probably to be completed.
     let is_partial =
@@ -151,7 +155,11 @@ pub(super) fn pair(session: &mut Session, head: &Pairing) -> Ran {
     let strangers = names
         .into_iter()
         .filter(|name| is_partial(name) && !known.is_empty() && !known.contains(name));
-    Ok(sheet.arrive().and(news).and_each(forfeit).and_each(strangers.map(News::NewName)))
+    Ok(current
+        .show_cursor()
+        .and(message)
+        .and_each(forfeit)
+        .and_each(strangers.map(Message::NewName)))
 }
 
 /// Whether a pairing program has left `game` to be filled in for these players, with the moves that
@@ -167,7 +175,7 @@ fn is_form_for(game: &Game, names: &[String; 2], typed: Option<&Game>) -> bool {
 }
 
 /// The one known player whom `typed` stands for, or else `typed` itself.
-fn complete(typed: &str, known: &[String]) -> Result<String, Refusal> {
+fn complete(typed: &str, known: &[String]) -> Result<String, CommandError> {
     let (folded, player) = (fold(typed), typed.parse::<Player>().ok());
     let tests: [&dyn Fn(&String) -> bool; 3] = [
         &|name| fold(name) == folded,
@@ -181,7 +189,7 @@ fn complete(typed: &str, known: &[String]) -> Result<String, Refusal> {
             [only] => return Ok(only.clone()),
             several => {
                 let some = several.iter().take(6).cloned().collect();
-                return Err(Refusal::WhichPlayer(typed.to_owned(), some));
+                return Err(CommandError::WhichPlayer(typed.to_owned(), some));
             }
         }
     }
@@ -189,14 +197,14 @@ fn complete(typed: &str, known: &[String]) -> Result<String, Refusal> {
 }
 
 /// Names a player, with the rating and title that they have in their last game of the file.
-fn seat(game: &mut Game, side: Color, name: &str, file: Option<&GameFile>) {
+fn set_player(game: &mut Game, side: Color, name: &str, file: Option<&GameFile>) {
     if game.tag(&side.to_string()) == Some(name) {
         return;
     }
     // A rating that was typed before any name is this player's.
     let was_taken = game.known_tag(&side.to_string()).is_some();
     game.set_tag(&side.to_string(), name);
-    let theirs = file.into_iter().flat_map(GameFile::heads).filter_map(|head| {
+    let theirs = file.into_iter().flat_map(GameFile::all_tags).filter_map(|head| {
         let had = Color::ALL
             .into_iter()
             .find(|had| head.get(had.pick(TagName::White, TagName::Black)) == name)?;
@@ -212,10 +220,10 @@ fn seat(game: &mut Game, side: Color, name: &str, file: Option<&GameFile>) {
 }
 
 /// Gives the colours to `names`. Players who change sides take their ratings and titles along.
-pub(super) fn reseat(game: &mut Game, names: &[String; 2]) {
+pub(super) fn assign_colours(game: &mut Game, names: &[String; 2]) {
     let before = game.clone();
     for (side, name) in Color::ALL.into_iter().zip(names) {
-        seat(game, side, name, None);
+        set_player(game, side, name, None);
         if before.tag(&(!side).to_string()) == Some(name) {
             for tag in PLAYER_TAGS {
                 let value = before.tag(&format!("{}{tag}", !side));

@@ -9,74 +9,76 @@ use plycheck_pgn::finding::Code;
 use plycheck_pgn::replay::winnable::{self, Prospect};
 use plycheck_study::engine::Level;
 
-use super::{Ran, let_opponent_answer, pairing};
-use crate::command::{GivenMove, PlayerCommand, Score};
-use crate::reply::{Conclusion, Deed, News, Question, Refusal, Reply, ReplyPart};
+use super::{CommandResult, let_opponent_answer, pairing};
+use crate::command::{EnteredResult, GivenMove, PlayerCommand};
+use crate::current_game::{ChangeScope, read_move};
+use crate::reply::{Change, CommandError, Message, Question, Reply, ReplyPart, Termination};
 use crate::session::Session;
-use crate::sheet::{Touched, read_move};
 
-pub(super) fn run(session: &mut Session, command: PlayerCommand) -> Ran {
+pub(super) fn run(session: &mut Session, command: PlayerCommand) -> CommandResult {
     match command {
         PlayerCommand::New(start) => pairing::new_game(session, start),
         PlayerCommand::Pairing(head) => pairing::pair(session, &head),
         PlayerCommand::Lots(names) => Ok(Reply::of(lots(session, names))),
         PlayerCommand::Resign => {
             let loser = session.position().turn();
-            lose(session, loser, Deed::Resignation, Conclusion::Resigned(loser))
+            lose(session, loser, Change::Resignation, Termination::Resigned(loser))
         }
         PlayerCommand::Flag(side) => {
             let loser = side.unwrap_or(session.position().turn());
-            lose(session, loser, Deed::FlagFall, Conclusion::FlagFell(loser))
+            lose(session, loser, Change::FlagFall, Termination::FlagFell(loser))
         }
         PlayerCommand::Offer => offer(session),
         PlayerCommand::Accept => {
-            session.sheet.offer.ok_or(Refusal::NoOffer)?;
-            session.sheet.require_game_in_progress()?;
-            Ok(session.sheet.end_game(Deed::Agreement, Conclusion::Agreed, Outcome::Draw))
+            session.current.offer.ok_or(CommandError::NoOffer)?;
+            session.current.require_game_in_progress()?;
+            Ok(session.current.end_game(Change::Agreement, Termination::Agreed, Outcome::Draw))
         }
         PlayerCommand::Decline => {
-            let offerer = session.sheet.offer.ok_or(Refusal::NoOffer)?;
-            session.sheet.change(Deed::DrawDeclined, Touched::Result, |sheet| sheet.offer = None);
-            Ok(Reply::of(News::Declined(!offerer)))
+            let offerer = session.current.offer.ok_or(CommandError::NoOffer)?;
+            session
+                .current
+                .change(Change::DrawDeclined, ChangeScope::Result, |current| current.offer = None);
+            Ok(Reply::of(Message::Declined(!offerer)))
         }
         PlayerCommand::Claim(declared) => claim(session, declared.as_ref()),
         PlayerCommand::Result(score) => Ok(set_score(session, score)),
         PlayerCommand::Winnable => {
-            session.sheet.require_position()?;
+            session.current.require_position()?;
             Ok(prospects(*session.position(), &session.settings.interrupt))
         }
         PlayerCommand::Language(language) => {
             session.settings.options.language = language;
-            Ok(Reply::of(News::Language(language)))
+            Ok(Reply::of(Message::Language(language)))
         }
     }
 }
 
-fn lots(session: &mut Session, names: Option<[String; 2]>) -> News {
-    let (game, swaps) = (&session.sheet.game, session.random.bool());
+fn lots(session: &mut Session, names: Option<[String; 2]>) -> Message {
+    let (game, swaps) = (&session.current.game, session.random.bool());
     let tagged =
         || Some([game.known_tag("White")?.to_owned(), game.known_tag("Black")?.to_owned()]);
     let Some(mut names) = names.or_else(tagged) else {
-        return News::Lot(if swaps { Color::Black } else { Color::White });
+        return Message::Lot(if swaps { Color::Black } else { Color::White });
     };
     names.rotate_left(usize::from(swaps));
     let mut edited = game.clone();
-    pairing::reseat(&mut edited, &names);
-    session.sheet.retag(Deed::Lots, edited);
-    News::Lots(names)
+    pairing::assign_colours(&mut edited, &names);
+    session.current.retag(Change::Lots, edited);
+    Message::Lots(names)
 }
 
 /// A game that came with a result is not decided again without a question.
-fn require_undecided(session: &Session) -> Result<(), Refusal> {
-    session.sheet.require_game_in_progress()?;
-    let recorded = session.sheet.closing_result();
+fn require_undecided(session: &Session) -> Result<(), CommandError> {
+    session.current.require_game_in_progress()?;
+    let recorded = session.current.closing_result();
     recorded.map_or(Ok(()), |result| session.confirm(Question::ReplaceResult(result)))
 }
 
 /// The game is lost by `loser`, unless the other side cannot mate (Articles 5.1.2 and 6.9), or the
 /// Laws have made it a draw already, noticed or not.
-fn lose(session: &mut Session, loser: Color, deed: Deed, how: Conclusion) -> Ran {
-    session.sheet.require_game_in_progress()?;
+fn lose(session: &mut Session, loser: Color, change: Change, how: Termination) -> CommandResult {
+    session.current.require_game_in_progress()?;
     let line = session.game().line_to(session.cursor());
     let earlier = line.first_ending(session.game().laws(), 0);
     let is_drawn = earlier.is_some() || winnable::cannot_mate(session.position(), !loser);
@@ -86,51 +88,55 @@ fn lose(session: &mut Session, loser: Color, deed: Deed, how: Conclusion) -> Ran
     }
     let how = match (earlier, how) {
         (None, _) => how,
-        (Some((_, ending)), Conclusion::FlagFell(_)) => Conclusion::DrawnBeforeFlag(ending),
-        (Some((_, ending)), _) => Conclusion::DrawnBeforeResignation(ending),
+        (Some((_, ending)), Termination::FlagFell(_)) => Termination::DrawnBeforeFlag(ending),
+        (Some((_, ending)), _) => Termination::DrawnBeforeResignation(ending),
     };
-    let ended = earlier.map(|(ply, _)| News::EndedAt(line.when(ply)));
-    Ok(session.sheet.end_game(deed, how, result).and_each(ended))
+    let ended = earlier.map(|(ply, _)| Message::EndedAt(line.when(ply)));
+    Ok(session.current.end_game(change, how, result).and_each(ended))
 }
 
-fn offer(session: &mut Session) -> Ran {
+fn offer(session: &mut Session) -> CommandResult {
     require_undecided(session)?;
-    let (sheet, position) = (&session.sheet, session.position());
-    let is_whole_game = sheet.game.tag("FEN").is_none() || position.is_chess960();
+    let (current, position) = (&session.current, session.position());
+    let is_whole_game = current.game.tag("FEN").is_none() || position.is_chess960();
     if position.move_number() < 2 && is_whole_game {
-        return Err(Refusal::TooEarlyToAgree);
+        return Err(CommandError::TooEarlyToAgree);
     }
     if session.opponent().is_none_or(|(_, side)| side == position.turn()) {
         let offer = Some(!position.turn());
-        session.sheet.change(Deed::DrawOffer, Touched::Result, |sheet| sheet.offer = offer);
-        return Ok(Reply::of(session.standing()));
+        session
+            .current
+            .change(Change::DrawOffer, ChangeScope::Result, |current| current.offer = offer);
+        return Ok(Reply::of(session.status()));
     }
-    Ok(match Level::accepts_draw(&sheet.game.line_to(sheet.cursor)) {
-        true => session.sheet.end_game(Deed::Agreement, Conclusion::ComputerAgreed, Outcome::Draw),
-        false => Reply::of(News::ComputerDeclined),
+    Ok(match Level::accepts_draw(&current.game.line_to(current.cursor)) {
+        true => {
+            session.current.end_game(Change::Agreement, Termination::ComputerAgreed, Outcome::Draw)
+        }
+        false => Reply::of(Message::ComputerDeclined),
     })
 }
 
-fn claim(session: &mut Session, declared: Option<&GivenMove>) -> Ran {
-    session.sheet.require_not_over()?;
+fn claim(session: &mut Session, declared: Option<&GivenMove>) -> CommandResult {
+    session.current.require_not_over()?;
     let language = session.settings.options.language;
     let declared =
         declared.map(|given| read_move(session.position(), given, language)).transpose()?;
-    match session.sheet.closing_result() {
+    match session.current.closing_result() {
         Some(result) if declared.is_some() => session.confirm(Question::Extend(result))?,
-        Some(result @ Outcome::Win(_)) if session.sheet.standing_claim().is_some() => {
+        Some(result @ Outcome::Win(_)) if session.current.claim_without_move().is_some() => {
             session.confirm(Question::ReplaceResult(result))?;
         }
         _ => {}
     }
-    Ok(session.sheet.rule_on_claim(declared).then(let_opponent_answer(session)))
+    Ok(session.current.rule_on_claim(declared).then(let_opponent_answer(session)))
 }
 
-fn set_score(session: &mut Session, score: Score) -> Reply {
+fn set_score(session: &mut Session, score: EnteredResult) -> Reply {
     let (old, result) = (session.game().result(), score.outcome());
     let mut edited = session.game().clone();
     score.record(&mut edited);
-    session.sheet.retag(Deed::Result(result), edited);
+    session.current.retag(Change::Result(result), edited);
     let findings = session.game().check().findings.into_iter().map(|(_, finding)| finding);
     let doubts = findings.filter(|finding| {
         matches!(
@@ -138,8 +144,8 @@ fn set_score(session: &mut Session, score: Score) -> Reply {
             Code::ResultContradictsBoard | Code::WinnerCannotMate | Code::PlayAfterEnd
         )
     });
-    let forfeit = session.game().forfeit().map(News::Forfeited);
-    Reply::of(News::ResultSet(old, result))
+    let forfeit = session.game().forfeit().map(Message::Forfeited);
+    Reply::of(Message::ResultSet(old, result))
         .and_each(forfeit)
         .and(ReplyPart::Findings(doubts.collect()))
 }
@@ -153,13 +159,13 @@ fn prospects(position: Position, stop: &AtomicBool) -> Reply {
         let prospect = loop {
             match receiver.recv_timeout(Duration::from_millis(50)) {
                 Err(RecvTimeoutError::Timeout) if stop.load(Ordering::Relaxed) => {
-                    return reply.and(News::SearchStopped(side));
+                    return reply.and(Message::SearchStopped(side));
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 found => break found.unwrap_or(Prospect::Undecided),
             }
         };
-        reply = reply.and(News::Prospect(position, side, prospect));
+        reply = reply.and(Message::Prospect(position, side, prospect));
     }
     reply
 }

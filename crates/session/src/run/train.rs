@@ -7,50 +7,54 @@ use plycheck_io::{Notice, Notices};
 use plycheck_study::puzzles::PuzzleFilter;
 use plycheck_study::training::{ExerciseSession, ProgressStore, PuzzleSet};
 
-use super::Ran;
-use crate::activity::{Activity, CourseRun, Desk, Training};
-use crate::reply::{Judgement, News, Refusal, Reply};
+use super::CommandResult;
+use crate::activity::{Activity, ExerciseTraining, Training, TrainingContext};
+use crate::collection::require_named_file;
+use crate::reply::{CommandError, Message, Reply, TrainingMessage};
 use crate::session::{Session, Settings};
-use crate::shelf::require_named_file;
 
-pub(super) fn first_lesson(session: &mut Session) -> Ran {
-    begin(session, CourseRun::new(ExerciseSession::first_lesson()))
+pub(super) fn first_lesson(session: &mut Session) -> CommandResult {
+    begin(session, ExerciseTraining::new(ExerciseSession::first_lesson()))
 }
 
-pub(super) fn skip(session: &mut Session) -> Ran {
-    step(session, |training, desk| training.skip(desk)).ok_or(Refusal::NothingToSkip)
+pub(super) fn skip(session: &mut Session) -> CommandResult {
+    step(session, |training, context| training.skip(context)).ok_or(CommandError::NothingToSkip)
 }
 
-pub(super) fn stop(session: &mut Session) -> Ran {
-    Ok(match session.activity.take().ok_or(Refusal::NothingToStop)? {
-        Activity::Playing(..) => Reply::of(News::StoppedPlaying),
-        Activity::Training(training) => Reply::of(Judgement::Stopped(training.score())),
+pub(super) fn stop(session: &mut Session) -> CommandResult {
+    Ok(match session.activity.take().ok_or(CommandError::NothingToStop)? {
+        Activity::Playing(..) => Reply::of(Message::StoppedPlaying),
+        Activity::Training(training) => Reply::of(TrainingMessage::Stopped(training.score())),
     })
 }
 
 /// Reads a file of exercises. If that fails, what came up on the way is the better cause.
 pub(super) fn reading<T>(
     read: impl FnOnce(&mut Notices) -> Result<T, plycheck_study::StudyError>,
-) -> Result<(T, Vec<Notice>), Refusal> {
+) -> Result<(T, Vec<Notice>), CommandError> {
     use plycheck_study::StudyError::{EmptyRepertoire, NoGames};
     let mut notices = Notices::default();
     match read(&mut notices) {
         Err(NoGames | EmptyRepertoire) if !notices.0.is_empty() => {
-            Err(Refusal::Unreadable(notices.0))
+            Err(CommandError::Unreadable(notices.0))
         }
         read => Ok((read?, notices.0)),
     }
 }
 
-pub(super) fn lesson(session: &mut Session, path: &Path) -> Ran {
+pub(super) fn lesson(session: &mut Session, path: &Path) -> CommandResult {
     require_named_file(path)?;
     let batch = plycheck_database::batch(vec![path.to_owned()], session.settings.options);
-    let (workout, notices) = reading(|notices| ExerciseSession::lesson(&batch, notices))?;
-    Ok(Reply::default().and_each(notices).then(begin(session, CourseRun::new(workout))?))
+    let (exercises, notices) = reading(|notices| ExerciseSession::lesson(&batch, notices))?;
+    Ok(Reply::default().and_each(notices).then(begin(session, ExerciseTraining::new(exercises))?))
 }
 
 /// With no path, the built-in ones.
-pub(super) fn puzzles(session: &mut Session, path: Option<&Path>, filter: &PuzzleFilter) -> Ran {
+pub(super) fn puzzles(
+    session: &mut Session,
+    path: Option<&Path>,
+    filter: &PuzzleFilter,
+) -> CommandResult {
     path.map(require_named_file).transpose()?;
     let Settings { options, state, interrupt, .. } = &session.settings;
     let store = ProgressStore::open(state.as_deref())?;
@@ -59,46 +63,46 @@ pub(super) fn puzzles(session: &mut Session, path: Option<&Path>, filter: &Puzzl
         None => PuzzleSet::builtin(filter, store.progress()),
     })?;
     let earlier = match (set.is_repeat, set.solved_before) {
-        (true, _) => Some(Judgement::AllSolved),
+        (true, _) => Some(TrainingMessage::AllSolved),
         (false, solved) => {
-            (solved > 0 && !set.follows_level).then_some(Judgement::SolvedBefore(solved))
+            (solved > 0 && !set.follows_level).then_some(TrainingMessage::SolvedBefore(solved))
         }
     };
     let bad_rows = (set.rows.bad_rows > 0)
-        .then_some(Judgement::BadRows(set.rows.bad_rows, set.rows.first_bad_line));
+        .then_some(TrainingMessage::BadRows(set.rows.bad_rows, set.rows.first_bad_line));
     let reply = Reply::default().and_each(notices).and_each(bad_rows).and_each(earlier);
-    Ok(reply.then(begin(session, CourseRun::new(ExerciseSession::puzzles(set, store)))?))
+    Ok(reply.then(begin(session, ExerciseTraining::new(ExerciseSession::puzzles(set, store)))?))
 }
 
 /// Takes a legal move as the answer to the exercise.
 pub(super) fn judge(session: &mut Session, mv: Move) -> Reply {
-    step(session, |training, desk| training.judge(desk, mv)).unwrap_or_default()
+    step(session, |training, context| training.judge(context, mv)).unwrap_or_default()
 }
 
 /// The move that the exercise expects. Asking for it costs the point.
 pub(super) fn solution(session: &mut Session) -> Option<Move> {
     let Some(Activity::Training(training)) = &mut session.activity else { return None };
-    training.reveal(session.sheet.position())
+    training.reveal(session.current.position())
 }
 
-pub(super) fn begin(session: &mut Session, training: impl Training + 'static) -> Ran {
+pub(super) fn begin(session: &mut Session, training: impl Training + 'static) -> CommandResult {
     session.confirm_leaving()?;
     session.activity = Some(Activity::Training(Box::new(training)));
-    Ok(step(session, |training, desk| training.present(desk)).unwrap_or_default())
+    Ok(step(session, |training, context| training.present(context)).unwrap_or_default())
 }
 
 /// Lets the exercises act, if any are running, and ends them after the last.
 fn step(
     session: &mut Session,
-    act: impl FnOnce(&mut dyn Training, Desk<'_>) -> Reply,
+    act: impl FnOnce(&mut dyn Training, TrainingContext<'_>) -> Reply,
 ) -> Option<Reply> {
-    let Session { activity, sheet, exploring, random, .. } = session;
+    let Session { activity, current, explorer_state, random, .. } = session;
     let Some(Activity::Training(training)) = activity else { return None };
-    let reply = act(training.as_mut(), Desk { sheet, exploring, random });
+    let reply = act(training.as_mut(), TrainingContext { current, explorer_state, random });
     if training.exercise().is_none() {
         *activity = None;
     }
     // An exercise is not the user's work, so leaving it asks nothing.
-    sheet.mark_saved();
+    current.mark_saved();
     Some(reply)
 }

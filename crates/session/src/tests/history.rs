@@ -4,8 +4,8 @@ use super::*;
 
 const MATED: &str = "[Result \"0-1\"]\n\n1. f3 e5 2. g4 (2. e4) Qh4# 0-1";
 
-fn state(sitting: &Sitting) -> (String, Option<plycheck_chess::Color>, Option<PathBuf>) {
-    let session = &sitting.session;
+fn state(test: &TestSession) -> (String, Option<plycheck_chess::Color>, Option<PathBuf>) {
+    let session = &test.session;
     (Style::AS_WRITTEN.pgn(session.game()), session.offer(), session.file().map(Into::into))
 }
 
@@ -34,18 +34,18 @@ fn each_kind_of_change_is_undone_alone_and_redone() {
         "annotate 1",
         "add",
     ] {
-        let mut sitting = Sitting::with(board(1, "A", "B", "1. e4 e5 2. Nf3 $1 {note} *"));
+        let mut test = TestSession::with(board(1, "A", "B", "1. e4 e5 2. Nf3 $1 {note} *"));
         if line == "add" || line.starts_with("annotate") {
-            sitting.run("engine use builtin / eval 0.01");
+            test.run("engine use builtin / eval 0.01");
         }
-        let before = state(&sitting);
-        sitting.run(line);
-        let after = state(&sitting);
+        let before = state(&test);
+        test.run(line);
+        let after = state(&test);
         assert_ne!(after, before, "{line}");
-        sitting.run("undo");
-        assert_eq!((state(&sitting), sitting.session.is_unsaved()), (before, false), "{line}");
-        sitting.run("redo");
-        assert_eq!(state(&sitting), after, "{line}");
+        test.run("undo");
+        assert_eq!((state(&test), test.session.is_unsaved()), (before, false), "{line}");
+        test.run("redo");
+        assert_eq!(state(&test), after, "{line}");
     }
 }
 
@@ -83,24 +83,24 @@ fn any_series_of_changes_is_undone_through_the_same_states() {
     ];
     let mut random = fastrand::Rng::with_seed(25);
     for _ in 0..100 {
-        let (mut sitting, mut script) = (Sitting::new(), Vec::new());
-        let mut states = vec![state(&sitting)];
+        let (mut test, mut script) = (TestSession::new(), Vec::new());
+        let mut states = vec![state(&test)];
         for _ in 0..40 {
             let (line, changes) =
-                (LINES[random.usize(..LINES.len())], sitting.session.sheet.changes());
-            let _ = sitting.answer(line, Consent::Given);
+                (LINES[random.usize(..LINES.len())], test.session.current.changes());
+            let _ = test.answer(line, Consent::Given);
             script.push(line);
-            match sitting.session.sheet.changes() - changes {
-                0 => assert_eq!(Some(&state(&sitting)), states.last(), "{script:?}"),
-                _ => states.push(state(&sitting)),
+            match test.session.current.changes() - changes {
+                0 => assert_eq!(Some(&state(&test)), states.last(), "{script:?}"),
+                _ => states.push(state(&test)),
             }
         }
         for (command, order) in
             [("undo", states.iter().rev().collect::<Vec<_>>()), ("redo", states.iter().collect())]
         {
             for expected in order.into_iter().skip(1) {
-                sitting.run(command);
-                assert_eq!(state(&sitting), *expected, "{command} in {script:?}");
+                test.run(command);
+                assert_eq!(state(&test), *expected, "{command} in {script:?}");
             }
         }
     }
@@ -108,24 +108,24 @@ fn any_series_of_changes_is_undone_through_the_same_states() {
 
 #[test]
 fn a_comment_is_undone_alone_against_the_computer() {
-    let mut sitting = Sitting::new();
-    sitting.run("play 1 / e4");
-    let moves = sitting.moves();
-    sitting.run("prev / comment mine / undo");
-    assert_eq!(sitting.moves(), moves);
-    sitting.run("undo");
-    assert_eq!(sitting.moves(), "*");
+    let mut test = TestSession::new();
+    test.run("play 1 / e4");
+    let moves = test.moves();
+    test.run("prev / comment mine / undo");
+    assert_eq!(test.moves(), moves);
+    test.run("undo");
+    assert_eq!(test.moves(), "*");
 }
 
 #[test]
 fn one_undo_too_many_asks_before_a_finished_game_loses_its_end() {
-    let mut sitting = Sitting::with("1. e4 e5 1-0");
-    sitting.run("comment mine");
-    assert!(matches!(sitting.refused("undo 2"), Refusal::Asks(Question::TakeBackLast(..))));
-    assert!(matches!(sitting.answer("undo 9", Consent::Given), Err(Refusal::CannotUndo(3))));
-    sitting.run("undo");
-    assert!(matches!(sitting.refused("undo"), Refusal::Asks(Question::TakeBackLast(..))));
-    assert_eq!(sitting.moves(), "1. e4 e5 1-0");
+    let mut test = TestSession::with("1. e4 e5 1-0");
+    test.run("comment mine");
+    assert!(matches!(test.refused("undo 2"), CommandError::Asks(Question::TakeBackLast(..))));
+    assert!(matches!(test.answer("undo 9", Consent::Given), Err(CommandError::CannotUndo(3))));
+    test.run("undo");
+    assert!(matches!(test.refused("undo"), CommandError::Asks(Question::TakeBackLast(..))));
+    assert_eq!(test.moves(), "1. e4 e5 1-0");
 }
 
 #[test]
@@ -143,17 +143,15 @@ fn a_result_goes_with_the_ending_that_gave_it() {
         // The board did not give this result, and a corrected move does not change it.
         ("1. e4 e5 2. Nf3 1-0", "replace Nc3", "1. e4 e5 2. Nc3 1-0"),
     ] {
-        let mut sitting = Sitting::with(game);
-        sitting.run(lines);
-        assert_eq!(sitting.moves(), moves, "{lines}");
+        let mut test = TestSession::with(game);
+        test.run(lines);
+        assert_eq!(test.moves(), moves, "{lines}");
     }
 }
 
 #[test]
 fn undoing_a_pairing_lets_go_of_its_place_in_the_file() {
-    let mut sitting = Sitting::with(board(1, "A", "B", "*") + &board(2, "C", "D", "*"));
-    sitting.run("pairing 2 C - D / undo / e4 / save");
-    assert!(
-        sitting.read("a.pgn").starts_with(&(board(1, "A", "B", "*") + &board(2, "C", "D", "*")))
-    );
+    let mut test = TestSession::with(board(1, "A", "B", "*") + &board(2, "C", "D", "*"));
+    test.run("pairing 2 C - D / undo / e4 / save");
+    assert!(test.read("a.pgn").starts_with(&(board(1, "A", "B", "*") + &board(2, "C", "D", "*"))));
 }

@@ -16,28 +16,28 @@ use tempfile::TempDir;
 use crate::*;
 
 /// A session with a folder of its own, for which `@` stands in a line.
-struct Sitting {
+struct TestSession {
     session: Session,
     folder: TempDir,
 }
 
-impl Sitting {
-    fn new() -> Sitting {
-        Sitting::in_language(Language::English)
+impl TestSession {
+    fn new() -> TestSession {
+        TestSession::in_language(Language::English)
     }
 
-    fn in_language(language: Language) -> Sitting {
+    fn in_language(language: Language) -> TestSession {
         let mut settings = Settings::default();
         settings.options.language = language;
-        Sitting { session: Session::new(settings), folder: TempDir::new().unwrap() }
+        TestSession { session: Session::new(settings), folder: TempDir::new().unwrap() }
     }
 
     /// A sitting that has loaded `a.pgn` with these bytes.
-    fn with(bytes: impl AsRef<[u8]>) -> Sitting {
-        let mut sitting = Sitting::new();
-        sitting.write("a.pgn", bytes);
-        sitting.run("load @a.pgn");
-        sitting
+    fn with(bytes: impl AsRef<[u8]>) -> TestSession {
+        let mut test = TestSession::new();
+        test.write("a.pgn", bytes);
+        test.run("load @a.pgn");
+        test
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -56,7 +56,7 @@ impl Sitting {
         String::from_utf8(self.bytes(name)).unwrap()
     }
 
-    fn answer(&mut self, line: &str, consent: Consent) -> Result<Reply, Refusal> {
+    fn answer(&mut self, line: &str, consent: Consent) -> Result<Reply, CommandError> {
         let line = line.replace('@', &self.path("").to_string_lossy());
         let (command, _) = Command::parse(&line, self.session.options().language).unwrap();
         self.session.run(command, consent)
@@ -76,7 +76,7 @@ impl Sitting {
     }
 
     #[track_caller]
-    fn refused(&mut self, line: &str) -> Refusal {
+    fn refused(&mut self, line: &str) -> CommandError {
         let before = (self.session.game().to_string(), self.session.cursor());
         let Err(refusal) = self.answer(line, Consent::Unasked) else { panic!("{line} was run") };
         assert_eq!((self.session.game().to_string(), self.session.cursor()), before);
@@ -92,9 +92,9 @@ impl Sitting {
     }
 }
 
-fn file_news(reply: Reply) -> Vec<FileNews> {
-    let news = |part| if let ReplyPart::File(news) = part { Some(news) } else { None };
-    reply.parts.into_iter().filter_map(news).collect()
+fn file_message(reply: Reply) -> Vec<FileMessage> {
+    let message = |part| if let ReplyPart::File(message) = part { Some(message) } else { None };
+    reply.parts.into_iter().filter_map(message).collect()
 }
 
 /// A game of round 5 with these players and moves.

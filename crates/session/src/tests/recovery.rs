@@ -6,57 +6,57 @@ const FORMAT_1: &str = include_str!("../../../../fixtures/formats/recovery-1.pgn
 const FORMAT_2: &str = include_str!("../../../../fixtures/formats/recovery-2.pgn");
 
 /// Puts the only game that was left in the sitting's folder `state` on a new board.
-fn restore(sitting: &mut Sitting) {
-    let mut orphans = Recovery::orphans(&sitting.path("state"));
-    sitting.session = Session::new(Settings::default());
-    orphans.pop().unwrap().unwrap().restore(&mut sitting.session);
+fn restore(test: &mut TestSession) {
+    let mut recoverable_games = Recovery::recoverable_games(&test.path("state"));
+    test.session = Session::new(Settings::default());
+    recoverable_games.pop().unwrap().unwrap().restore(&mut test.session);
 }
 
-fn left_behind(text: &[u8]) -> Sitting {
-    let sitting = Sitting::new();
-    std::fs::create_dir(sitting.path("state")).unwrap();
-    sitting.write("state/a.pgn", text);
-    sitting
+fn left_behind(text: &[u8]) -> TestSession {
+    let test = TestSession::new();
+    std::fs::create_dir(test.path("state")).unwrap();
+    test.write("state/a.pgn", text);
+    test
 }
 
 #[test]
 fn a_restored_game_goes_back_to_its_place_in_its_file() {
-    let mut sitting =
-        Sitting::with(board(1, "A", "B", "1. e4 *") + &board(2, "C", "D", "1. d4 {a\n\nb} *"));
-    sitting.run("game 2 / d5");
-    Recovery::new(&sitting.path("state")).keep(&sitting.session).unwrap();
-    restore(&mut sitting);
-    assert!(sitting.session.refresh().parts.is_empty());
-    sitting.run("save");
-    let file = sitting.read("a.pgn");
+    let mut test =
+        TestSession::with(board(1, "A", "B", "1. e4 *") + &board(2, "C", "D", "1. d4 {a\n\nb} *"));
+    test.run("game 2 / d5");
+    Recovery::new(&test.path("state")).keep(&test.session).unwrap();
+    restore(&mut test);
+    assert!(test.session.refresh().parts.is_empty());
+    test.run("save");
+    let file = test.read("a.pgn");
     assert!(file.matches("[Event").count() == 2 && file.contains("{a\n\nb} 1... d5 *"), "{file}");
 }
 
 #[test]
 fn format_1_opens_whole() {
-    let mut sitting = left_behind(FORMAT_1.as_bytes());
-    restore(&mut sitting);
-    assert!(FORMAT_1.ends_with(&sitting.session.game().to_string()));
-    assert!(sitting.session.game().branch_of(sitting.session.cursor()).is_some());
+    let mut test = left_behind(FORMAT_1.as_bytes());
+    restore(&mut test);
+    assert!(FORMAT_1.ends_with(&test.session.game().to_string()));
+    assert!(test.session.game().branch_of(test.session.cursor()).is_some());
 }
 
 #[test]
 fn format_2_opens_whole_and_its_opponent_plays_on() {
-    let mut sitting = left_behind(FORMAT_2.as_bytes());
-    restore(&mut sitting);
-    assert!(FORMAT_2.ends_with(&Style::AS_WRITTEN.pgn(sitting.session.game())));
-    assert!(sitting.session.file().unwrap().ends_with("club.pgn"));
-    let (plies, side) = (sitting.session.game().main_line().count(), sitting.session.side());
-    assert_eq!(sitting.session.opponent().map(|(_, side)| side), Some(!side));
-    sitting.run("h6");
-    assert_eq!(sitting.session.game().main_line().count(), plies + 2);
+    let mut test = left_behind(FORMAT_2.as_bytes());
+    restore(&mut test);
+    assert!(FORMAT_2.ends_with(&Style::AS_WRITTEN.pgn(test.session.game())));
+    assert!(test.session.file().unwrap().ends_with("club.pgn"));
+    let (plies, side) = (test.session.game().main_line().count(), test.session.side());
+    assert_eq!(test.session.opponent().map(|(_, side)| side), Some(!side));
+    test.run("h6");
+    assert_eq!(test.session.game().main_line().count(), plies + 2);
 }
 
 #[test]
 fn a_damaged_file_is_not_taken_for_a_newer_one() {
     let fault = |bytes: &[u8]| {
-        let sitting = left_behind(bytes);
-        Recovery::orphans(&sitting.path("state")).pop().unwrap().err().unwrap()
+        let test = left_behind(bytes);
+        Recovery::recoverable_games(&test.path("state")).pop().unwrap().err().unwrap()
     };
     let (one, two) = (FORMAT_1.as_bytes(), FORMAT_2.as_bytes());
     let altered = FORMAT_2.replace("e4", "e3");
@@ -69,7 +69,7 @@ fn a_damaged_file_is_not_taken_for_a_newer_one() {
         &two[..60],
         altered.as_bytes(),
     ] {
-        assert!(matches!(fault(bytes), Unrecoverable::Damaged(_)), "{}", bytes.escape_ascii());
+        assert!(matches!(fault(bytes), RecoveryError::Damaged(_)), "{}", bytes.escape_ascii());
     }
-    assert!(matches!(fault(b"% plycheck recovery 10\n"), Unrecoverable::Newer(_)));
+    assert!(matches!(fault(b"% plycheck recovery 10\n"), RecoveryError::Newer(_)));
 }

@@ -10,14 +10,15 @@ fn encoded(text: &str, name: &str) -> Vec<u8> {
 
 #[test]
 fn sessions_that_write_at_once_lose_nothing() {
-    let owner = Sitting::with((1..=4).map(|n| board(n, "A", "B", "1. e4 *")).collect::<String>());
+    let owner =
+        TestSession::with((1..=4).map(|n| board(n, "A", "B", "1. e4 *")).collect::<String>());
     let path = owner.path("a.pgn").display().to_string();
     std::thread::scope(|scope| {
         for n in 1..=4 {
             let lines = format!(
                 "load {path} / game {n} / comment edit{n} / save / new / d4 / append {path}"
             );
-            scope.spawn(move || drop(Sitting::new().run(&lines)));
+            scope.spawn(move || drop(TestSession::new().run(&lines)));
         }
     });
     let file = owner.read("a.pgn");
@@ -26,28 +27,28 @@ fn sessions_that_write_at_once_lose_nothing() {
 
 #[test]
 fn a_game_that_has_moved_on_in_its_file_is_reloaded() {
-    let mut sitting = Sitting::with(board(1, "A", "B", "1. e4 *"));
-    assert!(sitting.session.refresh().parts.is_empty());
-    sitting.write("a.pgn", "");
-    assert!(matches!(file_news(sitting.session.refresh())[..], [FileNews::Gone(_)]));
-    sitting.write("a.pgn", board(2, "C", "D", "1. d4 *") + &board(1, "A", "B", "1. e4 c5 *"));
-    assert!(matches!(file_news(sitting.session.refresh())[..], [FileNews::Reloaded(_)]));
-    assert_eq!(sitting.label(), "1... c5");
-    sitting.run("Nf3 / save");
-    assert_eq!(sitting.read("a.pgn").matches("1. e4 c5").count(), 1);
+    let mut test = TestSession::with(board(1, "A", "B", "1. e4 *"));
+    assert!(test.session.refresh().parts.is_empty());
+    test.write("a.pgn", "");
+    assert!(matches!(file_message(test.session.refresh())[..], [FileMessage::Gone(_)]));
+    test.write("a.pgn", board(2, "C", "D", "1. d4 *") + &board(1, "A", "B", "1. e4 c5 *"));
+    assert!(matches!(file_message(test.session.refresh())[..], [FileMessage::Reloaded(_)]));
+    assert_eq!(test.label(), "1... c5");
+    test.run("Nf3 / save");
+    assert_eq!(test.read("a.pgn").matches("1. e4 c5").count(), 1);
 }
 
 #[test]
 fn a_game_changed_on_both_sides_is_asked_about() {
     for (answer, versions) in [(Consent::Given, 1), (Consent::Withheld, 2)] {
-        let mut sitting = Sitting::with(board(1, "A", "B", "1. e4 *"));
-        sitting.run("comment mine");
-        sitting.write("a.pgn", board(1, "A", "B", "1. e4 c5 *"));
-        assert_eq!(sitting.session.refresh().request(), Some(FrontEndRequest::OfferReload));
-        assert!(sitting.session.refresh().parts.is_empty());
-        assert!(matches!(sitting.refused("save"), Refusal::Asks(Question::Overwrite(_))));
-        sitting.answer("save", answer).unwrap();
-        let file = sitting.read("a.pgn");
+        let mut test = TestSession::with(board(1, "A", "B", "1. e4 *"));
+        test.run("comment mine");
+        test.write("a.pgn", board(1, "A", "B", "1. e4 c5 *"));
+        assert_eq!(test.session.refresh().request(), Some(FrontEndRequest::OfferReload));
+        assert!(test.session.refresh().parts.is_empty());
+        assert!(matches!(test.refused("save"), CommandError::Asks(Question::Overwrite(_))));
+        test.answer("save", answer).unwrap();
+        let file = test.read("a.pgn");
         assert!(file.contains("{mine}") && file.matches("1. e4").count() == versions);
     }
 }
@@ -56,9 +57,9 @@ fn a_game_changed_on_both_sides_is_asked_about() {
 fn paragraphs_escaped_lines_and_line_ends_are_kept() {
     let movetext = "1. e4 {One.\n\nTwo:\n - a} e5\n% a remark\n2. Nf3 *";
     for newline in ["\n", "\r\n", "\r"] {
-        let mut sitting = Sitting::with(board(1, "A", "B", movetext).replace('\n', newline));
-        sitting.run("tag Site Here / save / append @a.pgn");
-        let file = sitting.read("a.pgn").replace(newline, "|");
+        let mut test = TestSession::with(board(1, "A", "B", movetext).replace('\n', newline));
+        test.run("tag Site Here / save / append @a.pgn");
+        let file = test.read("a.pgn").replace(newline, "|");
         assert!(!file.contains(['\r', '\n']), "{file}");
         assert_eq!(
             (file.matches("{One.||Two:| - a}").count(), file.matches("|% a remark|").count()),
@@ -72,42 +73,42 @@ fn a_name_keeps_its_bytes_whatever_was_guessed() {
     let name = encoded("Bielić, Č.", "windows-1250");
     let has_name = |bytes: Vec<u8>| bytes.windows(name.len()).any(|part| part == name);
     let original = encoded(&board(1, "Bielić, Č.", "B", "1. e4 *"), "windows-1250");
-    let mut sitting = Sitting::with(&original);
-    sitting.run("comment ⩲");
+    let mut test = TestSession::with(&original);
+    test.run("comment ⩲");
     assert!(matches!(
-        sitting.refused("save"),
-        Refusal::Unencodable { letter: '⩲', is_guess: true, .. }
+        test.refused("save"),
+        CommandError::Unencodable { letter: '⩲', is_guess: true, .. }
     ));
-    assert_eq!(sitting.bytes("a.pgn"), original);
-    sitting.run("comment - / e5 / save / save @copy.pgn");
-    assert!(has_name(sitting.bytes("a.pgn")) && has_name(sitting.bytes("copy.pgn")));
+    assert_eq!(test.bytes("a.pgn"), original);
+    test.run("comment - / e5 / save / save @copy.pgn");
+    assert!(has_name(test.bytes("a.pgn")) && has_name(test.bytes("copy.pgn")));
 
-    sitting.run("encoding windows-1250 / comment ⩲ / save @new.pgn");
-    assert!(sitting.read("new.pgn").contains("Bielić, Č."));
+    test.run("encoding windows-1250 / comment ⩲ / save @new.pgn");
+    assert!(test.read("new.pgn").contains("Bielić, Č."));
 }
 
 #[test]
 fn a_new_game_gets_the_encoding_of_its_file() {
-    let mut sitting = Sitting::with(encoded(&board(1, "Müller, J.", "B", "1. e4 *"), "latin1"));
-    sitting.run("new / tag White Jörg / save");
-    assert!(sitting.bytes("a.pgn").windows(4).any(|part| part == b"J\xf6rg"));
+    let mut test = TestSession::with(encoded(&board(1, "Müller, J.", "B", "1. e4 *"), "latin1"));
+    test.run("new / tag White Jörg / save");
+    assert!(test.bytes("a.pgn").windows(4).any(|part| part == b"J\xf6rg"));
 }
 
 #[test]
 fn bytes_that_a_named_encoding_cannot_read_are_not_saved_over() {
-    let mut sitting = Sitting::with(encoded(&board(1, "Müller, J.", "B", "1. e4 *"), "latin1"));
-    sitting.run("encoding utf-8 / e5");
-    assert!(matches!(sitting.refused("save"), Refusal::WrongEncoding(..)));
+    let mut test = TestSession::with(encoded(&board(1, "Müller, J.", "B", "1. e4 *"), "latin1"));
+    test.run("encoding utf-8 / e5");
+    assert!(matches!(test.refused("save"), CommandError::WrongEncoding(..)));
 }
 
 /// Opens the second game of `before`, comments on it, and saves it by force into `after`.
 fn forced_into(before: &[&str], after: &[&str]) -> String {
-    let mut sitting = Sitting::with(before.concat());
-    sitting.run("game 2 / comment mine");
-    sitting.write("a.pgn", after.concat());
-    sitting.session.refresh();
-    sitting.answer("save", Consent::Given).unwrap();
-    sitting.read("a.pgn")
+    let mut test = TestSession::with(before.concat());
+    test.run("game 2 / comment mine");
+    test.write("a.pgn", after.concat());
+    test.session.refresh();
+    test.answer("save", Consent::Given).unwrap();
+    test.read("a.pgn")
 }
 
 #[test]
@@ -140,53 +141,59 @@ fn a_game_that_has_left_its_file_is_saved_over_no_other() {
 
 #[test]
 fn a_broadcast_may_correct_a_move() {
-    let mut sitting = Sitting::with(board(1, "A", "B", "1. e4 e5 2. Nf3 Nc6 3. Bc4 a6 *"));
-    sitting.write("a.pgn", board(1, "A", "B", "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 *"));
-    sitting.session.refresh();
-    assert_eq!(sitting.label(), "4. Ba4");
+    let mut test = TestSession::with(board(1, "A", "B", "1. e4 e5 2. Nf3 Nc6 3. Bc4 a6 *"));
+    test.write("a.pgn", board(1, "A", "B", "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 *"));
+    test.session.refresh();
+    assert_eq!(test.label(), "4. Ba4");
 }
 
 #[test]
 fn force_adds_a_new_game_to_the_open_file_too() {
-    let mut sitting = Sitting::with("1. e4 *\n");
-    sitting.run("new / d4");
-    sitting.answer("save @a.pgn", Consent::Given).unwrap();
-    let file = sitting.read("a.pgn");
+    let mut test = TestSession::with("1. e4 *\n");
+    test.run("new / d4");
+    test.answer("save @a.pgn", Consent::Given).unwrap();
+    let file = test.read("a.pgn");
     assert!(file.starts_with("1. e4 *\n") && file.ends_with("1. d4 *\n"), "{file}");
 }
 
 #[test]
 fn two_results_are_saved_as_they_came_until_one_is_set() {
     for (tag, marker) in [("1-0", "0-1"), ("1-0", "*"), ("*", "1/2-1/2")] {
-        let mut sitting = Sitting::with(format!("[Result \"{tag}\"]\n\n1. e4 e5 {marker}\n"));
+        let mut test = TestSession::with(format!("[Result \"{tag}\"]\n\n1. e4 e5 {marker}\n"));
         let ending =
-            |sitting: &Sitting| sitting.read("a.pgn").split_once("[Result").unwrap().1.to_owned();
-        let news = file_news(sitting.run("tag Site Here / result 1/2 / undo / save"));
-        assert!(matches!(news[..], [FileNews::Saved { .. }, FileNews::TwoResults(..)]), "{news:?}");
-        assert_eq!(ending(&sitting), format!(" \"{tag}\"]\n\n1. e4 e5 {marker}\n"));
-        sitting.run(&format!("result {tag} / save"));
-        assert_eq!(ending(&sitting), format!(" \"{tag}\"]\n\n1. e4 e5 {tag}\n"));
+            |test: &TestSession| test.read("a.pgn").split_once("[Result").unwrap().1.to_owned();
+        let message = file_message(test.run("tag Site Here / result 1/2 / undo / save"));
+        assert!(
+            matches!(message[..], [FileMessage::Saved { .. }, FileMessage::TwoResults(..)]),
+            "{message:?}"
+        );
+        assert_eq!(ending(&test), format!(" \"{tag}\"]\n\n1. e4 e5 {marker}\n"));
+        test.run(&format!("result {tag} / save"));
+        assert_eq!(ending(&test), format!(" \"{tag}\"]\n\n1. e4 e5 {tag}\n"));
     }
 }
 
 #[test]
 fn a_file_of_an_open_folder_is_not_replaced() {
-    let mut sitting = Sitting::new();
-    sitting.write("a.pgn", "1. e4 *\n\n1. d4 *\n");
-    sitting.run("load @");
+    let mut test = TestSession::new();
+    test.write("a.pgn", "1. e4 *\n\n1. d4 *\n");
+    test.run("load @");
     for line in ["save @a.pgn", "export @a.pgn"] {
-        assert!(matches!(sitting.answer(line, Consent::Given), Err(Refusal::IsOpen(_))), "{line}");
+        assert!(
+            matches!(test.answer(line, Consent::Given), Err(CommandError::IsOpen(_))),
+            "{line}"
+        );
     }
-    assert!(matches!(sitting.refused("append @new.csv"), Refusal::NotPgn(_)));
+    assert!(matches!(test.refused("append @new.csv"), CommandError::NotPgn(_)));
 }
 
 #[test]
 fn the_last_repertoire_is_known_in_the_next_sitting() {
-    let mut sitting = Sitting::new();
-    let settings = Settings { state: Some(sitting.path("state")), ..Settings::default() };
-    sitting.session = Session::new(settings.clone());
-    sitting.run("e4 c5 / repertoire add @mine.pgn");
-    sitting.session = Session::new(settings);
-    sitting.run("drill");
-    assert_eq!(sitting.label(), "1. e4");
+    let mut test = TestSession::new();
+    let settings = Settings { state: Some(test.path("state")), ..Settings::default() };
+    test.session = Session::new(settings.clone());
+    test.run("e4 c5 / repertoire add @mine.pgn");
+    test.session = Session::new(settings);
+    test.run("drill");
+    assert_eq!(test.label(), "1. e4");
 }

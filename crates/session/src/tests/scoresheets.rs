@@ -4,10 +4,10 @@ use super::*;
 
 #[test]
 fn a_move_may_be_two_squares_with_a_space() {
-    let mut sitting = Sitting::new();
-    sitting.run("e2 e4 / e7 e5 2. g1 f3 d6 d4 exd4 / language de / Sxd4");
-    assert_eq!(sitting.moves(), "1. e4 e5 2. Nf3 d6 3. d4 exd4 4. Nxd4 *");
-    assert!(sitting.refused("a7 a4").to_string().contains("a7-a4 is illegal"));
+    let mut test = TestSession::new();
+    test.run("e2 e4 / e7 e5 2. g1 f3 d6 d4 exd4 / language de / Sxd4");
+    assert_eq!(test.moves(), "1. e4 e5 2. Nf3 d6 3. d4 exd4 4. Nxd4 *");
+    assert!(test.refused("a7 a4").to_string().contains("a7-a4 is illegal"));
 }
 
 #[test]
@@ -16,55 +16,58 @@ fn the_good_moves_of_a_refused_line_can_be_kept() {
         ("1. e4 {best} e5 2. Nf4 Nc6", "1. e4 {best} 1... e5 *", "Nf4 Nc6"),
         ("1. e4 e5 3. Nf3 Nc6", "1. e4 e5 *", "3. Nf3 Nc6"),
     ] {
-        let mut sitting = Sitting::new();
-        sitting.refused(line);
-        sitting.refused("kepe");
-        let reply = sitting.run("board / keep");
-        assert_eq!(sitting.moves(), kept);
+        let mut test = TestSession::new();
+        test.refused(line);
+        test.refused("kepe");
+        let reply = test.run("board / keep");
+        assert_eq!(test.moves(), kept);
         assert!(
-            matches!(reply.parts.last(), Some(ReplyPart::News(News::Kept(text))) if text == rest)
+            matches!(reply.parts.last(), Some(ReplyPart::Message(Message::Kept(text))) if text == rest)
         );
-        assert!(matches!(sitting.refused("keep"), Refusal::NothingToKeep));
+        assert!(matches!(test.refused("keep"), CommandError::NothingToKeep));
     }
 }
 
 #[test]
 fn a_slip_ten_moves_before_a_refused_line_is_found() {
-    let mut sitting = Sitting::new();
-    sitting.run("1. d4 d5 2. c4 e6 3. Nc3 Nf6 4. Bg5 Be7 5. e3 O-O 6. Nf3 a6 7. Bh4 b6");
-    sitting.run("8. cxd5 Nxd5 9. Bxe7 Qxe7 10. Nxd5 exd5 11. Rc1 Be6 12. Qa4 c5 13. Qa3 Rc8");
-    let before = sitting.moves();
+    let mut test = TestSession::new();
+    test.run("1. d4 d5 2. c4 e6 3. Nc3 Nf6 4. Bg5 Be7 5. e3 O-O 6. Nf3 a6 7. Bh4 b6");
+    test.run("8. cxd5 Nxd5 9. Bxe7 Qxe7 10. Nxd5 exd5 11. Rc1 Be6 12. Qa4 c5 13. Qa3 Rc8");
+    let before = test.moves();
     let line = "14. Be2 Kf8 15. dxc5 bxc5 16. O-O a6 17. Rc3 Nd7 18. Rfc1 h5 19. h3 h4 1-0";
-    let Refusal::Moves(broken) = sitting.refused(line) else { panic!() };
+    let CommandError::Moves(broken) = test.refused(line) else { panic!() };
     let place = broken.repairs.iter().position(|repair| repair.ply == 11).unwrap();
-    sitting.run(&format!("fix {}", place + 1));
-    assert!(sitting.moves().contains("{plycheck: was a6}") && sitting.moves().ends_with("h4 1-0"));
-    assert_eq!(sitting.label(), "19... h4");
-    sitting.run("undo");
-    assert_eq!(sitting.moves(), before);
+    test.run(&format!("fix {}", place + 1));
+    assert!(test.moves().contains("{plycheck: was a6}") && test.moves().ends_with("h4 1-0"));
+    assert_eq!(test.label(), "19... h4");
+    test.run("undo");
+    assert_eq!(test.moves(), before);
 }
 
 #[test]
 fn a_single_refused_move_is_only_traced_to_earlier_slips() {
-    let mut sitting = Sitting::new();
-    sitting.run("pairing White, A. - Black, B. / e4 e5 Nc3 Nc6");
-    let Refusal::Moves(refused) = sitting.refused("Nxe5") else { panic!() };
+    let mut test = TestSession::new();
+    test.run("pairing White, A. - Black, B. / e4 e5 Nc3 Nc6");
+    let CommandError::Moves(refused) = test.refused("Nxe5") else { panic!() };
     assert!(refused.closest.contains(&"Nd5".to_owned()));
     assert!(!refused.repairs.is_empty() && refused.repairs.iter().all(|repair| repair.ply < 4));
 }
 
 #[test]
 fn scoresheets_follow_each_other_into_a_new_file() {
-    let mut sitting = Sitting::new();
-    let begin = Command::Path(PathCommand::LoadOrBegin(sitting.path("r3.pgn")));
-    sitting.session.run(begin, Consent::Unasked).unwrap();
-    sitting.run("language de / tag Event Open / pairing 3.1 White, A. - Black, B. 1-0");
-    sitting.run("tag WhiteElo 2100 / e4 e5 Sf3 / save / pairing 4.2 bla - white 1/2 / Sf3");
-    assert!(matches!(sitting.refused("pairing 3 C - D"), Refusal::Asks(Question::Discard)));
-    sitting.run("save / new / c4 / pairing 3 Grey, C. - Green, D. / save");
-    assert!(matches!(sitting.refused("pairing 5 gre - white"), Refusal::WhichPlayer(..)));
-    assert!(matches!(sitting.refused("pairing 2 C - D"), Refusal::Asks(Question::SecondSheet(2))));
-    let file = sitting.read("r3.pgn");
+    let mut test = TestSession::new();
+    let begin = Command::Path(PathCommand::LoadOrBegin(test.path("r3.pgn")));
+    test.session.run(begin, Consent::Unasked).unwrap();
+    test.run("language de / tag Event Open / pairing 3.1 White, A. - Black, B. 1-0");
+    test.run("tag WhiteElo 2100 / e4 e5 Sf3 / save / pairing 4.2 bla - white 1/2 / Sf3");
+    assert!(matches!(test.refused("pairing 3 C - D"), CommandError::Asks(Question::Discard)));
+    test.run("save / new / c4 / pairing 3 Grey, C. - Green, D. / save");
+    assert!(matches!(test.refused("pairing 5 gre - white"), CommandError::WhichPlayer(..)));
+    assert!(matches!(
+        test.refused("pairing 2 C - D"),
+        CommandError::Asks(Question::SecondSheet(2))
+    ));
+    let file = test.read("r3.pgn");
     assert_eq!(file.matches("[Event \"Open\"]").count(), 3);
     for part in [
         "1. e4 e5 2. Nf3 1-0",
@@ -79,28 +82,31 @@ fn scoresheets_follow_each_other_into_a_new_file() {
 
 #[test]
 fn a_pairing_with_no_moves_is_filled_in() {
-    let mut sitting = Sitting::with(board(1, "A", "B", "*") + &board(2, "C", "D", "*"));
-    sitting.run("pairing 2 c - d 0-1 / d4 / save");
-    let file = sitting.read("a.pgn");
+    let mut test = TestSession::with(board(1, "A", "B", "*") + &board(2, "C", "D", "*"));
+    test.run("pairing 2 c - d 0-1 / d4 / save");
+    let file = test.read("a.pgn");
     assert!(file.matches("[Event").count() == 2 && file.ends_with("1. d4 0-1\n\n"), "{file}");
 }
 
 #[test]
 fn an_english_file_stays_english_for_a_german_typist() {
-    let mut sitting = Sitting::in_language(Language::German);
-    sitting.write("a.pgn", board(1, "A", "B", "1. Nf3 *"));
-    sitting.run("load @a.pgn / new / Sc3 / save");
-    assert!(sitting.read("a.pgn").ends_with("1. Nc3 *\n"));
+    let mut test = TestSession::in_language(Language::German);
+    test.write("a.pgn", board(1, "A", "B", "1. Nf3 *"));
+    test.run("load @a.pgn / new / Sc3 / save");
+    assert!(test.read("a.pgn").ends_with("1. Nc3 *\n"));
 }
 
 #[test]
 fn a_game_with_no_moves_is_filled_in_only_for_its_own_players() {
-    let mut sitting = Sitting::with(board(1, "A", "B", "{came late} 1-0"));
-    assert!(matches!(sitting.refused("pairing 1 X - Y"), Refusal::Asks(Question::SecondSheet(1))));
-    sitting.run("pairing 1 A - B / e4 / save / new / d4 / tag White Q");
-    assert!(sitting.read("a.pgn").ends_with("{came late} 1. e4 1-0\n\n"));
-    let both = sitting.refused("pairing 1 X - Y");
-    assert!(matches!(both, Refusal::Asks(Question::SecondSheetAndDiscard(1))));
+    let mut test = TestSession::with(board(1, "A", "B", "{came late} 1-0"));
+    assert!(matches!(
+        test.refused("pairing 1 X - Y"),
+        CommandError::Asks(Question::SecondSheet(1))
+    ));
+    test.run("pairing 1 A - B / e4 / save / new / d4 / tag White Q");
+    assert!(test.read("a.pgn").ends_with("{came late} 1. e4 1-0\n\n"));
+    let both = test.refused("pairing 1 X - Y");
+    assert!(matches!(both, CommandError::Asks(Question::SecondSheetAndDiscard(1))));
 }
 
 #[test]
@@ -111,34 +117,33 @@ fn a_forfeit_is_a_result_and_no_part_of_a_name() {
         ("1-0 ff", "1-0", "+/-"),
         ("0-0", "*", "0-0"),
     ] {
-        let mut sitting = Sitting::new();
-        sitting.run(&format!("pairing 9.57 White, A. - Black, B. {typed}"));
-        let tags =
-            ["Black", "Result", "OriginalResult"].map(|name| sitting.session.game().tag(name));
+        let mut test = TestSession::new();
+        test.run(&format!("pairing 9.57 White, A. - Black, B. {typed}"));
+        let tags = ["Black", "Result", "OriginalResult"].map(|name| test.session.game().tag(name));
         assert_eq!(tags, ["Black, B.", result, kept].map(Some));
-        sitting.run("result 1/2");
-        assert_eq!(sitting.session.game().tag("OriginalResult"), None);
+        test.run("result 1/2");
+        assert_eq!(test.session.game().tag("OriginalResult"), None);
     }
 }
 
 #[test]
 fn a_rating_stays_with_its_player() {
-    let mut sitting = Sitting::new();
-    sitting.run("tag Round 3.4 / tag WhiteElo 2100 / e4 / pairing A - B");
+    let mut test = TestSession::new();
+    test.run("tag Round 3.4 / tag WhiteElo 2100 / e4 / pairing A - B");
     for _ in 0..20 {
-        let game = sitting.session.game();
+        let game = test.session.game();
         let side =
             if game.tag("White") == Some("A") { ["White", "Black"] } else { ["Black", "White"] };
         assert_eq!(side.map(|side| game.tag(&format!("{side}Elo"))), [Some("2100"), None]);
         assert_eq!(game.tag("Round"), Some("3.4"));
-        sitting.run("lots");
+        test.run("lots");
     }
 }
 
 #[test]
 fn a_file_of_blank_forms_gets_english_letters() {
-    let mut sitting = Sitting::in_language(Language::German);
-    sitting.write("a.pgn", board(1, "A", "B", "*"));
-    sitting.run("load @a.pgn / pairing 1 A - B / Sf3 / save");
-    assert!(sitting.read("a.pgn").contains("1. Nf3 *"));
+    let mut test = TestSession::in_language(Language::German);
+    test.write("a.pgn", board(1, "A", "B", "*"));
+    test.run("load @a.pgn / pairing 1 A - B / Sf3 / save");
+    assert!(test.read("a.pgn").contains("1. Nf3 *"));
 }

@@ -1,4 +1,4 @@
-// What the program sends to both pages. `src/picture/score.rs` is the other side.
+// What the program sends to both pages. `src/picture/game_data.rs` is the other side.
 
 export type Side = "white" | "black";
 export type Severity = "error" | "warning" | "note";

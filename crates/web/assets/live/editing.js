@@ -1,10 +1,10 @@
 // The forms that change the game: a move's comment and glyphs, the tags, and pasted text.
 
-/** @import { Link } from "./link.js" */
+/** @import { Connection } from "./connection.js" */
 /** @import { Action, State } from "./types.js" */
 import { byId, element, fill, typed } from "../common/dom.js";
 import { dialog, say } from "./dialogs.js";
-import { carryOut } from "./orders.js";
+import { perform } from "./actions.js";
 
 /** @type {[nag: number, sign: string][][]} The glyphs that judge a move, and those that judge a position. */
 const GLYPH_CHOICES = [
@@ -19,22 +19,22 @@ const placeOf = ({ game, cursor }) => [game.title, cursor, game.steps[cursor].fe
 
 /**
  * Opens a form. It closes once what it makes has been carried out, and shows any refusal.
- * @param {Link} link
+ * @param {Connection} connection
  * @param {string} id
  * @param {() => Action} actionOf
  */
-function openForm(link, id, actionOf) {
-  const complaints = byId(`${id}-message`);
-  let place = link.state && placeOf(link.state);
-  say([], "note", complaints);
+function openForm(connection, id, actionOf) {
+  const errorBox = byId(`${id}-message`);
+  let place = connection.state && placeOf(connection.state);
+  say([], "note", errorBox);
   dialog(id).onsubmit = async (event) => {
     event.preventDefault();
-    if (link.state && placeOf(link.state) !== place) {
-      place = placeOf(link.state);
-      return say(["The board has changed meanwhile. Send this again if it is meant for the new one."], "refused", complaints);
+    if (connection.state && placeOf(connection.state) !== place) {
+      place = placeOf(connection.state);
+      return say(["The board has changed meanwhile. Send this again if it is meant for the new one."], "refused", errorBox);
     }
-    const outcome = await carryOut(link, actionOf(), complaints);
-    if (outcome && !outcome.refusal) dialog(id).close();
+    const result = await perform(connection, actionOf(), errorBox);
+    if (result && !result.refusal) dialog(id).close();
   };
   dialog(id).showModal();
 }
@@ -60,39 +60,39 @@ function glyphRow(signs, chosen) {
 }
 
 /**
- * @param {Link} link
+ * @param {Connection} connection
  * @param {State} state
  * @param {string} label the move's
  */
-export function annotate(link, { notes, cursor }, label) {
+export function annotate(connection, { notes, cursor }, label) {
   const [field, nags] = [typed("comment", HTMLTextAreaElement), new Set(notes.nags)];
   field.value = notes.comment;
   const shown = field.value;
   fill(byId("annotated"), cursor ? label : "Before the first move");
   fill(byId("glyphs"), cursor > 0 && GLYPH_CHOICES.map((signs) => glyphRow(signs, nags)));
-  openForm(link, "annotation", () => ({ annotate: { comment: field.value === shown ? null : field.value, nags: [...nags] } }));
+  openForm(connection, "annotation", () => ({ annotate: { comment: field.value === shown ? null : field.value, nags: [...nags] } }));
 }
 
 /**
- * @param {Link} link
+ * @param {Connection} connection
  * @param {State} state
  */
-export function editTags(link, { game }) {
+export function editTags(connection, { game }) {
   /** @type {(name: string, value: string) => HTMLInputElement} */
   const field = (name, value) => Object.assign(element("input", ""), { name, defaultValue: value, ariaLabel: name });
   const fields = game.tags.filter(([name]) => !START_TAGS.includes(name)).map(([name, value]) => field(name, value));
   const [newName, newValue] = [field("Name of a new tag", ""), field("Value of the new tag", "")];
   newName.placeholder = "New tag";
   fill(byId("tag-fields"), fields.map((input) => element("label", "", input.name, input)), element("p", "", newName, newValue));
-  openForm(link, "tagging", () => {
+  openForm(connection, "tagging", () => {
     const changed = fields.filter((input) => input.value !== input.defaultValue).map((input) => [input.name, input.value]);
     return { tags: newName.value || newValue.value ? [...changed, [newName.value, newValue.value]] : changed };
   });
 }
 
-/** @param {Link} link */
-export function paste(link) {
+/** @param {Connection} connection */
+export function paste(connection) {
   const field = typed("pasted", HTMLTextAreaElement);
   field.value = "";
-  openForm(link, "pasting", () => ({ paste: field.value }));
+  openForm(connection, "pasting", () => ({ paste: field.value }));
 }

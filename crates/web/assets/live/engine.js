@@ -1,11 +1,11 @@
 // The engine's panel: an evaluation bar, its best lines, and their arrows on the board.
 
 /** @import { Board } from "../common/board.js" */
-/** @import { Link } from "./link.js" */
+/** @import { Connection } from "./connection.js" */
 /** @import { Analysis } from "./types.js" */
 import { button, byId, element, fill } from "../common/dom.js";
 import { say } from "./dialogs.js";
-import { carryOut } from "./orders.js";
+import { perform } from "./actions.js";
 
 /** The engine waits this long for the board to come to rest, so that stepping through a game is quick. */
 const REST_MILLISECONDS = 300;
@@ -17,11 +17,11 @@ export class EnginePanel {
   timer = 0;
 
   /**
-   * @param {Link} link
+   * @param {Connection} connection
    * @param {Board} board
    */
-  constructor(link, board) {
-    this.link = link;
+  constructor(connection, board) {
+    this.connection = connection;
     this.board = board;
     byId("analyse").addEventListener("click", () => this.turn(!this.isOn));
   }
@@ -34,7 +34,7 @@ export class EnginePanel {
   }
 
   show() {
-    const { state } = this.link;
+    const { state } = this.connection;
     if (!state) return;
     const { fen, shapes = [] } = state.game.steps[state.cursor];
     const isShown = this.isOn && !state.task && state.moves.length > 0;
@@ -53,17 +53,17 @@ export class EnginePanel {
    * @param {number} index
    */
   lineButton({ evaluation, moves }, index) {
-    const add = (/** @type {MouseEvent} */ { detail }) => detail < 2 && carryOut(this.link, { add: index + 1 });
+    const add = (/** @type {MouseEvent} */ { detail }) => detail < 2 && perform(this.connection, { add: index + 1 });
     const made = button("", add, element("b", "", evaluation), element("span", "name", moves));
     made.title = `Add to the game: ${moves}`;
     return made;
   }
 
   async think() {
-    const outcome = await this.link.send("evaluate");
-    this.analysis = outcome?.analysis ?? this.analysis;
-    if (outcome?.analysis) return this.show();
-    if (outcome?.refusal) say([outcome.refusal], "refused");
+    const result = await this.connection.send("evaluate");
+    this.analysis = result?.analysis ?? this.analysis;
+    if (result?.analysis) return this.show();
+    if (result?.refusal) say([result.refusal], "refused");
     this.turn(false);
   }
 }

@@ -1,11 +1,11 @@
 // The opening explorer: statistics where there is a database, and otherwise the names of the known lines.
 
 /** @import { Child } from "../common/types.js" */
-/** @import { Explored, Legal, State } from "./types.js" */
+/** @import { ExplorerRow, LegalMove, State } from "./types.js" */
 import { button, byId, element, fill } from "../common/dom.js";
 import { capitalized } from "../common/words.js";
 
-/** @param {Explored} row */
+/** @param {ExplorerRow} row */
 function shares({ white, draws, black }) {
   const parts = Object.entries({ white, draws, black }).map(([result, games]) => {
     const percent = Math.round((100 * games) / (white + draws + black));
@@ -19,12 +19,12 @@ function shares({ white, draws, black }) {
 
 /**
  * @param {State} state
- * @param {(move: Legal) => void} onPlay
+ * @param {(move: LegalMove) => void} onPlay
  */
 export function showExplorer({ explorer, moves, task }, onPlay) {
   const hasGames = explorer.some((row) => row.games);
   const headings = hasGames ? ["Move", "Games", "White, draw, Black", "Elo"] : ["Move", "Opening"];
-  const cells = (/** @type {Explored} */ row) => {
+  const cells = (/** @type {ExplorerRow} */ row) => {
     const legal = moves.find((move) => move.san === row.san);
     // The second click of a double click would land on the next position's row.
     const pick = button("move", ({ detail }) => legal && detail < 2 && onPlay(legal), row.san);

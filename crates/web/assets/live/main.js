@@ -1,38 +1,38 @@
 // The live page: shows the session's state and sends it actions.
 
 /** @import { Finding } from "../common/types.js" */
-/** @import { Action, Legal, State } from "./types.js" */
+/** @import { Action, LegalMove, State } from "./types.js" */
 import { Board } from "../common/board.js";
 import { button, byId, onClicks, onKeys, typed } from "../common/dom.js";
 import { MoveList, findingCard } from "../common/moves.js";
-import { Score } from "../common/score.js";
-import { showStep } from "../common/table.js";
+import { GameTree } from "../common/game-tree.js";
+import { showStep } from "../common/board-area.js";
 import { capitalized } from "../common/words.js";
 import { ask, dialog, pickPromotion, prepareDialogs, say } from "./dialogs.js";
 import { annotate, editTags, paste } from "./editing.js";
 import { EnginePanel } from "./engine.js";
 import { showExplorer } from "./explorer.js";
-import { Hand } from "./hand.js";
-import { Library } from "./library.js";
-import { Link, address } from "./link.js";
-import { carryOut } from "./orders.js";
+import { MoveInput } from "./move-input.js";
+import { GameList } from "./game-list.js";
+import { Connection, address } from "./connection.js";
+import { perform } from "./actions.js";
 import { showPanel } from "./panel.js";
 
-const link = new Link(show);
+const connection = new Connection(show);
 const board = new Board(byId("board"));
-const hand = new Hand(board, attempt);
+const moveInput = new MoveInput(board, attempt);
 const moveList = new MoveList(byId("moves"), (step) => act({ go: knownStep(step) }));
-const enginePanel = new EnginePanel(link, board);
+const enginePanel = new EnginePanel(connection, board);
 /** @type {State} */
 let state;
-/** @type {Score} */
-let score;
+/** @type {GameTree} */
+let tree;
 
 /** @param {Action | (() => Action | undefined)} action */
 async function act(action) {
   board.mark("hinted", []);
-  const outcome = await carryOut(link, action);
-  board.mark("hinted", outcome?.marked ?? []);
+  const result = await perform(connection, action);
+  board.mark("hinted", result?.marked ?? []);
 }
 
 /**
@@ -47,11 +47,11 @@ function show(next, isFromElsewhere) {
     say([]);
   }
   state = next;
-  score = new Score(state.game);
+  tree = new GameTree(state.game);
   board.turn(state.side);
-  showStep(board, score, state.cursor);
-  hand.allow(state.moves, state.turn);
-  showPanel(state, score);
+  showStep(board, tree, state.cursor);
+  moveInput.allow(state.moves, state.turn);
+  showPanel(state, tree);
   showExplorer(state, play);
   enginePanel.show();
   moveList.write(state.game, repairCard);
@@ -63,7 +63,7 @@ function show(next, isFromElsewhere) {
  * @param {number} step
  */
 function knownStep(step) {
-  return Math.max(0, score.steps.findIndex((other) => other === score.frame(step)));
+  return Math.max(0, tree.steps.findIndex((other) => other === tree.frame(step)));
 }
 
 /**
@@ -95,10 +95,10 @@ async function attempt(from, to, dragged) {
   if (chosen) play(chosen, false);
 }
 
-/** @param {Legal} move */
+/** @param {LegalMove} move */
 function play({ uci, fen, from, targets }, slide = true) {
   board.show({ fen, last: [from, targets[0]] }, { slide });
-  hand.allow([]);
+  moveInput.allow([]);
   act({ move: uci });
 }
 
@@ -106,7 +106,7 @@ function play({ uci, fen, from, targets }, slide = true) {
 const stepTo = (find) => () =>
   act(() => {
     const step = find();
-    return step !== undefined && score.steps[step].fen ? { go: step } : undefined;
+    return step !== undefined && tree.steps[step].fen ? { go: step } : undefined;
   });
 
 /** @param {string} id */
@@ -116,8 +116,8 @@ const PLAIN_ACTIONS = ["undo", "redo", "flip", "draw", "accept", "decline", "hin
 
 const commands = {
   ...Object.fromEntries(PLAIN_ACTIONS.map((action) => [action, () => act(action)])),
-  back: stepTo(() => score.steps[state.cursor].parent),
-  forward: stepTo(() => score.children[state.cursor][0]),
+  back: stepTo(() => tree.steps[state.cursor].parent),
+  forward: stepTo(() => tree.children[state.cursor][0]),
   claim: () => act({ claim: state.claim?.declare ?? null }),
   async resign() {
     if (await ask(`Does ${capitalized(state.turn)} resign?`, "Resign")) act("resign");
@@ -130,21 +130,21 @@ const commands = {
   train: () => dialog("training").showModal(),
   "drill-white": () => act({ drill: "white" }),
   "drill-black": () => act({ drill: "black" }),
-  annotate: () => annotate(link, state, score.label(state.cursor)),
-  "edit-tags": () => editTags(link, state),
-  paste: () => paste(link),
+  annotate: () => annotate(connection, state, tree.label(state.cursor)),
+  "edit-tags": () => editTags(connection, state),
+  paste: () => paste(connection),
 };
 
 prepareDialogs();
-new Library(link);
+new GameList(connection);
 onClicks(commands);
 onKeys({
   ArrowLeft: commands.back,
   ArrowRight: commands.forward,
-  ArrowUp: stepTo(() => score.alternative(state.cursor, -1)),
-  ArrowDown: stepTo(() => score.alternative(state.cursor, 1)),
+  ArrowUp: stepTo(() => tree.alternative(state.cursor, -1)),
+  ArrowDown: stepTo(() => tree.alternative(state.cursor, 1)),
   Home: stepTo(() => 0),
-  End: stepTo(() => score.continuation(state.cursor).findLast((step) => score.steps[step].fen)),
+  End: stepTo(() => tree.continuation(state.cursor).findLast((step) => tree.steps[step].fen)),
   c: commands.annotate,
   e: () => enginePanel.turn(!enginePanel.isOn),
   f: () => act("flip"),
@@ -153,4 +153,4 @@ onKeys({
 });
 byId("level").addEventListener("change", () => (typed("side", HTMLSelectElement).disabled = !chosenIn("level")));
 typed("download", HTMLAnchorElement).href = address("game.pgn");
-link.poll();
+connection.poll();

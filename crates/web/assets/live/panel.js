@@ -1,6 +1,6 @@
 // The words and buttons round the board, as the state has them.
 
-/** @import { Score } from "../common/score.js" */
+/** @import { GameTree } from "../common/game-tree.js" */
 /** @import { State } from "./types.js" */
 import { byId, element, fill, typed } from "../common/dom.js";
 import { capitalized, resultText } from "../common/words.js";
@@ -18,11 +18,11 @@ function display(parts) {
 
 /**
  * @param {State} state
- * @param {Score} score
+ * @param {GameTree} tree
  */
-export function showPanel(state, score) {
+export function showPanel(state, tree) {
   const { cursor, task, offer, claim, opponent, file, collection } = state;
-  const { depth, comment } = score.steps[cursor];
+  const { depth, comment } = tree.steps[cursor];
   const declared = state.moves.find((move) => move.uci === claim?.declare);
   const isOpen = !state.over && state.moves.length > 0 && state.game.result === "*";
   // A draw is offered after one's own move, or to the computer at any time.
@@ -31,7 +31,7 @@ export function showPanel(state, score) {
   document.title = `${state.unsaved ? "• " : ""}${state.game.title} – plycheck`;
   fill(byId("status"), task?.heading ?? state.status.replace(/1-0|0-1|1\/2-1\/2/, resultText));
   fill(byId("task"), task && element("p", "", task.text));
-  fill(byId("opening"), !task && score.opening(cursor));
+  fill(byId("opening"), !task && tree.opening(cursor));
   fill(byId("draw"), `${capitalized(offerer)} offers a draw`);
   fill(byId("claim"), declared ? `Claim with ${declared.san}` : "Claim draw");
   byId("claim").classList.toggle("primary", Boolean(claim));
@@ -52,7 +52,7 @@ export function showPanel(state, score) {
   });
   enable({
     back: cursor > 0,
-    forward: score.steps[score.children[cursor][0]]?.fen,
+    forward: tree.steps[tree.children[cursor][0]]?.fen,
     draw: isOpen && !offer,
     resign: isOpen,
     promote: depth,

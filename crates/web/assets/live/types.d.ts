@@ -1,8 +1,8 @@
-// What the live page and the program say to each other. `src/state.rs` and `src/outcome.rs` are the other side.
+// What the live page and the program say to each other. `src/state.rs` and `src/feedback.rs` are the other side.
 
 import type { Game, Shape, Side } from "../common/types.js";
 
-export interface Legal {
+export interface LegalMove {
   uci: string;
   san: string;
   from: string;
@@ -11,7 +11,7 @@ export interface Legal {
   fen: string;
 }
 
-export interface Explored {
+export interface ExplorerRow {
   san: string;
   opening: string | null;
   games: number;
@@ -31,8 +31,8 @@ export interface State {
   over: boolean;
   offer: Side | null;
   claim: { declare: string | null } | null;
-  moves: Legal[];
-  explorer: Explored[];
+  moves: LegalMove[];
+  explorer: ExplorerRow[];
   task: { heading: string; text: string } | null;
   opponent: Side | null;
   /** The comments at the cursor with their commands, and its glyphs. */
@@ -59,7 +59,7 @@ export interface Analysis {
   lines: { evaluation: string; chances: number; moves: string; arrow: Shape | null }[];
 }
 
-export interface Outcome {
+export interface ActionResponse {
   state: State;
   remarks: string[];
   tone: "note" | "right" | "wrong";

@@ -1,11 +1,11 @@
 // The findings of a page: their cards, where a game opens, and the tour through them all.
 
 /** @import { Finding } from "../common/types.js" */
-/** @import { FiledGame, Place } from "./types.js" */
+/** @import { ReportGame, Place } from "./types.js" */
 import { element } from "../common/dom.js";
 import { findingCard } from "../common/moves.js";
 
-/** @param {FiledGame} game */
+/** @param {ReportGame} game */
 export const cardsOf = ({ file }) => (/** @type {Finding} */ finding) => {
   const place = [file, finding.line > 0 && `line ${finding.line}`].filter(Boolean).join(", ");
   const repairs = finding.suggestions.slice(0, 3).map((suggestion) => element("span", "quiet", suggestion));
@@ -14,7 +14,7 @@ export const cardsOf = ({ file }) => (/** @type {Finding} */ finding) => {
 
 /**
  * A report opens on what is most wrong.
- * @param {FiledGame} game
+ * @param {ReportGame} game
  */
 export function openingStep({ findings }) {
   const first = (/** @type {string} */ severity) => findings.find((finding) => finding.notable && finding.severity === severity);
@@ -24,7 +24,7 @@ export function openingStep({ findings }) {
 /**
  * The next finding after `from` in the listed games, going round at the end. Notes on mere form are
  * passed over, unless there is nothing else.
- * @param {FiledGame[]} games
+ * @param {ReportGame[]} games
  * @param {number[]} listed
  * @param {Required<Place>} from
  * @returns {Place | undefined}

@@ -1,7 +1,7 @@
 // The list of games, and its search.
 
 /** @import { Finding } from "../common/types.js" */
-/** @import { FiledGame } from "./types.js" */
+/** @import { ReportGame } from "./types.js" */
 import { button, byId, element, fill, reveal, typed } from "../common/dom.js";
 import { counted, resultText } from "../common/words.js";
 import { matcher, wordsOf } from "./search.js";
@@ -21,7 +21,7 @@ export class GameList {
   chosen = 0;
 
   /**
-   * @param {FiledGame[]} games
+   * @param {ReportGame[]} games
    * @param {(game: number) => void} onPick
    */
   constructor(games, onPick) {

@@ -1,6 +1,6 @@
 // The evaluation graph: White's chances along the main line.
 
-/** @import { Score } from "../common/score.js" */
+/** @import { GameTree } from "../common/game-tree.js" */
 import { drawing, fill } from "../common/dom.js";
 
 export class Graph {
@@ -8,13 +8,13 @@ export class Graph {
 
   /**
    * @param {HTMLElement} root
-   * @param {Score} score
+   * @param {GameTree} tree
    * @param {(step: number) => void} onPick
    */
-  constructor(root, score, onPick) {
-    const line = score.mainLine.filter((index) => score.steps[index].fen);
+  constructor(root, tree, onPick) {
+    const line = tree.mainLine.filter((index) => tree.steps[index].fen);
     this.line = line;
-    const chances = line.map((index) => score.steps[index].evaluation?.[1]);
+    const chances = line.map((index) => tree.steps[index].evaluation?.[1]);
     const points = chances.flatMap((chance, ply) => (chance === undefined ? [] : [[ply, -chance]]));
     root.hidden = points.length < 2;
     if (root.hidden) return;

@@ -4,8 +4,8 @@
 import { Board, opposite } from "../common/board.js";
 import { byId, element, fill, onClicks, onKeys } from "../common/dom.js";
 import { MoveList } from "../common/moves.js";
-import { Score } from "../common/score.js";
-import { showStep } from "../common/table.js";
+import { GameTree } from "../common/game-tree.js";
+import { showStep } from "../common/board-area.js";
 import { counted } from "../common/words.js";
 import { addressedPlace, remember } from "./address.js";
 import { cardsOf, nextFinding, openingStep } from "./findings.js";
@@ -20,16 +20,16 @@ const board = new Board(byId("board"));
 const moveList = new MoveList(byId("moves"), goTo);
 const gameList = new GameList(games, (game) => visit({ game }));
 const here = { game: -1, step: 0 };
-/** @type {Score} */
-let score;
+/** @type {GameTree} */
+let tree;
 /** @type {Graph} */
 let graph;
 
 /** @param {number} index */
 function openGame(index) {
   const game = games[index];
-  score = new Score(game);
-  graph = new Graph(byId("graph"), score, goTo);
+  tree = new GameTree(game);
+  graph = new Graph(byId("graph"), tree, goTo);
   moveList.write(game, cardsOf(game));
   gameList.choose(index);
   fill(byId("title"), game.title);
@@ -41,15 +41,15 @@ function openGame(index) {
 function show({ game, step }) {
   if (game !== here.game) openGame(game);
   here.game = game;
-  here.step = step !== undefined && step in score.steps ? step : openingStep(games[game]);
-  showStep(board, score, here.step);
+  here.step = step !== undefined && step in tree.steps ? step : openingStep(games[game]);
+  showStep(board, tree, here.step);
   moveList.highlight(here.step);
   graph.highlight(here.step);
-  const { evaluation } = score.steps[here.step];
+  const { evaluation } = tree.steps[here.step];
   // Before a name has been earned, the game's own opening stands in.
-  fill(byId("opening"), score.opening(here.step) ?? score.opening(score.mainLine.at(-1) ?? 0));
-  fill(byId("place"), score.label(here.step), evaluation && element("span", "quiet", ` ${evaluation[0]}`));
-  fill(byId("fen"), score.frame(here.step).fen);
+  fill(byId("opening"), tree.opening(here.step) ?? tree.opening(tree.mainLine.at(-1) ?? 0));
+  fill(byId("place"), tree.label(here.step), evaluation && element("span", "quiet", ` ${evaluation[0]}`));
+  fill(byId("fen"), tree.frame(here.step).fen);
 }
 
 /** @param {Partial<Place> | undefined} place */
@@ -73,9 +73,9 @@ function followAddress() {
 
 const commands = {
   first: () => goTo(0),
-  back: () => goTo(score.steps[here.step].parent),
-  forward: () => goTo(score.children[here.step][0]),
-  last: () => goTo(score.continuation(here.step).at(-1)),
+  back: () => goTo(tree.steps[here.step].parent),
+  forward: () => goTo(tree.children[here.step][0]),
+  last: () => goTo(tree.continuation(here.step).at(-1)),
   flip() {
     board.turn(opposite(board.side));
     show(here);
@@ -98,8 +98,8 @@ if (games.length) {
   onKeys({
     ArrowLeft: commands.back,
     ArrowRight: commands.forward,
-    ArrowUp: () => goTo(score.alternative(here.step, -1)),
-    ArrowDown: () => goTo(score.alternative(here.step, 1)),
+    ArrowUp: () => goTo(tree.alternative(here.step, -1)),
+    ArrowDown: () => goTo(tree.alternative(here.step, 1)),
     Home: commands.first,
     End: commands.last,
     f: commands.flip,

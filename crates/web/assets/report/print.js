@@ -1,11 +1,11 @@
 // Prints many games at once, as text.
 
-/** @import { FiledGame } from "./types.js" */
+/** @import { ReportGame } from "./types.js" */
 import { byId, element, fill } from "../common/dom.js";
 import { MoveList } from "../common/moves.js";
 import { cardsOf } from "./findings.js";
 
-/** @param {FiledGame} game */
+/** @param {ReportGame} game */
 function printedGame(game) {
   const moves = new MoveList(element("div", "moves"), () => {});
   moves.write(game, cardsOf(game));
@@ -13,7 +13,7 @@ function printedGame(game) {
   return element("article", "", heading, element("p", "quiet", game.occasion), moves.pane);
 }
 
-/** @param {FiledGame[]} games */
+/** @param {ReportGame[]} games */
 export function printGames(games) {
   fill(byId("printout"), games.map(printedGame));
   addEventListener("afterprint", () => fill(byId("printout")), { once: true });

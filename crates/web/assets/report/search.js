@@ -1,6 +1,6 @@
 // Says whether a game fits what was typed: words in any order, without regard to case and accents.
 
-/** @import { FiledGame } from "./types.js" */
+/** @import { ReportGame } from "./types.js" */
 
 /** @param {string} text */
 const fold = (text) => text.normalize("NFD").replace(/\p{Mark}/gu, "").toLowerCase();
@@ -22,7 +22,7 @@ function spellOut(words, name) {
 }
 
 /**
- * @param {FiledGame} game
+ * @param {ReportGame} game
  * @returns {(words: string[]) => boolean}
  */
 export function matcher({ white, black, plain = [], title, occasion, file = "", findings }) {

@@ -2,7 +2,7 @@
 
 import type { Game, Side } from "../common/types.js";
 
-export interface FiledGame extends Game {
+export interface ReportGame extends Game {
   number: number;
   /** Only on a page that was made from several files. */
   file?: string;
@@ -27,7 +27,7 @@ export interface Table {
 export interface Report {
   title: string;
   side: Side;
-  games: FiledGame[];
+  games: ReportGame[];
   tables: Table[];
   faults: { file: string; line: number; message: string }[];
 }

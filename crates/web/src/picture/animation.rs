@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use resvg::{tiny_skia, usvg};
 use rustc_hash::FxHashMap;
 
-use super::Error;
+use super::PictureError;
 use super::diagram::{PIXELS, svg};
 use plycheck_chess::Color;
 use plycheck_pgn::game::{Game, NodeId};
@@ -23,11 +23,11 @@ const UNCHANGED: u8 = 0;
 type Rgb = [u8; 3];
 
 /// The main line as an animation.
-pub(super) fn gif(game: &Game, side: Color) -> Result<Vec<u8>, Error> {
+pub(super) fn gif(game: &Game, side: Color) -> Result<Vec<u8>, PictureError> {
     let nodes: Vec<NodeId> = game.played_line().collect();
     let plies = nodes.len().saturating_sub(1);
     if plies > MOST_PLIES {
-        return Err(Error::LongAnimation(plies));
+        return Err(PictureError::LongAnimation(plies));
     }
     let mut encoder = gif::Encoder::new(Vec::new(), PIXELS, PIXELS, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
@@ -42,9 +42,10 @@ pub(super) fn gif(game: &Game, side: Color) -> Result<Vec<u8>, Error> {
     Ok(encoder.into_inner()?)
 }
 
-fn rasterize(svg: &str) -> Result<Vec<Rgb>, Error> {
+fn rasterize(svg: &str) -> Result<Vec<Rgb>, PictureError> {
     let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default())?;
-    let mut canvas = tiny_skia::Pixmap::new(PIXELS.into(), PIXELS.into()).ok_or(Error::Canvas)?;
+    let mut canvas =
+        tiny_skia::Pixmap::new(PIXELS.into(), PIXELS.into()).ok_or(PictureError::Canvas)?;
     resvg::render(&tree, tiny_skia::Transform::identity(), &mut canvas.as_mut());
     Ok(canvas.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]).collect())
 }

@@ -1,6 +1,6 @@
 //! One position as SVG.
 
-use super::frame::{Highlights, SQUARE, corner};
+use super::highlights::{Highlights, SQUARE, corner};
 use super::{PIECES, escape, lettering};
 use plycheck_chess::{Color, Square};
 use plycheck_pgn::game::{Game, NodeId};
@@ -21,7 +21,8 @@ const CHECK_GLOW: &str = r##"<radialGradient id="check">
 
 /// The position at `node`, with `side` at the bottom.
 pub(super) fn svg(game: &Game, node: NodeId, side: Color) -> String {
-    let (frame, position, width) = (Highlights::at(game, node), game.position(node), 8 * SQUARE);
+    let (highlights, position, width) =
+        (Highlights::at(game, node), game.position(node), 8 * SQUARE);
     let squares = || (0..64).map(Square::from_index);
     let outline = |square| {
         let (x, y) = corner(square, side);
@@ -38,13 +39,13 @@ pub(super) fn svg(game: &Game, node: NodeId, side: Color) -> String {
         format!(r#"<rect width="{width}" height="{width}" fill="{LIGHT}"/>"#),
         format!(r#"<path d="{dark}" fill="{DARK}"/>"#),
     ];
-    if let Some(ends) = frame.last_move {
+    if let Some(ends) = highlights.last_move {
         let path = ends.map(outline).concat();
         lines.push(format!(
             r#"<path class="last-move" d="{path}" fill="{LAST_MOVE}" opacity=".5"/>"#
         ));
     }
-    if let Some(king) = frame.check {
+    if let Some(king) = highlights.check {
         lines.push(format!("<defs>{CHECK_GLOW}</defs>"));
         lines.push(format!(r#"<path class="check" d="{}" fill="url(#check)"/>"#, outline(king)));
     }
@@ -58,7 +59,7 @@ pub(super) fn svg(game: &Game, node: NodeId, side: Color) -> String {
     }));
     let turned =
         side.pick(String::new(), format!(r#" transform="rotate(180 {0} {0})""#, width / 2));
-    lines.extend(frame.shapes.iter().map(|shape| {
+    lines.extend(highlights.shapes.iter().map(|shape| {
         let (path, colour) = (&shape.path, shape.colour);
         format!(r#"<path class="shape" d="{path}" fill="{colour}" opacity=".8"{turned}/>"#)
     }));

@@ -1,16 +1,16 @@
 //! Boards to look at: diagrams, animations and a page to share.
 //!
-//! All of them draw a [`frame::Highlights`] with the pieces in `assets/pieces.svg`. The pages get their
+//! All of them draw a [`highlights::Highlights`] with the pieces in `assets/pieces.svg`. The pages get their
 //! positions ready-made, so their scripts know no rules.
 
 mod animation;
 mod diagram;
-pub(crate) mod frame;
+pub(crate) mod game_data;
 mod glyphs;
+pub(crate) mod highlights;
 mod lettering;
 pub(crate) mod page;
 mod report;
-pub(crate) mod score;
 mod worksheet;
 
 use plycheck_chess::Color;
@@ -21,7 +21,7 @@ const PIECES: &str = include_str!("../../assets/pieces.svg");
 
 /// Why a picture was not drawn.
 #[derive(Debug, thiserror::Error)]
-enum Error {
+enum PictureError {
     #[error(
         "the game has {}, and an animation shows at most {}; an HTML page shows a game of any length",
         count(*.0, "half-move"),
@@ -51,8 +51,8 @@ pub fn paint(picture: Picture<'_>, side: Color) -> Result<Vec<u8>, PainterError>
     Ok(match picture {
         Picture::Diagram(game, node) => diagram::svg(game, node, side).into_bytes(),
         Picture::Animation(game) => animation::gif(game, side)?,
-        Picture::Worksheet(gallery) => worksheet::html(gallery).into_bytes(),
-        Picture::Page(gallery) => report::html(gallery, side)?.into_bytes(),
+        Picture::Worksheet(content) => worksheet::html(content).into_bytes(),
+        Picture::Page(content) => report::html(content, side)?.into_bytes(),
     })
 }
 

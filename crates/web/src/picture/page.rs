@@ -15,8 +15,7 @@ macro_rules! assets {
 pub(crate) use assets;
 
 const COMMON_STYLES: &[&str] = assets!("common": "page.css", "board.css", "screens.css");
-const COMMON_SCRIPTS: &[&str] =
-    assets!("common": "dom.js", "words.js", "board.js", "score.js", "moves.js", "table.js");
+const COMMON_SCRIPTS: &[&str] = assets!("common": "dom.js", "words.js", "board.js", "game-tree.js", "moves.js", "board-area.js");
 
 /// What one page adds to the board that all have.
 pub(crate) struct Page<'a> {

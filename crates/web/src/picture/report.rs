@@ -6,21 +6,21 @@ use plycheck_query::matching::fold;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::Error;
+use super::PictureError;
+use super::game_data::GameData;
 use super::page::{Page, assets};
-use super::score::Score;
 
 #[derive(Serialize)]
 struct ReportData<'a> {
     title: &'a str,
     side: &'static str,
-    games: Vec<FiledGame<'a>>,
+    games: Vec<ReportGame<'a>>,
     tables: Vec<TableData<'a>>,
-    faults: Vec<FileFault<'a>>,
+    faults: Vec<FileFinding<'a>>,
 }
 
 #[derive(Serialize)]
-struct FiledGame<'a> {
+struct ReportGame<'a> {
     number: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
@@ -28,7 +28,7 @@ struct FiledGame<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     plain: Vec<String>,
     #[serde(flatten)]
-    score: Score,
+    game: GameData,
 }
 
 #[derive(Serialize)]
@@ -49,30 +49,30 @@ struct CellData<'a> {
 }
 
 #[derive(Serialize)]
-struct FileFault<'a> {
+struct FileFinding<'a> {
     file: &'a str,
     line: u64,
     message: &'a str,
 }
 
 /// One self-contained page that shows these games and their findings.
-pub(super) fn html(gallery: &PageContent, side: Color) -> Result<String, Error> {
-    let PageContent { title, tables, exhibits, faults } = gallery;
-    let plies = exhibits.iter().map(|exhibit| exhibit.game.nodes().count()).sum();
+pub(super) fn html(content: &PageContent, side: Color) -> Result<String, PictureError> {
+    let PageContent { title, tables, exhibits, faults } = content;
+    let plies = exhibits.iter().map(|drawn| drawn.game.nodes().count()).sum();
     if exhibits.len() > PageContent::MOST_GAMES || plies > PageContent::MOST_PLIES {
-        return Err(Error::LongPage { games: exhibits.len(), plies });
+        return Err(PictureError::LongPage { games: exhibits.len(), plies });
     }
-    let faults = faults.iter().map(|(file, finding)| FileFault {
+    let faults = faults.iter().map(|(file, finding)| FileFinding {
         file: base_name(file),
         line: finding.line,
         message: &finding.message,
     });
     let file_names = file_names(exhibits);
-    let filed = |exhibit| FiledGame::of(exhibit, &file_names);
+    let report_game = |drawn| ReportGame::of(drawn, &file_names);
     let data = ReportData {
         title,
         side: side.name(),
-        games: exhibits.iter().map(filed).collect(),
+        games: exhibits.iter().map(report_game).collect(),
         tables: tables.iter().map(TableData::of).collect(),
         faults: faults.collect(),
     };
@@ -103,14 +103,14 @@ fn file_names(exhibits: &[DrawnGame]) -> FxHashMap<&str, &str> {
     files.iter().filter(|_| files.len() > 1).map(name).collect()
 }
 
-impl<'a> FiledGame<'a> {
-    fn of(exhibit: &'a DrawnGame, file_names: &FxHashMap<&str, &'a str>) -> FiledGame<'a> {
-        let names = ["White", "Black"].into_iter().filter_map(|tag| exhibit.game.tag(tag));
-        FiledGame {
-            number: exhibit.number,
-            file: exhibit.file.as_deref().and_then(|file| file_names.get(file).copied()),
+impl<'a> ReportGame<'a> {
+    fn of(drawn: &'a DrawnGame, file_names: &FxHashMap<&str, &'a str>) -> ReportGame<'a> {
+        let names = ["White", "Black"].into_iter().filter_map(|tag| drawn.game.tag(tag));
+        ReportGame {
+            number: drawn.number,
+            file: drawn.file.as_deref().and_then(|file| file_names.get(file).copied()),
             plain: names.filter(|name| !name.is_ascii()).map(fold).collect(),
-            score: Score::of(&exhibit.game, &exhibit.findings),
+            game: GameData::of(&drawn.game, &drawn.findings),
         }
     }
 }

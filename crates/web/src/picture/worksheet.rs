@@ -6,7 +6,7 @@ use plycheck_export::PageContent;
 use plycheck_pgn::game::{Game, NodeId};
 use plycheck_study::engine::mate::forces_mate;
 
-use super::frame::{SQUARE, corner};
+use super::highlights::{SQUARE, corner};
 use super::{PIECES, escape};
 
 const STYLE: &str = include_str!("../../assets/worksheet.css");
@@ -19,10 +19,10 @@ const MOST_MOVES_TO_MATE: u32 = 3;
 const MARGIN: u32 = 50;
 
 /// Each game's first position is a diagram, and its moves are the answer.
-pub(super) fn html(gallery: &PageContent) -> String {
-    let title = escape(&gallery.title);
+pub(super) fn html(content: &PageContent) -> String {
+    let title = escape(&content.title);
     let games: Vec<(usize, &Game)> =
-        (1..).zip(gallery.exhibits.iter().map(|it| &it.game)).collect();
+        (1..).zip(content.exhibits.iter().map(|it| &it.game)).collect();
     let (mut rest, mut sheets) = (&games[..], String::new());
     while !rest.is_empty() {
         // The pages are filled evenly, so that the last is not left with one or two.

@@ -33,7 +33,7 @@ pub struct Editor {
 }
 
 /// What the user did at the prompt.
-pub enum Keyed {
+pub enum PromptInput {
     Line(String),
     Step(StepCommand),
     Cancelled,
@@ -114,14 +114,14 @@ impl Editor {
         Ok(Editor { lines, history, pressed, proposal: String::new() })
     }
 
-    pub fn read(&mut self, prompt: &str, completer: Completer) -> Result<Keyed, Failure> {
+    pub fn read(&mut self, prompt: &str, completer: Completer) -> Result<PromptInput, Failure> {
         self.lines.set_helper(Some(LineHelper(completer)));
         let line = match self
             .lines
             .readline_with_initial(prompt, ("", &std::mem::take(&mut self.proposal)))
         {
-            Err(ReadlineError::Interrupted) => return Ok(Keyed::Cancelled),
-            Err(ReadlineError::Eof) => return Ok(Keyed::End),
+            Err(ReadlineError::Interrupted) => return Ok(PromptInput::Cancelled),
+            Err(ReadlineError::Eof) => return Ok(PromptInput::End),
             line => line?,
         };
         if line.len() < 1000
@@ -130,7 +130,7 @@ impl Editor {
         {
             let _ = self.lines.append_history(path);
         }
-        Ok(locked(&self.pressed).take().map_or(Keyed::Line(line), Keyed::Step))
+        Ok(locked(&self.pressed).take().map_or(PromptInput::Line(line), PromptInput::Step))
     }
 
     /// Has the next line start out as `text`, with the cursor before it.

@@ -1,9 +1,9 @@
 //! The terminal's front end to a session: a line editor, or a piped script.
 
-mod dialogue;
 mod editor;
-mod keeper;
 mod prompting;
+mod recovery;
+mod runner;
 mod script;
 mod show;
 mod subcommand;
@@ -16,7 +16,7 @@ use clap::{Args, Subcommand};
 use plycheck_chess::Color;
 use plycheck_query::matching::Range;
 use plycheck_session::{
-    Command, Consent, EngineCommand, LookCommand, PathCommand, Refusal, RepertoireCommand,
+    Command, CommandError, Consent, EngineCommand, LookCommand, PathCommand, RepertoireCommand,
     RepertoireTask, Reply, Session, Settings, TrainCommand,
 };
 use plycheck_study::LESSON;
@@ -28,8 +28,8 @@ use crate::console::Console;
 use crate::failure::{Failure, Verdict};
 use crate::signals::catch_interrupt;
 use crate::study::EngineChoice;
-use dialogue::{Dialogue, Flow};
 use editor::Editor;
+use runner::{Flow, Repl};
 
 /// The commands that open the REPL. Each starts it as the REPL's command of that name would.
 #[derive(Subcommand)]
@@ -186,27 +186,27 @@ impl ReplArgs {
         };
 
         let offers_recovery = session.exercise().is_none();
-        let mut dialogue = Dialogue::new(session, console, editor, self.port.unwrap_or(0), program);
-        if !dialogue.offer_recovery(offers_recovery)? {
-            dialogue.show(&first)?;
+        let mut repl = Repl::new(session, console, editor, self.port.unwrap_or(0), program);
+        if !repl.offer_recovery(offers_recovery)? {
+            repl.show(&first)?;
             if greets {
-                dialogue.greet()?;
+                repl.greet()?;
             }
         }
         if serves {
-            dialogue.serve()?;
+            repl.serve()?;
         }
-        if dialogue.editor.is_some() {
-            return dialogue.converse().map(|()| Verdict::Passed);
+        if repl.editor.is_some() {
+            return repl.run_interactively().map(|()| Verdict::Passed);
         }
         // Started in the background, it has no input, and serves until it is killed.
-        while dialogue.follow_script()? != Flow::Quit && serves {
+        while repl.follow_script()? != Flow::Quit && serves {
             std::thread::park();
         }
-        Ok(Verdict::passed_if(!dialogue.refused_any))
+        Ok(Verdict::passed_if(!repl.refused_any))
     }
 }
 
-fn fatal(refusal: Refusal) -> Failure {
+fn fatal(refusal: CommandError) -> Failure {
     Failure::usage(show::cause(&refusal).replace('\n', "; "))
 }

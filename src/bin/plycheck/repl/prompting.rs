@@ -5,45 +5,46 @@ use std::io::{self, Write};
 use plycheck_pgn::grammar::printable;
 use plycheck_session::{Command, Consent, Recovery, Session, Statements, StepCommand};
 
-use super::dialogue::{Dialogue, Flow};
-use super::editor::Keyed;
+use super::editor::PromptInput;
+use super::runner::{Flow, Repl};
 use super::{locked, state_folder};
 use crate::failure::Failure;
 
-impl Dialogue<'_> {
+impl Repl<'_> {
     /// Offers the games that earlier REPLs left unsaved, and says whether one was taken.
     pub fn offer_recovery(&mut self, wanted: bool) -> Result<bool, Failure> {
         let (Some(editor), Some(folder)) = (&mut self.editor, state_folder()) else {
             return Ok(false);
         };
         let folder = folder.join("recovery");
-        self.keeper.set(Recovery::new(&folder));
-        let orphans = if wanted { Recovery::orphans(&folder) } else { Vec::new() };
+        self.recovery.set(Recovery::new(&folder));
+        let recoverable_games =
+            if wanted { Recovery::recoverable_games(&folder) } else { Vec::new() };
         let (mut usable, mut restored) = (Vec::new(), None);
-        for orphan in orphans {
-            match orphan {
-                Ok(orphan) => usable.push(orphan),
+        for recoverable in recoverable_games {
+            match recoverable {
+                Ok(recoverable) => usable.push(recoverable),
                 Err(error) => self.console.remark(&printable(&error.to_string())),
             }
         }
-        for orphan in usable {
-            let question = format!("An unsaved game was left behind ({orphan}). Restore it?");
+        for recoverable in usable {
+            let question = format!("An unsaved game was left behind ({recoverable}). Restore it?");
             if editor.ask(&printable(&question), true)? {
-                restored = Some(orphan);
+                restored = Some(recoverable);
                 break;
             } else if editor.ask("Delete it for good?", false)? {
-                orphan.discard();
+                recoverable.discard();
             }
         }
-        let Some(orphan) = restored else { return Ok(false) };
-        let (recovery, reply) = orphan.restore(&mut locked(&self.session));
-        self.keeper.set(recovery);
+        let Some(recoverable) = restored else { return Ok(false) };
+        let (recovery, reply) = recoverable.restore(&mut locked(&self.session));
+        self.recovery.set(recovery);
         self.show(&reply)?;
         Ok(true)
     }
 
     /// Reads and runs lines until the user quits.
-    pub fn converse(&mut self) -> Result<(), Failure> {
+    pub fn run_interactively(&mut self) -> Result<(), Failure> {
         let mut statements = Statements::default();
         while let Some(editor) = &mut self.editor {
             let mut session = locked(&self.session);
@@ -56,10 +57,10 @@ impl Dialogue<'_> {
             let completer = session.completer();
             drop(session);
             let flow = match editor.read(&prompt, completer)? {
-                Keyed::Line(text) => self.typed(&text, &mut statements)?,
-                Keyed::End => self.typed("quit", &mut statements)?,
-                Keyed::Step(step) => self.step(step)?,
-                Keyed::Cancelled => {
+                PromptInput::Line(text) => self.typed(&text, &mut statements)?,
+                PromptInput::End => self.typed("quit", &mut statements)?,
+                PromptInput::Step(step) => self.step(step)?,
+                PromptInput::Cancelled => {
                     statements.flush();
                     self.board_rows = None;
                     Flow::Go
@@ -81,7 +82,7 @@ impl Dialogue<'_> {
             ready.extend(statements.flush());
         }
         if text.trim().is_empty() && !statements.is_pending() {
-            self.catch_up()?;
+            self.show_file_changes()?;
         }
         for statement in ready {
             match self.statement(&statement)? {
@@ -95,7 +96,7 @@ impl Dialogue<'_> {
     /// Draws the next board in the place of the prompt, and of the last board if that is above it.
     fn step(&mut self, step: StepCommand) -> Result<Flow, Failure> {
         erase(1)?;
-        self.catch_up()?;
+        self.show_file_changes()?;
         // At either end of the line the key does nothing.
         let outcome = locked(&self.session).run(Command::Step(step), Consent::Unasked);
         if let Ok(reply) = outcome {

@@ -6,10 +6,10 @@ use encoding_rs_io::DecodeReaderBytes;
 use plycheck_pgn::grammar::{Decoder, EncodingGuess};
 use plycheck_session::Statements;
 
-use super::dialogue::{Dialogue, Flow};
+use super::runner::{Flow, Repl};
 use crate::failure::Failure;
 
-impl Dialogue<'_> {
+impl Repl<'_> {
     /// Runs statements until the input ends or one quits.
     pub fn follow_script(&mut self) -> Result<Flow, Failure> {
         let mut statements = Statements::default();

@@ -6,7 +6,7 @@ use std::io;
 use std::process::{self, Stdio};
 
 use clap::parser::ValueSource;
-use plycheck_session::{Refusal, Session};
+use plycheck_session::{CommandError, Session};
 
 use crate::terminal::Theme;
 
@@ -16,7 +16,7 @@ pub fn arguments(
     words: &[String],
     session: &Session,
     theme: Theme,
-) -> Result<Vec<OsString>, Refusal> {
+) -> Result<Vec<OsString>, CommandError> {
     let mut all: Vec<OsString> = words.iter().map(OsString::from).collect();
     let mut program = program.no_binary_name(true).ignore_errors(true);
     // Only a request for help is still an error.
@@ -31,7 +31,7 @@ pub fn arguments(
     let mut options = session.options();
     if unset.contains(&"paths") {
         // In `./-x.pgn` the name cannot be taken for a flag.
-        let path = session.collection().ok_or(Refusal::NoCollection)?;
+        let path = session.collection().ok_or(CommandError::NoCollection)?;
         let is_like_flag = path.to_string_lossy().starts_with('-');
         all.insert(
             1,

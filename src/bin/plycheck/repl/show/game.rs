@@ -4,10 +4,12 @@ use plycheck_chess::notation::{count, piece_on};
 use plycheck_chess::{Color, Move, Position, Role, Square};
 use plycheck_pgn::finding::{Finding, Suggestion};
 use plycheck_pgn::grammar::printable;
-use plycheck_session::{Alternative, Announcement, Arrival, ClaimRuling, Overview, SheetMove};
+use plycheck_session::{
+    Announcement, ClaimRuling, CursorView, GameOverview, HistoryMove, VariationSummary,
+};
 
 use super::Screen;
-use super::news::advised;
+use super::message::advised;
 use crate::terminal::{Table, brief};
 
 const MOST_FINDINGS: usize = 20;
@@ -29,21 +31,21 @@ pub fn repairs(suggestions: &[Suggestion]) -> impl Iterator<Item = String> {
 }
 
 impl Screen {
-    pub(super) fn arrival(self, arrival: &Arrival) -> String {
+    pub(super) fn cursor_view(self, cursor_view: &CursorView) -> String {
         let mut text = String::new();
-        if let Some(label) = &arrival.label {
-            let evaluation = arrival.evaluation.map(|evaluation| format!("{evaluation:+}"));
-            let opening = arrival.opening.map(|opening| opening.to_string());
+        if let Some(label) = &cursor_view.label {
+            let evaluation = cursor_view.evaluation.map(|evaluation| format!("{evaluation:+}"));
+            let opening = cursor_view.opening.map(|opening| opening.to_string());
             let parts: Vec<String> =
                 [Some(label.clone()), evaluation, opening].into_iter().flatten().collect();
             text += &self.text(parts.join("   "));
         }
-        text += &self.prose(&arrival.comment);
-        if arrival.variations > 0 {
-            let variations = count(arrival.variations, "variation");
+        text += &self.prose(&cursor_view.comment);
+        if cursor_view.variations > 0 {
+            let variations = count(cursor_view.variations, "variation");
             text += &self.hint(format!("{variations} here; `variations` lists them."));
         }
-        text.extend(arrival.announcements.iter().map(|one| self.notice(announcement(one))));
+        text.extend(cursor_view.announcements.iter().map(|one| self.notice(announcement(one))));
         text
     }
 
@@ -86,9 +88,9 @@ impl Screen {
     }
 
     /// Like a scoresheet, in up to three columns.
-    pub(super) fn history(self, played: &[SheetMove], unplayed: &[String]) -> String {
+    pub(super) fn history(self, played: &[HistoryMove], unplayed: &[String]) -> String {
         let mut rows: Vec<[String; 3]> = Vec::new();
-        for SheetMove { number, side, text, is_current } in played {
+        for HistoryMove { number, side, text, is_current } in played {
             if *side == Color::White || rows.is_empty() {
                 rows.push([format!("{number}."), "...".into(), String::new()]);
             }
@@ -113,7 +115,7 @@ impl Screen {
         }
     }
 
-    pub(super) fn overview(self, overview: &Overview) -> String {
+    pub(super) fn overview(self, overview: &GameOverview) -> String {
         let material = match overview.material {
             0 => "level".into(),
             lead @ 1.. => format!("White is {lead} ahead"),
@@ -137,7 +139,7 @@ impl Screen {
         self.pairs(rows.into_iter().filter_map(|(name, value)| Some((name, value?))))
     }
 
-    pub(super) fn variations(self, alternatives: &[Alternative]) -> String {
+    pub(super) fn variations(self, alternatives: &[VariationSummary]) -> String {
         if alternatives.is_empty() {
             return self.text("No move is recorded in this position.");
         }

@@ -3,7 +3,7 @@
 use plycheck_chess::notation::count;
 use plycheck_database::explorer::{Counted, Exploration};
 use plycheck_pgn::grammar::printable;
-use plycheck_session::{Explored, GamePage, GameRow};
+use plycheck_session::{ExplorerReply, GamePage, GameRow};
 
 use super::Screen;
 use crate::openings::show;
@@ -53,23 +53,23 @@ impl Screen {
         table.render(self.theme)
     }
 
-    pub(super) fn explored(self, explored: &Explored) -> String {
+    pub(super) fn explored(self, explored: &ExplorerReply) -> String {
         let theme = self.theme;
         match explored {
-            Explored::Position(found) => self.exploration(found),
-            Explored::Following(found) => self.table_below(found),
-            Explored::Tree(tree) => show::tree(tree, theme),
-            Explored::Openings(found) => {
+            ExplorerReply::Position(found) => self.exploration(found),
+            ExplorerReply::Following(found) => self.table_below(found),
+            ExplorerReply::Tree(tree) => show::tree(tree, theme),
+            ExplorerReply::Openings(found) => {
                 show::opening_list(found, MOST_OPENINGS, theme)
                     + &self.hint("The first is on the board; `opening N` picks another.")
             }
-            Explored::Player(report) => show::preparation(report, theme)
+            ExplorerReply::Player(report) => show::preparation(report, theme)
                 + &self.hint(
                     "`top N` opens a recent game, and with `-o FILE` all this is written as PGN.",
                 ),
-            Explored::Novelty(novelty) => show::novelty(novelty, theme),
-            Explored::Games { total: 0, .. } => self.text("No game reaches this position."),
-            Explored::Games { rows, skipped, total } => {
+            ExplorerReply::Novelty(novelty) => show::novelty(novelty, theme),
+            ExplorerReply::Games { total: 0, .. } => self.text("No game reaches this position."),
+            ExplorerReply::Games { rows, skipped, total } => {
                 let progress = progress(*skipped, skipped + rows.len(), *total);
                 show::games(rows, skipped + 1, theme)
                     + &self.hint(format!("{progress} `top N` opens one here."))

@@ -1,21 +1,21 @@
 //! A session's replies as lines for a terminal, with advice on what to type.
 
+mod error;
 mod game;
 mod help;
 mod layout;
 mod lists;
-mod news;
-mod refusal;
+mod message;
 mod training;
 
 use plycheck_database::explorer::Exploration;
 use plycheck_io::Notice;
 use plycheck_pgn::grammar::printable;
-use plycheck_session::{BoardView, Explored, Reply, ReplyPart};
+use plycheck_session::{BoardView, ExplorerReply, Reply, ReplyPart};
 
 use crate::terminal::Theme;
 
-pub use refusal::{cause, usage};
+pub use error::{cause, usage};
 
 /// Where replies are shown.
 #[derive(Clone, Copy)]
@@ -32,19 +32,19 @@ pub fn printable_lines(text: &str) -> String {
 /// Whether a reply says nothing but where the cursor is, so that the next such may replace it.
 pub fn is_only_board(reply: &Reply) -> bool {
     let is_board =
-        |part: &ReplyPart| matches!(part, ReplyPart::Arrival(_)) || following(part).is_some();
+        |part: &ReplyPart| matches!(part, ReplyPart::CursorView(_)) || following(part).is_some();
     reply.parts.iter().all(is_board)
 }
 
 fn following(part: &ReplyPart) -> Option<&Exploration> {
-    let ReplyPart::Explored(explored) = part else { return None };
-    if let Explored::Following(found) = &**explored { Some(found) } else { None }
+    let ReplyPart::ExplorerReply(explored) = part else { return None };
+    if let ExplorerReply::Following(found) = &**explored { Some(found) } else { None }
 }
 
 fn redrawn(part: &ReplyPart) -> Option<BoardView> {
     match part {
         ReplyPart::Redraw(view) => Some(*view),
-        ReplyPart::Arrival(arrival) => Some(arrival.view),
+        ReplyPart::CursorView(cursor_view) => Some(cursor_view.view),
         _ => None,
     }
 }
@@ -80,15 +80,15 @@ impl Screen {
         match part {
             ReplyPart::Board(view) => self.board(*view),
             ReplyPart::Redraw(_) | ReplyPart::Request(_) => String::new(),
-            ReplyPart::Arrival(arrival) => self.arrival(arrival),
-            ReplyPart::Standing(standing) => self.notice(standing.line(game::announcement)),
-            ReplyPart::News(news) => self.news(news),
-            ReplyPart::File(news) => self.file_news(news),
+            ReplyPart::CursorView(cursor_view) => self.cursor_view(cursor_view),
+            ReplyPart::GameStatus(status) => self.notice(status.line(game::announcement)),
+            ReplyPart::Message(message) => self.message(message),
+            ReplyPart::File(message) => self.file_message(message),
             ReplyPart::Notice(notice @ Notice::GuessedEncoding { .. }) => {
                 self.notice(notice) + &self.hint("If that is wrong, `encoding NAME` settles it.")
             }
             ReplyPart::Notice(notice) => self.notice(notice),
-            ReplyPart::Trouble(refusal) => self.text(cause(refusal)),
+            ReplyPart::Warning(refusal) => self.text(cause(refusal)),
             ReplyPart::Ruling(ruling) => self.ruling(ruling),
             ReplyPart::Findings(findings) => self.findings(findings),
             ReplyPart::Text(text) => printable_lines(text) + "\n",
@@ -96,20 +96,20 @@ impl Screen {
                 self.legal_moves(position, *square, moves)
             }
             ReplyPart::History(played, unplayed) => self.history(played, unplayed),
-            ReplyPart::Overview(overview) => self.overview(overview),
+            ReplyPart::GameOverview(overview) => self.overview(overview),
             ReplyPart::Variations(alternatives) => self.variations(alternatives),
             ReplyPart::Tags(tags) => {
                 self.pairs(tags.iter().map(|(name, value)| (name.as_str(), value.clone())))
             }
             ReplyPart::Games(page) => self.games(page),
-            ReplyPart::Explored(explored) => self.explored(explored),
+            ReplyPart::ExplorerReply(explored) => self.explored(explored),
             ReplyPart::Lines(found) => self.engine_lines(found),
             ReplyPart::LiveLines(found) => self.live_lines(found),
             ReplyPart::Engine(overview) => self.engine_overview(overview),
             ReplyPart::Review(reviewed) => self.reviewed_game(reviewed),
-            ReplyPart::Repertoire(news) => self.prose(news),
+            ReplyPart::Repertoire(message) => self.prose(message),
             ReplyPart::Exercise(exercise) => self.exercise(exercise),
-            ReplyPart::Judgement(judgement) => self.judgement(judgement),
+            ReplyPart::TrainingMessage(training_message) => self.training_message(training_message),
             ReplyPart::Help(verb) => verb.map_or_else(|| self.commands(), |verb| self.help(verb)),
         }
     }

@@ -2,7 +2,7 @@
 
 use plycheck_pgn::grammar::printable;
 use plycheck_session::{
-    EngineLines, EngineOverview, Exercise, ExerciseKind, Judgement, Objection, ReviewedGame,
+    EngineLines, EngineOverview, Exercise, ExerciseKind, ReviewedGame, TrainingMessage, WrongAnswer,
 };
 use plycheck_study::review::Grade;
 
@@ -89,24 +89,24 @@ impl Screen {
         }
     }
 
-    pub(super) fn judgement(self, judgement: &Judgement) -> String {
-        match judgement {
-            Judgement::Wrong(_, Objection::NotPrepared(..))
-            | Judgement::Solved(_)
-            | Judgement::EndOfLine(..)
-            | Judgement::RestIsKnown(..) => self.notice(judgement),
-            Judgement::RightSoFar | Judgement::LeftOut(_) | Judgement::Rated(_) => {
-                self.hint(judgement)
-            }
-            Judgement::Finished(score) => {
+    pub(super) fn training_message(self, training_message: &TrainingMessage) -> String {
+        match training_message {
+            TrainingMessage::Wrong(_, WrongAnswer::NotPrepared(..))
+            | TrainingMessage::Solved(_)
+            | TrainingMessage::EndOfLine(..)
+            | TrainingMessage::RestIsKnown(..) => self.notice(training_message),
+            TrainingMessage::RightSoFar
+            | TrainingMessage::LeftOut(_)
+            | TrainingMessage::Rated(_) => self.hint(training_message),
+            TrainingMessage::Finished(score) => {
                 let onward = match score.kind {
                     ExerciseKind::Lesson => "Now try `play easy`, or `solve`.",
                     ExerciseKind::Puzzles => "`new` starts a game.",
                     ExerciseKind::Drill => "`drill` goes through it again.",
                 };
-                self.notice(judgement) + &self.hint(onward)
+                self.notice(training_message) + &self.hint(onward)
             }
-            _ => self.prose(judgement),
+            _ => self.prose(training_message),
         }
     }
 }

@@ -1,0 +1,227 @@
+//! Running one statement: its questions, its reply and what the reply asks for.
+
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex};
+
+use plycheck_session::{
+    Command, CommandError, Consent, FrontEndRequest, GamesCommand, Message, Question, Reply,
+    ReplyPart, Session,
+};
+use plycheck_web::{ServeError, Server};
+
+use super::editor::Editor;
+use super::locked;
+use super::recovery::SharedRecovery;
+use super::show::{self, Screen};
+use super::subcommand;
+use crate::console::Console;
+use crate::failure::Failure;
+
+pub struct Repl<'a> {
+    pub session: Arc<Mutex<Session>>,
+    pub console: &'a mut Console,
+    /// `None` for a script, which has no prompt and no questions.
+    pub editor: Option<Editor>,
+    pub recovery: SharedRecovery,
+    pub server: Option<Server>,
+    pub refused_any: bool,
+    /// How many rows above the prompt are a board that the next one may be drawn over.
+    pub board_rows: Option<usize>,
+    port: u16,
+    program: fn() -> clap::Command,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flow {
+    Go,
+    /// The rest of a paste makes no sense after this.
+    Refused,
+    Quit,
+}
+
+impl<'a> Repl<'a> {
+    pub fn new(
+        session: Session,
+        console: &'a mut Console,
+        editor: Option<Editor>,
+        port: u16,
+        program: fn() -> clap::Command,
+    ) -> Self {
+        Repl {
+            session: Arc::new(Mutex::new(session)),
+            console,
+            editor,
+            recovery: SharedRecovery::default(),
+            server: None,
+            refused_any: false,
+            board_rows: None,
+            port,
+            program,
+        }
+    }
+
+    pub fn screen(&self) -> Screen {
+        Screen::new(self.console.theme, self.editor.is_some())
+    }
+
+    pub fn show(&mut self, reply: &Reply) -> io::Result<()> {
+        let screen = self.screen();
+        let text = screen.reply(reply);
+        if !text.is_empty() {
+            self.board_rows = show::is_only_board(reply).then(|| screen.rows(&text));
+        }
+        io::stdout().write_all(text.as_bytes())
+    }
+
+    pub fn greet(&mut self) -> io::Result<()> {
+        let hint = "Type a move such as e4, or `help`. New to chess? Type `learn`.";
+        io::stdout().write_all(self.screen().hint(hint).as_bytes())
+    }
+
+    /// Starts the browser's board, unless it is running, and prints its address.
+    pub fn serve(&mut self) -> Result<(), ServeError> {
+        if self.server.is_none() {
+            let (session, recovery, theme) =
+                (self.session.clone(), self.recovery.clone(), self.console.theme);
+            let printer = Mutex::new(self.editor.as_mut().and_then(Editor::printer));
+            let on_reply = move |reply: &Reply| {
+                let failure = recovery.keep(&session).err().unwrap_or_default();
+                // The browser does not depend on the terminal, so a failure to print is passed over.
+                match locked(&printer).as_mut() {
+                    Some(printer) => {
+                        drop(printer.print(Screen::new(theme, true).reply(reply) + &failure))
+                    }
+                    None => drop(
+                        io::stdout().write_all(Screen::new(theme, false).reply(reply).as_bytes()),
+                    ),
+                }
+            };
+            self.server = Some(Server::start(self.session.clone(), self.port, Box::new(on_reply))?);
+        }
+        if let Some(server) = &self.server {
+            writeln!(io::stdout(), "The board is at {}", server.url())?;
+        }
+        Ok(())
+    }
+
+    pub fn statement(&mut self, text: &str) -> Result<Flow, Failure> {
+        self.board_rows = None;
+        let language = locked(&self.session).options().language;
+        let (command, consent) = match Command::parse(text, language) {
+            Ok(parsed) => parsed,
+            Err(error) => return Ok(self.refuse(&show::usage(&error))),
+        };
+        if self.show_file_changes()? && command.is_tied_to_board() {
+            return Ok(self.refuse("the board has just changed, so look at it and type that again"));
+        }
+        self.command(command, consent)
+    }
+
+    /// Shows what others have written to the open files, and says whether that moved the board.
+    pub fn show_file_changes(&mut self) -> Result<bool, Failure> {
+        let before = *locked(&self.session).position();
+        let reply = locked(&self.session).refresh();
+        self.show(&reply)?;
+        if reply.request() == Some(FrontEndRequest::OfferReload)
+            && self.answer(&Question::Reload)? == Some(Consent::Given)
+        {
+            self.command(Command::Games(GamesCommand::Reload), Consent::Given)?;
+        }
+        Ok(*locked(&self.session).position() != before)
+    }
+
+    fn command(&mut self, command: Command, consent: Consent) -> Result<Flow, Failure> {
+        let mut outcome = locked(&self.session).run(command.clone(), consent);
+        if let Err(CommandError::Asks(question)) = &outcome {
+            outcome = match self.answer(question)? {
+                Some(Consent::Withheld) if !question.has_other_way() => return Ok(Flow::Refused),
+                Some(consent) => locked(&self.session).run(command, consent),
+                None => return Ok(self.refuse(&format!("{question} Add --force for yes."))),
+            };
+        }
+        match outcome {
+            Ok(reply) => self.show_reply(&reply),
+            Err(refusal) => {
+                let flow = self.refuse(&show::cause(&refusal));
+                io::stdout().write_all(self.screen().after_refusal(&refusal).as_bytes())?;
+                Ok(flow)
+            }
+        }
+    }
+
+    /// The user's answer; `None` where a script has to give one and has not.
+    fn answer(&mut self, question: &Question) -> Result<Option<Consent>, Failure> {
+        let Some(editor) = &mut self.editor else { return Ok(question.in_script()) };
+        self.board_rows = None;
+        let agreed = editor.ask(&show::printable_lines(&question.to_string()), false)?;
+        Ok(Some(if agreed { Consent::Given } else { Consent::Withheld }))
+    }
+
+    fn refuse(&mut self, cause: &str) -> Flow {
+        (self.refused_any, self.board_rows) = (true, None);
+        self.console.error(&self.screen().complaint(cause));
+        Flow::Refused
+    }
+
+    /// The lines of `eval on` appear above the prompt when they are ready. A script has no prompt
+    /// to keep free, and gets them in their place.
+    fn show_engine_lines(&mut self, reply: &Reply) -> io::Result<()> {
+        let screen = self.screen();
+        let Some(editor) = &mut self.editor else {
+            let found = locked(&self.session).wait_for_engine();
+            return self.show(&found);
+        };
+        let begins =
+            |part: &ReplyPart| matches!(part, ReplyPart::Message(Message::EngineFollows(true)));
+        if reply.parts.iter().any(begins) {
+            let mut printer = editor.printer();
+            let print = move |reply: &Reply| match &mut printer {
+                Some(printer) => drop(printer.print(screen.reply(reply))),
+                None => drop(io::stdout().write_all(screen.reply(reply).as_bytes())),
+            };
+            locked(&self.session).listen_to_engine(Box::new(print));
+        }
+        Ok(())
+    }
+
+    fn run_subcommand(&mut self, words: &[String]) -> Flow {
+        let theme = self.console.theme;
+        let arguments =
+            subcommand::arguments((self.program)(), words, &locked(&self.session), theme);
+        match arguments.and_then(|arguments| Ok(subcommand::run(&arguments)?)) {
+            Ok(true) => Flow::Go,
+            Ok(false) => {
+                self.refused_any = true;
+                Flow::Refused
+            }
+            Err(refusal) => self.refuse(&show::cause(&refusal)),
+        }
+    }
+
+    fn show_reply(&mut self, reply: &Reply) -> Result<Flow, Failure> {
+        if let Err(failure) = self.recovery.keep(&self.session) {
+            self.console.error(&failure);
+        }
+        self.show(reply)?;
+        for part in &reply.parts {
+            if let (ReplyPart::Message(Message::Kept(rest)), Some(editor)) =
+                (part, &mut self.editor)
+            {
+                editor.propose(rest);
+            }
+        }
+        self.show_engine_lines(reply)?;
+        match reply.request() {
+            Some(FrontEndRequest::Quit) => {
+                self.recovery.discard();
+                return Ok(Flow::Quit);
+            }
+            Some(FrontEndRequest::Serve) => {
+                self.serve().unwrap_or_else(|error| self.console.error(&error.to_string()));
+            }
+            Some(FrontEndRequest::Program(words)) => return Ok(self.run_subcommand(&words)),
+            Some(FrontEndRequest::OfferReload) | None => {}
+        }
+        Ok(Flow::Go)
+    }
+}
