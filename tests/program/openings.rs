@@ -203,6 +203,11 @@ fn an_initial_is_not_taken_for_a_player_of_another_strength() {
     let prepare = |name| sandbox.run(&["prepare", "a.pgn", "--player", name]);
     prepare("Giri,Abhishek").prints(0, &["somebody else: \"Giri,A\"\n", "With White: 1 game"]);
     prepare("Anish Giri").prints(0, &["Games of \"Giri,A\" and \"Giri, Anish\"", "White: 2 games"]);
+    let unrated = |name| {
+        ["X", "Y", "Z"].map(|other| format!("[White \"{name}\"][Black \"{other}\"] d4 *\n\n"))
+    };
+    sandbox.write("b.pgn", ["Carlsen,Magnus", "Carlsen,M"].map(unrated).concat().concat());
+    sandbox.run(&["prepare", "b.pgn", "--player", "Magnus Carlsen"]).prints(0, &["White: 6 games"]);
     prepare("Giri, Andrea").reports(2, &["no player is called"]);
 }
 
@@ -211,7 +216,7 @@ fn every_command_selects_the_same_games() {
     let sandbox = with_rival();
     for (flags, games) in [
         ("--years 2016.. --result 1-0,0-1", 11),
-        ("--black other --date ..2015 --limit 7", 7),
+        ("--tag Black~other --date ..2015 --limit 7", 7),
         ("--player rival --side white --opening nimzo", 9),
         ("--position d4 --tag BlackElo~257", 7),
     ] {

@@ -84,6 +84,8 @@ fn every_command_that_reads_many_games_takes_a_query() {
         "index --db a.db",
         "explore",
         "tree",
+        "games",
+        "novelty --db a.db",
         "prepare --player Player",
         "puzzles",
         "annotate",

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::bytes::{ByteReader, Strings};
-use crate::contents::{BlockColumn, BlockEntry, GameId};
+use crate::contents::{BlockColumn, BlockEntry, GameIndex};
 use crate::database::{BlockCore, Database};
 use crate::error::{DatabaseError, DatabasePart};
 use crate::facts::GameFacts;
@@ -69,7 +69,7 @@ impl Database {
     }
 
     /// The block that holds `game`, which the database must have.
-    pub(crate) fn block_of(&self, game: GameId) -> Result<StoredBlock<'_>, DatabaseError> {
+    pub(crate) fn block_of(&self, game: GameIndex) -> Result<StoredBlock<'_>, DatabaseError> {
         let index = self.contents.blocks.partition_point(|block| block.games.end <= game);
         match index < self.contents.blocks.len() {
             true => self.block(index),
@@ -80,8 +80,8 @@ impl Database {
     /// Visits `games` with their blocks, each of which is read once if the games come in order.
     pub(crate) fn each_of(
         &self,
-        games: impl IntoIterator<Item = GameId>,
-        mut visit: impl FnMut(&StoredBlock<'_>, GameId) -> Result<(), DatabaseError>,
+        games: impl IntoIterator<Item = GameIndex>,
+        mut visit: impl FnMut(&StoredBlock<'_>, GameIndex) -> Result<(), DatabaseError>,
     ) -> Result<(), DatabaseError> {
         let mut games = games.into_iter().peekable();
         while let Some(&first) = games.peek() {
@@ -95,11 +95,11 @@ impl Database {
 }
 
 impl StoredBlock<'_> {
-    pub(crate) fn games(&self) -> Range<GameId> {
+    pub(crate) fn games(&self) -> Range<GameIndex> {
         self.entry.games.clone()
     }
 
-    pub(crate) fn index(&self, game: GameId) -> usize {
+    pub(crate) fn index(&self, game: GameIndex) -> usize {
         (game - self.entry.games.start) as usize
     }
 
@@ -109,7 +109,7 @@ impl StoredBlock<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn facts(&self, game: GameId) -> Result<GameFacts, DatabaseError> {
+    pub(crate) fn facts(&self, game: GameIndex) -> Result<GameFacts, DatabaseError> {
         let row = self.core.facts.as_chunks().0.get(self.index(game));
         GameFacts::read(row.ok_or_else(|| self.damaged())?).ok_or_else(|| self.damaged())
     }
@@ -138,7 +138,7 @@ impl StoredBlock<'_> {
     fn packed_string<'s>(
         &'s self,
         (cell, column): (&'s OnceCell<Strings>, BlockColumn),
-        game: GameId,
+        game: GameIndex,
     ) -> Result<&'s [u8], DatabaseError> {
         if cell.get().is_none() {
             let _ = cell.set(self.strings(column)?);
@@ -147,7 +147,7 @@ impl StoredBlock<'_> {
     }
 
     #[inline]
-    fn line_bytes(&self, game: GameId) -> Result<&[u8], DatabaseError> {
+    fn line_bytes(&self, game: GameIndex) -> Result<&[u8], DatabaseError> {
         if self.core.moves.get().is_none() {
             let _ = self.core.moves.set(self.strings(BlockColumn::Moves)?);
         }
@@ -156,20 +156,24 @@ impl StoredBlock<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn line(&self, game: GameId) -> Result<StoredLine<'_>, DatabaseError> {
+    pub(crate) fn line(&self, game: GameIndex) -> Result<StoredLine<'_>, DatabaseError> {
         StoredLine::read(self.line_bytes(game)?).ok_or_else(|| self.damaged())
     }
 
-    pub(crate) fn tags(&self, game: GameId) -> Result<StoredTags<'_>, DatabaseError> {
+    pub(crate) fn tags(&self, game: GameIndex) -> Result<StoredTags<'_>, DatabaseError> {
         self.packed_string((&self.tags, BlockColumn::Tags), game).map(StoredTags)
     }
 
-    pub(crate) fn skeleton(&self, game: GameId) -> Result<&[u8], DatabaseError> {
+    pub(crate) fn skeleton(&self, game: GameIndex) -> Result<&[u8], DatabaseError> {
         self.packed_string((&self.skeletons, BlockColumn::Skeletons), game)
     }
 
     /// Appends the game as it went in.
-    pub(crate) fn push_text(&self, game: GameId, out: &mut Vec<u8>) -> Result<(), DatabaseError> {
+    pub(crate) fn push_text(
+        &self,
+        game: GameIndex,
+        out: &mut Vec<u8>,
+    ) -> Result<(), DatabaseError> {
         skeleton::restore(self.skeleton(game)?, self.tags(game)?, &self.line(game)?, out)
             .ok_or_else(|| self.damaged())
     }
@@ -177,7 +181,7 @@ impl StoredBlock<'_> {
     /// How a game's text is read, where the user has `named` an encoding or none.
     pub(crate) fn options(
         &self,
-        game: GameId,
+        game: GameIndex,
         named: Option<Encoding>,
     ) -> Result<Options, DatabaseError> {
         let mut options = Options::default().with_encoding(named.or(self.entry.encoding));

@@ -8,7 +8,7 @@ use crate::bytes::{ByteReader, push_list, push_number, push_string};
 use crate::container::Extent;
 
 /// A game's place in the database, from 0.
-pub(crate) type GameId = u64;
+pub(crate) type GameIndex = u64;
 
 /// The most games in a block. Its sets of findings are numbered in one byte.
 pub(crate) const BLOCK_GAMES: u64 = 256;
@@ -26,7 +26,7 @@ pub(crate) enum BlockColumn {
 /// A few hundred games in a row.
 #[derive(Clone, Debug)]
 pub(crate) struct BlockEntry {
-    pub games: Range<GameId>,
+    pub games: Range<GameIndex>,
     /// Their lines, from 0, in the PGN that the database stands for.
     pub lines: Range<u64>,
     /// In the order of [`BlockColumn`].
@@ -46,7 +46,7 @@ impl BlockEntry {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Segment {
     pub blocks: Range<usize>,
-    pub games: Range<GameId>,
+    pub games: Range<GameIndex>,
     /// How many of the games the explorer counts. Nothing reads it, but the format has it.
     pub counted: u64,
     /// The names of the players, which the games' facts number.

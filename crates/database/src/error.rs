@@ -39,7 +39,7 @@ pub enum DatabaseErrorKind {
     #[error(transparent)]
     Io(#[from] io::Error),
     /// It is some other kind of file.
-    #[error("it is not a plycheck database")]
+    #[error("it is not a database made by plycheck")]
     Foreign,
     /// It has no bytes at all, as after a copy that failed.
     #[error("it is empty; restore a copy, or index the games again")]

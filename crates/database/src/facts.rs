@@ -9,7 +9,8 @@ use crate::bytes::ByteReader;
 /// A name's place in its segment's list.
 pub(crate) type PlayerId = u32;
 
-/// Each is stored as its place here: two bits before those of the status, and one after them.
+/// Each is stored as its place here: two bits before those of the status, and one after them. The
+/// three bits above that are 0, and are kept for the kind of a variant.
 const RESULTS: [Outcome; 6] = [
     Outcome::Unknown,
     Outcome::Win(Color::White),

@@ -14,7 +14,7 @@ use plycheck_pgn::grammar::Decoder;
 use rusqlite::{Connection, OpenFlags};
 
 use crate::container::MOST_UNPACKED_BYTES;
-use crate::contents::GameId;
+use crate::contents::GameIndex;
 use crate::database::Database;
 use crate::error::{DatabaseError, DatabaseErrorKind, DatabasePart};
 use crate::record::GameRecord;
@@ -31,7 +31,7 @@ pub(crate) struct Format1Database {
     path: PathBuf,
     pub depth: u8,
     /// The number of each block's first game, and then that of all games.
-    firsts: Vec<GameId>,
+    firsts: Vec<GameIndex>,
 }
 
 impl Format1Database {
@@ -59,7 +59,7 @@ impl Format1Database {
         let mut firsts = vec![0];
         let sizes = "SELECT length(facts) FROM blocks ORDER BY id";
         for bytes in connection.prepare(sizes)?.query_map([], |row| row.get::<_, u32>(0))? {
-            firsts.push(firsts[firsts.len() - 1] + GameId::from(bytes? / FACTS_BYTES));
+            firsts.push(firsts[firsts.len() - 1] + GameIndex::from(bytes? / FACTS_BYTES));
         }
         if firsts.last() != Some(&games.into()) {
             return Err(DatabaseErrorKind::Damaged(DatabasePart::Contents));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use plycheck_pgn::grammar::{Encoding, Place};
 use plycheck_pgn::reader::Record;
 
-use crate::contents::GameId;
+use crate::contents::GameIndex;
 use crate::database::Database;
 use crate::error::DatabaseError;
 use crate::open::Purpose;
@@ -40,7 +40,11 @@ impl NumberedGames {
 }
 
 impl Database {
-    pub fn record(&self, game: GameId, named: Option<Encoding>) -> Result<Record, DatabaseError> {
+    pub fn record(
+        &self,
+        game: GameIndex,
+        named: Option<Encoding>,
+    ) -> Result<Record, DatabaseError> {
         let (block, mut text) = (self.block_of(game)?, Vec::new());
         block.push_text(game, &mut text)?;
         let mut place = Place { line: block.entry.lines.start + 1, column: 1 };

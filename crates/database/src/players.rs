@@ -11,6 +11,8 @@ use crate::facts::GameFacts;
 
 /// How far one player's ratings under two spellings may lie apart, in the closest years of both.
 const RATING_TOLERANCE: u64 = 150;
+/// With no ratings to compare, this many opponents in common show two spellings to be one player.
+const COMMON_OPPONENTS: usize = 3;
 
 /// For each segment, which of its numbered names are a player's.
 pub(crate) struct PlayerMarks {
@@ -46,8 +48,27 @@ pub struct Spellings {
     pub doubtful: Vec<String>,
 }
 
-/// For each year, the sum and the number of the ratings.
-type RatingHistory = BTreeMap<u16, (u64, u64)>;
+/// What the games under one spelling say of the player.
+#[derive(Default)]
+struct Career<'a> {
+    /// For each year, the sum and the number of the ratings.
+    ratings: BTreeMap<u16, (u64, u64)>,
+    opponents: BTreeSet<&'a String>,
+}
+
+impl Career<'_> {
+    fn agrees_with(&self, other: &Career<'_>) -> bool {
+        let gaps = self.ratings.iter().flat_map(|(year, (sum, count))| {
+            other.ratings.iter().map(move |(other_year, (other_sum, other_count))| {
+                (year.abs_diff(*other_year), (sum / count).abs_diff(other_sum / other_count))
+            })
+        });
+        match gaps.min() {
+            Some((_, points)) => points <= RATING_TOLERANCE,
+            None => self.opponents.intersection(&other.opponents).count() >= COMMON_OPPONENTS,
+        }
+    }
+}
 
 /// Each name once.
 pub(crate) fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {
@@ -57,7 +78,7 @@ pub(crate) fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<Strin
 
 impl Database {
     /// `Giri,A` fits Abhishek and Anish alike. Beside a name in full, it is taken for the same person
-    /// only if their ratings agree; without one, only if it fits nobody else in `names`.
+    /// only if their careers agree; without one, only if it fits nobody else in `names`.
     pub(crate) fn spellings(
         &self,
         player: &Player,
@@ -68,9 +89,9 @@ impl Database {
         if fitting.iter().all(|name| is_full(name)) {
             return Ok(Spellings { theirs: fitting, doubtful: Vec::new() });
         }
-        let histories = self.rating_histories(&fitting, names)?;
-        let full: Vec<&RatingHistory> =
-            fitting.iter().filter(|name| is_full(name)).map(|name| &histories[name]).collect();
+        let careers = self.careers(&fitting, names)?;
+        let full: Vec<&Career<'_>> =
+            fitting.iter().filter(|name| is_full(name)).map(|name| &careers[name]).collect();
         let fits_another = |short: Player| {
             let is_another = |name: &String| {
                 short.matches(name) && !short.is_abbreviated_in(name) && !player.matches(name)
@@ -80,44 +101,35 @@ impl Database {
         let (theirs, doubtful) = fitting.iter().cloned().partition(|name| match full[..] {
             _ if is_full(name) => true,
             [] => !name.parse().is_ok_and(fits_another),
-            _ => full.iter().any(|full| ratings_agree(full, &histories[name])),
+            _ => full.iter().any(|full| full.agrees_with(&careers[name])),
         });
         Ok(Spellings { theirs, doubtful })
     }
 
-    fn rating_histories<'a>(
+    fn careers<'a>(
         &self,
         wanted: &'a [String],
-        names: &[Vec<String>],
-    ) -> Result<BTreeMap<&'a String, RatingHistory>, DatabaseError> {
-        let mut histories: BTreeMap<_, RatingHistory> =
-            wanted.iter().map(|name| (name, RatingHistory::new())).collect();
+        names: &'a [Vec<String>],
+    ) -> Result<BTreeMap<&'a String, Career<'a>>, DatabaseError> {
+        let mut careers: BTreeMap<_, _> = wanted.iter().map(|it| (it, Career::default())).collect();
         let marks = PlayerMarks::new(names, None, |name| wanted.iter().any(|it| it == name));
-        for index in 0..self.contents.blocks.len() {
-            let block = self.block(index)?;
-            for game in block.games() {
-                let facts = block.facts(game)?;
-                if !marks.plays_in(block.segment, &facts) {
-                    continue;
-                }
-                for (id, rating) in facts.players.into_iter().zip(facts.ratings) {
-                    let history =
-                        names[block.segment].get(id as usize).and_then(|it| histories.get_mut(it));
-                    let Some((history, rating)) = history.zip(rating) else { continue };
-                    let (sum, count) = history.entry(facts.year.unwrap_or(0)).or_default();
+        self.each_of(0..self.games(), |block, game| {
+            let facts = block.facts(game)?;
+            if !marks.plays_in(block.segment, &facts) {
+                return Ok(());
+            }
+            let name =
+                |side: Color| names[block.segment].get(facts.players[side as usize] as usize);
+            for side in Color::ALL {
+                let Some(career) = name(side).and_then(|it| careers.get_mut(it)) else { continue };
+                career.opponents.extend(name(!side));
+                if let Some(rating) = facts.ratings[side as usize] {
+                    let (sum, count) = career.ratings.entry(facts.year.unwrap_or(0)).or_default();
                     (*sum, *count) = (*sum + u64::from(rating), *count + 1);
                 }
             }
-        }
-        Ok(histories)
+            Ok(())
+        })?;
+        Ok(careers)
     }
-}
-
-fn ratings_agree(first: &RatingHistory, second: &RatingHistory) -> bool {
-    let gaps = first.iter().flat_map(|(year, (sum, count))| {
-        second.iter().map(move |(other_year, (other_sum, other_count))| {
-            (year.abs_diff(*other_year), (sum / count).abs_diff(other_sum / other_count))
-        })
-    });
-    gaps.min().is_some_and(|(_, points)| points <= RATING_TOLERANCE)
 }

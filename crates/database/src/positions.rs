@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::bytes::{ByteReader, push_number, push_string};
 use crate::container::Appender;
-use crate::contents::{GameId, Segment};
+use crate::contents::{GameIndex, Segment};
 use crate::database::Database;
 use crate::error::{DatabaseError, DatabasePart};
 use crate::facts::GameFacts;
@@ -147,7 +147,7 @@ impl PositionIndexer {
         pages.map(page).collect()
     }
 
-    fn summaries(&self, sorted: &[Posting], first_game: GameId) -> Vec<(Key, Vec<u8>)> {
+    fn summaries(&self, sorted: &[Posting], first_game: GameIndex) -> Vec<(Key, Vec<u8>)> {
         let summarise = |same: &[Posting]| {
             let mut summariser = Summariser::default();
             for posting in same {
@@ -156,7 +156,7 @@ impl PositionIndexer {
                 let first_visit =
                     FirstVisit { ply: ply.into(), next: next.filter(|mv| !mv.is_null()) };
                 summariser.count(
-                    first_game + GameId::from(posting.game),
+                    first_game + GameIndex::from(posting.game),
                     facts,
                     &line,
                     first_visit,
@@ -225,7 +225,7 @@ impl Database {
         segment: &Segment,
         position: &Position,
         only_late: bool,
-    ) -> Result<Vec<GameId>, DatabaseError> {
+    ) -> Result<Vec<GameIndex>, DatabaseError> {
         if segment.postings.is_empty() {
             return Ok(segment.games.clone().collect());
         }
@@ -238,7 +238,7 @@ impl Database {
         Ok(games)
     }
 
-    fn filed_under(&self, segment: &Segment, key: Key) -> Result<Vec<GameId>, DatabaseError> {
+    fn filed_under(&self, segment: &Segment, key: Key) -> Result<Vec<GameIndex>, DatabaseError> {
         let slot = share_of(key, segment.postings.len() as u64 * SLOTS_A_PAGE);
         let extent = segment.postings[(slot / SLOTS_A_PAGE) as usize];
         let page = self.read(extent, DatabasePart::Index)?;

@@ -3,7 +3,7 @@
 use plycheck_chess::Position;
 use rustc_hash::FxHashMap;
 
-use crate::contents::{GameId, Segment};
+use crate::contents::{GameIndex, Segment};
 use crate::database::Database;
 use crate::error::{DatabaseError, DatabasePart};
 use crate::facts::GameFacts;
@@ -21,12 +21,12 @@ impl GameSet {
         GameSet(vec![true; games as usize])
     }
 
-    pub fn remove(&mut self, game: GameId) {
+    pub fn remove(&mut self, game: GameIndex) {
         self.0.get_mut(game as usize).into_iter().for_each(|is_in| *is_in = false);
     }
 
     /// These among `all` games.
-    pub fn of(all: u64, games: Vec<GameId>) -> GameSet {
+    pub fn of(all: u64, games: Vec<GameIndex>) -> GameSet {
         let mut set = vec![false; all as usize];
         games.into_iter().for_each(|game| set[game as usize] = true);
         GameSet(set)
@@ -36,7 +36,7 @@ impl GameSet {
         !self.0.contains(&true)
     }
 
-    pub fn contains(&self, game: GameId) -> bool {
+    pub fn contains(&self, game: GameIndex) -> bool {
         self.0.get(game as usize) == Some(&true)
     }
 }
@@ -44,7 +44,7 @@ impl GameSet {
 /// A game that reaches a position, with what a list of such games is sorted by.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ReachingGame {
-    pub game: GameId,
+    pub game: GameIndex,
     pub first_visit: FirstVisit,
     pub rating_sum: u32,
     pub year: Option<u16>,
@@ -53,7 +53,7 @@ pub(crate) struct ReachingGame {
 
 /// What a list says of a game that reaches a position.
 pub(crate) struct GameHeading {
-    pub game: GameId,
+    pub game: GameIndex,
     pub first_visit: FirstVisit,
     pub facts: GameFacts,
     pub(crate) tags: Vec<u8>,
@@ -123,7 +123,7 @@ impl Database {
         position: &Position,
         chosen: Option<&GameSet>,
         only_late: bool,
-        mut visit: impl FnMut(GameId, &GameFacts, &StoredLine<'_>, FirstVisit),
+        mut visit: impl FnMut(GameIndex, &GameFacts, &StoredLine<'_>, FirstVisit),
     ) -> Result<(), DatabaseError> {
         let mut candidates = self.candidates(segment, position, only_late)?;
         candidates.retain(|&game| chosen.is_none_or(|chosen| chosen.contains(game)));
@@ -143,7 +143,7 @@ impl Database {
     /// The facts and tags of each of `games`, in their order, and where it reaches `position`.
     pub fn headings(
         &self,
-        games: &[GameId],
+        games: &[GameIndex],
         position: &Position,
     ) -> Result<Vec<GameHeading>, DatabaseError> {
         let mut sorted = games.to_vec();

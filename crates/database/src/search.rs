@@ -6,7 +6,7 @@ use std::cell::{Cell, OnceCell};
 use plycheck_chess::{Bitboard, Color, Position, Role, packed, with_best_instructions};
 
 use crate::block::StoredBlock;
-use crate::contents::{BLOCK_GAMES, GameId};
+use crate::contents::{BLOCK_GAMES, GameIndex};
 use crate::database::Database;
 use crate::error::DatabaseError;
 use crate::facts::GameFacts;
@@ -24,17 +24,17 @@ use plycheck_query::{Selection, Shortcuts};
 /// A stored game as a query sees it.
 pub(crate) struct StoredGame<'a> {
     block: &'a StoredBlock<'a>,
-    pub(crate) game: GameId,
+    pub(crate) game: GameIndex,
     facts: GameFacts,
     findings: CodeSet,
     opening: OnceCell<Option<Opening>>,
     /// A [`Candidate`] cannot fail, so damage that it meets waits here.
-    error_met: &'a Cell<Option<DatabaseError>>,
+    error: &'a Cell<Option<DatabaseError>>,
 }
 
 impl StoredGame<'_> {
     fn or_note<T>(&self, result: Result<T, DatabaseError>) -> Option<T> {
-        result.map_err(|error| self.error_met.set(Some(error))).ok()
+        result.map_err(|met| self.error.set(Some(met))).ok()
     }
 
     fn hit(&self, matcher: &mut Matcher<'_>) -> Option<Hit> {
@@ -129,11 +129,10 @@ impl StoredBlock<'_> {
     pub(crate) fn each_match(
         &self,
         query: &Query,
-        asked: impl Fn(GameId) -> bool,
+        asked: impl Fn(GameIndex) -> bool,
         mut visit: impl FnMut(&StoredGame<'_>),
     ) -> Result<(), DatabaseError> {
-        let (mut matcher, sets, error_met) =
-            (query.matcher(), self.finding_sets(), Cell::new(None));
+        let (mut matcher, sets, error) = (query.matcher(), self.finding_sets(), Cell::new(None));
         for game in self.games().filter(|&game| asked(game)) {
             let facts = self.facts(game)?;
             let stored = StoredGame {
@@ -142,12 +141,12 @@ impl StoredBlock<'_> {
                 facts,
                 findings: sets.get(usize::from(facts.findings)).copied().unwrap_or_default(),
                 opening: OnceCell::new(),
-                error_met: &error_met,
+                error: &error,
             };
             if stored.hit(&mut matcher).is_some() {
                 visit(&stored);
             }
-            error_met.take().map_or(Ok(()), Err)?;
+            error.take().map_or(Ok(()), Err)?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::bytes::{ByteReader, push_list, push_number};
-use crate::contents::GameId;
+use crate::contents::GameIndex;
 use crate::facts::GameFacts;
 use crate::line::{FirstVisit, PackedMove, StoredLine, unpack};
 
@@ -27,7 +27,7 @@ pub(crate) fn decode_move(position: &Position, code: MoveCode) -> Option<Move> {
 /// How some games ended, and who played them when.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct GameTally {
-    /// All the games, those with no result too.
+    /// All the games, also those with no result or with half a point for one side alone.
     pub games: u64,
     /// White's wins.
     pub white: u64,
@@ -111,7 +111,7 @@ impl GameTally {
 pub(crate) struct TopGame {
     pub rating_sum: u32,
     pub year: Option<u16>,
-    pub game: GameId,
+    pub game: GameIndex,
     pub ply: u32,
     /// The same for copies of one game, of which one is enough here.
     pub fingerprint: u32,
@@ -220,7 +220,7 @@ impl Summariser {
     #[inline]
     pub fn count(
         &mut self,
-        game: GameId,
+        game: GameIndex,
         facts: &GameFacts,
         line: &StoredLine<'_>,
         at: FirstVisit,

@@ -29,7 +29,7 @@ pub struct SelectionCounts {
 
 /// Which games a command looks at.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Interest {
+enum Coverage {
     Matches,
     AllGames,
 }
@@ -57,7 +57,7 @@ impl Selection {
         work: impl Fn(&mut ChunkSelector<'_, '_>) -> T + Sync,
         take: impl FnMut(ChunkResult<'_, T>, &mut dyn Monitor) -> Result<(), E>,
     ) -> Result<SelectionCounts, E> {
-        self.run_with(Interest::Matches, batch, monitor, work, to_the_end(take))
+        self.run_with(Coverage::Matches, batch, monitor, work, to_the_end(take))
     }
 
     /// Like [`Selection::run`], for a command that needs the games that are not selected too. Each
@@ -69,7 +69,7 @@ impl Selection {
         work: impl Fn(&mut ChunkSelector<'_, '_>) -> T + Sync,
         take: impl FnMut(ChunkResult<'_, T>, &mut dyn Monitor) -> Result<(), E>,
     ) -> Result<SelectionCounts, E> {
-        self.run_with(Interest::AllGames, batch, monitor, work, to_the_end(take))
+        self.run_with(Coverage::AllGames, batch, monitor, work, to_the_end(take))
     }
 
     /// Like [`Selection::run`], but `take` may stop early.
@@ -80,18 +80,18 @@ impl Selection {
         work: impl Fn(&mut ChunkSelector<'_, '_>) -> T + Sync,
         take: impl FnMut(ChunkResult<'_, T>, &mut dyn Monitor) -> Result<ControlFlow<()>, E>,
     ) -> Result<SelectionCounts, E> {
-        self.run_with(Interest::Matches, batch, monitor, work, take)
+        self.run_with(Coverage::Matches, batch, monitor, work, take)
     }
 
     fn run_with<T: Send, E>(
         &self,
-        interest: Interest,
+        coverage: Coverage,
         batch: &Batch,
         monitor: &mut dyn Monitor,
         work: impl Fn(&mut ChunkSelector<'_, '_>) -> T + Sync,
         mut take: impl FnMut(ChunkResult<'_, T>, &mut dyn Monitor) -> Result<ControlFlow<()>, E>,
     ) -> Result<SelectionCounts, E> {
-        let may_skip = interest == Interest::Matches;
+        let may_skip = coverage == Coverage::Matches;
         let limit = self.limit.unwrap_or(u64::MAX);
         let last_game = self.query.last_game().filter(|_| may_skip);
         let numbers =

@@ -24,7 +24,7 @@ pub enum ExplorerError {
     /// No game has the player who was asked for.
     #[error("no player is called {player}{}", offer(.near))]
     UnknownPlayer {
-        /// The name that was pattern.
+        /// The name that was asked for.
         player: Player,
         /// Some that are like it.
         near: Vec<String>,

@@ -11,7 +11,7 @@ use plycheck_pgn::game::Game;
 
 use super::error::ExplorerError;
 use super::exploration::{Continuation, Counted, Exploration, GameOrder, ListedGame, MoveOrder};
-use crate::contents::GameId;
+use crate::contents::GameIndex;
 use crate::database::Database;
 use crate::index::IndexReport;
 use crate::line::FirstVisit;
@@ -269,7 +269,7 @@ impl Explorer {
         opening: Option<Opening>,
     ) -> Result<Exploration, ExplorerError> {
         let summary = self.summary(position)?;
-        let top: Vec<GameId> = summary.top.iter().map(|top| top.game).collect();
+        let top: Vec<GameIndex> = summary.top.iter().map(|top| top.game).collect();
         let order = |(games, codes): &(u64, Vec<_>)| {
             let step = |position: &mut Position, &code| {
                 decode_move(position, code).inspect(|&mv| position.advance(mv))
@@ -322,7 +322,7 @@ impl Explorer {
 
     fn listed(
         &self,
-        games: &[GameId],
+        games: &[GameIndex],
         position: &Position,
     ) -> Result<Vec<ListedGame>, ExplorerError> {
         let Some(database) = &self.database else { return Ok(Vec::new()) };
