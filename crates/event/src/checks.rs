@@ -5,6 +5,7 @@ use plycheck_pgn::check::{GameClocks, Report, Verifier};
 use plycheck_pgn::finding::{Code, Finding, Span};
 use plycheck_pgn::grammar::{Forfeit, Tag, is_placeholder, quote};
 use plycheck_pgn::replay::Line;
+use plycheck_query::openings;
 
 /// The pawn moves that define an opening come within so many half-moves, in any order.
 const OPENING_PLIES: usize = 40;
@@ -68,7 +69,11 @@ fn wrong_eco(text: &[u8], verifier: &Verifier) -> Option<Finding> {
     let cause = match *value.as_bytes() {
         [volume @ b'A'..=b'E', tens @ b'0'..=b'9', b'0'..=b'9', ..] => {
             let is_judged = line.start == Position::default() && line.plies() >= 2;
-            if !is_judged || fits_eco(line, volume, tens - b'0') {
+            let mut named = line.positions_from(0).filter_map(|(_, it)| openings::of(&it));
+            if !is_judged
+                || fits_eco(line, volume, tens - b'0')
+                || named.any(|opening| value.starts_with(opening.eco))
+            {
                 return None;
             }
             "does not fit the game's opening moves"

@@ -6,12 +6,31 @@ use std::ops::RangeInclusive;
 use plycheck_chess::notation::{count, list};
 use plycheck_pgn::finding::Code;
 
-use super::{Entrant, EventFinding, EventGame, PairingSystem};
+use super::{Entrant, EventFinding, EventGame};
 
 /// A longer list in a message is cut short.
 const MOST_LISTED: usize = 8;
 /// Byes excuse one player in so many from a round.
 const PLAYERS_A_BYE: usize = 10;
+
+/// How the players were paired, as far as the games show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PairingSystem {
+    /// Each player met only some of the others.
+    Swiss,
+    /// Each player met all the others, or nearly.
+    AllPlayAll,
+}
+
+impl PairingSystem {
+    /// The stable name: `swiss` or `all-play-all`.
+    pub fn name(self) -> &'static str {
+        match self {
+            PairingSystem::Swiss => "swiss",
+            PairingSystem::AllPlayAll => "all-play-all",
+        }
+    }
+}
 
 /// How often each two players met.
 fn meetings(games: &[EventGame]) -> BTreeMap<[usize; 2], usize> {

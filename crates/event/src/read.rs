@@ -4,7 +4,8 @@ use plycheck_chess::notation::count;
 use plycheck_pgn::finding::Finding;
 use plycheck_pgn::reader::Record;
 
-use super::{EventFinding, EventGame, Tournament, check_game};
+use super::checks::check_game;
+use super::{EventFinding, EventGame, Tournament};
 use plycheck_io::{Batch, ChunkResult, Monitor};
 use plycheck_query::{ChunkSelector, SelectedItem, Selection};
 
@@ -13,8 +14,8 @@ const MOST_GAMES: usize = 50_000;
 
 /// The input has more games than any tournament.
 #[derive(Debug, thiserror::Error)]
-#[error("an event has at most {}; choose some with --where", count(MOST_GAMES, "game"))]
-pub struct TooManyGames;
+#[error("an event has at most {}", count(MOST_GAMES, "game"))]
+pub struct TooManyGamesError;
 
 /// A game or a fault between games, in the order of a chunk.
 enum EventPart {
@@ -28,7 +29,7 @@ impl Tournament {
         batch: &Batch,
         selection: &Selection,
         monitor: &mut dyn Monitor,
-    ) -> Result<Tournament, TooManyGames> {
+    ) -> Result<Tournament, TooManyGamesError> {
         let (mut games, mut findings) = (Vec::new(), Vec::new());
         let take = |done: ChunkResult<'_, Vec<EventPart>>, _: &mut dyn Monitor| {
             let located = |finding: &Finding, games: Vec<usize>| EventFinding {
@@ -50,7 +51,7 @@ impl Tournament {
                     }
                 }
             }
-            if games.len() > MOST_GAMES { Err(TooManyGames) } else { Ok(()) }
+            if games.len() > MOST_GAMES { Err(TooManyGamesError) } else { Ok(()) }
         };
         selection.run(batch, monitor, parts, take)?;
         Ok(Tournament::new(games, findings))

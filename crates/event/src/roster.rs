@@ -14,6 +14,8 @@ use plycheck_query::matching::fold;
 const SHORTEST_MISSPELT: usize = 5;
 /// More names than this that share a word are not compared for misspellings.
 const MOST_COMPARED: usize = 2_000;
+/// Nor is a name with more letters than this, since the work grows with the cube of its length.
+const LONGEST_COMPARED: usize = 100;
 
 /// A player in an event. Where the games disagree, this has what most of them say.
 #[derive(Clone, Debug)]
@@ -102,6 +104,10 @@ impl Person {
     }
 }
 
+fn is_too_long(words: &[String]) -> bool {
+    words.iter().map(String::len).sum::<usize>() > LONGEST_COMPARED
+}
+
 /// Whether a name is one word of another, as a family name on a scoresheet is.
 fn is_short_for(short: &[String], long: &[String]) -> bool {
     matches!(short, [word] if word.len() > 1 && long.len() > 1 && long.contains(word))
@@ -122,6 +128,7 @@ fn are_spelt_alike(first: &[String], second: &[String]) -> bool {
         words.iter().filter(|word| !other.contains(word)).cloned().collect()
     };
     if first.len() != second.len()
+        || [first, second].into_iter().any(is_too_long)
         || !first.iter().any(|word| word.len() > 1 && second.contains(word))
     {
         return false;
@@ -205,12 +212,12 @@ fn merge_by_id(people: &mut [Person]) {
 /// Merges two names only if neither resembles a third.
 fn merge_misspelt(people: &mut [Person]) {
     let mut by_word: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
-    for (index, person) in people.iter().enumerate() {
+    for (index, person) in people.iter().enumerate().filter(|(_, it)| !is_too_long(&it.words)) {
         let words = person.words.iter().filter(|word| word.len() > 1);
         words.for_each(|word| by_word.entry(word).or_default().push(index));
     }
     let only_double = |index: usize| {
-        let person = &people[index];
+        let person = Some(&people[index]).filter(|person| !is_too_long(&person.words))?;
         let sharers = person.words.iter().filter_map(|word| by_word.get(word.as_str()));
         let others = sharers.filter(|sharers| sharers.len() <= MOST_COMPARED).flatten();
         let mut doubles =

@@ -2,6 +2,7 @@
 
 use super::*;
 use plycheck_io::{Batch, Notices};
+use plycheck_pgn::finding::Code;
 use plycheck_query::Selection;
 
 /// Each line is `round|White|Black|result|moves|more tags`, and may stop after the result.
@@ -168,4 +169,48 @@ fn an_unscored_mate_and_impossible_tags_are_flagged() {
 #[test]
 fn a_correction_that_is_taken_back_does_not_count() {
     assert_eq!(scores(&event("1|A|B|1-0\n1|A|B|0-1\n1|A|B|1-0")), [("A", 1.0), ("B", 0.0)]);
+}
+
+#[test]
+fn a_forfeit_is_known_by_a_tag_or_a_comment_too() {
+    for (game, score) in [
+        (r#"1-0||[OriginalResult "+/-"]"#, "+/-"),
+        (r#"*||[OriginalResult "0-0"]"#, "-/-"),
+        (r#"0-1||[OriginalResult "+/-"]"#, "0-1"),
+        (r#"0-1||[Termination "Unplayed"]"#, "-/+"),
+        (r#"1-0|e4|[Termination "abandoned"]"#, "+/-"),
+        ("1-0|{White wins by default}", "+/-"),
+        (r#"1-0|e4 e5|[Termination "abandoned"]"#, "1-0"),
+        (r#"1-0||[Annotator "default"]"#, "1-0"),
+    ] {
+        assert_eq!(event(&format!("1|A|B|{game}")).games[0].score.as_str(), score, "{game}");
+    }
+}
+
+#[test]
+fn half_a_point_against_none_scores_as_written() {
+    let event = event("1|A|B|1/2-0\n1|C|D|0-1/2");
+    assert_eq!(scores(&event), [("A", 0.5), ("D", 0.5), ("B", 0.0), ("C", 0.0)]);
+    assert!(!event.games.iter().any(|game| game.score.is_forfeit()));
+}
+
+#[test]
+fn names_past_the_limit_are_one_player_only_if_they_are_the_same() {
+    let name = "abcde ".repeat(30);
+    let event = event(&format!("1|{name}xxxxx|A|1-0\n2|{name}xxxxy|B|1-0\n3|{name}XXXXX|C|1-0"));
+    assert_eq!(event.players.len(), 5);
+}
+
+#[test]
+fn every_code_that_an_opening_is_named_with_fits_its_moves() {
+    let volumes = concat!(env!("CARGO_MANIFEST_DIR"), "/../query/data/openings");
+    let read = |volume| std::fs::read_to_string(format!("{volumes}/{volume}.tsv")).unwrap();
+    let volumes = ["a", "b", "c", "d", "e"].map(read);
+    let game = |row: &str| {
+        format!("?|?|?|*|{}|[ECO \"{}\"]\n", row.rsplit('\t').next().unwrap(), &row[..3])
+    };
+    let event =
+        event(&String::from_iter(volumes.iter().flat_map(|it| it.lines().skip(1)).map(game)));
+    assert!(event.games.len() > 3000);
+    assert_eq!(messages(&event, Code::BadTag), [""; 0]);
 }

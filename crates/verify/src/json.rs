@@ -12,8 +12,10 @@ pub struct FindingJson<'a> {
     code: &'static str,
     severity: &'static str,
     message: &'a str,
-    line: u64,
-    column: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ply: Option<u32>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -46,6 +48,13 @@ struct SuggestionJson<'a> {
     message: &'a str,
 }
 
+impl FindingJson<'_> {
+    /// For a finding that stands at no one place in a file.
+    pub fn without_place(self) -> Self {
+        FindingJson { line: None, column: None, ..self }
+    }
+}
+
 impl<'a> From<&'a Finding> for FindingJson<'a> {
     fn from(finding: &'a Finding) -> FindingJson<'a> {
         let claim = finding.claim.as_ref();
@@ -53,8 +62,8 @@ impl<'a> From<&'a Finding> for FindingJson<'a> {
             code: finding.code.name(),
             severity: finding.severity.name(),
             message: &finding.message,
-            line: finding.line,
-            column: finding.column,
+            line: Some(finding.line),
+            column: Some(finding.column),
             ply: finding.ply,
             variation: finding.variation,
             move_text: finding.move_text.as_deref(),

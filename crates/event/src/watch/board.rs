@@ -11,7 +11,10 @@ use plycheck_pgn::grammar::Decoder;
 use plycheck_pgn::replay::Line;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{GameScore, RoundLabel, excuse_forfeit, known_tag, name_key};
+use crate::checks::excuse_forfeit;
+use crate::game::known_tag;
+use crate::roster::name_key;
+use crate::{GameScore, RoundLabel};
 
 /// Which game it is, as its tags say.
 #[derive(Clone, Debug, PartialEq, Eq)]

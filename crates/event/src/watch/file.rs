@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
+use plycheck_chess::notation::count;
 use plycheck_pgn::check::Options;
 use plycheck_pgn::finding::Code;
 use plycheck_pgn::grammar::Event;
@@ -12,7 +13,6 @@ use plycheck_pgn::input::{Item, Walk};
 use plycheck_pgn::replay::{At, Observer};
 
 use super::board::{BoardKey, LiveBoard};
-use super::{MOST_BOARDS, TooManyBoards};
 use plycheck_io::{
     Batch, ChunkResult, InputFindings, Monitor, Notice, Notices, ReadError, ReadErrorKind,
 };
@@ -27,6 +27,13 @@ const CONFIRMING: Duration = Duration::from_millis(600);
 const LINGERING: Duration = Duration::from_secs(5);
 /// A longer file is read in chunks.
 const MOST_AT_ONCE: u64 = 8 << 20;
+/// How many games one file may hold.
+const MOST_BOARDS: usize = 10_000;
+
+/// A file holds more games than a broadcast does.
+#[derive(Debug, thiserror::Error)]
+#[error("a watched file may hold at most {}", count(MOST_BOARDS, "game"))]
+pub struct TooManyBoardsError;
 
 #[derive(Default)]
 pub(super) struct WatchedFile {
@@ -50,7 +57,7 @@ pub(super) struct TrackedBoard {
 }
 
 /// A game as one reading found it.
-struct BoardSighting {
+struct BoardSnapshot {
     live: LiveBoard,
     /// Whether it has its closing marker.
     is_closed: bool,
@@ -74,18 +81,18 @@ impl WatchedFile {
         path: &Path,
         options: Options,
         now: Instant,
-    ) -> Result<(), TooManyBoards> {
+    ) -> Result<(), TooManyBoardsError> {
         let stamp = std::fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()));
         if stamp != self.stamp || stamp.is_none() {
             (self.stamp, self.unsettled_until) = (stamp, Some(now + SETTLING));
         }
         let Some(until) = self.unsettled_until else { return Ok(()) };
-        let (sightings, trouble) = read(path, options, stamp.map_or(0, |(size, _)| size))?;
+        let (snapshots, trouble) = read(path, options, stamp.map_or(0, |(size, _)| size))?;
         // A file that its writer has locked must be tried again.
         let is_unreadable = matches!(trouble, Some(Notice::Unreadable(_)));
         self.unsettled_until = Some(until).filter(|&until| now < until || is_unreadable);
         self.trouble = trouble.filter(|_| is_unreadable || now >= until);
-        self.take(sightings, now);
+        self.take(snapshots, now);
         Ok(())
     }
 
@@ -101,28 +108,28 @@ impl WatchedFile {
             .retain(|_, board| board.absent_since.is_none_or(|since| now < since + LINGERING));
     }
 
-    fn take(&mut self, sightings: Vec<BoardSighting>, now: Instant) {
-        let Some(last) = sightings.len().checked_sub(1) else { return };
-        let leaves_games_open = match &sightings[..] {
+    fn take(&mut self, snapshots: Vec<BoardSnapshot>, now: Instant) {
+        let Some(last) = snapshots.len().checked_sub(1) else { return };
+        let leaves_games_open = match &snapshots[..] {
             [only] => only.live.plies > 0 && self.boards.values().all(|board| !board.was_closed),
-            _ => sightings[..last].iter().any(|game| !game.is_closed),
+            _ => snapshots[..last].iter().any(|game| !game.is_closed),
         };
         let mut twins = BTreeMap::<BoardKey, usize>::new();
         let mut old = std::mem::take(&mut self.boards);
         let mut is_whole = true;
-        for (index, mut sighting) in sightings.into_iter().enumerate() {
-            let mut key = sighting.live.key();
+        for (index, mut snapshot) in snapshots.into_iter().enumerate() {
+            let mut key = snapshot.live.key();
             key.twins = *twins.entry(key.clone()).and_modify(|twins| *twins += 1).or_default();
-            if index == last && !sighting.is_closed {
+            if index == last && !snapshot.is_closed {
                 // The file is half written, unless its writer does not close games that go on.
                 let stays_open = old.get(&key).map_or(leaves_games_open, |known| !known.was_closed);
-                is_whole = stays_open && sighting.ends_in_blank;
+                is_whole = stays_open && snapshot.ends_in_blank;
                 if !is_whole {
                     break;
                 }
-                sighting.live.conditions.retain(|condition| condition.finding.code != Code::Syntax);
+                snapshot.live.conditions.retain(|condition| condition.finding.code != Code::Syntax);
             }
-            let tracked = TrackedBoard::new(sighting, old.remove(&key), now);
+            let tracked = TrackedBoard::new(snapshot, old.remove(&key), now);
             self.boards.insert(key, tracked);
         }
         for (key, mut board) in old.into_iter().filter(|(_, board)| !(is_whole && board.is_new)) {
@@ -133,8 +140,8 @@ impl WatchedFile {
 }
 
 impl TrackedBoard {
-    fn new(sighting: BoardSighting, before: Option<TrackedBoard>, now: Instant) -> TrackedBoard {
-        let BoardSighting { mut live, is_closed, .. } = sighting;
+    fn new(snapshot: BoardSnapshot, before: Option<TrackedBoard>, now: Instant) -> TrackedBoard {
+        let BoardSnapshot { mut live, is_closed, .. } = snapshot;
         let known = before.as_ref().map_or(&[][..], |before| &before.first_seen);
         let (mut first_seen, is_new) = (Vec::new(), before.is_none());
         for condition in &mut live.conditions {
@@ -154,40 +161,40 @@ fn read(
     path: &Path,
     options: Options,
     size: u64,
-) -> Result<(Vec<BoardSighting>, Option<Notice>), TooManyBoards> {
+) -> Result<(Vec<BoardSnapshot>, Option<Notice>), TooManyBoardsError> {
     let mut batch = Batch { threads: 1, ..Batch::new(vec![path.to_owned()], options) };
     // All of it is taken in at once, before its writer can get between two chunks.
     batch.chunk_bytes += size.min(MOST_AT_ONCE) as usize;
-    let (mut sightings, mut notices) = (Vec::new(), Notices::default());
-    let take = |mut done: ChunkResult<'_, (Vec<BoardSighting>, InputFindings)>,
+    let (mut snapshots, mut notices) = (Vec::new(), Notices::default());
+    let take = |mut done: ChunkResult<'_, (Vec<BoardSnapshot>, InputFindings)>,
                 monitor: &mut dyn Monitor| {
-        sightings.append(&mut done.output.0);
+        snapshots.append(&mut done.output.0);
         done.output.1.refuse(monitor);
-        match sightings.len() > MOST_BOARDS {
-            true => Err(TooManyBoards),
+        match snapshots.len() > MOST_BOARDS {
+            true => Err(TooManyBoardsError),
             false => Ok(ControlFlow::Continue(())),
         }
     };
-    batch.run_until(&mut notices, |walk, _| sight(walk), take)?;
+    batch.run_until(&mut notices, |walk, _| snapshots_of(walk), take)?;
     // A broadcast changes all the time, and is then read again.
     notices.0.retain(|it| {
         !matches!(it, Notice::Unreadable(ReadError { cause: ReadErrorKind::Changed, .. }))
     });
-    Ok((sightings, notices.0.into_iter().find(Notice::is_failure)))
+    Ok((snapshots, notices.0.into_iter().find(Notice::is_failure)))
 }
 
-fn sight(walk: &mut Walk<'_>) -> (Vec<BoardSighting>, InputFindings) {
-    let (mut sightings, mut faults) = (Vec::new(), InputFindings::default());
+fn snapshots_of(walk: &mut Walk<'_>) -> (Vec<BoardSnapshot>, InputFindings) {
+    let (mut snapshots, mut faults) = (Vec::new(), InputFindings::default());
     loop {
         let mut marker = MarkerSeen::default();
         match walk.next(&mut marker) {
-            Some(Item::Game(game)) => sightings.push(BoardSighting {
+            Some(Item::Game(game)) => snapshots.push(BoardSnapshot {
                 live: LiveBoard::of(game.text, walk.verifier),
                 is_closed: marker.0,
                 ends_in_blank: walk.chunk.bytes().last().is_some_and(u8::is_ascii_whitespace),
             }),
             Some(Item::Finding(finding)) => faults.add(walk.file, &finding),
-            None => return (sightings, faults),
+            None => return (snapshots, faults),
         }
     }
 }

@@ -14,24 +14,17 @@ use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use plycheck_chess::notation::count;
 use plycheck_pgn::check::Options;
 use plycheck_pgn::finding::Finding;
 use rustc_hash::FxHashSet;
 
 pub use board::{BoardTitle, LiveBoard};
+pub use file::TooManyBoardsError;
 use file::WatchedFile;
 use plycheck_io::Notice;
 
-/// How many games one file may hold.
-const MOST_BOARDS: usize = 10_000;
 /// How many alerts are remembered as raised. That bounds the memory, and is many days' worth.
 const MOST_REMEMBERED: usize = 100_000;
-
-/// A file holds more games than a broadcast does.
-#[derive(Debug, thiserror::Error)]
-#[error("a watched file may hold at most {}", count(MOST_BOARDS, "game"))]
-pub struct TooManyBoards;
 
 /// Something that an arbiter should know now.
 #[derive(Clone, Debug)]
@@ -82,7 +75,7 @@ impl Watcher {
 
     /// Looks at the files, and returns the alerts that have not been raised before. An error in a
     /// game must be seen by two polls, over half a second apart.
-    pub fn poll(&mut self, now: Instant) -> Result<Vec<Alert>, TooManyBoards> {
+    pub fn poll(&mut self, now: Instant) -> Result<Vec<Alert>, TooManyBoardsError> {
         let mut listed = FxHashSet::default();
         self.lost_paths.clear();
         for found in plycheck_io::files(&self.paths) {

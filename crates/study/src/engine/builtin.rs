@@ -50,7 +50,7 @@ pub(crate) fn best_lines(
             _ => Evaluation::Centipawns(score.clamp(-9_999, 9_999)),
         };
         let (depth, moves) = (search.reached.into(), search.line(&game.end, mv));
-        Variation { score, tablebase: None, depth, moves }
+        Variation { score, tablebase_winner: None, depth, moves }
     };
     ranked.into_iter().map(variation).collect()
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use plycheck_chess::{Move, Outcome, Position};
+use plycheck_chess::{Color, Move, Position};
 use plycheck_pgn::comment::Evaluation;
 use plycheck_pgn::replay::Line;
 
@@ -35,8 +35,8 @@ impl std::fmt::Display for Limit {
 pub struct Variation {
     /// From White's side.
     pub score: Evaluation,
-    /// The result with best play, where the score comes from an endgame tablebase.
-    pub tablebase: Option<Outcome>,
+    /// The winner, where the score comes from an endgame tablebase.
+    pub tablebase_winner: Option<Color>,
     /// In half-moves.
     pub depth: u32,
     /// At least one, and all legal.
@@ -44,11 +44,10 @@ pub struct Variation {
 }
 
 impl Variation {
-    /// The score as people read it: `+0.30`, `#3`, or a tablebase's result.
+    /// The score as people read it: `+0.30`, `#3`, or a tablebase's winner.
     pub fn verdict(&self) -> String {
-        match self.tablebase.map(Outcome::winner) {
-            Some(Some(winner)) => format!("{winner} wins (tablebase)"),
-            Some(None) => "draw (tablebase)".into(),
+        match self.tablebase_winner {
+            Some(winner) => format!("{winner} wins (tablebase)"),
             None => format!("{:+}", self.score),
         }
     }

@@ -5,16 +5,15 @@
 
 use std::cmp::Reverse;
 
-use plycheck_chess::{Color, Move, Outcome, Position};
+use plycheck_chess::{Color, Move, Position};
 use plycheck_pgn::comment::Evaluation;
 
 use super::protocol::{Info, MoverScore};
 use super::{EngineErrorKind, Variation};
 use crate::score::score_for;
 
-/// Stockfish from version 16 gives a tablebase win as 200 pawns less the distance to it.
-const STATED_TABLEBASE_WIN: std::ops::RangeInclusive<i32> = 19_000..=20_000;
-/// Earlier versions give from 87 to 153 pawns, which no evaluation of theirs reaches.
+/// UCI has no word for a tablebase result. Stockfish gives a win as 87 to 200 pawns, which no
+/// evaluation of its own reaches. A draw it gives as 0, like any level position.
 const LEAST_TABLEBASE_WIN: i32 = 8_000;
 
 pub(super) struct MultiPv {
@@ -25,8 +24,6 @@ pub(super) struct MultiPv {
     ranks: Vec<Option<Move>>,
     /// The score of an engine that sends no moves with it.
     bare: Option<Variation>,
-    /// Whether the position itself is in the tablebases; known from the first score.
-    is_in_tables: Option<bool>,
 }
 
 struct ReportedLine {
@@ -44,7 +41,7 @@ pub(super) fn legal(position: &Position, text: &str) -> Result<Move, EngineError
 impl MultiPv {
     pub fn new(position: Position, lines: usize) -> MultiPv {
         let ranks = vec![None; lines.min(position.legal_moves().len())];
-        MultiPv { position, reported: Vec::new(), ranks, bare: None, is_in_tables: None }
+        MultiPv { position, reported: Vec::new(), ranks, bare: None }
     }
 
     pub fn record(&mut self, info: &Info<'_>) -> Result<(), EngineErrorKind> {
@@ -65,7 +62,7 @@ impl MultiPv {
     }
 
     /// The line in an `info`, as far as it is legal.
-    fn variation(&mut self, info: &Info<'_>, score: MoverScore) -> Variation {
+    fn variation(&self, info: &Info<'_>, score: MoverScore) -> Variation {
         let step = |position: &mut Position, text: &&str| {
             let mv = position.parse_move(text).ok()?;
             position.advance(mv);
@@ -76,27 +73,18 @@ impl MultiPv {
             MoverScore::Centipawns(score) => Evaluation::Centipawns(sign * score),
             MoverScore::Mate(moves) => Evaluation::Mate(sign * moves),
         };
+        let is_tablebase_win = |&side: &Color| {
+            matches!(score, Evaluation::Centipawns(_))
+                && score_for(score, side) >= LEAST_TABLEBASE_WIN
+        };
         Variation {
             score,
-            tablebase: self.tablebase(score, info.tablebase_hits),
+            tablebase_winner: Color::ALL
+                .into_iter()
+                .find(is_tablebase_win)
+                .filter(|_| info.has_tablebase_hits),
             depth: info.depth.unwrap_or(0),
             moves: info.moves.iter().scan(self.position, step).collect(),
-        }
-    }
-
-    /// The protocol has no word for a tablebase result, so it is read from the score and the hits.
-    fn tablebase(&mut self, score: Evaluation, hits: u32) -> Option<Outcome> {
-        let pieces = self.position.occupied().len();
-        // An engine that has the position looks up each of its moves before it searches.
-        let all_looked_up = hits as usize >= self.position.legal_moves().len();
-        let is_in_tables = *self.is_in_tables.get_or_insert(pieces <= 7 && all_looked_up)
-            || (pieces <= 5 && hits > 0);
-        let Evaluation::Centipawns(score) = score else { return None };
-        let is_won = STATED_TABLEBASE_WIN.contains(&score.abs())
-            || (hits > 0 && score.abs() >= LEAST_TABLEBASE_WIN);
-        match is_won {
-            true => Some(Outcome::Win(if score > 0 { Color::White } else { Color::Black })),
-            false => (is_in_tables && score.abs() <= 1).then_some(Outcome::Draw),
         }
     }
 
@@ -141,7 +129,7 @@ impl MultiPv {
             }
             // The deeper search has weighed these moves too, and found none of them better.
             for stale in others.iter_mut().filter(|line| worth(line) > worth(chosen)) {
-                (stale.score, stale.tablebase) = (chosen.score, chosen.tablebase);
+                (stale.score, stale.tablebase_winner) = (chosen.score, chosen.tablebase_winner);
             }
         }
         Ok(lines)
@@ -206,15 +194,16 @@ mod tests {
     }
 
     #[test]
-    fn tablebase_scores_are_results() {
+    fn only_a_win_is_taken_for_a_tablebase_result() {
         let ending: Position = "8/8/8/4k3/8/8/4P3/4K3 b - - 0 1".parse().unwrap();
         let result = |score: &str| {
-            search(ending, 1, &[&format!("depth 1 score {score} pv e5e4")], "Ke4")[0].tablebase
+            search(ending, 1, &[&format!("depth 1 score {score} pv e5e4")], "Ke4")[0]
+                .tablebase_winner
         };
-        assert_eq!(result("cp -19998"), Some(Outcome::Win(Color::White)));
-        assert_eq!(result("cp 8795 tbhits 8"), Some(Outcome::Win(Color::Black)));
-        assert_eq!(result("cp 0 tbhits 8"), Some(Outcome::Draw));
-        assert_eq!(result("cp 0 tbhits 0"), None);
-        assert_eq!(result("cp 9000"), None);
+        assert_eq!(result("cp -19998 tbhits 8"), Some(Color::White));
+        assert_eq!(result("cp 8795 tbhits 8"), Some(Color::Black));
+        assert_eq!(result("cp 0 tbhits 8"), None);
+        assert_eq!(result("mate 9 tbhits 8"), None);
+        assert_eq!(result("cp 19998 tbhits 0"), None);
     }
 }

@@ -16,8 +16,8 @@ pub(super) struct Info<'a> {
     pub score: Option<MoverScore>,
     /// The score is only a lower or an upper bound.
     pub bound: bool,
-    /// How many positions were found in endgame tablebases.
-    pub tablebase_hits: u32,
+    /// Whether any position was found in endgame tablebases.
+    pub has_tablebase_hits: bool,
     pub moves: Vec<&'a str>,
 }
 
@@ -80,10 +80,7 @@ fn info<'a>(words: impl Iterator<Item = &'a str>) -> Info<'a> {
             "string" => break,
             "depth" => info.depth = number().and_then(|depth| depth.try_into().ok()),
             "multipv" => info.rank = number().and_then(|rank| rank.try_into().ok()),
-            "tbhits" => {
-                let hits = words.next().and_then(|hits| hits.parse::<u64>().ok());
-                info.tablebase_hits = hits.unwrap_or(0).try_into().unwrap_or(u32::MAX);
-            }
+            "tbhits" => info.has_tablebase_hits = words.next().is_some_and(|hits| hits != "0"),
             "cp" => info.score = number().map(MoverScore::Centipawns),
             "mate" => info.score = number().map(MoverScore::Mate),
             "lowerbound" | "upperbound" => info.bound = true,
@@ -116,7 +113,7 @@ mod tests {
             rank: Some(2),
             score: Some(MoverScore::Mate(-3)),
             bound: true,
-            tablebase_hits: 0,
+            has_tablebase_hits: false,
             moves: vec!["e2e4", "e7e5"],
         };
         assert_eq!(parse(line), Some(UciLine::Info(info)));

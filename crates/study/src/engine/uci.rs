@@ -21,6 +21,14 @@ const GRACE: Duration = Duration::from_secs(2);
 /// A search to a depth or a node count is stopped after this long without reaching a further depth.
 const STALL: Duration = Duration::from_secs(15);
 const MOST_OPTIONS: usize = 1000;
+/// What an engine may do in a game and must not in analysis: a book move comes without a score.
+const FOR_ANALYSIS: [&str; 5] = [
+    "OwnBook=false",
+    "Use Book=false",
+    "UseBook=false",
+    "UCI_LimitStrength=false",
+    "UCI_AnalyseMode=true",
+];
 
 pub(super) struct Uci {
     process: Process,
@@ -55,6 +63,12 @@ impl Uci {
 
     fn handshake(&mut self, given: &[EngineOption]) -> Result<(), EngineErrorKind> {
         self.exchange("uci", &UciLine::UciOk)?;
+        for option in FOR_ANALYSIS.iter().filter_map(|text| text.parse::<EngineOption>().ok()) {
+            let is_given = given.iter().any(|given| given.is_called(&option.name));
+            if let Some(command) = option.command(&self.options).ok().filter(|_| !is_given) {
+                self.process.send(&command);
+            }
+        }
         for option in given {
             let command = option.command(&self.options)?;
             // These two follow from each search.

@@ -1,6 +1,6 @@
 //! Lichess's puzzle database: a CSV file of millions of rows, read one at a time.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::ops::ControlFlow;
 
 use csv::{ByteRecord, ReaderBuilder};
@@ -25,6 +25,7 @@ const COLUMNS: [&str; 9] = [
 
 /// The place of the last column that a puzzle cannot do without.
 const RATING: usize = 3;
+const LONGEST_HEADING: u64 = 1 << 16;
 
 /// One row, which becomes a puzzle only if it is wanted.
 pub(crate) struct PuzzleRow<'a> {
@@ -48,9 +49,10 @@ impl PuzzleRow<'_> {
     }
 
     pub fn rating(&self) -> Option<u16> {
-        // pandas writes 1050.0, and a spreadsheet 1,050.
+        // pandas writes 1050.0, and a spreadsheet 1,050 or 1.050 or 1050,00.
         let text = self.field("Rating");
-        text.strip_suffix(".0").unwrap_or(text).replace(',', "").parse().ok()
+        let whole = text.rsplit_once(['.', ',']).filter(|(_, last)| last.len() < 3);
+        whole.map_or(text, |(whole, _)| whole).replace(['.', ','], "").parse().ok()
     }
 
     /// Whether it is cut short, or has a rating that is no number. No filter can judge it then.
@@ -104,7 +106,20 @@ pub(super) fn each_row(
     input: impl Read,
     mut visit: impl FnMut(&PuzzleRow<'_>) -> ControlFlow<()>,
 ) -> Result<(), PuzzleTableError> {
-    let mut reader = ReaderBuilder::new().has_headers(false).flexible(true).from_reader(input);
+    let (mut input, mut first_line) = (BufReader::new(input), Vec::new());
+    input
+        .by_ref()
+        .take(LONGEST_HEADING)
+        .read_until(b'\n', &mut first_line)
+        .map_err(csv::Error::from)?;
+    // A spreadsheet writes semicolons where the comma is the decimal sign.
+    let times = |sign: &u8| first_line.iter().filter(|&byte| byte == sign).count();
+    let delimiter = [b'\t', b';', b','].into_iter().max_by_key(times).unwrap_or(b',');
+    let mut reader = ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(first_line.as_slice().chain(input));
     let mut record = ByteRecord::new();
     let mut has_row = reader.read_byte_record(&mut record)?;
     let place = |name: &str| {
@@ -146,6 +161,9 @@ mod tests {
         let row = format!("a1,{FEN},g2g4 d8h4,612,80,90,100,mate mateIn1,");
         for text in [
             format!("{}\n{row}\n", COLUMNS.join(",")),
+            format!("{}\n{row}\n", COLUMNS.join(",")).replace(',', ";"),
+            row.replace(',', "\t"),
+            format!("FEN;Moves;Rating\n{FEN};g2g4 d8h4;612,0\n"),
             row,
             format!("\u{feff}rating,Moves,FEN\r\n612,\"g2g4 d8h4\",{FEN}\r\n\r\n"),
         ] {
@@ -160,14 +178,18 @@ mod tests {
             read(&format!("FEN,Moves\n{FEN},g2g4 d8d1\n{FEN},g2g4\nx")).unwrap(),
             [None, None, None]
         );
-        assert!(matches!(read("PuzzleId;FEN;Moves\n"), Err(PuzzleTableError::Columns)));
+        assert!(matches!(read("White,Black,Moves\n"), Err(PuzzleTableError::Columns)));
     }
 
     #[test]
     fn a_rating_is_read_as_programs_save_it_and_a_cut_row_is_no_puzzle() {
-        for (end, rating) in
-            [(",1050.0", Some("1050")), (",\"1,050\"", Some("1050")), (",n/a", None), ("", None)]
-        {
+        for (end, rating) in [
+            (",1050.0", Some("1050")),
+            (",\"1,050\"", Some("1050")),
+            (",1.050", Some("1050")),
+            (",n/a", None),
+            ("", None),
+        ] {
             let puzzles = read(&format!("FEN,Moves,Rating\n{FEN},g2g4 d8h4{end}")).unwrap();
             assert_eq!(puzzles[0].as_ref().map(|text| &text[..4]), rating, "{end}");
         }

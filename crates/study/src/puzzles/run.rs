@@ -1,7 +1,7 @@
 //! Writing puzzles out: those of many games, or some of Lichess's table.
 
 use std::collections::VecDeque;
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -32,32 +32,30 @@ pub struct MiningReport {
 }
 
 impl MiningReport {
-    fn write(&mut self, mined: &MinedPuzzle, out: &mut dyn Write) -> io::Result<()> {
-        self.puzzles += 1;
-        self.mates += u64::from(mined.is_mate);
-        self.missed += u64::from(mined.is_missed);
-        writeln!(out, "{}", mined.puzzle.game)
-    }
-
     fn write_if_confirmed(
         &mut self,
         handle: JobHandle<Option<MinedPuzzle>>,
         out: &mut dyn Write,
     ) -> Result<(), StudyError> {
-        let confirmed = handle.wait()?;
-        self.refuted += u64::from(confirmed.is_none());
-        Ok(confirmed.map_or(Ok(()), |mined| self.write(&mined, out))?)
+        let Some(mined) = handle.wait()? else {
+            self.refuted += 1;
+            return Ok(());
+        };
+        self.puzzles += 1;
+        self.mates += u64::from(mined.is_mate);
+        self.missed += u64::from(mined.is_missed);
+        Ok(writeln!(out, "{}", mined.puzzle.game)?)
     }
 }
 
 impl PuzzleMiner {
-    /// Writes the puzzles of the selected games as PGN, each position once. With a `pool`, only
-    /// those that its engine confirms.
+    /// Writes the puzzles of the selected games as PGN, each position once. A combination
+    /// is written only if the engine of `pool` confirms it.
     pub fn run(
         &self,
         batch: &Batch,
         selection: &Selection,
-        pool: Option<&EnginePool>,
+        pool: &EnginePool,
         out: &mut dyn Write,
         monitor: &mut dyn Monitor,
     ) -> Result<MiningReport, StudyError> {
@@ -69,12 +67,8 @@ impl PuzzleMiner {
         let mut asked = VecDeque::new();
         let take = |_: &str, _, puzzles: Vec<MinedPuzzle>| {
             for mined in puzzles.into_iter().filter(|it| seen.insert(it.puzzle.position().key())) {
-                let Some(pool) = pool else {
-                    report.write(&mined, out)?;
-                    continue;
-                };
                 asked.push_back(pool.submit(move |engine| {
-                    Ok(confirm::holds(&mined.puzzle, engine)?.then_some(mined))
+                    Ok((mined.is_mate || confirm::holds(&mined.puzzle, engine)?).then_some(mined))
                 }));
                 let surplus = asked.len().saturating_sub(4 * pool.size());
                 asked
@@ -90,9 +84,9 @@ impl PuzzleMiner {
     }
 }
 
-/// Whether a file is named like Lichess's table of puzzles: `.csv`, packed or not.
+/// Whether a file is named like Lichess's table of puzzles: `.csv` or `.tsv`, packed or not.
 pub fn is_table(path: &Path) -> bool {
-    Packing::inner_extension(path).as_deref() == Some("csv")
+    matches!(Packing::inner_extension(path).as_deref(), Some("csv" | "tsv"))
 }
 
 /// What was made of a table's rows.

@@ -58,6 +58,7 @@ impl Annotator<'_> {
         let mut clean = game.clone();
         marks::erase(&mut clean);
         let mut pending = PendingReview::new(clean, self.variations);
+        pending.respect_evaluations(game);
         pending.ask(self.pool);
         pending.ask_about_claims(self.pool, findings);
         pending
@@ -170,6 +171,33 @@ mod tests {
         assert_eq!(again, fresh);
         let flat = fresh.replace('\n', " ");
         assert!(["b5 $6", "Mine.}", "(9... Qc7)"].iter().all(|kept| flat.contains(kept)), "{flat}");
+    }
+
+    #[test]
+    fn a_shallower_review_keeps_the_evaluations_and_the_verdicts_of_a_deeper_one() {
+        let deep = annotated(&game("1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# *"), 4, 1, false).0;
+        assert!(movetext(&deep).contains("Nf6 $4"));
+        assert_eq!(annotated(&deep, 1, 1, false).0.to_string(), deep.to_string());
+    }
+
+    #[test]
+    fn only_a_shallower_evaluation_is_replaced_and_no_time_is_hidden() {
+        for (comment, is_kept) in [
+            ("[%eval 7.77,40] [%emt 0:00:05]", true),
+            ("[%eval 777,40] [%emt 0:00:05]", true),
+            ("[%eval 7.77] [%emt 0:00:05]", true),
+            ("+7.77/12 5.0s", true),
+            ("d=41, mt=5000, wv=7.77,", true),
+            ("[%eval 7.77,1] [%emt 0:00:05]", false),
+            ("+7.77/1 5.0s", false),
+            ("d=1, mt=5000, wv=7.77,", false),
+        ] {
+            let written = annotated(&game(&format!("1. e4 {{{comment}}} *")), 2, 1, false).0;
+            let read = game(&written.to_string());
+            let first = read.end_of(Game::START);
+            let has_old_score = read.evaluation(first).unwrap().to_string() == "7.77";
+            assert_eq!((has_old_score, read.time_spent(first)), (is_kept, Some(5.0)), "{comment}");
+        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plycheck_chess::{Color, DrawRule, Move, Outcome, Position};
+use plycheck_chess::{Color, DrawRule, Move, Position};
 use plycheck_pgn::comment::Evaluation;
 use plycheck_pgn::finding::Finding;
 use plycheck_pgn::game::{Game, NodeId};
@@ -34,8 +34,10 @@ pub struct MoveReview {
     pub before: Evaluation,
     /// The evaluation with this one.
     pub after: Evaluation,
-    /// The result that a tablebase gives after it, if it gave none or another before.
-    pub tablebase: Option<Outcome>,
+    /// How deep the engine searched for `after`; `None` if that did not come from it.
+    pub depth: Option<u32>,
+    /// The winner that a tablebase gives after it, if it gave none or another before.
+    pub tablebase_winner: Option<Color>,
     /// `None` if the move is good enough.
     pub verdict: Option<MoveVerdict>,
     /// `None` outside the main line, and for a mate, which Lichess does not count.
@@ -119,6 +121,8 @@ pub(super) struct PendingReview {
     /// Each comes after its parent.
     nodes: Vec<NodeId>,
     known: FxHashMap<NodeId, PositionEval>,
+    /// The evaluations that the game came with, each with its depth if that is stated.
+    written: FxHashMap<NodeId, (PositionEval, Option<u16>)>,
     stretches: Vec<JobHandle<Vec<(NodeId, PositionEval)>>>,
     claims: Vec<JobHandle<Option<ClaimReview>>>,
 }
@@ -134,17 +138,21 @@ impl PendingReview {
         let known =
             finished.map(|&node| (node, PositionEval::new(game.position(node), None))).collect();
         let game = Arc::new(game);
-        PendingReview { game, nodes, known, stretches: Vec::new(), claims: Vec::new() }
+        PendingReview {
+            game,
+            nodes,
+            known,
+            written: FxHashMap::default(),
+            stretches: Vec::new(),
+            claims: Vec::new(),
+        }
     }
 
     /// Takes the evaluations that the game's comments have, and says whether there were any.
     pub fn reuse_evaluations(&mut self) -> bool {
         let (game, before) = (&self.game, self.known.len());
         for &node in &self.nodes {
-            let score = game.evaluation(node).filter(|&score| score != Evaluation::Mate(0));
-            if let Some(score) = score {
-                let eval =
-                    PositionEval { line: better_line(game, node), ..PositionEval::bare(score) };
+            if let Some(eval) = written_eval(game, node) {
                 self.known.entry(node).or_insert(eval);
             }
         }
@@ -153,6 +161,15 @@ impl PendingReview {
             self.known.entry(Game::START).or_insert(PositionEval::bare(FIRST_MOVE));
         }
         reused
+    }
+
+    /// Lets each `[%eval]` of `source` overrule a shallower search. The scores of an engine match
+    /// are left out, since they are two players' opinions.
+    pub fn respect_evaluations(&mut self, source: &Game) {
+        let evaluated =
+            self.nodes.iter().filter(|&&it| source.command(it, "eval").next().is_some());
+        let written = |&node| Some((node, (written_eval(source, node)?, source.facts(node).depth)));
+        self.written = evaluated.filter_map(written).collect();
     }
 
     pub fn needs_engine(&self) -> bool {
@@ -195,7 +212,7 @@ impl PendingReview {
 
     /// Waits for the engines, and tells `progress` how many of how many positions are done.
     pub fn finish(self, mut progress: impl FnMut(u64, u64)) -> Result<GameReview, EngineError> {
-        let PendingReview { game, nodes, mut known, stretches, claims } = self;
+        let PendingReview { game, nodes, mut known, mut written, stretches, claims } = self;
         // The answers come last position first, so each learns from those that follow it.
         for stretch in stretches {
             progress(known.len() as u64, nodes.len() as u64);
@@ -205,6 +222,16 @@ impl PendingReview {
                 };
                 let continuations: Vec<_> = game.children(node).filter_map(continuation).collect();
                 eval.learn(game.position(node), &continuations);
+                if let Some((mut deeper, depth)) = written.remove(&node)
+                    && is_deeper(depth, eval.depth)
+                {
+                    // The deeper score may be what shows the move of the game to be bad.
+                    let played = game.next(node).and_then(|next| game.move_at(next));
+                    if deeper.line.is_empty() && eval.line.first() != played.as_ref() {
+                        deeper.line = eval.line;
+                    }
+                    eval = deeper;
+                }
                 known.insert(node, eval);
             }
         }
@@ -224,6 +251,17 @@ impl PendingReview {
     }
 }
 
+/// Whether an evaluation in a game outranks one of this run. One that states no depth may be of
+/// any.
+pub(super) fn is_deeper(written: Option<u16>, searched: Option<u32>) -> bool {
+    written.zip(searched).is_none_or(|(written, searched)| u32::from(written) > searched)
+}
+
+fn written_eval(game: &Game, node: NodeId) -> Option<PositionEval> {
+    let score = game.evaluation(node).filter(|&score| score != Evaluation::Mate(0))?;
+    Some(PositionEval { line: better_line(game, node), ..PositionEval::bare(score) })
+}
+
 /// The variation that stands beside a move marked as bad, as Lichess and `annotate` write it.
 fn better_line(game: &Game, node: NodeId) -> Vec<Move> {
     let is_bad = |&node: &NodeId| Grade::ALL.iter().any(|bad| game.nags(node).contains(&bad.nag()));
@@ -241,7 +279,10 @@ fn judge(game: &Game, node: NodeId, known: &FxHashMap<NodeId, PositionEval>) -> 
         mv,
         before: before.score,
         after: after.score,
-        tablebase: after.tablebase.filter(|_| after.tablebase != before.tablebase),
+        depth: after.depth,
+        tablebase_winner: after
+            .tablebase_winner
+            .filter(|_| after.tablebase_winner != before.tablebase_winner),
         verdict: MoveVerdict::of(&position, mv, before, after),
         accuracy: None,
     })

@@ -3,11 +3,10 @@
 //! `[%plycheck]` in a comment signs the one sentence that follows it, `[%plycheck $4]` that glyph
 //! too, and `[%plycheck line]` the variation that ends there. All else is somebody else's.
 
-use plycheck_chess::Outcome;
-use plycheck_pgn::comment::{Evaluation, commands, without_commands};
+use plycheck_pgn::comment::{commands, without_commands};
 use plycheck_pgn::game::{Game, NodeId};
 
-use super::game::{GameReview, MoveReview};
+use super::game::{GameReview, MoveReview, is_deeper};
 use super::verdict::{Grade, MoveVerdict};
 
 const SIGNATURE: &str = "plycheck";
@@ -70,39 +69,45 @@ fn unsign(comment: &mut String) -> bool {
 
 /// Writes `review`, which is by `engine`, into the game that it is about.
 pub(super) fn write(game: &mut Game, review: &GameReview, engine: &str) {
+    let mut has_evaluated = false;
     for reviewed in review.moves.iter().chain(&review.variations) {
-        let node = reviewed.node;
-        if !game.position(node).is_checkmate() {
-            set_evaluation(game, node, reviewed.after);
+        let (node, facts) = (reviewed.node, game.facts(reviewed.node));
+        let keeps_its_own = facts.evaluation.is_some() && is_deeper(facts.depth, reviewed.depth);
+        if !keeps_its_own && !game.position(node).is_checkmate() {
+            set_evaluation(game, reviewed);
+            has_evaluated = true;
         }
         if let Some(verdict) = &reviewed.verdict {
             mark(game, reviewed, verdict);
         }
-        if let Some(outcome) = reviewed.tablebase {
-            let result = match outcome {
-                Outcome::Win(side) => format!("a win for {side}"),
-                _ => "a draw".to_owned(),
-            };
-            game.add_comment(node, &format!("[%{SIGNATURE}] The tablebase gives {result}."));
+        if let Some(side) = reviewed.tablebase_winner {
+            game.add_comment(
+                node,
+                &format!("[%{SIGNATURE}] The tablebase gives a win for {side}."),
+            );
         }
     }
     for claim in &review.claims {
         game.add_comment(claim.node, &format!("[%{SIGNATURE}] {claim}"));
     }
-    if game.known_tag("Annotator").is_none_or(|annotator| annotator.starts_with(ANNOTATOR)) {
+    let is_outdated = |annotator: &str| has_evaluated && annotator.starts_with(ANNOTATOR);
+    if game.known_tag("Annotator").is_none_or(is_outdated) {
         game.set_tag("Annotator", &format!("{ANNOTATOR}{engine}"));
     }
 }
 
-fn set_evaluation(game: &mut Game, node: NodeId, score: Evaluation) {
-    let comments = &mut game.notes_mut(node).after;
+fn set_evaluation(game: &mut Game, reviewed: &MoveReview) {
+    let depth = reviewed.depth.map(|depth| format!(",{depth}")).unwrap_or_default();
+    let command = format!("[%eval {}{depth}]", reviewed.after);
+    let comments = &mut game.notes_mut(reviewed.node).after;
     for comment in comments.iter_mut().filter(|comment| comment.contains("[%eval")) {
         *comment = without_commands(comment, |name| name == "eval");
     }
     comments.retain(|comment| !comment.is_empty());
-    match comments.first_mut() {
-        Some(first) => first.insert_str(0, &format!("[%eval {score}] ")),
-        None => comments.push(format!("[%eval {score}]")),
+    // An engine's own report on its move is only known by how its comment begins.
+    match comments.first_mut().filter(|first| first.starts_with("[%")) {
+        Some(first) => first.insert_str(0, &format!("{command} ")),
+        None => comments.insert(0, command),
     }
 }
 

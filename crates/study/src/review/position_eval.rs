@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use plycheck_chess::{Move, Outcome, Position};
+use plycheck_chess::{Color, Move, Position};
 use plycheck_pgn::comment::Evaluation;
 use plycheck_pgn::replay::Line;
 
@@ -14,7 +14,9 @@ const LONGEST_LINE: usize = 12;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PositionEval {
     pub score: Evaluation,
-    pub tablebase: Option<Outcome>,
+    pub tablebase_winner: Option<Color>,
+    /// How deep the engine searched; `None` if the score is not the engine's of this run.
+    pub depth: Option<u32>,
     /// The best play from here; empty if the game is over, or the score came without it.
     pub line: Vec<Move>,
     /// Whether the score rests on moves that were played and that the engine had not chosen.
@@ -23,15 +25,27 @@ pub(crate) struct PositionEval {
 
 impl PositionEval {
     pub fn bare(score: Evaluation) -> PositionEval {
-        PositionEval { score, tablebase: None, line: Vec::new(), is_shown: false }
+        PositionEval {
+            score,
+            tablebase_winner: None,
+            depth: None,
+            line: Vec::new(),
+            is_shown: false,
+        }
     }
 
     /// From an engine's best line, of which there is none if the game is over.
     pub fn new(position: &Position, best: Option<Variation>) -> PositionEval {
         match best {
-            Some(Variation { score, tablebase, mut moves, .. }) => {
+            Some(Variation { score, tablebase_winner, mut moves, depth }) => {
                 moves.truncate(LONGEST_LINE);
-                PositionEval { score, tablebase, line: moves, is_shown: false }
+                PositionEval {
+                    score,
+                    tablebase_winner,
+                    depth: Some(depth.max(1)),
+                    line: moves,
+                    is_shown: false,
+                }
             }
             None if position.is_check() => {
                 PositionEval::bare(Evaluation::Mate(position.turn().pick(-1, 1)))
@@ -87,9 +101,10 @@ impl PositionEval {
             None => after.score,
         };
         let line = [mv].into_iter().chain(after.line.iter().copied()).take(LONGEST_LINE).collect();
-        let tablebase = self.tablebase.filter(|_| self.tablebase == after.tablebase);
+        let tablebase_winner =
+            self.tablebase_winner.filter(|_| self.tablebase_winner == after.tablebase_winner);
         let is_shown = after.is_shown || is_unproven || self.line.first() != Some(&mv);
-        PositionEval { score, tablebase, line, is_shown }
+        PositionEval { score, tablebase_winner, depth: self.depth, line, is_shown }
     }
 }
 

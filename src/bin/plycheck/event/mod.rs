@@ -8,12 +8,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use plycheck::{Color, Severity};
+use plycheck::{Color, Finding, Severity};
 use plycheck_chess::notation::count;
 use plycheck_event::{EventGame, Tournament};
 use plycheck_export::table::FormulaGuard;
 use plycheck_export::{DrawnGame, PageContent, PageTable, Picture};
 use plycheck_io::{OutputSet, Packing, shown};
+use plycheck_pgn::grammar::printable;
 
 use crate::args::BulkReading;
 use crate::console::{Console, Escaping};
@@ -49,7 +50,7 @@ pub struct EventArgs {
     /// A file to write, in place of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// The parts to write; JSON has them all [default: all, and for CSV the standings]
+    /// The parts to write; JSON has them all [default: all; for CSV the standings, and for a bulletin all but the findings]
     #[arg(long, value_name = "PART,…", value_delimiter = ',')]
     show: Vec<EventSection>,
     /// The event's name [default: the Event tag]
@@ -81,7 +82,8 @@ impl EventArgs {
         let outputs = OutputSet::new(&batch);
         let file = path.map(|path| outputs.create(path)).transpose()?;
 
-        let mut event = Tournament::read(&batch, &selection, console)?;
+        let mut event = Tournament::read(&batch, &selection, console)
+            .map_err(|error| Failure::usage(format_args!("{error}; choose some with --where")))?;
         if event.games.is_empty() {
             let cause = event.findings.iter().find(|found| found.finding.is_error());
             let cause =
@@ -129,13 +131,21 @@ impl EventArgs {
         theme: Theme,
     ) -> Result<Vec<u8>, Failure> {
         let title = self.title.as_deref().or(event.name());
-        let sections =
-            if self.show.is_empty() { EventSection::value_variants() } else { &self.show };
+        let sections = match (&self.show[..], format) {
+            // A bulletin is for the public, and the findings are for the arbiter.
+            ([], EventFormat::Html) => {
+                &[EventSection::Standings, EventSection::Crosstable, EventSection::Rounds]
+            }
+            ([], _) => EventSection::value_variants(),
+            (named, _) => named,
+        };
         Ok(match format {
             EventFormat::Text => {
                 text::report(event, title, sections, self.show_all, theme).into_bytes()
             }
-            EventFormat::Json => format!("{}\n", json::object(event, title)).into_bytes(),
+            EventFormat::Json => {
+                format!("{}\n", serde_json::to_string(&json::object(event, title))?).into_bytes()
+            }
             EventFormat::Csv => csv(&EventTables { event, half: "0.5" }.whole(sections[0])),
             EventFormat::Html => self.bulletin(event, title, sections)?,
         })
@@ -157,7 +167,13 @@ impl EventArgs {
         }
         let exhibit = |game: &EventGame| {
             let mut exhibit = DrawnGame::of(&game.file, &game.record);
-            exhibit.findings.retain(|(_, finding)| self.filter.shows(finding));
+            // An error says why a board stops before its game does.
+            let is_public = |finding: &Finding| {
+                finding.is_error() || sections.contains(&EventSection::Findings)
+            };
+            exhibit
+                .findings
+                .retain(|(_, finding)| is_public(finding) && self.filter.shows(finding));
             exhibit
         };
         let tables = EventTables { event, half: "½" };
@@ -175,7 +191,8 @@ fn csv(table: &PageTable) -> Vec<u8> {
     let mut out = Vec::new();
     FormulaGuard::On.write_record(table.headings.iter().map(String::as_str), &mut out);
     for row in &table.rows {
-        FormulaGuard::On.write_record(row.iter().map(|cell| cell.text.as_str()), &mut out);
+        let cells: Vec<_> = row.iter().map(|cell| printable(&cell.text)).collect();
+        FormulaGuard::On.write_record(cells.iter().map(AsRef::as_ref), &mut out);
     }
     out
 }

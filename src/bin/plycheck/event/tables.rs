@@ -173,20 +173,10 @@ impl EventTables<'_> {
         match met.points {
             None => "*",
             Some(Points::DRAW) => self.half,
-            Some(Points::WIN) => {
-                if is_forfeit {
-                    "+"
-                } else {
-                    "1"
-                }
-            }
-            Some(_) => {
-                if is_forfeit {
-                    "-"
-                } else {
-                    "0"
-                }
-            }
+            Some(Points::WIN) if is_forfeit => "+",
+            Some(Points::WIN) => "1",
+            Some(_) if is_forfeit => "-",
+            Some(_) => "0",
         }
     }
 

@@ -47,7 +47,7 @@ impl AnnotateArgs {
         if let Some(number) = self.game {
             selection.query = selection.query.and(Query::numbered([Range::from(number)]));
         }
-        let pool = self.searching.pool(batch.threads)?;
+        let pool = self.searching.pool(batch.threads, crate::signals::catch_interrupt())?;
         let annotator = Annotator { pool: &pool, variations: self.variations };
         let (theme, mut reviewed, mut failed) = (console.error_theme(), 0_u64, 0_u64);
         let remark = console.remarker();

@@ -1,48 +1,28 @@
 //! The commands that judge and teach: `annotate`, `review`, `puzzles` and `repertoire`.
 
 mod annotate;
+mod command;
 mod puzzles;
 mod repertoire;
 mod review;
 pub mod show;
+mod verdict_json;
 
-use std::io::{self, Write};
+pub use command::StudyCommand;
+
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use clap::{Args, Subcommand};
+use clap::Args;
 use plycheck_study::StudyError;
 use plycheck_study::engine::{
     EngineError, EngineErrorKind, EngineOption, EnginePool, EngineSetup, Limit,
 };
 
-use crate::console::Console;
-use crate::failure::{Failure, Verdict};
+use crate::failure::Failure;
 use crate::output::write_to;
-
-#[derive(Subcommand)]
-pub enum StudyCommand {
-    /// Review games with an engine, and write its verdicts into the PGN
-    Annotate(annotate::AnnotateArgs),
-    /// Look across a player's games for where and when they go wrong
-    #[command(mut_arg(crate::selecting::flag_id("player"), |player| player.required(true).help("Whose games are reviewed; give it again for another of their names").help_heading(None)))]
-    Review(Box<review::ReviewArgs>),
-    /// Merge a repertoire, and find its gaps, conflicts and unsound moves
-    Repertoire(Box<repertoire::RepertoireArgs>),
-    /// Find the mates and combinations in games, and write them as puzzles
-    Puzzles(puzzles::PuzzlesArgs),
-}
-
-impl StudyCommand {
-    pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
-        match self {
-            StudyCommand::Annotate(args) => args.run(out, console),
-            StudyCommand::Review(args) => args.run(out, console),
-            StudyCommand::Repertoire(args) => args.run(out, console),
-            StudyCommand::Puzzles(args) => args.run(out, console),
-        }
-    }
-}
 
 /// Which engine runs, and how.
 #[derive(Args)]
@@ -87,9 +67,8 @@ impl Searching {
         self.depth.map(Limit::Depth).or(self.time.map(Limit::Time)).or(self.nodes.map(Limit::Nodes))
     }
 
-    /// From here on, Ctrl-C stops the engines and not the program.
-    fn pool(&self, cores: usize) -> Result<EnginePool, Failure> {
-        let interrupt = crate::signals::catch_interrupt();
+    /// Setting `interrupt` stops the engines.
+    fn pool(&self, cores: usize, interrupt: Arc<AtomicBool>) -> Result<EnginePool, Failure> {
         EnginePool::start(&self.engine.setup(), self.limit(), cores, interrupt).map_err(failure)
     }
 }
@@ -129,17 +108,4 @@ fn with_hint(error: &EngineError) -> String {
         _ => "",
     };
     format!("{error}{hint}")
-}
-
-/// Writes `,"name":[…]` a row at a time, since there may be very many.
-fn write_rows(
-    out: &mut dyn Write,
-    name: &str,
-    rows: impl IntoIterator<Item = serde_json::Value>,
-) -> io::Result<()> {
-    write!(out, ",\"{name}\":[")?;
-    for (index, row) in rows.into_iter().enumerate() {
-        write!(out, "{}{row}", if index > 0 { "," } else { "" })?;
-    }
-    write!(out, "]")
 }

@@ -3,6 +3,7 @@
 use plycheck_io::shown;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
 use plycheck_chess::notation::count;
@@ -43,9 +44,6 @@ pub struct PuzzlesArgs {
     /// Try every move in the search for mates: a few more are found, in many times as long
     #[arg(long)]
     thorough: bool,
-    /// Keep only the puzzles that the engine confirms
-    #[arg(long)]
-    confirm: bool,
     #[command(flatten)]
     searching: Searching,
     #[command(flatten)]
@@ -73,15 +71,12 @@ impl PuzzlesArgs {
         }
         let batch = self.reading.batch_or_stdin(self.paths, "puzzles")?;
         let selection = self.selecting.selection(batch.options.language)?;
-        // Naming a depth asks for the engine as plainly as --confirm does.
-        let confirms = self.confirm || self.searching.limit().is_some();
-        let pool = confirms.then(|| self.searching.pool(batch.threads)).transpose()?;
+        let pool = self.searching.pool(batch.threads, Arc::default())?;
         let PuzzlesArgs { mate_in, missed, player, themes, thorough, .. } = self;
         let miner = PuzzleMiner { mate_in, missed, player, themes, thorough };
         let MiningReport { read, puzzles, mates, missed, refuted } =
             write_to(self.output.as_deref(), &batch, out, |out| {
-                let report =
-                    miner.run(&batch, &selection, pool.as_ref(), out, console).map_err(failure)?;
+                let report = miner.run(&batch, &selection, &pool, out, console).map_err(failure)?;
                 spare_earlier_output(self.output.as_deref(), report.puzzles).map(|()| report)
             })?;
         let (found, games) = (count(puzzles, "puzzle"), count(read.games, "game"));
@@ -91,9 +86,9 @@ impl PuzzlesArgs {
             "Found {found} in {games}: {kinds}, {} of them missed.",
             count(missed, "")
         ));
-        if let Some(pool) = pool {
+        if refuted > 0 {
             console.remark(&format!(
-                "{} did not confirm {} more.",
+                "Left out {1} more, in which {0} sees no single winning move.",
                 pool.description(),
                 count(refuted, "")
             ));
@@ -109,7 +104,7 @@ impl PuzzlesArgs {
     ) -> Result<Verdict, Failure> {
         let selection = self.selecting.selection(self.reading.options().language)?;
         let is_about_games =
-            self.mate_in.is_some() || self.missed || self.player.is_some() || self.confirm;
+            self.mate_in.is_some() || self.missed || self.player.is_some();
         if self.paths.len() > 1 || is_about_games || !selection.query.is_empty() {
             return Err(Failure::usage(
                 "a CSV file is read on its own, with --theme, --rating and --limit",

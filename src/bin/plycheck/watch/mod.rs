@@ -11,7 +11,7 @@ use plycheck::{Code, Severity};
 use plycheck_event::watch::{Alert, Watcher};
 use plycheck_io::{Notice, shown};
 use plycheck_verify::FindingJson;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::args::{Reading, code};
 use crate::console::Console;
@@ -119,7 +119,7 @@ impl WatchArgs {
         }
         alerts.iter().try_for_each(|alert| match self.format {
             WatchFormat::Human => writeln!(out, "{}", screen.alert_line(alert)),
-            WatchFormat::Json => writeln!(out, "{}", json_line(alert)),
+            WatchFormat::Json => writeln!(out, "{}", json_line(alert)?),
         })
     }
 }
@@ -144,20 +144,21 @@ fn report_new(known: &mut Vec<String>, watcher: &Watcher, console: &mut Console)
     *known = troubles;
 }
 
-fn json_line(alert: &Alert) -> Value {
-    let [white, black] = &alert.board.players;
-    let mut line = json!({
-        "type": "alert",
-        "code": alert.finding.code.name(),
-        "round": alert.board.round,
-        "white": white,
-        "black": black,
-        "ply": alert.finding.ply,
-    });
-    if let (Some(line), Value::Object(fields)) =
-        (line.as_object_mut(), json!(FindingJson::from(&alert.finding)))
-    {
-        line.extend(fields.into_iter().filter(|(name, _)| name != "line" && name != "column"));
-    }
-    line
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "alert")]
+struct AlertJson<'a> {
+    round: &'a str,
+    white: &'a str,
+    black: &'a str,
+    /// An alert always has the field, so it is null where the finding leaves it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ply: Option<()>,
+    #[serde(flatten)]
+    finding: FindingJson<'a>,
+}
+
+fn json_line(Alert { board, finding }: &Alert) -> serde_json::Result<String> {
+    let ([white, black], ply) = (&board.players, finding.ply.is_none().then_some(()));
+    let finding = FindingJson::from(finding).without_place();
+    serde_json::to_string(&AlertJson { round: &board.round, white, black, ply, finding })
 }

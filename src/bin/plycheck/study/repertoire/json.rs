@@ -1,97 +1,138 @@
 //! The report on a repertoire as one line of JSON, with every row.
 
-use std::io::{self, Write};
-
 use plycheck_study::repertoire::{Conflict, Departure, Deviation, RepertoireGap, UnsoundMove};
-use serde_json::{Value, json};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::RepertoireReport;
+use super::report::RepertoireReport;
 use crate::study::show::moves;
-use crate::study::write_rows;
+use crate::study::verdict_json::VerdictJson;
+
+/// A list that is made a row at a time, since there may be very many.
+struct Rows<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Rows<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+impl Serialize for RepertoireReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (mut map, coverage) = (serializer.serialize_map(None)?, self.coverage.as_ref());
+        map.serialize_entry("side", self.repertoire.side().name())?;
+        map.serialize_entry("positions", &self.repertoire.positions())?;
+        map.serialize_entry("due", &self.workload.map(|workload| workload.due))?;
+        map.serialize_entry("new", &self.workload.map(|workload| workload.new))?;
+        map.serialize_entry("covered", &coverage.map(|coverage| coverage.covered))?;
+        map.serialize_entry("unexamined", &coverage.map(|coverage| coverage.unexamined))?;
+        let gaps = coverage.map_or(&[][..], |coverage| &coverage.gaps);
+        map.serialize_entry("gaps", &Rows(|| gaps.iter().map(|it| self.gap(it))))?;
+        let conflicts = || self.repertoire.conflicts().map(|it| self.conflict(it));
+        map.serialize_entry("conflicts", &Rows(conflicts))?;
+        if let Some((_, unsound)) = &self.unsound {
+            map.serialize_entry("unsound", &Rows(|| unsound.iter().map(|it| self.unsound(it))))?;
+        }
+        if let Some(games) = &self.departures {
+            let groups = || self.repertoire.deviations(games).into_iter().map(|it| self.group(it));
+            map.serialize_entry("deviations", &Rows(groups))?;
+            map.serialize_entry("games", &Rows(|| games.iter().map(|it| self.game(it))))?;
+        }
+        map.end()
+    }
+}
+
+#[derive(serde::Serialize)]
+struct GapJson {
+    line: String,
+    fen: String,
+    reply: String,
+    chance: f64,
+    games: u64,
+    line_ends: bool,
+}
+
+#[derive(serde::Serialize)]
+struct ConflictJson<'a> {
+    line: String,
+    fen: String,
+    moves: Vec<String>,
+    games: Vec<u32>,
+    files: Vec<Option<&'a str>>,
+}
+
+#[derive(serde::Serialize)]
+struct UnsoundJson {
+    line: String,
+    #[serde(flatten)]
+    verdict: VerdictJson,
+}
+
+#[derive(serde::Serialize)]
+struct DeviationJson {
+    line: String,
+    fen: String,
+    left_by: &'static str,
+    r#move: Option<String>,
+    expected: Vec<String>,
+    games: Vec<u64>,
+    score: Option<f64>,
+}
+
+#[derive(serde::Serialize)]
+struct DepartureJson {
+    game: u64,
+    title: String,
+    left_by: &'static str,
+    r#move: Option<String>,
+    expected: Vec<String>,
+}
 
 impl RepertoireReport {
-    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (side, positions) = (self.repertoire.side().name(), self.repertoire.positions());
-        write!(out, r#"{{"side":"{side}","positions":{positions}"#)?;
-        let due = json!(self.workload.map(|workload| workload.due));
-        let new = json!(self.workload.map(|workload| workload.new));
-        let covered = json!(self.coverage.as_ref().map(|coverage| coverage.covered));
-        write!(out, r#","due":{due},"new":{new},"covered":{covered}"#)?;
-        let unexamined = json!(self.coverage.as_ref().map(|coverage| coverage.unexamined));
-        write!(out, r#","unexamined":{unexamined}"#)?;
-        let gaps = self.coverage.iter().flat_map(|coverage| &coverage.gaps);
-        write_rows(out, "gaps", gaps.map(|gap| self.gap(gap)))?;
-        write_rows(out, "conflicts", self.repertoire.conflicts().map(|it| self.conflict(&it)))?;
-        if let Some((_, unsound)) = &self.unsound {
-            write_rows(out, "unsound", unsound.iter().map(|it| self.unsound_move(it)))?;
-        }
-        if let Some(departures) = &self.departures {
-            let deviations = self.repertoire.deviations(departures);
-            write_rows(out, "deviations", deviations.iter().map(|it| self.deviation(it)))?;
-            write_rows(out, "games", departures.iter().map(|it| self.departure(it)))?;
-        }
-        writeln!(out, "}}")
+    fn gap(&self, gap: &RepertoireGap) -> GapJson {
+        let RepertoireGap { position_id, reply, chance, games, line_ends } = *gap;
+        let mut line = self.repertoire.line(position_id);
+        let (fen, san) = (line.end.fen(), line.end.san(reply));
+        line.push(reply);
+        GapJson { line: moves(&line), fen, reply: san, chance, games, line_ends }
     }
 
-    fn gap(&self, gap: &RepertoireGap) -> Value {
-        let mut line = self.repertoire.line(gap.position_id);
-        let position = line.end;
-        line.push(gap.reply);
-        json!({
-            "line": moves(&line),
-            "fen": position.fen(),
-            "reply": position.san(gap.reply),
-            "chance": gap.chance,
-            "games": gap.games,
-            "line_ends": gap.line_ends,
-        })
-    }
-
-    fn conflict(&self, conflict: &Conflict<'_>) -> Value {
+    fn conflict<'a>(&self, conflict: Conflict<'a>) -> ConflictJson<'a> {
         let (line, given) = (self.repertoire.line(conflict.position_id), conflict.moves.iter());
-        json!({
-            "line": moves(&line),
-            "fen": line.end.fen(),
-            "moves": Value::from_iter(given.clone().map(|&(mv, _)| line.end.numbered(mv))),
-            "games": Value::from_iter(given.clone().map(|(_, origin)| origin.game)),
-            "files": Value::from_iter(given.map(|(_, origin)| origin.file)),
-        })
+        ConflictJson {
+            line: moves(&line),
+            fen: line.end.fen(),
+            moves: given.clone().map(|&(mv, _)| line.end.numbered(mv)).collect(),
+            games: given.clone().map(|(_, origin)| origin.game).collect(),
+            files: given.map(|(_, origin)| origin.file).collect(),
+        }
     }
 
-    fn unsound_move(&self, unsound: &UnsoundMove) -> Value {
-        let (line, verdict) = (self.repertoire.line(unsound.position_id), &unsound.verdict);
-        json!({
-            "line": moves(&line),
-            "fen": line.end.fen(),
-            "move": line.end.numbered(unsound.mv),
-            "verdict": verdict.grade.name().to_lowercase(),
-            "consequence": verdict.consequence.as_ref().map(ToString::to_string),
-            "better": verdict.better.first().map(|&mv| line.end.san(mv)),
-            "eval_before": unsound.before.to_string(),
-            "eval_after": unsound.after.to_string(),
-        })
+    fn unsound(&self, it: &UnsoundMove) -> UnsoundJson {
+        let line = self.repertoire.line(it.position_id);
+        let verdict = VerdictJson::new(&line.end, it.mv, &it.verdict, [it.before, it.after]);
+        UnsoundJson { line: moves(&line), verdict }
     }
 
-    fn deviation(&self, deviation: &Deviation) -> Value {
+    fn group(&self, deviation: Deviation) -> DeviationJson {
         let line = self.repertoire.line(deviation.position_id);
-        json!({
-            "line": moves(&line),
-            "fen": line.end.fen(),
-            "left_by": deviation.left_by.name(),
-            "move": deviation.played.map(|mv| line.end.numbered(mv)),
-            "expected": self.expected(deviation.position_id, &line.end),
-            "games": deviation.games,
-            "score": deviation.score,
-        })
+        DeviationJson {
+            line: moves(&line),
+            fen: line.end.fen(),
+            left_by: deviation.left_by.name(),
+            r#move: deviation.played.map(|mv| line.end.numbered(mv)),
+            expected: self.expected(deviation.position_id, &line.end),
+            games: deviation.games,
+            score: deviation.score,
+        }
     }
 
-    fn departure(&self, departure: &Departure) -> Value {
-        json!({
-            "game": departure.game,
-            "title": format!("{}, {}", departure.title, departure.result),
-            "left_by": departure.left_by.name(),
-            "move": departure.played.map(|mv| departure.position.numbered(mv)),
-            "expected": self.expected(departure.position_id, &departure.position),
-        })
+    fn game(&self, departure: &Departure) -> DepartureJson {
+        DepartureJson {
+            game: departure.game,
+            title: format!("{}, {}", departure.title, departure.result),
+            left_by: departure.left_by.name(),
+            r#move: departure.played.map(|mv| departure.position.numbered(mv)),
+            expected: self.expected(departure.position_id, &departure.position),
+        }
     }
 }

@@ -82,7 +82,10 @@ impl RepertoireArgs {
                         "\n".repeat(index),
                         report.text(self.rows, console.theme)
                     )?,
-                    AnswerFormat::Json => report.write_json(out)?,
+                    AnswerFormat::Json => {
+                        serde_json::to_writer(&mut *out, &report).map_err(std::io::Error::from)?;
+                        writeln!(out)?
+                    }
                 }
             }
         }
@@ -143,7 +146,7 @@ impl RepertoireArgs {
         let mut unsound = None;
         // Naming a depth asks for the engine as plainly as --check does.
         if self.check || self.searching.limit().is_some() {
-            let pool = self.searching.pool(games.threads)?;
+            let pool = self.searching.pool(games.threads, crate::signals::catch_interrupt())?;
             unsound = Some((
                 pool.description(),
                 repertoire.unsound_moves(&pool, console).map_err(failure)?,

@@ -3,73 +3,113 @@
 use plycheck::Color;
 use plycheck_study::GamePhase;
 use plycheck_study::review::{BadMove, Performance, PlayerReport, RepeatedMistake, TIME_LEFT};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-pub fn report(report: &PlayerReport) -> Value {
-    let review = &report.review;
-    let colours = Color::ALL.iter().zip(&review.by_colour);
-    let phases = GamePhase::ALL.iter().zip(&review.by_phase);
-    let clocks = TIME_LEFT.iter().zip(&review.by_time_left).filter(|(_, it)| it.moves > 0);
-    let opening =
-        |(name, side, it): (&str, Color, _)| row(json!({"opening": name, "side": side.name()}), it);
-    let mut all = row(json!({"player": report.name}), &review.overall);
-    let rest = json!({
-        "engine": report.engine,
-        "games_with_evaluations": report.reused,
-        "by_colour": Value::from_iter(colours.map(|(side, it)| row(json!({"side": side.name()}), it))),
-        "by_phase": Value::from_iter(phases.map(|(phase, it)| row(json!({"phase": phase.name()}), it))),
-        "by_opening": Value::from_iter(review.by_opening().into_iter().map(opening)),
-        "by_time_left": Value::from_iter(clocks.map(|(least, it)| row(json!({"least_seconds": least}), it))),
-        "when_winning": row(json!({}), &review.when_winning),
-        "when_losing": row(json!({}), &review.when_losing),
-        "repeated": Value::from_iter(review.repeated_mistakes().iter().map(repeated_mistake)),
-        "worst": Value::from_iter(review.worst().into_iter().map(bad_move)),
-    });
-    extend(&mut all, rest);
-    all
+use crate::study::verdict_json::VerdictJson;
+
+#[derive(Serialize)]
+pub struct ReviewJson<'a> {
+    #[serde(flatten)]
+    overall: Row<'a>,
+    engine: Option<&'a str>,
+    games_with_evaluations: u64,
+    by_colour: Vec<Row<'a>>,
+    by_phase: Vec<Row<'a>>,
+    by_opening: Vec<Row<'a>>,
+    by_time_left: Vec<Row<'a>>,
+    when_winning: Row<'a>,
+    when_losing: Row<'a>,
+    repeated: Vec<RepeatedJson<'a>>,
+    worst: Vec<BadMoveJson<'a>>,
 }
 
-fn extend(object: &mut Value, more: Value) {
-    if let (Value::Object(object), Value::Object(more)) = (object, more) {
-        object.extend(more);
+/// Which moves a row is about.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum RowKey<'a> {
+    Player { player: &'a str },
+    Colour { side: &'a str },
+    Phase { phase: &'a str },
+    Opening { opening: &'a str, side: &'a str },
+    TimeLeft { least_seconds: u32 },
+    None {},
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    #[serde(flatten)]
+    key: RowKey<'a>,
+    games: u64,
+    moves: u64,
+    score: Option<f64>,
+    accuracy: Option<f64>,
+    inaccuracies: u64,
+    mistakes: u64,
+    blunders: u64,
+}
+
+#[derive(Serialize)]
+struct RepeatedJson<'a> {
+    fen: String,
+    line: Option<String>,
+    moves: Vec<BadMoveJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct BadMoveJson<'a> {
+    game: u64,
+    opponent: Option<&'a str>,
+    #[serde(flatten)]
+    verdict: Option<VerdictJson>,
+    clock: Option<f64>,
+}
+
+pub fn report(report: &PlayerReport) -> ReviewJson<'_> {
+    let review = &report.review;
+    let colours = Color::ALL.map(|side| RowKey::Colour { side: side.name() });
+    let phases = GamePhase::ALL.map(|phase| RowKey::Phase { phase: phase.name() });
+    let clocks = TIME_LEFT.map(|least_seconds| RowKey::TimeLeft { least_seconds });
+    let opening = |(opening, side, it): (_, Color, _)| {
+        row(RowKey::Opening { opening, side: side.name() }, it)
+    };
+    ReviewJson {
+        overall: row(RowKey::Player { player: &report.name }, &review.overall),
+        engine: report.engine.as_deref(),
+        games_with_evaluations: report.reused,
+        by_colour: rows(colours, &review.by_colour).collect(),
+        by_phase: rows(phases, &review.by_phase).collect(),
+        by_opening: review.by_opening().into_iter().map(opening).collect(),
+        by_time_left: rows(clocks, &review.by_time_left).filter(|row| row.moves > 0).collect(),
+        when_winning: row(RowKey::None {}, &review.when_winning),
+        when_losing: row(RowKey::None {}, &review.when_losing),
+        repeated: review.repeated_mistakes().into_iter().map(repeated).collect(),
+        worst: review.worst().into_iter().map(bad_move).collect(),
     }
 }
 
-fn row(mut key: Value, performance: &Performance) -> Value {
-    let [inaccuracies, mistakes, blunders] = performance.grades;
-    let figures = json!({
-        "games": performance.games,
-        "moves": performance.moves,
-        "score": performance.score(),
-        "accuracy": performance.accuracy().map(|percent| (10.0 * percent).round() / 10.0),
-        "inaccuracies": inaccuracies,
-        "mistakes": mistakes,
-        "blunders": blunders,
-    });
-    extend(&mut key, figures);
-    key
+fn rows<'a, const N: usize>(
+    keys: [RowKey<'a>; N],
+    of: &[Performance; N],
+) -> impl Iterator<Item = Row<'a>> {
+    keys.into_iter().zip(of).map(|(key, performance)| row(key, performance))
 }
 
-fn repeated_mistake(RepeatedMistake { bad_moves }: &RepeatedMistake<'_>) -> Value {
-    json!({
-        "fen": bad_moves[0].reviewed.position.fen(),
-        "line": bad_moves[0].opening.as_ref().map(crate::study::show::moves),
-        "moves": Value::from_iter(bad_moves.iter().copied().map(bad_move)),
-    })
+fn row<'a>(key: RowKey<'a>, of: &Performance) -> Row<'a> {
+    let ([inaccuracies, mistakes, blunders], games, moves) = (of.grades, of.games, of.moves);
+    let accuracy = of.accuracy().map(|percent| (10.0 * percent).round() / 10.0);
+    Row { key, games, moves, score: of.score(), accuracy, inaccuracies, mistakes, blunders }
 }
 
-fn bad_move(BadMove { game, opponent, reviewed, clock, .. }: &BadMove) -> Value {
-    let (position, verdict) = (&reviewed.position, reviewed.verdict.as_ref());
-    json!({
-        "game": game,
-        "opponent": opponent,
-        "fen": position.fen(),
-        "move": position.numbered(reviewed.mv),
-        "verdict": verdict.map(|verdict| verdict.grade.name().to_lowercase()),
-        "consequence": verdict.and_then(|it| it.consequence.as_ref()).map(ToString::to_string),
-        "better": verdict.and_then(|it| it.better.first()).map(|&mv| position.san(mv)),
-        "eval_before": reviewed.before.to_string(),
-        "eval_after": reviewed.after.to_string(),
-        "clock": clock,
-    })
+fn repeated(RepeatedMistake { bad_moves }: RepeatedMistake<'_>) -> RepeatedJson<'_> {
+    RepeatedJson {
+        fen: bad_moves[0].reviewed.position.fen(),
+        line: bad_moves[0].opening.as_ref().map(crate::study::show::moves),
+        moves: bad_moves.into_iter().map(bad_move).collect(),
+    }
+}
+
+fn bad_move(BadMove { game, opponent, reviewed: it, clock, .. }: &BadMove) -> BadMoveJson<'_> {
+    let json = |verdict| VerdictJson::new(&it.position, it.mv, verdict, [it.before, it.after]);
+    let verdict = it.verdict.as_ref().map(json);
+    BadMoveJson { game: *game, opponent: opponent.as_deref(), verdict, clock: *clock }
 }

@@ -75,7 +75,9 @@ impl ReviewArgs {
             AnswerFormat::Human => {
                 out.write_all(text::report(&report, self.rows, console.theme).as_bytes())?
             }
-            AnswerFormat::Json => writeln!(out, "{}", json::report(&report))?,
+            AnswerFormat::Json => {
+                writeln!(out, "{}", serde_json::to_string(&json::report(&report))?)?
+            }
         }
         out.flush()?;
         for (game, error) in &report.failures {
