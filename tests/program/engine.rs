@@ -2,8 +2,6 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use serde_json::json;
-
 use crate::common::{Sandbox, fixture};
 
 const SCHOLAR: &str = "1. e4 e5 2. Qh5 Nc6 3. Bc4 {kept} Nf6 4. Qxf7# 1-0";
@@ -14,7 +12,8 @@ fn scripted(on_go: &str) -> Sandbox {
     let script = format!(
         "#!/bin/sh\necho $$ >> pids\nwhile read -r line; do echo \"$line\" >> heard; case $line in\n\
          uci) echo 'id name Scripted'; echo 'option name MultiPV type spin default 1 min 1 max 9'; \
-         echo 'option name Hash type spin default 1 min 1 max 64'; echo uciok;;\n\
+         echo 'option name Hash type spin default 1 min 1 max 64'; \
+         echo 'option name OwnBook type check default true'; echo uciok;;\n\
          isready) echo readyok;;\ngo*) {on_go};;\nquit) exit;;\nesac; done\n"
     );
     sandbox.write("engine.txt", script);
@@ -78,7 +77,7 @@ fn a_faulty_engine_is_named_and_the_game_is_kept() {
         .reports(1, &["has quit"]);
     sandbox
         .feed(&["annotate", "-", "--engine", "./absent"], SCHOLAR)
-        .reports(2, &["cannot start the engine ./absent"]);
+        .reports(2, &["cannot start the engine ./absent", "`--engine builtin`"]);
 }
 
 fn assert_reviews_games(engine: &str, name: &str) {
@@ -88,12 +87,13 @@ fn assert_reviews_games(engine: &str, name: &str) {
         .reports(0, &[name, "Accuracy"]);
     let flat = run.out.replace('\n', " ");
     assert!(
-        flat.contains("kept} 3... Nf6 $4 {[%eval #1]} {[%plycheck $4] Blunder: allows mate in 1; ")
+        flat.contains("kept} 3... Nf6 $4 {[%eval #1,")
+            && flat.contains("{[%plycheck $4] Blunder: allows mate in 1; ")
             && flat.matches("$4 ").count() == 1,
         "{flat}"
     );
     let again = sandbox.feed(&["annotate", "-", "--engine", engine], &run.out);
-    assert_eq!(again.out, run.out);
+    assert_eq!(again.exits(0).out, run.out);
     sandbox
         .run(&["annotate", &fixture("sample.pgn"), "--game", "3", "--engine", engine])
         .reports(0, &["Black could have claimed a draw at move 7"]);
@@ -147,7 +147,8 @@ fn the_opponent_moves_takes_back_claims_and_answers_offers() {
 
 #[test]
 fn options_are_checked_and_sent_before_the_first_search() {
-    let sandbox = scripted("echo 'info depth 1 score cp -19990 pv e2e4'; echo 'bestmove e2e4'");
+    let sandbox =
+        scripted("echo 'info depth 1 score cp -19990 tbhits 1 pv e2e4'; echo 'bestmove e2e4'");
     let repl = |flags: &[&str], script| {
         sandbox.feed(&[&["repl", "--engine", "./engine"], flags].concat(), script)
     };
@@ -155,7 +156,7 @@ fn options_are_checked_and_sent_before_the_first_search() {
         .prints(0, &["Black wins (tablebase)  1. e4"]);
     let heard = sandbox.read("heard");
     assert!(
-        heard.starts_with("uci\nsetoption name Hash value 32\nucinewgame\nisready\n"),
+        heard.starts_with("uci\nsetoption name OwnBook value false\nsetoption name Hash value 32\nucinewgame\nisready\n"),
         "{heard}"
     );
     assert!(heard.contains("setoption name MultiPV value 5\n"), "{heard}");
@@ -174,7 +175,7 @@ fn a_game_that_kills_the_engine_costs_no_other_its_review() {
     );
     let run =
         sandbox.feed(&["annotate", "--engine", "./engine", "--threads", "1"], "1. d4 *\n\n1. e4 *");
-    run.prints(2, &["1. d4 *", "1. e4 {[%eval 0.00]} *"])
+    run.prints(2, &["1. d4 *", "1. e4 {[%eval 0.00,1]} *"])
         .reports(2, &["Game 1 is written as it was", "1 of 2 games"]);
     assert_no_process_is_left(&sandbox);
 }
@@ -204,11 +205,8 @@ fn a_review_sums_up_a_player_and_needs_no_engine_where_there_are_evaluations() {
         sandbox.run(&[&["review", "a.pgn", "--player", "White, A."], flags].concat())
     };
     let report = review(&["--engine", "./absent", "--format", "json"]).exits(0).summary();
-    assert_eq!((&report["games"], &report["blunders"]), (&json!(2), &json!(2)));
-    assert_eq!(report["by_time_left"][1]["least_seconds"], 0);
-    assert_eq!(report["by_time_left"][1]["blunders"], 2);
-    assert_eq!(report["repeated"][0]["line"], "1. e4 e5 2. Qh5 Nc6");
-    assert_eq!(report["worst"][0]["consequence"], "loses the queen for a pawn");
+    insta::assert_snapshot!(format!("{report:#}"));
+    insta::assert_snapshot!(review(&["--engine", "./absent"]).exits(0).out);
     review(&["--puzzles", "mine.pgn", "--depth", "2"])
         .prints(0, &["King's Pawn Game"])
         .reports(0, &["Wrote 1 puzzle"]);
@@ -224,4 +222,20 @@ fn a_review_sums_up_a_player_and_needs_no_engine_where_there_are_evaluations() {
 fn the_built_in_engine_answers_in_a_position_of_endless_captures() {
     let script = "new rnbqkbnr/qqqqqqqq/8/8/8/8/QQQQQQQQ/RNBQKBNR w - - 0 1\nplay 1 black\n";
     Sandbox::new().repl(script).prints(0, &["\n1. "]);
+}
+
+#[test]
+fn a_folder_with_both_sides_is_reported_and_drilled_as_two_repertoires() {
+    let sandbox = Sandbox::new();
+    sandbox.write("rep/white.pgn", "1. e4 c5 2. Nf3 (2. Qh5 Nf6 3. Qxf7+) *");
+    sandbox.write("rep/black.pgn", "1. d4 Nf6 2. c4 e6 *");
+    sandbox.write("mine.pgn", "[White \"Me\"] 1. e4 c5 2. c3 1-0");
+    let json = ["--format=json", "--depth=2", "--games=mine.pgn", "--player=Me"];
+    let report = sandbox.run(&[&["repertoire", "rep"][..], &json].concat());
+    insta::assert_snapshot!(report.exits(0).out);
+    let one_side = sandbox.run(&["repertoire", "rep", "--side", "black"]);
+    one_side.prints(0, &["for black with 5 positions"]).reports(0, &["Left out 1 game for White."]);
+    sandbox.repl("drill rep\ne4\nNf3\nskip\nNf6\ne6\n").exits(0);
+    let after = sandbox.run(&["repertoire", "rep", "--format=json"]).exits(0).records();
+    assert_eq!(after.iter().map(|side| &side["new"]).collect::<Vec<_>>(), [0, 0]);
 }

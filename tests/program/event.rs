@@ -14,31 +14,22 @@ fn game(round: &str, white: &str, black: &str, moves: &str, result: &str) -> Str
     )
 }
 
-fn with_code<'a>(event: &'a Value, code: &str) -> &'a Value {
-    event["findings"].as_array().unwrap().iter().find(|it| it["code"] == code).expect(code)
-}
-
 #[test]
 fn json_has_the_standings_and_numbers_games_through_all_files() {
-    let event = Sandbox::new().run(&["event", "--format", "json", &fixture("event")]).summary();
-    let best = &event["standings"][0];
-    let figures = ["name", "points", "games", "sonneborn_berger", "buchholz"].map(|key| &best[key]);
-    assert_eq!(json!(figures), json!(["Player, A.", 1.5, 2, 0.5, 1.0]));
-    assert_eq!((&event["system"], &event["partial"]), (&json!("all-play-all"), &json!(true)));
-    assert_eq!(with_code(&event, "clock-jump")["games"], json!([2]));
-    assert_eq!(with_code(&event, "unscored-ending")["games"], json!([6]));
-    assert_eq!(with_code(&event, "inconsistent-player")["player"], "Player, B.");
+    let event =
+        Sandbox::new().run(&["event", "--format", "json", &fixture("event")]).exits(0).summary();
+    insta::assert_snapshot!(format!("{event:#}").replace(&fixture(""), ""));
     let in_small_chunks = ["event", "--format=json", "--chunk-bytes=64", "--threads=3"];
     let again = Sandbox::new().run(&[&in_small_chunks[..], &[&fixture("event")]].concat());
-    assert_eq!(again.summary(), event);
+    assert_eq!(again.exits(0).summary(), event);
 }
 
 #[test]
 fn the_exit_status_follows_the_findings_that_are_not_ignored() {
     let (sandbox, rounds) = (Sandbox::new(), fixture("event"));
-    sandbox
-        .run(&["event", &rounds])
-        .prints(0, &["Standings", "Crosstable", "Round 3", "clock-jump"]);
+    insta::assert_snapshot!(
+        sandbox.run(&["event", &rounds]).exits(0).out.replace(&fixture(""), "")
+    );
     sandbox.run(&["event", "--strict", "--level", "error", &rounds]).prints(1, &["No findings"]);
     let codes = "clock-jump,unscored-ending,inconsistent-player,missed-draw-claim";
     sandbox.run(&["event", "--strict", "--ignore", codes, &rounds]).prints(0, &["No findings"]);
@@ -56,15 +47,27 @@ fn names_stay_text_in_a_spreadsheet_a_page_and_a_terminal() {
     let sandbox = Sandbox::new();
     sandbox.write("a.pgn", game("1.1", "=1+1", "<script>x\u{1b}[2J", "1. e4", "1-0"));
     sandbox.run(&["event", "a.pgn", "-o", "standings.csv"]).reports(0, &["Wrote standings.csv"]);
-    assert!(sandbox.read("standings.csv").contains("\n1,'=1+1,,,1.0,1,"));
+    insta::assert_snapshot!(sandbox.read("standings.csv"));
     sandbox.run(&["event", "a.pgn", "-o", "bulletin.html"]).exits(0);
     let page = sandbox.read("bulletin.html");
     assert!(page.contains("Crosstable") && !page.contains("<script>x"));
-    assert!(!sandbox.run(&["event", "a.pgn"]).out.contains('\u{1b}'));
+    assert!(!sandbox.run(&["event", "a.pgn"]).prints(0, &["<script>x"]).out.contains('\u{1b}'));
     sandbox.run(&["event", "a.pgn", "-o", "a.pdf"]).reports(2, &["`.pdf` is not written"]);
     sandbox
         .run(&["event", "a.pgn", "--format", "text", "-o", "a.pgn"])
         .reports(2, &["also an input"]);
+}
+
+#[test]
+fn a_bulletin_has_the_arbiters_warnings_only_on_request() {
+    let (sandbox, rounds) = (Sandbox::new(), fixture("event"));
+    let published = |flags: &[&str]| {
+        let page = sandbox.run(&[&["event", &rounds, "--format", "html"], flags].concat());
+        let page = page.prints(0, &["Standings", "Player, B."]).out;
+        ["2 ratings", "clock goes from"].map(|warning| page.contains(warning))
+    };
+    assert_eq!(published(&[]), [false; 2]);
+    assert_eq!(published(&["--show", "standings,findings"]), [true; 2]);
 }
 
 #[test]
@@ -110,7 +113,8 @@ fn a_round_that_is_replayed_into_a_watched_file_raises_each_alert_once() {
 fn a_single_look_shows_the_boards_and_ends() {
     let sandbox = Sandbox::new();
     let look = sandbox.run(&["watch", "--once", &fixture("event/round3.pgn")]);
-    look.prints(1, &["6... Qxg3#", "error[game-over]", "warning[claim-available]"]);
+    let json = sandbox.run(&["watch", "--once", "--format=json", &fixture("event/round3.pgn")]);
+    insta::assert_snapshot!(look.exits(1).out + &json.exits(1).out);
     sandbox.run(&["watch", "--once", "absent.pgn"]).reports(2, &["absent.pgn"]);
     sandbox.run(&["watch", "-"]).reports(2, &["files and folders"]);
 }
