@@ -1,37 +1,10 @@
 //! Points and tie-breaks.
 
 use std::cmp::Reverse;
-use std::iter::Sum;
 
 use plycheck_chess::Color;
 
-use super::{Entrant, EventGame, PairingSystem};
-
-/// A score or a tie-break. It counts quarters, so that sums are exact.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Points(u64);
-
-impl Points {
-    /// One point.
-    pub const WIN: Points = Points(4);
-    /// Half a point.
-    pub const DRAW: Points = Points(2);
-
-    /// As a number.
-    pub fn value(self) -> f64 {
-        self.0 as f64 / Points::WIN.0 as f64
-    }
-
-    fn times(self, other: Points) -> Points {
-        Points(self.0 * other.0 / Points::WIN.0)
-    }
-}
-
-impl Sum for Points {
-    fn sum<I: Iterator<Item = Points>>(points: I) -> Points {
-        Points(points.map(|points| points.0).sum())
-    }
-}
+use super::{Entrant, EventGame, PairingSystem, Points};
 
 /// One game, as one of its players sees it.
 #[derive(Clone, Copy, Debug)]

@@ -69,13 +69,13 @@ fn unsign(comment: &mut String) -> bool {
 
 /// Writes `review`, which is by `engine`, into the game that it is about.
 pub(super) fn write(game: &mut Game, review: &GameReview, engine: &str) {
-    let mut has_evaluated = false;
+    let mut has_deeper_review = false;
     for reviewed in review.moves.iter().chain(&review.variations) {
         let (node, facts) = (reviewed.node, game.facts(reviewed.node));
         let keeps_its_own = facts.evaluation.is_some() && is_deeper(facts.depth, reviewed.depth);
+        has_deeper_review |= reviewed.depth.is_none() && facts.depth.is_some();
         if !keeps_its_own && !game.position(node).is_checkmate() {
             set_evaluation(game, reviewed);
-            has_evaluated = true;
         }
         if let Some(verdict) = &reviewed.verdict {
             mark(game, reviewed, verdict);
@@ -90,7 +90,7 @@ pub(super) fn write(game: &mut Game, review: &GameReview, engine: &str) {
     for claim in &review.claims {
         game.add_comment(claim.node, &format!("[%{SIGNATURE}] {claim}"));
     }
-    let is_outdated = |annotator: &str| has_evaluated && annotator.starts_with(ANNOTATOR);
+    let is_outdated = |annotator: &str| !has_deeper_review && annotator.starts_with(ANNOTATOR);
     if game.known_tag("Annotator").is_none_or(is_outdated) {
         game.set_tag("Annotator", &format!("{ANNOTATOR}{engine}"));
     }

@@ -26,7 +26,7 @@ enum ExerciseSource {
     Puzzles(PuzzleSet, ProgressStore),
 }
 
-/// What is commented about a puzzle once it is over.
+/// What is told about a puzzle once it is over.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PuzzleResult {
     /// Separated by spaces.

@@ -103,8 +103,7 @@ impl PuzzlesArgs {
         console: &mut Console,
     ) -> Result<Verdict, Failure> {
         let selection = self.selecting.selection(self.reading.options().language)?;
-        let is_about_games =
-            self.mate_in.is_some() || self.missed || self.player.is_some();
+        let is_about_games = self.mate_in.is_some() || self.missed || self.player.is_some();
         if self.paths.len() > 1 || is_about_games || !selection.query.is_empty() {
             return Err(Failure::usage(
                 "a CSV file is read on its own, with --theme, --rating and --limit",
