@@ -6,8 +6,8 @@
 
 Every function reads `paths`: a file (also .zst, .gz, .bz2, .zip), a folder, a database, or several
 of them. In their place it takes `text`, or an open file. `where` is a query, and the other options
-are named after the program's flags: `limit`, `sample`, `seed`, `shard`, `threads`, `language` and
-`encoding`.
+are named after the program's flags: all that select games, such as `player`, `time_control`,
+`limit` and `sample`, and `shard`, `threads`, `language` and `encoding`.
 """
 
 from __future__ import annotations

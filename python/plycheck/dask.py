@@ -21,7 +21,7 @@ from dask.delayed import delayed
 import plycheck
 
 from . import _warnings
-from ._input import Options, Paths, listed, request
+from ._input import READING_OPTIONS, Options, Paths, listed, request
 from ._native import inputs
 
 __all__ = ["games", "moves", "verify"]
@@ -103,7 +103,7 @@ def _frame(
     options = _for_workers(options)
     schema = pyarrow.schema(table(text="", **options))
     meta = schema.empty_table().to_pandas(types_mapper=pandas.ArrowDtype)
-    reading = {name: options[name] for name in options.keys() & {"threads", "language", "encoding"}}
+    reading = {name: options[name] for name in options.keys() & READING_OPTIONS}
     partitions, games_before = [], 0
     for source in _inputs(paths, shards, options):
         versions = delayed(_versions, pure=False)(source.paths)

@@ -2,6 +2,7 @@ import gzip
 import io
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -53,6 +54,20 @@ def test_the_options_select_as_the_flags_do(pgn):
     assert sorted(numbers(shard="1/2") + numbers(shard=(2, 2))) == list(range(1, 61))
     sample = numbers(sample=0.5, seed=3)
     assert 15 < len(sample) < 45 and sample == numbers(sample=0.5, seed=3, threads=1)
+
+
+def test_every_flag_that_selects_games_is_a_keyword(pgn):
+    text = subprocess.check_output([PROGRAM, "stats", "--help"], text=True)
+    section = re.search(r"^Select.*?:\n(.*?)(?=^\S|\Z)", text, re.DOTALL | re.MULTILINE)[1]
+    flags = set(re.findall(r"^ {2,6}(?:-\w, )?--([a-z-]+)", section, re.MULTILINE))
+    keywords = {name.replace("_", "-") for name in plycheck._input.Options.__annotations__}
+    assert len(flags) > 20 and flags - keywords == {"where"}
+    games = plycheck.read(pgn, tag=["Round=2", "Round=7", "Round=9"], game="1..8")
+    assert [game.number for game in games] == [2, 7]
+    with pytest.raises(ValueError, match="`time_control`: "):
+        plycheck.read(pgn, time_control="slow")
+    with pytest.raises(TypeError, match="`rating` takes"):
+        plycheck.read(pgn, rating=(2500, 2700))
 
 
 def test_mistakes_are_raised_by_the_call_that_made_them(pgn):

@@ -111,25 +111,25 @@ fn diagram_node(game: &Game, ply: Option<u32>) -> Result<NodeId, Error> {
 /// A whole file of one game. A diagram shows `node`, and every picture has `side` at the bottom.
 pub fn render(
     target: Target,
-    exhibit: &DrawnGame,
+    drawn: &DrawnGame,
     node: NodeId,
     side: Color,
     painter: Painter,
 ) -> Result<Vec<u8>, Error> {
-    let game = &exhibit.game;
+    let game = &drawn.game;
     let paint = |picture| painter(picture, side).map_err(Error::Painter);
     match target {
         Target::Svg => paint(Picture::Diagram(game, node)),
         Target::Gif => paint(Picture::Animation(game)),
         Target::Worksheet => {
-            let mut puzzle = exhibit.clone();
+            let mut puzzle = drawn.clone();
             puzzle.game.start_at(node);
             painter(Picture::Worksheet(&PageContent::of(puzzle)), side).map_err(Error::Painter)
         }
-        Target::Html => paint(Picture::Page(&PageContent::of(exhibit.clone()))),
-        _ if let Some(format) = target.table_format() => rows::file_of(format, exhibit),
+        Target::Html => paint(Picture::Page(&PageContent::of(drawn.clone()))),
+        _ if let Some(format) = target.table_format() => rows::file_of(format, drawn, status(drawn)),
         _ => {
-            let origin = Origin { status: status(exhibit), control: game.time_control() };
+            let origin = Origin { status: status(drawn), control: game.time_control() };
             let mut out = Vec::new();
             text::write(target, &Style::EXPORT, &Transcript::of(game), origin, &mut out);
             Ok(out)
@@ -137,8 +137,8 @@ pub fn render(
     }
 }
 
-pub(crate) fn status(exhibit: &DrawnGame) -> Status {
-    let findings = || exhibit.findings.iter().map(|(_, finding)| finding);
+fn status(drawn: &DrawnGame) -> Status {
+    let findings = || drawn.findings.iter().map(|(_, finding)| finding);
     if findings().any(Finding::is_error) {
         Status::Invalid
     } else if findings().any(|finding| finding.code == Code::UnsupportedVariant) {

@@ -1,6 +1,7 @@
 //! Games as the rows of a table.
 
 use plycheck_chess::Position;
+use plycheck_pgn::check::Status;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::write::Transcript;
 
@@ -50,13 +51,13 @@ pub(crate) fn course_after_edits(
 }
 
 /// A whole file with the default row for one game.
-pub(crate) fn file_of(format: TableFormat, drawn: &DrawnGame) -> Result<Vec<u8>, Error> {
+pub(crate) fn file_of(format: TableFormat, drawn: &DrawnGame, status: Status) -> Result<Vec<u8>, Error> {
     let (game, layout) = (&drawn.game, TableLayout::new(&TableOptions::default(), format)?);
     let end = game.end_of(Game::START);
     let game_summary = GameSummary {
         result: game.result(),
         plies: game.ply(end),
-        status: super::pictures::status(drawn),
+        status,
         ending: game.ending(end),
         findings: drawn.findings.iter().map(|(_, finding)| finding.code).collect(),
         ..GameSummary::default()

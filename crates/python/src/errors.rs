@@ -4,8 +4,9 @@ use std::fmt::Display;
 
 use plycheck_export::table::ColumnError;
 use plycheck_io::{Notice, ReadError, ReadErrorKind};
+use plycheck_query::{SelectionError, SelectionErrorKind};
 use pyo3::create_exception;
-use pyo3::exceptions::{PyOSError, PyUserWarning, PyValueError};
+use pyo3::exceptions::{PyOSError, PyTypeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
 create_exception!(plycheck, QueryError, PyValueError, "A mistake in a query.");
@@ -39,7 +40,20 @@ pub fn bad_column(error: ColumnError) -> PyErr {
     }
 }
 
-pub fn bad_query(error: plycheck_query::QueryError) -> PyErr {
+/// A criterion is a keyword here, with `_` for `-`.
+pub fn bad_selection(SelectionError { criterion, kind }: SelectionError) -> PyErr {
+    let keyword = criterion.replace('-', "_");
+    match kind {
+        SelectionErrorKind::Query(error) => bad_query(error),
+        SelectionErrorKind::Unknown(meant) => {
+            let hint = meant.map(|name| format!("; did you mean `{}`?", name.replace('-', "_")));
+            PyTypeError::new_err(format!("there is no keyword `{keyword}`{}", hint.unwrap_or_default()))
+        }
+        kind => bad_value(format_args!("`{keyword}`: {kind}")),
+    }
+}
+
+fn bad_query(error: plycheck_query::QueryError) -> PyErr {
     let [before, mistake, after] = error.excerpt();
     let (indent, carets) =
         (" ".repeat(before.chars().count()), "^".repeat(mistake.chars().count().max(1)));

@@ -7,11 +7,11 @@ use std::path::PathBuf;
 use plycheck::{Code, Options};
 use plycheck_export::table::{RowKind, TableFormat, TableLayout, TableOptions};
 use plycheck_io::{Batch, Shard};
-use plycheck_query::{Selection, SelectionErrorKind};
+use plycheck_query::Selection;
 use plycheck_verify::Verification;
 use pyo3::prelude::*;
 
-use crate::errors::{bad_column, bad_query, bad_value, unreadable};
+use crate::errors::{bad_column, bad_selection, bad_value, unreadable};
 use crate::game::PyGames;
 use crate::run::Run;
 use crate::table::PyTable;
@@ -40,15 +40,11 @@ pub fn inputs(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Vec<(PathBuf, boo
 #[pymethods]
 impl GameRequest {
     #[new]
-    #[pyo3(signature = (paths, text, query, *, limit=None, sample=None, seed=0, shard=None, threads=None, language="en", encoding=None))]
-    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    #[pyo3(signature = (paths, text, criteria, *, shard=None, threads=None, language="en", encoding=None))]
     fn new(
         paths: Vec<PathBuf>,
         text: Option<&[u8]>,
-        query: Option<&str>,
-        limit: Option<u64>,
-        sample: Option<f64>,
-        seed: u64,
+        criteria: Vec<(String, String)>,
         shard: Option<&str>,
         threads: Option<NonZeroU16>,
         language: &str,
@@ -57,18 +53,8 @@ impl GameRequest {
         let mut options = Options::default();
         options.language = language.parse().map_err(bad_value)?;
         options.encoding = encoding.map(str::parse).transpose().map_err(bad_value)?;
-        let criteria = [
-            ("where", query.map(str::to_owned)),
-            ("limit", limit.map(|limit| limit.to_string())),
-            ("sample", sample.map(|share| share.to_string())),
-            ("seed", sample.map(|_| seed.to_string())),
-        ];
-        let criteria = criteria.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?)));
-        let selection =
-            Selection::parse(criteria, options.language).map_err(|error| match error.kind {
-                SelectionErrorKind::Query(error) => bad_query(error),
-                kind => bad_value(format!("`{}`: {kind}", error.criterion)),
-            })?;
+        let criteria = criteria.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let selection = Selection::parse(criteria, options.language).map_err(bad_selection)?;
         plycheck_io::files(&paths)
             .into_iter()
             .try_for_each(|file| file.map(drop))

@@ -15,8 +15,6 @@ use crate::matching::{Player, fold, surname};
 const SHORT: usize = 30;
 /// Games that share this many may differ in one name or in the day, if the other tags agree.
 pub(super) const LONG: usize = 70;
-/// A longer name is the same only as itself, since comparing spellings takes quadratic time.
-const LONGEST_NAME: usize = 100;
 
 /// What tells one game from another.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -67,11 +65,6 @@ fn content(decoder: &Decoder<'_>, verifier: &Verifier) -> u128 {
     id.0 ^ xxh3_128(&printed)
 }
 
-fn same_name(first: &str, second: &str) -> bool {
-    first == second
-        || (first.len().max(second.len()) <= LONGEST_NAME && Player::same(first, second))
-}
-
 impl Identity {
     /// Of the game that `verifier` has just checked.
     pub fn of(decoder: &Decoder<'_>, verifier: &Verifier) -> Identity {
@@ -115,7 +108,7 @@ impl Identity {
             return false;
         }
         let same_player =
-            |side: usize| agree(&self.players[side], &other.players[side], |a, b| same_name(a, b));
+            |side: usize| agree(&self.players[side], &other.players[side], |a, b| a == b || Player::same(a, b));
         let dates_meet = |unit: u32| {
             agree(&self.date, &other.date, |a, b| {
                 a.0 / unit <= b.1 / unit && b.0 / unit <= a.1 / unit

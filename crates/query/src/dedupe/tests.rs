@@ -108,11 +108,3 @@ fn an_exact_copy_goes_however_few_tags_it_has() {
     ];
     assert_eq!(kept(games.map(String::from)).0, [0, 2, 4, 5, 7]);
 }
-
-#[test]
-fn a_very_long_name_is_the_same_only_as_itself() {
-    let named = |(end, note): (&str, &str)| {
-        game(&format!("{}{end}, A", "ab".repeat(10_000)), "B", &format!("[Note \"{note}\"]"), 40)
-    };
-    assert_eq!(kept([("c", "long"), ("d", "x"), ("c", "x")].map(named)).0, [0, 1]);
-}
