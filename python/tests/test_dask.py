@@ -66,14 +66,14 @@ def test_a_changed_file_gives_its_new_rows(client, tmp_path):
     assert list(plycheck.dask.moves(path, "san").compute()["san"]) == ["d4"]
 
 
-def test_a_warning_reaches_the_client(client, broken):
-    with pytest.warns(plycheck.InputWarning, match="have no rows") as warned:
-        plycheck.dask.moves(broken).compute()
-        # It travels apart from the rows.
-        for _ in range(2000):
-            if any(warning.category is plycheck.InputWarning for warning in warned):
-                break
-            time.sleep(0.01)
+def test_a_warning_reaches_the_client(client, broken, recwarn):
+    plycheck.dask.moves(broken).compute()
+    # It travels apart from the rows.
+    for _ in range(2000):
+        if any("have no rows" in str(warning.message) for warning in recwarn):
+            break
+        time.sleep(0.01)
+    assert "illegal-move" in str(recwarn.pop(plycheck.InputWarning).message)
 
 
 def test_a_limit_is_refused_since_no_partition_can_keep_it(pgn):

@@ -95,8 +95,15 @@ def test_a_cut_off_file_is_raised_after_the_games_that_can_be_read(pgn, broken, 
         plycheck.games(cut).to_arrow()
 
 
+def test_a_message_names_a_keyword_and_no_flag():
+    [game] = plycheck.read("1. e4 e5 2. Sf3 Sc6 *")
+    assert any(finding["message"].endswith("pass language=de") for finding in game.findings)
+    with pytest.raises(plycheck.InputError, match="pass encoding=utf-16le"):
+        list(plycheck.read('[Event "x"]\n\n1. d4 d5 *\n'.encode("utf-16le")))
+
+
 def test_a_guessed_encoding_is_a_warning():
-    with pytest.warns(plycheck.InputWarning, match="windows-1252"):
+    with pytest.warns(plycheck.InputWarning, match="windows-1252.*`encoding=`"):
         [game] = plycheck.read('[White "Müller"]\n\n1. e4 *'.encode("latin-1"))
     assert game.tags["White"] == "Müller"
 

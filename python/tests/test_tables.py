@@ -8,6 +8,7 @@ import pytest
 import plycheck
 
 
+@pytest.mark.filterwarnings("ignore:No game has the tag BlackElo")
 def test_every_library_takes_the_same_table(played, pgn):
     moves = plycheck.moves(pgn, ["game", "White", "BlackElo", "san", "clock"])
     plies = sum(game.end().ply() for game in played)
@@ -40,12 +41,15 @@ def test_moves_without_rows_are_a_warning(broken):
     with pytest.warns(plycheck.InputWarning) as warned:
         assert plycheck.moves([broken] * 11, "san").to_arrow().num_rows == 11 * 12
     assert "broken.pgn:9:24: error[illegal-move]" in str(warned[0].message)
-    assert (len(warned), str(warned[-1].message)) == (21, "in all, 22 games have moves without rows")
+    assert (len(warned), str(warned[-1].message)) == (
+        21,
+        "in all, 22 games have moves without rows",
+    )
 
 
 def test_the_default_tables_join_by_id(pgn):
     games, moves = plycheck.games(pgn).to_pandas(), plycheck.moves(pgn).to_pandas()
-    plies = dict(zip(games["id"], games["plies"]))
+    plies = dict(zip(games["id"], games["plies"], strict=True))
     assert len(plies) == 60 and moves.groupby("id").size().to_dict() == plies
 
 

@@ -14,7 +14,7 @@ use plycheck_pgn::write::Transcript;
 use super::drawing::written_at;
 use super::text::{self, Origin};
 use super::{DrawnGame, Export, Split, Target, rows};
-use crate::table::{Oversize, RowBatch, RowKind, RowSource, TableLayout};
+use crate::table::{RowsTooLargeError, RowBatch, RowKind, RowSource, TableLayout};
 use plycheck_io::InputFindings;
 use plycheck_query::dedupe::Identity;
 use plycheck_query::{ChunkSelector, GameSummary, Hit, SelectedItem};
@@ -170,7 +170,7 @@ impl Converter<'_> {
         };
         let Ok(label) = written else {
             self.out.truncate(start);
-            let refusal = Finding::new(Code::LimitExceeded, Span::default(), Oversize.to_string());
+            let refusal = Finding::new(Code::LimitExceeded, Span::default(), RowsTooLargeError.to_string());
             walk.verifier.report.add(refusal);
             return Disposal::Rejected;
         };
@@ -218,13 +218,13 @@ impl Converter<'_> {
     }
 
     /// Writes the game whose replay the transcript has seen, and returns its label.
-    fn write_line(&mut self, from: Provenance<'_>) -> Result<Option<String>, Oversize> {
+    fn write_line(&mut self, from: Provenance<'_>) -> Result<Option<String>, RowsTooLargeError> {
         self.export.edits.strip.apply_to_line(&mut self.transcript);
         self.write_transcript(from)?;
         Ok(self.split_tag().and_then(|name| self.transcript.tag(name)).map(str::to_owned))
     }
 
-    fn write_transcript(&mut self, from: Provenance<'_>) -> Result<(), Oversize> {
+    fn write_transcript(&mut self, from: Provenance<'_>) -> Result<(), RowsTooLargeError> {
         let (Provenance { origin, file, hit, game_summary }, transcript) = (from, &self.transcript);
         let Some(batch) = &mut self.rows else {
             text::write(self.export.target, &self.export.style, transcript, origin, &mut self.out);
@@ -240,7 +240,7 @@ impl Converter<'_> {
         decoder: &Decoder<'_>,
         first: &Verifier,
         from: Provenance<'_>,
-    ) -> Result<Option<String>, Oversize> {
+    ) -> Result<Option<String>, RowsTooLargeError> {
         let (export, report) = (self.export, &first.report);
         let split_tag = self.split_tag().map(str::to_owned);
         let label_of = |game: &Game| game.tag(split_tag.as_ref()?).map(str::to_owned);
@@ -268,7 +268,7 @@ impl Converter<'_> {
             }
             self.transcript.read_tree(&part.game);
             let end = report.final_position.as_ref();
-            let game_summary = rows::course_after_edits(from.game_summary, end, &self.transcript);
+            let game_summary = rows::summary_after_edits(from.game_summary, end, &self.transcript);
             written =
                 written.and_then(|()| self.write_transcript(Provenance { game_summary, ..from }));
         });

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use plycheck_chess::notation::count;
 
 use super::{PageContent, PainterError};
-use crate::table::{ColumnError, Oversize};
+use crate::table::{ColumnError, RowsTooLargeError};
 use plycheck_io::SpoolError;
 
 /// Why an export was not made. Files are put in place only once all of them are whole.
@@ -58,7 +58,7 @@ pub enum Error {
     Columns(#[from] ColumnError),
     /// The one game of a table is too large for it.
     #[error(transparent)]
-    Oversize(#[from] Oversize),
+    RowsTooLargeError(#[from] RowsTooLargeError),
     /// Rows or columns were named for a format that is no table.
     #[error("--rows, --columns and --no-formula-guard apply to csv and parquet only")]
     NoTable,

@@ -7,7 +7,7 @@ use plycheck_pgn::write::Transcript;
 
 use super::{DrawnGame, Error, Target};
 use crate::table::{
-    ColumnError, Oversize, ParquetWriter, RowBatch, RowSource, TableFormat, TableLayout,
+    ColumnError, RowsTooLargeError, ParquetWriter, RowBatch, RowSource, TableFormat, TableLayout,
     TableOptions,
 };
 use plycheck_query::{GameSummary, Hit};
@@ -25,7 +25,7 @@ pub(crate) fn write(
     batch: &mut RowBatch<'_>,
     source: &RowSource<'_>,
     out: &mut Vec<u8>,
-) -> Result<(), Oversize> {
+) -> Result<(), RowsTooLargeError> {
     batch.clear();
     batch.add(source)?;
     match batch.layout().format() {
@@ -36,7 +36,7 @@ pub(crate) fn write(
 }
 
 /// The summary of a game that may have been cut since it was checked.
-pub(crate) fn course_after_edits(
+pub(crate) fn summary_after_edits(
     checked: GameSummary,
     checked_end: Option<&Position>,
     edited: &Transcript,

@@ -10,7 +10,7 @@ use plycheck_pgn::write::Transcript;
 use super::column::{ColumnSpec, RowKind};
 use super::layout::TableLayout;
 use super::parts::RowParts;
-use super::rows::{Oversize, RowBatch, RowSource};
+use super::rows::{RowsTooLargeError, RowBatch, RowSource};
 use plycheck_io::{FileFinding, InputFindings};
 use plycheck_query::{ChunkSelector, GameSummary, Hit, SelectedItem};
 
@@ -49,13 +49,13 @@ impl TableLayout {
                 }
             };
             let added = match &mut transcript {
-                _ if selector.walk.chunk.content == Content::Oversized => Err(Oversize),
+                _ if selector.walk.chunk.content == Content::Oversized => Err(RowsTooLargeError),
                 Some(transcript) => batch.add_transcribed(selector, &text, hit, transcript),
                 None => batch.add_replayed(selector, &text, hit),
             };
-            if let Err(oversize) = added {
+            if let Err(too_large) = added {
                 let walk = &mut *selector.walk;
-                walk.verifier.report.add(Finding::from(oversize));
+                walk.verifier.report.add(Finding::from(too_large));
                 walk.locate(&text);
                 let mut errors = walk.verifier.report.errors();
                 let refusal = errors.find(|finding| finding.code == Code::LimitExceeded);
@@ -75,9 +75,9 @@ fn is_incomplete(report: &Report) -> bool {
     report.status != Status::Valid && !report.complete
 }
 
-impl From<Oversize> for Finding {
-    fn from(oversize: Oversize) -> Finding {
-        Finding::new(Code::LimitExceeded, Span::default(), oversize.to_string())
+impl From<RowsTooLargeError> for Finding {
+    fn from(too_large: RowsTooLargeError) -> Finding {
+        Finding::new(Code::LimitExceeded, Span::default(), too_large.to_string())
     }
 }
 
@@ -89,7 +89,7 @@ impl RowBatch<'_> {
         text: &GameText<'w>,
         hit: Hit,
         transcript: &mut Transcript,
-    ) -> Result<(), Oversize> {
+    ) -> Result<(), RowsTooLargeError> {
         let walk = &mut *selector.walk;
         if !transcript.finish(&walk.decoder(text), walk.verifier) {
             transcript.read_tree(&Game::read(text.text, walk.verifier));
@@ -105,7 +105,7 @@ impl RowBatch<'_> {
         selector: &mut ChunkSelector<'_, '_>,
         text: &GameText<'_>,
         hit: Hit,
-    ) -> Result<(), Oversize> {
+    ) -> Result<(), RowsTooLargeError> {
         let file = selector.walk.file;
         let game = selector.game(text, hit);
         let (line, end) = (game.line(), game.report().final_position.as_ref());

@@ -21,4 +21,4 @@ pub use cells::{CellType, CellValues, Cells};
 pub use column::{ColumnSpec, RowKind};
 pub use gather::GatheredRows;
 pub use layout::{ColumnError, FormulaGuard, TableFormat, TableLayout, TableOptions};
-pub use rows::{Oversize, RowBatch, RowSource};
+pub use rows::{RowsTooLargeError, RowBatch, RowSource};

@@ -32,10 +32,10 @@ pub struct RowSource<'a> {
 
 /// A game's rows would take too much memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the game's rows would take over {} MiB, and are not written", Oversize::BYTES >> 20)]
-pub struct Oversize;
+#[error("the game's rows would take over {} MiB, and are not written", RowsTooLargeError::BYTES >> 20)]
+pub struct RowsTooLargeError;
 
-impl Oversize {
+impl RowsTooLargeError {
     const BYTES: usize = 64 << 20;
 }
 
@@ -85,7 +85,7 @@ impl RowBatch<'_> {
     ///
     /// # Errors
     /// If they are too large, as when a huge tag is repeated for every move. None is added then.
-    pub fn add(&mut self, source: &RowSource<'_>) -> Result<(), Oversize> {
+    pub fn add(&mut self, source: &RowSource<'_>) -> Result<(), RowsTooLargeError> {
         let RowSource { transcript, file, hit, control, .. } = *source;
         let mut moves = Vec::new();
         if self.layout.rows == RowKind::Moves {
@@ -103,7 +103,7 @@ impl RowBatch<'_> {
         })
     }
 
-    pub(super) fn add_parts(&mut self, parts: &RowParts<'_>) -> Result<(), Oversize> {
+    pub(super) fn add_parts(&mut self, parts: &RowParts<'_>) -> Result<(), RowsTooLargeError> {
         // About what a cell takes beside a game's text, on the average.
         const CELL_BYTES: usize = 32;
         let rows = if self.layout.rows == RowKind::Games { 1 } else { parts.moves.len() };
@@ -118,11 +118,11 @@ impl RowBatch<'_> {
                 row_bytes += cells.text_bytes() - before;
             }
         }
-        if rows > 1 && rows.saturating_mul(row_bytes) > Oversize::BYTES {
+        if rows > 1 && rows.saturating_mul(row_bytes) > RowsTooLargeError::BYTES {
             let columns = self.layout.columns.iter().zip(&mut self.columns);
             let of_games = columns.filter(|(column, _)| !column.is_about_moves());
             of_games.for_each(|(_, cells)| cells.truncate(self.run_ends.len()));
-            return Err(Oversize);
+            return Err(RowsTooLargeError);
         }
         if self.layout.columns.iter().any(ColumnSpec::needs_comments_read) {
             parts.read_comments(&mut self.facts);
