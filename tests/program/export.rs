@@ -82,7 +82,7 @@ fn each_format_says_the_same_game() {
     assert_eq!(export("--to epd").out.lines().count(), 5 + 6 + 7);
     let csv = export("--to csv").out;
     assert!(
-        csv.lines().count() == 4 && csv.contains("\n'=cmd|x,") && csv.contains(",\"Müller, J.\","),
+        csv.lines().count() == 4 && csv.contains(",'=cmd|x,") && csv.contains(",\"Müller, J.\","),
         "{csv}"
     );
 }

@@ -14,7 +14,7 @@ use plycheck_pgn::write::Transcript;
 use super::drawing::written_at;
 use super::text::{self, Origin};
 use super::{DrawnGame, Export, Split, Target, rows};
-use crate::table::{RowsTooLargeError, RowBatch, RowKind, RowSource, TableLayout};
+use crate::table::{RowBatch, RowKind, RowSource, RowsTooLargeError, TableLayout};
 use plycheck_io::InputFindings;
 use plycheck_query::dedupe::Identity;
 use plycheck_query::{ChunkSelector, GameSummary, Hit, SelectedItem};
@@ -170,7 +170,8 @@ impl Converter<'_> {
         };
         let Ok(label) = written else {
             self.out.truncate(start);
-            let refusal = Finding::new(Code::LimitExceeded, Span::default(), RowsTooLargeError.to_string());
+            let refusal =
+                Finding::new(Code::LimitExceeded, Span::default(), RowsTooLargeError.to_string());
             walk.verifier.report.add(refusal);
             return Disposal::Rejected;
         };

@@ -127,7 +127,9 @@ pub fn render(
             painter(Picture::Worksheet(&PageContent::of(puzzle)), side).map_err(Error::Painter)
         }
         Target::Html => paint(Picture::Page(&PageContent::of(drawn.clone()))),
-        _ if let Some(format) = target.table_format() => rows::file_of(format, drawn, status(drawn)),
+        _ if let Some(format) = target.table_format() => {
+            rows::file_of(format, drawn, status(drawn))
+        }
         _ => {
             let origin = Origin { status: status(drawn), control: game.time_control() };
             let mut out = Vec::new();

@@ -7,7 +7,7 @@ use plycheck_pgn::write::Transcript;
 
 use super::{DrawnGame, Error, Target};
 use crate::table::{
-    ColumnError, RowsTooLargeError, ParquetWriter, RowBatch, RowSource, TableFormat, TableLayout,
+    ColumnError, ParquetWriter, RowBatch, RowSource, RowsTooLargeError, TableFormat, TableLayout,
     TableOptions,
 };
 use plycheck_query::{GameSummary, Hit};
@@ -51,7 +51,11 @@ pub(crate) fn summary_after_edits(
 }
 
 /// A whole file with the default row for one game.
-pub(crate) fn file_of(format: TableFormat, drawn: &DrawnGame, status: Status) -> Result<Vec<u8>, Error> {
+pub(crate) fn file_of(
+    format: TableFormat,
+    drawn: &DrawnGame,
+    status: Status,
+) -> Result<Vec<u8>, Error> {
     let (game, layout) = (&drawn.game, TableLayout::new(&TableOptions::default(), format)?);
     let end = game.end_of(Game::START);
     let game_summary = GameSummary {

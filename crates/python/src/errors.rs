@@ -47,7 +47,10 @@ pub fn bad_selection(SelectionError { criterion, kind }: SelectionError) -> PyEr
         SelectionErrorKind::Query(error) => bad_query(error),
         SelectionErrorKind::Unknown(meant) => {
             let hint = meant.map(|name| format!("; did you mean `{}`?", name.replace('-', "_")));
-            PyTypeError::new_err(format!("there is no keyword `{keyword}`{}", hint.unwrap_or_default()))
+            PyTypeError::new_err(format!(
+                "there is no keyword `{keyword}`{}",
+                hint.unwrap_or_default()
+            ))
         }
         kind => bad_value(format_args!("`{keyword}`: {kind}")),
     }
@@ -83,7 +86,9 @@ pub fn lost(notice: Notice) -> PyErr {
 
 /// Two findings name a flag, as the program's JSON has to. Here those are keywords.
 pub fn with_keywords(message: &str) -> String {
-    message.replace("pass --language ", "pass language=").replace("pass --encoding ", "pass encoding=")
+    message
+        .replace("pass --language ", "pass language=")
+        .replace("pass --encoding ", "pass encoding=")
 }
 
 /// The words for a notice, with what can be done about it in Python.

@@ -10,7 +10,7 @@ use plycheck_pgn::write::Transcript;
 use super::column::{ColumnSpec, RowKind};
 use super::layout::TableLayout;
 use super::parts::RowParts;
-use super::rows::{RowsTooLargeError, RowBatch, RowSource};
+use super::rows::{RowBatch, RowSource, RowsTooLargeError};
 use plycheck_io::{FileFinding, InputFindings};
 use plycheck_query::{ChunkSelector, GameSummary, Hit, SelectedItem};
 

@@ -21,4 +21,4 @@ pub use cells::{CellType, CellValues, Cells};
 pub use column::{ColumnSpec, RowKind};
 pub use gather::GatheredRows;
 pub use layout::{ColumnError, FormulaGuard, TableFormat, TableLayout, TableOptions};
-pub use rows::{RowsTooLargeError, RowBatch, RowSource};
+pub use rows::{RowBatch, RowSource, RowsTooLargeError};

@@ -107,8 +107,9 @@ impl Identity {
         if [same_stamp(0), same_stamp(1), same_result].contains(&Some(false)) {
             return false;
         }
-        let same_player =
-            |side: usize| agree(&self.players[side], &other.players[side], |a, b| a == b || Player::same(a, b));
+        let same_player = |side: usize| {
+            agree(&self.players[side], &other.players[side], |a, b| a == b || Player::same(a, b))
+        };
         let dates_meet = |unit: u32| {
             agree(&self.date, &other.date, |a, b| {
                 a.0 / unit <= b.1 / unit && b.0 / unit <= a.1 / unit

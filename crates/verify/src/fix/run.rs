@@ -22,7 +22,7 @@ pub enum FixError {
     #[error(transparent)]
     Io(#[from] io::Error),
     /// There is one output, and this is a second input.
-    #[error("one file is fixed at a time, and {} is a second", printable(.0))]
+    #[error("fixing takes one file at a time, and {} is a second", printable(.0))]
     SecondFile(String),
 }
 
