@@ -1,17 +1,17 @@
 //! The live board's server, without a browser.
 
-use crate::boards::Terminal;
+use crate::boards::ServingRepl;
 use crate::boards::http::{self, Response};
 use serde_json::{Value, json};
 
 struct Client {
     port: u16,
     token: String,
-    terminal: Terminal,
+    terminal: ServingRepl,
 }
 
 impl Client {
-    fn of(terminal: Terminal) -> Client {
+    fn of(terminal: ServingRepl) -> Client {
         let (port, token) = http::port_and_token(&terminal.url);
         Client { port, token, terminal }
     }
@@ -54,8 +54,8 @@ const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 #[test]
 fn every_route_needs_the_token() {
-    let client = Client::of(Terminal::repl());
-    let other = Client::of(Terminal::repl()).token;
+    let client = Client::of(ServingRepl::repl());
+    let other = Client::of(ServingRepl::repl()).token;
     assert!(client.token.len() == 32 && client.token != other);
     let body = json!({"action": {"move": "e2e4"}, "revision": client.state()["revision"]});
     let tokens = ["", &other, &client.token[..31]].map(|token| format!("?token={token}"));
@@ -71,7 +71,7 @@ fn every_route_needs_the_token() {
 
 #[test]
 fn another_host_or_origin_is_refused_even_with_the_token() {
-    let client = Client::of(Terminal::repl());
+    let client = Client::of(ServingRepl::repl());
     let (host, port) = (client.host(), client.port);
     let status = |headers: &[&str]| client.send_with("GET /state", headers, "").status;
     assert_eq!(status(&[&host, &format!("Origin: http://127.0.0.1:{port}")]), 200);
@@ -86,7 +86,7 @@ fn another_host_or_origin_is_refused_even_with_the_token() {
 
 #[test]
 fn large_requests_are_refused_and_the_server_goes_on() {
-    let client = Client::of(Terminal::repl());
+    let client = Client::of(ServingRepl::repl());
     assert_eq!(client.send("POST /text", &" ".repeat(1024 * 1024 + 1)).status, 413);
     let padding = format!("Padding: {}", "x".repeat(33_000));
     assert_eq!(client.send_with("GET /", &[&client.host(), &padding], "").status, 431);
@@ -95,7 +95,7 @@ fn large_requests_are_refused_and_the_server_goes_on() {
 
 #[test]
 fn no_action_carries_a_command_and_no_route_a_path() {
-    let client = Client::of(Terminal::web("1. e4 *"));
+    let client = Client::of(ServingRepl::web("1. e4 *"));
     for action in [
         json!({"save": "out.pgn"}),
         json!({"move": "save out.pgn"}),
@@ -109,7 +109,7 @@ fn no_action_carries_a_command_and_no_route_a_path() {
         assert_eq!(client.act(action.clone()).status, 400, "{action}");
     }
     assert!(client.act(json!({"paste": "save out.pgn"})).json()["refusal"].is_string());
-    assert!(!client.terminal.home.path().join("out.pgn").exists());
+    assert!(!client.terminal.sandbox.path("out.pgn").exists());
     for route in
         ["GET /../game.pgn", "GET /assets/live.js", "GET /text", "POST /action", "PUT /game.pgn"]
     {
@@ -119,14 +119,14 @@ fn no_action_carries_a_command_and_no_route_a_path() {
 
 #[test]
 fn the_page_allows_nothing_from_outside() {
-    let page = Client::of(Terminal::repl()).send("GET /", "");
+    let page = Client::of(ServingRepl::repl()).send("GET /", "");
     assert!(page.body.contains("default-src 'none'; script-src 'sha256-"));
     assert!(page.head.contains("frame-ancestors 'none'") && page.head.contains("no-store"));
 }
 
 #[test]
 fn moves_cross_between_the_terminal_and_the_browser() {
-    let mut client = Client::of(Terminal::repl());
+    let mut client = Client::of(ServingRepl::repl());
     client.type_line("e4");
     assert_eq!(client.act(json!({"move": "c7c5"})).json()["refusal"], Value::Null);
     client.terminal.type_line("pgn");
@@ -137,7 +137,7 @@ fn moves_cross_between_the_terminal_and_the_browser() {
 
 #[test]
 fn an_action_on_a_board_that_has_since_changed_is_refused() {
-    let mut client = Client::of(Terminal::repl());
+    let mut client = Client::of(ServingRepl::repl());
     let body = json!({"action": "resign", "revision": client.state()["revision"]});
     client.type_line("e4");
     let outcome = client.send("POST /text", &body.to_string()).json();
@@ -148,7 +148,7 @@ fn an_action_on_a_board_that_has_since_changed_is_refused() {
 #[test]
 fn any_move_of_a_variation_can_be_reached() {
     let client =
-        Client::of(Terminal::web("1. e4 e5 2. Nf3 (2. f4 exf4 (2... d5 3. exd5)) 2... Ke3 *"));
+        Client::of(ServingRepl::web("1. e4 e5 2. Nf3 (2. f4 exf4 (2... d5 3. exd5)) 2... Ke3 *"));
     for step in [7, 0, 5, 3, 6] {
         assert_eq!(client.act(json!({ "go": step })).json()["state"]["cursor"], step);
     }
@@ -160,7 +160,7 @@ fn any_move_of_a_variation_can_be_reached() {
 
 #[test]
 fn a_king_step_and_castling_to_the_same_square_are_told_apart() {
-    let mut client = Client::of(Terminal::repl());
+    let mut client = Client::of(ServingRepl::repl());
     client.type_line("new 5k1r/8/8/8/8/8/8/5K1R w Hh - 0 1");
     let state = client.state();
     let named =
@@ -173,7 +173,7 @@ fn a_king_step_and_castling_to_the_same_square_are_told_apart() {
 
 #[test]
 fn one_undo_takes_back_a_whole_form_or_paste() {
-    let client = Client::of(Terminal::web("[White \"A\"]\n\n1. e4 $1 {note} e5 *"));
+    let client = Client::of(ServingRepl::web("[White \"A\"]\n\n1. e4 $1 {note} e5 *"));
     client.act(json!({"go": 1}));
     let pgn = || client.send("GET /game.pgn", "").body;
     let before = pgn();

@@ -74,9 +74,13 @@ fn shortened(mut found: EngineLines) -> EngineLines {
 }
 
 impl EngineState {
+    fn take_engine(&mut self, setup: &EngineSetup) -> Result<Box<dyn Engine>, CommandError> {
+        Ok(self.engine.take().map_or_else(|| setup.start(), Ok)?)
+    }
+
     /// The engine, which is started if it is not running.
     pub fn engine(&mut self, setup: &EngineSetup) -> Result<&dyn Engine, CommandError> {
-        let engine = self.engine.take().map_or_else(|| setup.start(), Ok)?;
+        let engine = self.take_engine(setup)?;
         Ok(&**self.engine.insert(engine))
     }
 
@@ -92,7 +96,7 @@ impl EngineState {
         if !current.position().has_legal_move() {
             return Err(CommandError::NoLegalMove(current.status()));
         }
-        let mut engine = self.engine.take().map_or_else(|| setup.start(), Ok)?;
+        let mut engine = self.take_engine(setup)?;
         let lines = engine.analyse(
             &current.game.line_to(current.cursor),
             Limit::Time(time),
@@ -123,7 +127,7 @@ impl EngineState {
     }
 
     pub fn start_following(&mut self, setup: &EngineSetup) -> Result<(), CommandError> {
-        let engine = self.engine.take().map_or_else(|| setup.start(), Ok)?;
+        let engine = self.take_engine(setup)?;
         self.stop_following();
         let shared = self.shared.clone();
         self.background = Some(BackgroundAnalysis::start(engine, setup.lines(), move |result| {

@@ -10,7 +10,7 @@ use plycheck_export::Painter;
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::{Game, NodeId, TreeReport};
 use plycheck_pgn::replay::DrawClaim;
-use plycheck_study::engine::{EngineLines, EngineSetup, Level};
+use plycheck_study::engine::{EngineSetup, Level};
 
 use crate::activity::Activity;
 use crate::collection::{Collection, CollectionState};
@@ -169,11 +169,6 @@ impl Session {
     /// Whether the engine follows the board.
     pub fn engine_follows(&self) -> bool {
         self.engine_state.is_following()
-    }
-
-    /// What the engine has found so far in the position at the cursor. It never waits.
-    pub fn live_lines(&self) -> Option<EngineLines> {
-        self.engine_state.known(self.position()).filter(|_| self.exercise().is_none())
     }
 
     /// Has `listener` told each result of the engine that follows the board.

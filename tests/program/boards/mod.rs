@@ -1,66 +1,59 @@
 //! What the tests of pictures, pages and the live board share.
 
-// Each test program uses a part of it.
-
 pub mod driver;
 pub mod http;
 
 use std::io::{BufRead, BufReader, Lines, Write};
-use std::process::{Child, ChildStdout, Command, Output, Stdio};
+use std::process::{Child, ChildStdout, Output, Stdio};
 
-use tempfile::TempDir;
+use crate::common::{BINARY, Sandbox};
 
 /// Text that would run, or end its element, if it were taken for markup.
 pub const MARKUP: &str = "</script></title><img src=x onerror=document.title='run'><!--";
 
-/// The program, kept away from the user's own files.
-fn plycheck(home: &TempDir, arguments: &[&str]) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_plycheck"));
-    for variable in ["HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"] {
-        command.env(variable, home.path());
-    }
-    command.env("PLYCHECK_ENGINE", "builtin");
-    command.env_remove("PLYCHECK_DB").current_dir(home.path()).args(arguments);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+fn plycheck(sandbox: &Sandbox, arguments: &[&str]) -> Child {
+    let mut command = sandbox.command(BINARY);
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.spawn().unwrap()
 }
 
 /// Runs `export` on `pgn`.
 pub fn export(pgn: &str, arguments: &[&str]) -> Output {
-    let home = TempDir::new().unwrap();
-    std::fs::write(home.path().join("games.pgn"), pgn).unwrap();
-    plycheck(&home, &[&["export", "games.pgn"], arguments].concat()).wait_with_output().unwrap()
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", pgn);
+    plycheck(&sandbox, &[&["export", "games.pgn"], arguments].concat()).wait_with_output().unwrap()
 }
 
 /// A running program that serves a live board.
-pub struct Terminal {
+pub struct ServingRepl {
     pub url: String,
-    pub home: TempDir,
+    pub sandbox: Sandbox,
     child: Child,
     output: Lines<BufReader<ChildStdout>>,
 }
 
-impl Terminal {
+impl ServingRepl {
     /// A REPL that has been given `web`.
-    pub fn repl() -> Terminal {
-        let mut terminal = Terminal::start(TempDir::new().unwrap(), &["repl"]);
+    pub fn repl() -> ServingRepl {
+        let mut terminal = ServingRepl::start(Sandbox::new(), &["repl"]);
         terminal.type_line("web");
         terminal.with_url()
     }
 
     /// `plycheck web` on a file that holds `pgn`.
-    pub fn web(pgn: &str) -> Terminal {
-        let home = TempDir::new().unwrap();
-        std::fs::write(home.path().join("game.pgn"), pgn).unwrap();
-        Terminal::start(home, &["web", "game.pgn"]).with_url()
+    pub fn web(pgn: &str) -> ServingRepl {
+        let sandbox = Sandbox::new();
+        sandbox.write("game.pgn", pgn);
+        ServingRepl::start(sandbox, &["web", "game.pgn"]).with_url()
     }
 
-    fn start(home: TempDir, arguments: &[&str]) -> Terminal {
-        let mut child = plycheck(&home, arguments);
+    fn start(sandbox: Sandbox, arguments: &[&str]) -> ServingRepl {
+        let mut child = plycheck(&sandbox, arguments);
         let output = BufReader::new(child.stdout.take().unwrap()).lines();
-        Terminal { url: String::new(), home, child, output }
+        ServingRepl { url: String::new(), sandbox, child, output }
     }
 
-    fn with_url(mut self) -> Terminal {
+    fn with_url(mut self) -> ServingRepl {
         let line = self.read_until("http://");
         self.url = line.split(' ').find(|word| word.starts_with("http://")).unwrap().to_owned();
         self
@@ -77,7 +70,7 @@ impl Terminal {
     }
 }
 
-impl Drop for Terminal {
+impl Drop for ServingRepl {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();

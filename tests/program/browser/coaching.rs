@@ -1,13 +1,13 @@
 //! Training, searching, analysing and editing on the live board.
 
 use super::{live, play, press};
-use crate::boards::Terminal;
+use crate::boards::ServingRepl;
 use crate::boards::driver::{Browser, ENTER};
 
 in_both_browsers!(a_lesson_is_done_from_the_page);
 
 fn a_lesson_is_done_from_the_page(browser: Browser) {
-    let terminal = Terminal::repl();
+    let terminal = ServingRepl::repl();
     let browser = live(browser, &terminal);
     press(&browser, "#train");
     press(&browser, "#learn");
@@ -55,7 +55,7 @@ const CLUB: &str = r#"[White "White, A."]
 in_both_browsers!(a_coach_finds_a_game_edits_it_and_saves);
 
 fn a_coach_finds_a_game_edits_it_and_saves(browser: Browser) {
-    let terminal = Terminal::web(CLUB);
+    let terminal = ServingRepl::web(CLUB);
     let browser = live(browser, &terminal);
     press(&browser, "#games");
     browser.expect_text("#total", "3 games");
@@ -92,7 +92,7 @@ fn a_coach_finds_a_game_edits_it_and_saves(browser: Browser) {
     press(&browser, "#delete");
     press(&browser, "#save");
     browser.expect_text("#message", "Saved");
-    let saved = std::fs::read_to_string(terminal.home.path().join("game.pgn")).unwrap();
+    let saved = terminal.sandbox.read("game.pgn");
     for part in ["[Site \"Zürich\"]", "2. c4 $5 {", "[%clk 0:05:00]", "2... dxc4 3. e3 *", "3. Bb6"]
     {
         assert!(saved.contains(part), "{part} in {saved}");
@@ -103,7 +103,7 @@ fn a_coach_finds_a_game_edits_it_and_saves(browser: Browser) {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_game_is_repaired_analysed_and_drilled() {
-    let terminal = Terminal::web(CLUB);
+    let terminal = ServingRepl::web(CLUB);
     let browser = live(Browser::chromium(), &terminal);
     press(&browser, "#games");
     press(&browser, "#listed .entry:nth-child(3)");

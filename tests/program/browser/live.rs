@@ -1,13 +1,13 @@
 //! Playing on the live board.
 
 use super::{live, play, press, settle, square};
-use crate::boards::Terminal;
+use crate::boards::ServingRepl;
 use crate::boards::driver::{Browser, DOWN, ENTER, HOME, LEFT, RIGHT, TAB, UP};
 
 in_both_browsers!(two_people_play_a_whole_game);
 
 fn two_people_play_a_whole_game(browser: Browser) {
-    let mut terminal = Terminal::repl();
+    let mut terminal = ServingRepl::repl();
     let browser = live(browser, &terminal);
     browser.click(&square("e2"));
     assert_eq!(browser.count(".target"), 2);
@@ -51,7 +51,7 @@ fn two_people_play_a_whole_game(browser: Browser) {
 #[test]
 #[ignore = "needs Chromium"]
 fn the_keyboard_moves_pieces_and_the_buttons_end_games() {
-    let terminal = Terminal::repl();
+    let terminal = ServingRepl::repl();
     let browser = live(Browser::chromium(), &terminal);
     browser.evaluate("document.querySelector('.square[tabindex=\"0\"]').focus()");
     browser.press(&[ENTER, UP, UP, ENTER]);
@@ -82,11 +82,11 @@ fn the_keyboard_moves_pieces_and_the_buttons_end_games() {
 #[test]
 #[ignore = "needs Chromium"]
 fn the_explorer_offers_moves_and_the_computer_answers() {
-    let mut terminal = Terminal::repl();
+    let mut terminal = ServingRepl::repl();
     let browser = live(Browser::chromium(), &terminal);
     browser.expect_text("#explored", "King's Pawn Game");
     let games = "1. d4 d5 1-0\n\n1. d4 Nf6 0-1\n\n1. c4 e5 1-0\n";
-    std::fs::write(terminal.home.path().join("games.pgn"), games).unwrap();
+    terminal.sandbox.write("games.pgn", games);
     terminal.type_line("db games.pgn");
     browser.expect_text(".counted .shares", "50%");
     browser.double_click("#explored .move");
@@ -111,7 +111,7 @@ fn the_explorer_offers_moves_and_the_computer_answers() {
 #[ignore = "needs Chromium"]
 fn a_loaded_game_is_not_changed_unasked() {
     let game = "[Result \"1-0\"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 {Last words.} 1-0\n\n";
-    let mut terminal = Terminal::web(&format!("{game}[Variant \"Atomic\"]\n\n1. e4 *"));
+    let mut terminal = ServingRepl::web(&format!("{game}[Variant \"Atomic\"]\n\n1. e4 *"));
     let browser = live(Browser::chromium(), &terminal);
     browser.expect_text("#status", "ended 1–0");
     assert!(!browser.shows("#draw"));
@@ -140,7 +140,7 @@ fn a_loaded_game_is_not_changed_unasked() {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_move_after_stepping_back_can_replace_the_line() {
-    let mut terminal = Terminal::repl();
+    let mut terminal = ServingRepl::repl();
     let browser = live(Browser::chromium(), &terminal);
     play(&browser, "f2f3 e7e6");
     browser.press(&[LEFT]);

@@ -28,14 +28,14 @@ mod live;
 mod prompted;
 
 use crate::boards::driver::Browser;
-use crate::boards::{MARKUP, Terminal, export};
+use crate::boards::{MARKUP, ServingRepl, export};
 
 fn exported(browser: Browser, pgn: &str) -> Browser {
     browser.open_page(&export(pgn, &["--to", "html"]).stdout);
     browser
 }
 
-fn live(browser: Browser, terminal: &Terminal) -> Browser {
+fn live(browser: Browser, terminal: &ServingRepl) -> Browser {
     browser.open(&terminal.url);
     browser.expect_text("#status", " ");
     browser
@@ -78,7 +78,7 @@ fn markup_stays_text_on_both_pages(browser: Browser) {
     let browser = exported(browser, &pgn);
     check(&browser);
     assert_eq!(browser.evaluate("performance.getEntriesByType('resource').length"), 0);
-    let terminal = Terminal::web(&pgn);
+    let terminal = ServingRepl::web(&pgn);
     let browser = live(browser, &terminal);
     press(&browser, "#games");
     browser.expect_text("#listed", MARKUP);
@@ -114,7 +114,7 @@ fn a_phone_shows_the_board_its_buttons_and_the_comment_held_either_way() {
     browser.tap("#unfold");
     browser.expect_text(".entry:nth-child(2)", "1 error");
 
-    let terminal = Terminal::web("[FEN \"7k/8/8/8/8/8/1p6/7K w - - 0 1\"]\n\n{Promote.} *");
+    let terminal = ServingRepl::web("[FEN \"7k/8/8/8/8/8/1p6/7K w - - 0 1\"]\n\n{Promote.} *");
     let browser = live(browser, &terminal);
     check(&browser, &["#back", "#flip", "#caption", "#new", "#download"]);
     browser.drag("touch", &square("h1"), &square("h2"));

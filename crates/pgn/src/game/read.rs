@@ -131,11 +131,8 @@ impl Builder {
         game.result = report.result;
         let tags = header_tags(decoder, report, game.playable.then_some(&start));
         game.tags = tags.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
-        if let Some(marker) = marker.filter(|&it| it != game.result && it != Outcome::Unknown) {
-            // The export format has room for one result only.
-            let end = game.main_line().last().unwrap_or(Game::START);
-            game.add_comment(end, &format!("The moves closed with {marker}"));
-        }
+        game.set_marker(marker.unwrap_or(game.result));
+        game.move_marker_to_comment();
         game
     }
 

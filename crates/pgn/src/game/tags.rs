@@ -77,6 +77,15 @@ impl Game {
         self.marker = Some(marker).filter(|&marker| marker != self.result);
     }
 
+    /// Keeps a closing marker that contradicts the result as a comment, since the export format has
+    /// room for one result only.
+    pub fn move_marker_to_comment(&mut self) {
+        if let Some(marker) = self.marker.take().filter(|&marker| marker != Outcome::Unknown) {
+            let end = self.main_line().last().unwrap_or(Game::START);
+            self.add_comment(end, &format!("The moves closed with {marker}"));
+        }
+    }
+
     /// Drops the tags that `keep` rejects, except those that the moves depend on.
     pub fn retain_tags(&mut self, keep: impl Fn(&str) -> bool) {
         let start = self.position(Game::START);

@@ -7,7 +7,7 @@ use plycheck_chess::{Position, Role};
 use plycheck_pgn::game::Game;
 use plycheck_query::matching::fold;
 
-use super::verbs::{ArgumentKind, Verb};
+use super::verb::{ArgumentKind, Verb};
 use super::words::split_word;
 
 /// Completes lines in one position. It is a copy, so the session is free while a line is typed.

@@ -3,7 +3,7 @@
 use plycheck_chess::notation::Language;
 
 use super::usage::UsageError;
-use super::verbs::{ArgumentKind, Verb};
+use super::verb::{ArgumentKind, Verb};
 use super::words::{is_fen, split_word};
 use super::{Command, Consent, EnterCommand};
 

@@ -1,6 +1,6 @@
 //! Joins the lines of a pasted game, which arrive one at a time.
 
-use super::verbs::Verb;
+use super::verb::Verb;
 use super::words::split_word;
 use plycheck_chess::notation::Language;
 use plycheck_pgn::finding::Span;

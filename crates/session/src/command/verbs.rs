@@ -1,109 +1,19 @@
 //! The table of the words that start a command.
 
-use plycheck_chess::notation::Language;
-
 use super::arguments::{self as read, given_move, number, number_or_one, optional, path, value};
 use super::training;
 use super::usage::{Parsed, UsageError};
+use super::verb::{ArgumentKind, Verb, querying, verb};
 use super::{
     Command, EditCommand as Edit, EngineCommand as Engine, EnterCommand as Enter,
     ExploreCommand as Explore, GamesCommand as Games, LookCommand as Look, PathCommand as Path,
     PlayerCommand as Player, StepCommand as Step, TrainCommand as Train,
 };
 
-/// A word that starts a command, with its help.
-#[derive(Debug)]
-pub struct Verb {
-    /// The word.
-    pub name: &'static str,
-    /// Other words for it.
-    pub aliases: &'static [&'static str],
-    /// What it does, as a sentence without its full stop.
-    pub summary: &'static str,
-    /// A whole line that uses it.
-    pub example: &'static str,
-    /// Its arguments, as the help shows them.
-    arguments: &'static str,
-    pub(super) argument_kind: ArgumentKind,
-    needs_argument: bool,
-    reader: ArgumentReader,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum ArgumentReader {
-    Plain(fn(&str) -> Parsed),
-    /// For arguments that may hold moves.
-    InLanguage(fn(&str, Language) -> Parsed),
-}
-
-/// What may follow a verb, which is also what Tab offers there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum ArgumentKind {
-    Nothing,
-    /// Numbers or names, and perhaps these keywords.
-    Words(&'static [&'static str]),
-    /// The rest of the line as it is, in which `--force` is only text.
-    Text,
-    /// Selecting flags and a query.
-    Selection,
-    Move,
-    Path,
-    Player,
-    Verb,
-}
-
 const NUMBER: ArgumentKind = ArgumentKind::Words(&[]);
 const SIDES: ArgumentKind = ArgumentKind::Words(&["white", "black"]);
 
-const fn verb(name: &'static str, summary: &'static str, reader: fn(&str) -> Parsed) -> Verb {
-    with_reader(name, summary, ArgumentReader::Plain(reader))
-}
-
-const fn querying(
-    name: &'static str,
-    summary: &'static str,
-    reader: fn(&str, Language) -> Parsed,
-) -> Verb {
-    with_reader(name, summary, ArgumentReader::InLanguage(reader))
-}
-
-const fn with_reader(name: &'static str, summary: &'static str, reader: ArgumentReader) -> Verb {
-    let argument_kind = ArgumentKind::Nothing;
-    Verb {
-        name,
-        aliases: &[],
-        summary,
-        example: name,
-        arguments: "",
-        argument_kind,
-        needs_argument: false,
-        reader,
-    }
-}
-
 impl Verb {
-    const fn may_take(
-        self,
-        argument_kind: ArgumentKind,
-        arguments: &'static str,
-        example: &'static str,
-    ) -> Verb {
-        Verb { argument_kind, arguments, example, ..self }
-    }
-
-    const fn needs(
-        self,
-        argument_kind: ArgumentKind,
-        arguments: &'static str,
-        example: &'static str,
-    ) -> Verb {
-        Verb { needs_argument: true, ..self.may_take(argument_kind, arguments, example) }
-    }
-
-    const fn or(self, aliases: &'static [&'static str]) -> Verb {
-        Verb { aliases, ..self }
-    }
-
     /// The verbs under their headings.
     pub const GROUPS: &[(&str, &[Verb])] = &[
         ("Take back", TAKE_BACK),
@@ -137,23 +47,6 @@ impl Verb {
             false => strsim::damerau_levenshtein(&word, verb.name),
         };
         Verb::all().min_by_key(distance).filter(|verb| distance(verb) <= 1 + word.len() / 5)
-    }
-
-    /// The name and the arguments: `undo [N]`.
-    pub fn usage(&self) -> String {
-        format!("{} {}", self.name, self.arguments).trim_end().to_owned()
-    }
-
-    pub(super) fn read(&'static self, argument: &str, language: Language) -> Parsed {
-        let fits = match argument {
-            "" => !self.needs_argument,
-            _ => self.argument_kind != ArgumentKind::Nothing,
-        };
-        match self.reader {
-            _ if !fits => Err(UsageError::Shape { usage: self.usage(), example: self.example }),
-            ArgumentReader::Plain(read) => read(argument),
-            ArgumentReader::InLanguage(read) => read(argument, language),
-        }
     }
 }
 
@@ -383,6 +276,7 @@ const GENERAL: &[Verb] = &[
     verb("language", "Read piece letters in another language, such as de, fr, es or en",
         |text| Ok(Command::Player(Player::Language(value(text)?))))
         .needs(NUMBER, "CODE", "language de"),
+    verb("settings", "Show what the settings file and the environment set", |text| read::program("settings", text)),
     verb("web", "Serve this game to a browser on this machine", |_| Ok(Command::Serve)),
     verb("help", "List the commands, or explain one", help)
         .may_take(ArgumentKind::Verb, "[COMMAND]", "help claim").or(&["?"]),

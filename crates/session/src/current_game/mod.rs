@@ -9,6 +9,7 @@ mod typed;
 use std::path::Path;
 
 use plycheck_chess::{Color, Outcome, Position};
+use plycheck_pgn::finding::{Code, Finding};
 use plycheck_pgn::game::{Game, NodeId};
 use plycheck_query::openings;
 
@@ -88,6 +89,12 @@ impl CurrentGame {
     /// Whether the cursor is at the end of the main line.
     pub fn is_at_end(&self) -> bool {
         self.game.next(self.cursor).is_none() && self.game.branch_of(self.cursor).is_none()
+    }
+
+    /// The game's findings that have one of these codes.
+    pub fn findings_of(&self, codes: &[Code]) -> Vec<Finding> {
+        let findings = self.game.check().findings.into_iter().map(|(_, finding)| finding);
+        findings.filter(|finding| codes.contains(&finding.code)).collect()
     }
 
     pub fn require_position(&self) -> Result<(), CommandError> {

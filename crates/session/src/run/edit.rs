@@ -50,13 +50,8 @@ fn promote(current: &mut CurrentGame, number: Option<NonZeroUsize>) -> CommandRe
     let node = number.map_or_else(|| variation(current), |number| continuation(current, number))?;
     let (label, parent) =
         (current.game.label(node), current.game.parent(node).unwrap_or(Game::START));
-    current.change_moves(
-        Change::Promotion(label.clone()),
-        ChangeScope::ChildrenOf(parent),
-        |current| {
-            current.game.promote(node);
-        },
-    );
+    let change = Change::Promotion(label.clone());
+    current.change_moves(change, ChangeScope::ChildrenOf(parent), |it| it.game.promote(node));
     Ok(Reply::of(Message::Promoted(label)))
 }
 
@@ -71,14 +66,9 @@ fn delete(current: &mut CurrentGame, number: Option<NonZeroUsize>) -> CommandRes
     };
     let parent = game.parent(node).ok_or(CommandError::NothingToDelete)?;
     let (label, after) = (game.label(node), game.continuation(node).count());
-    current.change_moves(
-        Change::Deletion(label.clone()),
-        ChangeScope::ChildrenOf(parent),
-        |current| {
-            current.game.remove(node);
-            current.cursor = parent;
-        },
-    );
+    let change = Change::Deletion(label.clone());
+    current.change_moves(change, ChangeScope::ChildrenOf(parent), |it| it.game.remove(node));
+    current.cursor = parent;
     Ok(current.show_cursor().and(Message::Deleted(label, after)))
 }
 
@@ -122,17 +112,14 @@ fn fix(
 
 /// Sets all the tags or none, and shows the doubts that this has raised.
 fn set_tags(current: &mut CurrentGame, tags: &[(String, Option<String>)]) -> CommandResult {
-    let doubts = |game: &Game| {
-        let findings = game.check().findings.into_iter().map(|(_, finding)| finding);
-        findings
-            .filter(|finding| matches!(finding.code, Code::BadTag | Code::ResultContradictsBoard))
-    };
-    let known: Vec<String> = doubts(&current.game).map(|finding| finding.message).collect();
+    const DOUBTS: &[Code] = &[Code::BadTag, Code::ResultContradictsBoard];
+    let known = current.findings_of(DOUBTS);
     let mut edited = current.game.clone();
     tags.iter().try_for_each(|(name, value)| put_tag(&mut edited, name, value.as_deref()))?;
     current.retag(Change::Tags(tags.iter().map(|(name, _)| name.clone()).collect()), edited);
-    let new = doubts(&current.game).filter(|finding| !known.contains(&finding.message));
-    Ok(Reply::of(ReplyPart::Findings(new.collect())))
+    let mut new = current.findings_of(DOUBTS);
+    new.retain(|finding| known.iter().all(|old| old.message != finding.message));
+    Ok(Reply::of(ReplyPart::Findings(new)))
 }
 
 fn set_notes(

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use plycheck_chess::Color;
+use plycheck_pgn::finding::Code;
 use plycheck_pgn::game::Game;
 use plycheck_study::engine::{
     Decision, EngineLines, EngineOption, EnginePool, EngineSetup, Level, Limit, OfferedOption,
@@ -82,8 +83,7 @@ fn annotate(session: &mut Session, limit: Option<Limit>, variations: bool) -> Co
     current.game.next(Game::START).ok_or(CommandError::NoMoveYet)?;
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let pool = EnginePool::start(&settings.engine, limit, cores, settings.interrupt.clone())?;
-    let findings: Vec<_> =
-        current.game.check().findings.into_iter().map(|(_, finding)| finding).collect();
+    let findings = current.findings_of(Code::ALL);
     let (game, review) =
         Annotator { pool: &pool, variations }.annotate(&current.game, &findings)?;
     // The cursor may stand in a line that the last annotation added, and this one has taken out.

@@ -71,7 +71,8 @@ fn painter(session: &Session) -> Painter {
 }
 
 fn rendered(session: &Session, format: Target) -> Result<Vec<u8>, CommandError> {
-    let drawn = DrawnGame::new(session.game().clone(), session.check_game().findings);
+    let mut drawn = DrawnGame::new(session.game().clone(), session.check_game().findings);
+    drawn.game.move_marker_to_comment();
     Ok(plycheck_export::render(format, &drawn, session.cursor(), session.side(), painter(session))?)
 }
 

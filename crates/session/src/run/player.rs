@@ -137,17 +137,11 @@ fn set_score(session: &mut Session, score: EnteredResult) -> Reply {
     let mut edited = session.game().clone();
     score.record(&mut edited);
     session.current.retag(Change::Result(result), edited);
-    let findings = session.game().check().findings.into_iter().map(|(_, finding)| finding);
-    let doubts = findings.filter(|finding| {
-        matches!(
-            finding.code,
-            Code::ResultContradictsBoard | Code::WinnerCannotMate | Code::PlayAfterEnd
-        )
-    });
+    const DOUBTS: &[Code] =
+        &[Code::ResultContradictsBoard, Code::WinnerCannotMate, Code::PlayAfterEnd];
+    let doubts = session.current.findings_of(DOUBTS);
     let forfeit = session.game().forfeit().map(Message::Forfeited);
-    Reply::of(Message::ResultSet(old, result))
-        .and_each(forfeit)
-        .and(ReplyPart::Findings(doubts.collect()))
+    Reply::of(Message::ResultSet(old, result)).and_each(forfeit).and(ReplyPart::Findings(doubts))
 }
 
 fn prospects(position: Position, stop: &AtomicBool) -> Reply {

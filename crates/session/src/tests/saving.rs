@@ -197,3 +197,19 @@ fn the_last_repertoire_is_known_in_the_next_sitting() {
     test.run("drill");
     assert_eq!(test.label(), "1. e4");
 }
+
+#[test]
+fn an_export_keeps_the_second_result_as_a_comment() {
+    let mut test = TestSession::with("[Result \"1-0\"]\n\n1. e4 0-1\n");
+    test.run("export -o @b.pgn");
+    assert!(test.read("b.pgn").contains("1. e4 {The moves closed with 0-1} 1-0"));
+}
+
+#[test]
+fn pgn_is_not_written_under_the_name_of_another_format() {
+    let mut test = TestSession::with("1. e4 *");
+    for line in ["save @b.pdf", "append @b.pdf", "export @b.pdf"] {
+        test.refused(line);
+        assert!(!test.path("b.pdf").exists(), "{line}");
+    }
+}

@@ -61,8 +61,8 @@ export class GameList {
    */
   entry({ number, title, result, details }, opens) {
     const pick = async () => {
-      const result = await perform(this.connection, { [opens]: number }, byId("game-list-message"));
-      if (result && !result.refusal) dialog("game-list").close();
+      const response = await perform(this.connection, { [opens]: number }, byId("game-list-message"));
+      if (response && !response.refusal) dialog("game-list").close();
     };
     return button(
       "entry",

@@ -1,6 +1,6 @@
 //! What a board shows besides its pieces: the last move, a check, and an annotator's shapes.
 
-use plycheck_chess::{Color, File, Move, Rank, Square};
+use plycheck_chess::{Color, Move, Square};
 use plycheck_pgn::game::{Game, NodeId};
 
 /// The side of a square in the units of every drawing.
@@ -65,19 +65,14 @@ impl BoardShape {
             b'Y' | b'O' => "#e39200",
             _ => return None,
         };
-        let (from, to) = match *squares {
-            [file, rank] => (square(file, rank)?, square(file, rank)?),
-            [file, rank, to_file, to_rank] => (square(file, rank)?, square(to_file, to_rank)?),
-            _ => return None,
-        };
+        let squares = str::from_utf8(squares).ok()?;
+        let (from, to) = squares
+            .split_at_checked(2)
+            .filter(|(_, to)| !to.is_empty())
+            .unwrap_or((squares, squares));
+        let (from, to) = (from.parse().ok()?, to.parse().ok()?);
         Some(BoardShape::between(from, to, colour))
     }
-}
-
-fn square(file: u8, rank: u8) -> Option<Square> {
-    let file = File::ALL.get(usize::from(file.checked_sub(b'a')?))?;
-    let rank = Rank::ALL.get(usize::from(rank.checked_sub(b'1')?))?;
-    Some(Square::new(*file, *rank))
 }
 
 fn centre(square: Square) -> (f64, f64) {

@@ -17,7 +17,7 @@ use crate::output::PgnFile;
 
 #[derive(Args)]
 pub struct PrepareArgs {
-    /// Also write a dossier as PGN: the lines with their figures, and the recent games
+    /// Also write the report as PGN: the lines with their figures, and the recent games
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]

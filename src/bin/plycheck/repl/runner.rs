@@ -189,7 +189,16 @@ impl<'a> Repl<'a> {
         let arguments =
             subcommand::arguments((self.program)(), words, &locked(&self.session), theme);
         match arguments.and_then(|arguments| Ok(subcommand::run(&arguments)?)) {
-            Ok(true) => Flow::Go,
+            Ok(true) => {
+                let session = locked(&self.session);
+                let reads_games = !matches!(&*words[0], "explain" | "settings");
+                if reads_games && session.is_unsaved() && session.file().is_some() {
+                    self.console.remark(
+                        "That leaves out this game's unsaved changes; `save` first to count them.",
+                    );
+                }
+                Flow::Go
+            }
             Ok(false) => {
                 self.refused_any = true;
                 Flow::Refused

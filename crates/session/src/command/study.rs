@@ -1,0 +1,75 @@
+//! The commands for engines, exercises and repertoires.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use plycheck_chess::Color;
+use plycheck_study::engine::{Level, Limit};
+use plycheck_study::puzzles::PuzzleFilter;
+
+/// Works with an engine.
+#[derive(Clone, Copy, Debug)]
+pub enum EngineCommand {
+    /// Thinks for so long about the position.
+    Evaluate(Duration),
+    /// Does so in the background after every move, or stops.
+    Follow(bool),
+    /// Adds one of the lines that it found to the game.
+    Add(NonZeroUsize),
+    /// Names a piece to move, and the move when asked again.
+    Hint,
+    /// Writes its verdicts into the game.
+    Annotate {
+        /// For each position; by default, a depth that suits the engine.
+        limit: Option<Limit>,
+        /// Whether the variations are judged too.
+        variations: bool,
+    },
+    /// Names the engine, and lists its options.
+    Describe,
+    /// Gives it so long to start.
+    Wait(Duration),
+    /// Plays against the user, who has this side or the side to move.
+    Play(Level, Option<Color>),
+}
+
+/// Works with exercises.
+#[derive(Clone, Debug)]
+pub enum TrainCommand {
+    /// Starts the built-in lesson.
+    Learn,
+    /// Starts the built-in puzzles.
+    Puzzles(PuzzleFilter),
+    /// Solves the set-up positions of the open file.
+    OpenPuzzles,
+    /// Takes the open file as a repertoire.
+    OpenRepertoire(RepertoireCommand),
+    /// Works with the last repertoire of this sitting, the open file, or the last one before.
+    Repertoire(RepertoireCommand),
+    /// Shows the answer and goes on.
+    Skip,
+    /// Ends the exercises, or the game against the computer.
+    Stop,
+}
+
+/// Works with a repertoire.
+#[derive(Clone, Copy, Debug)]
+pub struct RepertoireCommand {
+    /// What is done.
+    pub task: RepertoireTask,
+    /// Whose it is, if that is not to be inferred.
+    pub side: Option<Color>,
+}
+
+/// What can be done with a repertoire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RepertoireTask {
+    /// Says what it has at the cursor, and how much is due.
+    Show,
+    /// Adds the moves that lead to the cursor.
+    Add,
+    /// Asks what is due.
+    Drill,
+    /// Asks what is due after the position at the cursor.
+    DrillFromHere,
+}
