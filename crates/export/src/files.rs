@@ -17,7 +17,7 @@ pub(crate) struct Files<'a> {
     stream: &'a mut dyn Write,
     current: Option<Output>,
     /// It stands between the games and the current file, if that is Parquet.
-    parquet: Option<ParquetWriter<'a>>,
+    parquet: Option<ParquetWriter>,
     /// For the current file, if that is PGN.
     separator: Option<GameSeparator>,
     labels: Vec<String>,

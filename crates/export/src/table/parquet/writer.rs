@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::marker::PhantomData;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
@@ -20,8 +19,7 @@ const GROUP_ROWS: usize = 1 << 19;
 const MOST_ENCODING: usize = 8;
 
 /// Writes one Parquet file to the stream that each call is given.
-pub struct ParquetWriter<'l> {
-    layout: PhantomData<&'l TableLayout>,
+pub struct ParquetWriter {
     encoder: Arc<RowGroupEncoder>,
     /// It writes to memory, which is emptied into the stream after each group.
     file: SerializedFileWriter<Vec<u8>>,
@@ -33,20 +31,19 @@ pub struct ParquetWriter<'l> {
     threads: usize,
 }
 
-impl<'l> ParquetWriter<'l> {
+impl ParquetWriter {
     /// Starts a file. With several `threads`, full row groups are encoded in the background.
     ///
     /// # Errors
     /// Those of `out`, here and in the other methods.
     pub fn start(
-        layout: &'l TableLayout,
+        layout: &TableLayout,
         threads: usize,
         out: &mut dyn Write,
-    ) -> io::Result<ParquetWriter<'l>> {
+    ) -> io::Result<ParquetWriter> {
         let encoder = Arc::new(RowGroupEncoder::new(layout)?);
         let (schema, properties) = (encoder.schema.root_schema_ptr(), encoder.properties.clone());
         let mut writer = ParquetWriter {
-            layout: PhantomData,
             encoder,
             file: SerializedFileWriter::new(Vec::new(), schema, properties)?,
             staged: Vec::new(),
