@@ -8,6 +8,7 @@ use plycheck_export::Export;
 use plycheck_io::{Batch, Notices};
 use plycheck_pgn::check::Verifier;
 use plycheck_pgn::input::{Item, Walk};
+use plycheck_pgn::internal::GameExt;
 use plycheck_query::Query;
 use plycheck_session::{
     Access, Command, Consent, EditCommand, PlayerCommand, Session, Settings, Statements,

@@ -27,13 +27,16 @@
 
 pub use plycheck_chess::notation::{FenError, Language, MoveError, ParseError, Reason};
 pub use plycheck_chess::{
-    Color, DrawRule, Ending, File, Key, Move, Outcome, Piece, Position, Rank, Role, Square, Wing,
+    Bitboard, Color, DrawRule, Ending, File, Key, Move, Outcome, Piece, Position, Rank, Role,
+    Square, Wing,
 };
 pub use plycheck_pgn::check::{Options, Report, Status};
-pub use plycheck_pgn::comment::Evaluation;
-pub use plycheck_pgn::finding::{Action, Code, Finding, MissedClaim, Severity, Suggestion};
-pub use plycheck_pgn::game::{Game, NodeId};
-pub use plycheck_pgn::grammar::Encoding;
+pub use plycheck_pgn::comment::{ClockTime, Evaluation, MoveFacts};
+pub use plycheck_pgn::finding::{
+    Action, Code, Finding, MarkedBoard, MissedClaim, Severity, Suggestion,
+};
+pub use plycheck_pgn::game::{Game, NodeId, Notes, TreeReport};
+pub use plycheck_pgn::grammar::{EncodeError, Encoding, Forfeit};
 pub use plycheck_pgn::reader::{Entry, GameError, Header, HeaderEntry, Headers, Reader, Record};
 pub use plycheck_pgn::replay::DrawClaim;
 pub use plycheck_pgn::replay::winnable::{cannot_mate, is_dead};

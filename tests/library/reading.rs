@@ -25,6 +25,7 @@ fn headers_are_those_of_the_records() {
         let record = records.next().unwrap();
         assert_eq!((header.number(), header.line()), (record.number(), record.line()));
         assert_eq!((header.offset(), header.bytes()), (record.offset(), record.bytes()));
+        assert!(header.tags().any(|(name, _)| name == "White"));
         assert!(header.tags().all(|(name, value)| record.tag(&name) == Some(value)));
         if records.len() < 3 {
             assert_eq!(header.check().report().findings, record.report().findings);

@@ -3,6 +3,10 @@
 use crate::common::{Sandbox, fixture};
 use serde_json::{Value, json};
 
+/// The answers that are no field of a game's record. A missing field would equal any `null`.
+const SPECIAL_KEYS: [&str; 5] =
+    ["has", "lacks", "claims", "winner_cannot_mate", "result_contradicts_board"];
+
 fn check(name: &str, wanted: &Value, game: &Value) {
     let findings = game["findings"].as_array().unwrap();
     let has = |code: &str| findings.iter().any(|finding| finding["code"] == code);
@@ -10,10 +14,15 @@ fn check(name: &str, wanted: &Value, game: &Value) {
         part.as_object().unwrap().iter().all(|(key, value)| whole[key] == *value)
     };
     for (key, value) in wanted.as_object().unwrap() {
+        assert!(
+            game.get(key).is_some() || SPECIAL_KEYS.contains(&key.as_str()),
+            "{name}: no {key}"
+        );
         let list = || value.as_array().unwrap().iter();
         let holds = match key.as_str() {
             "has" => list().all(|part| findings.iter().any(|finding| within(part, finding))),
-            "lacks" => list().all(|code| !has(code.as_str().unwrap())),
+            "lacks" => list()
+                .all(|code| !has(code.as_str().unwrap().parse::<plycheck::Code>().unwrap().name())),
             "tags" => within(value, &game["tags"]),
             "winner_cannot_mate" | "result_contradicts_board" => {
                 *value == has(&key.replace('_', "-"))

@@ -16,6 +16,7 @@ fn run(sandbox: &Sandbox, pgn: &str, flags: &str) -> crate::common::Run {
 
 fn moves(pgn: &str, flags: &str) -> String {
     let out = export(pgn, &format!("--line-width 0 {flags}")).out;
+    assert!(out.starts_with("[Event"), "{out}");
     out.lines().filter(|line| !line.starts_with('[')).collect()
 }
 

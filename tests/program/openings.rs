@@ -233,7 +233,7 @@ fn every_command_selects_the_same_games() {
         let prepared = run(&["prepare", "a.db", "--where", "player(\"rival\")"]);
         prepared.prints(0, &[&format!("With White: {games} games")]);
         for verb in ["filter", "find", "games"] {
-            let typed = sandbox.feed(&["repl", "--db", "a.db"], &format!("{verb} {flags}\n"));
+            let typed = sandbox.feed(&["repl", "--db", "a.db"], format!("{verb} {flags}\n"));
             typed.prints(
                 0,
                 &[&format!("{games} {}games", if verb == "filter" { "filtered " } else { "" })],

@@ -122,7 +122,7 @@ pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
 
 /// What a piece other than a pawn attacks on an empty board.
 #[inline(always)]
-pub fn unhindered(role: Role, square: Square) -> Bitboard {
+pub fn on_empty_board(role: Role, square: Square) -> Bitboard {
     Bitboard(REACH[role as usize][square.index()])
 }
 
@@ -156,7 +156,7 @@ pub(crate) fn threats(role: Role, color: Color, square: Square) -> Bitboard {
 pub fn of(role: Role, color: Color, square: Square, occupied: Bitboard) -> Bitboard {
     match role {
         Role::Pawn => pawn(color, square),
-        Role::Knight | Role::King => unhindered(role, square),
+        Role::Knight | Role::King => on_empty_board(role, square),
         Role::Bishop => bishop(square, occupied),
         Role::Rook => rook(square, occupied),
         Role::Queen => bishop(square, occupied) | rook(square, occupied),

@@ -132,3 +132,11 @@ macro_rules! set_operator {
 set_operator!(BitAnd bitand, BitAndAssign bitand_assign);
 set_operator!(BitOr bitor, BitOrAssign bitor_assign);
 set_operator!(BitXor bitxor, BitXorAssign bitxor_assign);
+
+impl Square {
+    /// The set of this square alone.
+    #[inline]
+    pub const fn bit(self) -> Bitboard {
+        Bitboard(1 << self.index())
+    }
+}

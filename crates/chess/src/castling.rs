@@ -1,54 +1,10 @@
 //! The conditions for castling (Article 3.8.2), which cover Chess960 as they stand.
 
-use super::{Bitboard, Color, File, Move, Position, Rank, Square, attacks};
-
-/// The side of the king on which a rook stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Wing {
-    /// Towards the h-file.
-    King,
-    /// Towards the a-file.
-    Queen,
-}
-
-impl Wing {
-    /// Both wings, the kingside first.
-    pub const ALL: [Wing; 2] = [Wing::King, Wing::Queen];
-
-    /// The side of `king` on which `rook` stands.
-    #[doc(hidden)]
-    pub fn of(king: Square, rook: Square) -> Wing {
-        if rook > king { Wing::King } else { Wing::Queen }
-    }
-
-    /// `kingside` or `queenside`, whichever this is.
-    #[doc(hidden)]
-    pub fn pick<T>(self, kingside: T, queenside: T) -> T {
-        if self == Wing::King { kingside } else { queenside }
-    }
-
-    /// Where the king lands in castling.
-    #[doc(hidden)]
-    pub fn king_file(self) -> File {
-        self.pick(File::G, File::C)
-    }
-
-    /// Where the rook lands in castling.
-    #[doc(hidden)]
-    pub fn rook_file(self) -> File {
-        self.pick(File::F, File::D)
-    }
-
-    /// Where this wing's rook starts in standard chess.
-    #[doc(hidden)]
-    pub fn corner(self, color: Color) -> Square {
-        Square::new(self.pick(File::H, File::A), color.rank(Rank::First))
-    }
-}
+use super::{Bitboard, Color, Move, Position, Square, Wing, attacks};
 
 /// The first condition that stops a castling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CastlingFault {
+pub(crate) enum CastlingError {
     NoRight,
     Blocked(Square),
     InCheck,
@@ -71,13 +27,12 @@ impl Position {
     #[inline]
     pub fn castling_rook(&self, color: Color, wing: Wing) -> Option<Square> {
         let king = self.king(color);
-        (self.castling & self.side(color)).find(|&rook| Wing::of(king, rook) == wing)
+        (self.castling & self.by_color(color)).find(|&rook| Wing::of(king, rook) == wing)
     }
 
     /// The castling move of the side to move, or what stops it.
-    #[doc(hidden)]
-    pub fn castle(&self, wing: Wing) -> Result<Move, CastlingFault> {
-        let rook = self.castling_rook(self.turn(), wing).ok_or(CastlingFault::NoRight)?;
+    pub(crate) fn castle(&self, wing: Wing) -> Result<Move, CastlingError> {
+        let rook = self.castling_rook(self.turn(), wing).ok_or(CastlingError::NoRight)?;
         let king = self.king(self.turn());
         let king_to = Square::new(wing.king_file(), king.rank());
         let rook_to = Square::new(wing.rook_file(), king.rank());
@@ -85,21 +40,21 @@ impl Position {
         let crossed = attacks::between(king, king_to);
         let needed = crossed | attacks::between(rook, rook_to) | king_to.bit() | rook_to.bit();
         if let Some(square) = (needed & others).first() {
-            return Err(CastlingFault::Blocked(square));
+            return Err(CastlingError::Blocked(square));
         }
         if self.in_check {
-            return Err(CastlingFault::InCheck);
+            return Err(CastlingError::InCheck);
         }
         let attacker =
             |square, occupied: Bitboard| self.attackers(square, !self.turn(), occupied).first();
         for square in crossed {
             if let Some(attacker) = attacker(square, others | rook.bit()) {
-                return Err(CastlingFault::Crosses { square, attacker });
+                return Err(CastlingError::Crosses { square, attacker });
             }
         }
         // In Chess960 the rook may have been shielding the square where the king lands.
         match attacker(king_to, others | rook_to.bit()) {
-            Some(attacker) => Err(CastlingFault::Lands { square: king_to, attacker }),
+            Some(attacker) => Err(CastlingError::Lands { square: king_to, attacker }),
             None => Ok(Move::castling(king, rook)),
         }
     }

@@ -21,23 +21,20 @@ impl Position {
     }
 
     /// Checkmate or stalemate, if there is no legal move.
-    #[doc(hidden)]
-    pub fn immobile_ending(&self) -> Option<Ending> {
+    pub fn mate_or_stalemate(&self) -> Option<Ending> {
         let ending = if self.in_check { Ending::Checkmate } else { Ending::Stalemate };
         (!self.has_legal_move()).then_some(ending)
     }
 
     /// Whether the side to move can move at all.
-    #[doc(hidden)]
     pub fn has_legal_move(&self) -> bool {
-        self.first_move().is_some()
+        self.any_legal_move().is_some()
     }
 
     /// Any legal move. Usually some piece can take a single step, and that is quick to see.
-    #[doc(hidden)]
-    pub fn first_move(&self) -> Option<Move> {
+    pub fn any_legal_move(&self) -> Option<Move> {
         if let Some(mv) =
-            self.quick_move(Bitboard::ALL).or_else(|| self.king_steps(!self.ours).next())
+            quick_move(self, Bitboard::ALL).or_else(|| self.king_steps(!self.ours).next())
         {
             return Some(mv);
         }
@@ -46,42 +43,17 @@ impl Position {
         self.find_move(sources, Bitboard::ALL, |_| true)
     }
 
-    /// A single step of a pawn or a slider on `sources`, if one is plainly legal.
-    #[inline(always)]
-    #[doc(hidden)]
-    pub fn quick_move(&self, sources: Bitboard) -> Option<Move> {
-        if self.in_check {
-            return None;
-        }
-        let (movers, empty) = (self.ours & sources, !self.occupied());
-        let behind_free = (empty & !Bitboard::BACK_RANKS).forward(!self.turn());
-        let mut pawns = behind_free & movers & self.all(Role::Pawn);
-        if let Some(from) = pawns.find(|&from| !self.risks_king(from)) {
-            let to = from.bit().forward(self.turn()).lowest();
-            return Some(Move::plain(Role::Pawn, from, to, false));
-        }
-        for from in movers & self.planes[2] {
-            let role = self.role_at(from)?;
-            let steps = attacks::unhindered(role, from) & attacks::unhindered(Role::King, from);
-            if let Some(to) = (steps & empty).first().filter(|_| !self.risks_king(from)) {
-                return Some(Move::plain(role, from, to, false));
-            }
-        }
-        None
-    }
-
     /// The king's legal moves to `open` squares, castling aside.
     #[inline(always)]
     fn king_steps(&self, open: Bitboard) -> impl Iterator<Item = Move> {
         let (king, others) = (self.our_king, self.occupied() ^ self.our_king.bit());
-        (attacks::unhindered(Role::King, king) & open)
+        (attacks::on_empty_board(Role::King, king) & open)
             .filter(move |&to| self.attackers(to, !self.turn(), others).is_empty())
             .map(move |to| Move::plain(Role::King, king, to, self.theirs.contains(to)))
     }
 
     /// Visits the legal moves whose [`Move::target`] is in `targets`.
     #[inline]
-    #[doc(hidden)]
     pub fn for_each_move(&self, targets: Bitboard, mut visit: impl FnMut(Move)) {
         self.find_move(Bitboard::ALL, targets, |mv| {
             visit(mv);
@@ -91,7 +63,6 @@ impl Position {
 
     /// The first legal move from `sources` to `targets` that `wanted` accepts.
     #[inline]
-    #[doc(hidden)]
     pub fn find_move(
         &self,
         sources: Bitboard,
@@ -103,7 +74,7 @@ impl Position {
         let answers = open & self.check_answers(king);
         let pinned = self.pinned(king);
         for role in [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {
-            for from in sources & self.ours & self.all(role) {
+            for from in sources & self.ours & self.by_role(role) {
                 let mut reach = answers & self.reach(role, from);
                 if pinned.contains(from) {
                     reach &= attacks::between(king, from) | attacks::beyond(king, from);
@@ -153,11 +124,10 @@ impl Position {
 
     /// The pieces of `role` that can go to `to` if their king's safety is left aside.
     #[inline]
-    #[doc(hidden)]
     pub fn origins(&self, role: Role, to: Square) -> Bitboard {
         let captures = self.theirs.contains(to) || self.skipped == Some(to);
         let aimed =
-            attacks::approaches(role, self.turn(), to, captures) & self.ours & self.all(role);
+            attacks::approaches(role, self.turn(), to, captures) & self.ours & self.by_role(role);
         aimed.filter(|&from| self.is_open(from, to)).collect()
     }
 
@@ -171,7 +141,6 @@ impl Position {
 
     /// Those of [`Position::origins`] whose move leaves their king safe.
     #[inline(never)]
-    #[doc(hidden)]
     pub fn legal_origins(&self, role: Role, to: Square) -> Bitboard {
         self.origins(role, to).filter(|&from| self.keeps_king_safe(role, from, to)).collect()
     }
@@ -181,7 +150,7 @@ impl Position {
     pub(crate) fn keeps_king_safe(&self, role: Role, from: Square, to: Square) -> bool {
         let en_passant = role == Role::Pawn && self.skipped == Some(to);
         !(en_passant || self.risks_king(from))
-            || self.after(self.move_between(role, from, to)).exposers().is_empty()
+            || self.after(self.move_between(role, from, to)).checkers_of_mover().is_empty()
     }
 
     /// Where a piece can step or capture, en passant aside, own pieces included.
@@ -192,7 +161,8 @@ impl Position {
             return attacked;
         }
         let step = from.bit().forward(self.turn()) & !self.occupied();
-        let second = (step & Bitboard::rank(self.turn().rank(Rank::Third))).forward(self.turn());
+        let second =
+            (step & Bitboard::rank(self.turn().relative_rank(Rank::Third))).forward(self.turn());
         attacked & self.theirs | step | second & !self.occupied()
     }
 
@@ -224,6 +194,29 @@ impl Position {
         }
         count
     }
+}
+
+/// A single step of a pawn or a slider on `sources`, if one is plainly legal.
+#[inline(always)]
+pub fn quick_move(position: &Position, sources: Bitboard) -> Option<Move> {
+    if position.in_check {
+        return None;
+    }
+    let (movers, empty) = (position.ours & sources, !position.occupied());
+    let behind_free = (empty & !Bitboard::BACK_RANKS).forward(!position.turn());
+    let mut pawns = behind_free & movers & position.by_role(Role::Pawn);
+    if let Some(from) = pawns.find(|&from| !position.risks_king(from)) {
+        let to = from.bit().forward(position.turn()).lowest();
+        return Some(Move::plain(Role::Pawn, from, to, false));
+    }
+    for from in movers & position.planes[2] {
+        let role = position.role_at(from)?;
+        let steps = attacks::on_empty_board(role, from) & attacks::on_empty_board(Role::King, from);
+        if let Some(to) = (steps & empty).first().filter(|_| !position.risks_king(from)) {
+            return Some(Move::plain(role, from, to, false));
+        }
+    }
+    None
 }
 
 #[cfg(test)]

@@ -30,8 +30,7 @@ impl fmt::Debug for Move {
 
 impl Move {
     /// The null move with which annotators show a threat.
-    #[doc(hidden)]
-    pub const PASS: Move =
+    pub const NULL: Move =
         Move::new(Role::King, Square::from_index(0), Square::from_index(0), PASS);
 
     #[inline(always)]
@@ -50,20 +49,17 @@ impl Move {
 
     /// One piece's move, which may capture but does not promote.
     #[inline]
-    #[doc(hidden)]
-    pub fn plain(role: Role, from: Square, to: Square, captures: bool) -> Move {
+    pub(crate) fn plain(role: Role, from: Square, to: Square, captures: bool) -> Move {
         Move::new(role, from, to, CAPTURE * u8::from(captures))
     }
 
     /// A capture en passant, onto the square that the other pawn skipped.
-    #[doc(hidden)]
-    pub fn en_passant(from: Square, to: Square) -> Move {
+    pub(crate) fn en_passant(from: Square, to: Square) -> Move {
         Move::new(Role::Pawn, from, to, CAPTURE | EN_PASSANT)
     }
 
     /// Castling, given by the squares that king and rook leave.
-    #[doc(hidden)]
-    pub fn castling(king: Square, rook: Square) -> Move {
+    pub(crate) fn castling(king: Square, rook: Square) -> Move {
         Move::new(Role::King, king, rook, CASTLING)
     }
 
@@ -131,35 +127,30 @@ impl Move {
 
     /// Like [`Move::to`], but the rook's square in castling.
     #[inline]
-    #[doc(hidden)]
     pub fn target(self) -> Square {
         Square::from_index(self.0.get() >> 8)
     }
 
     /// The wing, if it is castling.
     #[inline]
-    #[doc(hidden)]
     pub fn wing(self) -> Option<Wing> {
         self.is_castling().then(|| Wing::of(self.from(), self.target()))
     }
 
     /// Whether more happens than one piece going from one square to another.
     #[inline]
-    #[doc(hidden)]
     pub fn is_special(self) -> bool {
         self.flags() & !CAPTURE != 0
     }
 
     /// Whether it restarts the fifty-move count.
     #[inline]
-    #[doc(hidden)]
     pub fn resets_clock(self) -> bool {
         ((self.0.get() >> 16) as u8 == Role::Pawn as u8) | self.is_capture()
     }
 
     /// The squares and any promotion in 15 bits, which name the move in its position. Opening
     /// databases store this, so it is part of their file format.
-    #[doc(hidden)]
     pub fn code(self) -> u16 {
         let promotion = self.promotion().map_or(0, |role| role as u16);
         self.from().index() as u16 | (self.target().index() as u16) << 6 | promotion << 12

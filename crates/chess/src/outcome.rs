@@ -102,7 +102,6 @@ impl Ending {
     }
 
     /// The result when the game ends this way with `to_move` on turn.
-    #[doc(hidden)]
     pub fn outcome(self, to_move: Color) -> Outcome {
         if self == Ending::Checkmate { Outcome::Win(!to_move) } else { Outcome::Draw }
     }
@@ -127,7 +126,6 @@ pub enum DrawRule {
 
 impl DrawRule {
     /// Both rules.
-    #[doc(hidden)]
     pub const ALL: [DrawRule; 2] = [DrawRule::Threefold, DrawRule::FiftyMoves];
 
     /// The stable name: `threefold` or `fifty-moves`.
@@ -139,7 +137,6 @@ impl DrawRule {
     }
 
     /// The rule in words, with the Article for a claim by declared move or on the board.
-    #[doc(hidden)]
     pub fn describe(self, declared: bool) -> &'static str {
         match (self, declared) {
             (DrawRule::Threefold, true) => "threefold repetition (Article 9.2.1)",

@@ -4,7 +4,7 @@
 //! From the lowest: six bits for the square left, six for the target, three for the role and one
 //! for a capture. The four values of the last two fields that name no role mark the special moves.
 
-use super::{Bitboard, Landing, Move, Position, Rank, Role, Square};
+use super::{Bitboard, Move, PlainMove, Position, Rank, Role, Square};
 
 const CAPTURE: u16 = 0b1000;
 const PASS: u16 = 0b0000;
@@ -45,7 +45,11 @@ pub fn play(before: &Position, bits: u16, after: &mut Position) -> Move {
     match Role::from_bits((bits >> 12) as u8) {
         Some(role) => {
             after.chess960 = before.chess960;
-            before.land(mv.from(), &Landing::new(role, mv.target(), mv.is_capture()), after);
+            before.make_plain_move(
+                mv.from(),
+                &PlainMove::new(role, mv.target(), mv.is_capture()),
+                after,
+            );
         }
         None => *after = before.after(mv),
     }
@@ -54,7 +58,7 @@ pub fn play(before: &Position, bits: u16, after: &mut Position) -> Move {
 
 /// The squares on which a line's moves put pieces: for the side that moves first and then for the
 /// other, in the order of [`Role::ALL`].
-pub fn landings(moves: &[[u8; 2]]) -> [[Bitboard; 6]; 2] {
+pub fn target_squares(moves: &[[u8; 2]]) -> [[Bitboard; 6]; 2] {
     let mut by_role = [[Bitboard::EMPTY; 8]; 2];
     for (ply, &bytes) in moves.iter().enumerate() {
         let (bits, own) = (u16::from_le_bytes(bytes), &mut by_role[ply % 2]);
@@ -84,7 +88,7 @@ fn unpack_special(kind: u16, from: Square, target: Square) -> Move {
             Move::plain(Role::Pawn, Square::new(from.file(), rank), target, captures)
                 .promoting(role)
         }
-        _ => Move::PASS,
+        _ => Move::NULL,
     }
 }
 
@@ -100,14 +104,14 @@ mod tests {
             "1rk3r1/8/8/8/8/8/8/1RK3R1 w GBgb - 0 1",
         ] {
             let position: Position = fen.parse().unwrap();
-            for mv in position.legal_moves().into_iter().chain([Move::PASS]) {
+            for mv in position.legal_moves().into_iter().chain([Move::NULL]) {
                 let mut after = Position::default();
                 assert_eq!(
                     (play(&position, pack(mv), &mut after), after),
                     (mv, position.after(mv)),
                     "{fen}"
                 );
-                let [landed, _] = landings(&[pack(mv).to_le_bytes()]);
+                let [landed, _] = target_squares(&[pack(mv).to_le_bytes()]);
                 for (role, squares) in Role::ALL.into_iter().zip(landed) {
                     let own = |position: &Position, side| position.pieces(side, role);
                     let new = own(&after, position.turn()) & !own(&position, position.turn());

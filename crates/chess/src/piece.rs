@@ -33,8 +33,7 @@ impl Color {
 
     /// The rank that this side would call `rank`, counting from its own edge.
     #[inline]
-    #[doc(hidden)]
-    pub fn rank(self, rank: Rank) -> Rank {
+    pub fn relative_rank(self, rank: Rank) -> Rank {
         Rank::ALL[rank as usize ^ (7 * self as usize)]
     }
 }
@@ -108,7 +107,6 @@ impl Role {
     }
 
     /// The usual worth in pawns; the king has none.
-    #[doc(hidden)]
     #[inline]
     pub fn worth(self) -> i32 {
         [0, 1, 3, 0, 0, 3, 5, 9][self as usize]

@@ -7,7 +7,7 @@ use super::{Bitboard, Color, Move, Position, Role, Square, attacks};
 
 /// All that follows from a plain move's piece and target alone, whatever the position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Landing {
+pub(crate) struct PlainMove {
     /// The move, but from a1.
     mv: Move,
     pub role: Role,
@@ -21,10 +21,10 @@ pub(crate) struct Landing {
     captors: Bitboard,
 }
 
-impl Landing {
+impl PlainMove {
     /// Stands in where a move is not plain.
-    pub const NONE: Landing = Landing {
-        mv: Move::PASS,
+    pub const NONE: PlainMove = PlainMove {
+        mv: Move::NULL,
         role: Role::King,
         to: Square::from_index(0),
         captures: false,
@@ -34,10 +34,10 @@ impl Landing {
     };
 
     #[inline(always)]
-    pub fn new(role: Role, to: Square, captures: bool) -> Landing {
+    pub fn new(role: Role, to: Square, captures: bool) -> PlainMove {
         let mv = Move::plain(role, Square::from_index(0), to, captures);
         let steps = (role == Role::Pawn) & !captures;
-        Landing {
+        PlainMove {
             mv,
             role,
             to,
@@ -55,9 +55,9 @@ impl Landing {
 }
 
 impl Position {
-    /// The position after a move that obeys its piece's way of moving.
+    /// Like [`Position::play`] without its test, for a move that is known to be legal or for
+    /// [`Move::NULL`] out of check. After any other move the position is meaningless.
     #[inline]
-    #[doc(hidden)]
     pub fn after(&self, mv: Move) -> Position {
         let mut next = *self;
         next.advance(mv);
@@ -65,13 +65,13 @@ impl Position {
     }
 
     /// Like [`Position::after`], in place.
-    #[doc(hidden)]
     pub fn advance(&mut self, mv: Move) {
         if mv.is_special() {
             self.advance_specially(mv);
         } else {
-            let (before, landing) = (*self, Landing::new(mv.role(), mv.target(), mv.is_capture()));
-            before.land(mv.from(), &landing, self);
+            let (before, plain_move) =
+                (*self, PlainMove::new(mv.role(), mv.target(), mv.is_capture()));
+            before.make_plain_move(mv.from(), &plain_move, self);
         }
     }
 
@@ -79,20 +79,25 @@ impl Position {
     /// is of the same game. Writing each field spares the replay a copy, which would stall on the
     /// stores of the move before.
     #[inline(always)]
-    pub(crate) fn land(&self, from: Square, landing: &Landing, next: &mut Position) {
-        let (role, to, mover) = (landing.role, landing.to, self.turn());
+    pub(crate) fn make_plain_move(
+        &self,
+        from: Square,
+        plain_move: &PlainMove,
+        next: &mut Position,
+    ) {
+        let (role, to, mover) = (plain_move.role, plain_move.to, self.turn());
         let touched = from.bit() | to.bit();
         for (plane, board) in next.planes.iter_mut().enumerate() {
             *board = self.planes[plane] & !touched | to.bit() & plane_mask(role, plane);
         }
         next.castling = self.castling & !touched;
         (next.ours, next.theirs) = (self.theirs & !touched, self.ours ^ touched);
-        next.halfmove_clock = (self.halfmove_clock + 1) & landing.clock_mask as u32;
+        next.halfmove_clock = (self.halfmove_clock + 1) & plain_move.clock_mask as u32;
         next.half_moves = self.half_moves + 1;
         (next.our_king, next.their_king) = (self.their_king, self.our_king);
         next.skipped = None;
 
-        let aims = landing.threats[mover as usize].contains(next.our_king);
+        let aims = plain_move.threats[mover as usize].contains(next.our_king);
         let in_the_way = attacks::between_king_and(next.our_king, to) & next.occupied();
         next.in_check = aims & in_the_way.is_empty();
         if role == Role::King {
@@ -104,7 +109,7 @@ impl Position {
             next.in_check = next.checkers().has_any();
         }
         // Only pawns and bishops are missing from the middle plane.
-        if (landing.captors & next.ours & !next.planes[1]).has_any() {
+        if (plain_move.captors & next.ours & !next.planes[1]).has_any() {
             cold_path();
             next.note_double_step(from, to);
         }
@@ -112,7 +117,7 @@ impl Position {
 
     #[inline(never)]
     fn note_double_step(&mut self, from: Square, to: Square) {
-        let captors = attacks::double_step_captors(to) & self.ours & self.all(Role::Pawn);
+        let captors = attacks::double_step_captors(to) & self.ours & self.by_role(Role::Pawn);
         self.skipped = attacks::between(from, to).first().filter(|_| captors.has_any());
     }
 
@@ -128,7 +133,7 @@ impl Position {
         } else if mv.is_en_passant() {
             self.clear(Square::new(target.file(), from.rank()).bit());
         }
-        *self = self.handed_over(mv.resets_clock());
+        *self = self.with_turn_passed(mv.resets_clock());
         self.in_check = self.checkers().has_any();
     }
 
@@ -142,7 +147,8 @@ impl Position {
     /// Whether the plain move just made from `from` has left the mover in check.
     #[inline(always)]
     pub(crate) fn mover_is_exposed(&self, from: Square, was_at_risk: bool) -> bool {
-        (was_at_risk || self.shields(from, self.their_king, self.ours)) && self.exposers().has_any()
+        (was_at_risk || self.shields(from, self.their_king, self.ours))
+            && self.checkers_of_mover().has_any()
     }
 
     /// Whether the piece on `square` is the first on a line from `king` along which a slider of
@@ -160,7 +166,7 @@ impl Position {
 
     /// Passes the turn, once the pieces have moved.
     #[inline(always)]
-    fn handed_over(self, resets_clock: bool) -> Position {
+    fn with_turn_passed(self, resets_clock: bool) -> Position {
         Position {
             ours: self.theirs,
             theirs: self.ours,

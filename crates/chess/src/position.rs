@@ -74,7 +74,6 @@ impl Position {
 
     /// Half-moves since White's first move was due.
     #[inline]
-    #[doc(hidden)]
     pub fn half_moves(&self) -> u32 {
         self.half_moves
     }
@@ -144,7 +143,6 @@ impl Position {
 
     /// The kind of piece on `square`.
     #[inline]
-    #[doc(hidden)]
     pub fn role_at(&self, square: Square) -> Option<Role> {
         let bit = |plane: usize| u8::from(self.planes[plane].contains(square)) << plane;
         Role::from_bits(bit(0) | bit(1) | bit(2))
@@ -152,45 +150,39 @@ impl Position {
 
     /// The squares of all pieces.
     #[inline]
-    #[doc(hidden)]
     pub fn occupied(&self) -> Bitboard {
         self.ours | self.theirs
     }
 
     /// The squares of the side to move.
     #[inline]
-    #[doc(hidden)]
     pub fn ours(&self) -> Bitboard {
         self.ours
     }
 
     /// The squares of the side that waits.
     #[inline]
-    #[doc(hidden)]
     pub fn theirs(&self) -> Bitboard {
         self.theirs
     }
 
     /// The squares of one side.
     #[inline]
-    #[doc(hidden)]
-    pub fn side(&self, color: Color) -> Bitboard {
+    pub fn by_color(&self, color: Color) -> Bitboard {
         if color == self.turn() { self.ours } else { self.theirs }
     }
 
     /// The squares of one kind of piece, of both sides.
     #[inline(always)]
-    #[doc(hidden)]
-    pub fn all(&self, role: Role) -> Bitboard {
+    pub fn by_role(&self, role: Role) -> Bitboard {
         let agrees = |plane: usize| self.planes[plane] ^ !plane_mask(role, plane);
         agrees(0) & agrees(1) & agrees(2)
     }
 
     /// The squares of one side's pieces of one kind.
     #[inline]
-    #[doc(hidden)]
     pub fn pieces(&self, color: Color, role: Role) -> Bitboard {
-        self.side(color) & self.all(role)
+        self.by_color(color) & self.by_role(role)
     }
 
     #[inline]
@@ -205,15 +197,13 @@ impl Position {
 
     /// The sliders of both sides that would attack `square` on an empty board.
     #[inline(always)]
-    #[doc(hidden)]
     pub fn sliders_aimed_at(&self, square: Square) -> Bitboard {
-        attacks::unhindered(Role::Bishop, square) & self.diagonal_sliders()
-            | attacks::unhindered(Role::Rook, square) & self.straight_sliders()
+        attacks::on_empty_board(Role::Bishop, square) & self.diagonal_sliders()
+            | attacks::on_empty_board(Role::Rook, square) & self.straight_sliders()
     }
 
     /// The rooks of both sides that may still castle.
     #[inline]
-    #[doc(hidden)]
     pub fn castling_rooks(&self) -> Bitboard {
         self.castling
     }
@@ -232,16 +222,15 @@ impl Position {
 
     #[inline(never)]
     pub(super) fn en_passant_captors(&self, to: Square) -> Bitboard {
-        (attacks::pawn(!self.turn(), to) & self.ours & self.all(Role::Pawn))
-            .filter(|&from| self.after(Move::en_passant(from, to)).exposers().is_empty())
+        (attacks::pawn(!self.turn(), to) & self.ours & self.by_role(Role::Pawn))
+            .filter(|&from| self.after(Move::en_passant(from, to)).checkers_of_mover().is_empty())
             .collect()
     }
 
     /// The pieces of `color` that would attack `square` if only `occupied` blocked their lines.
     #[inline(always)]
-    #[doc(hidden)]
     pub fn attackers(&self, square: Square, color: Color, occupied: Bitboard) -> Bitboard {
-        self.attackers_among(self.side(color), square, color, occupied)
+        self.attackers_among(self.by_color(color), square, color, occupied)
     }
 
     #[inline(always)]
@@ -253,8 +242,8 @@ impl Position {
         occupied: Bitboard,
     ) -> Bitboard {
         let [low, middle, sliders] = self.planes;
-        let leapers = attacks::unhindered(Role::Knight, square) & !low
-            | attacks::unhindered(Role::King, square) & low & middle
+        let leapers = attacks::on_empty_board(Role::Knight, square) & !low
+            | attacks::on_empty_board(Role::King, square) & low & middle
             | attacks::pawn(!color, square) & !middle;
         let mut found = leapers & pieces & !sliders;
         // Mostly there is none, so this beats working out what the square sees.
@@ -267,20 +256,18 @@ impl Position {
 
     /// The pieces that give check.
     #[inline(never)]
-    #[doc(hidden)]
     pub fn checkers(&self) -> Bitboard {
         self.attackers_among(self.theirs, self.our_king, !self.turn(), self.occupied())
     }
 
     /// The pieces that attack the king of the side that has just moved: that move was illegal.
     #[inline(never)]
-    pub(crate) fn exposers(&self) -> Bitboard {
+    pub(crate) fn checkers_of_mover(&self) -> Bitboard {
         self.attackers_among(self.ours, self.their_king, self.turn(), self.occupied())
     }
 
     /// The same position with no half-move counted towards the fifty-move rule.
-    #[doc(hidden)]
-    pub fn afresh(&self) -> Position {
+    pub fn without_halfmove_clock(&self) -> Position {
         Position { halfmove_clock: 0, ..*self }
     }
 
@@ -291,7 +278,6 @@ impl Position {
 
     /// Whether the two are the same under Article 9.2.3.
     #[inline]
-    #[doc(hidden)]
     pub fn repeats(&self, other: &Position) -> bool {
         self.ours == other.ours && self.key() == other.key()
     }

@@ -71,7 +71,7 @@ impl Setup {
         for color in Color::ALL {
             for (file, role) in File::ALL.into_iter().zip(array) {
                 for (rank, role) in [(Rank::First, role), (Rank::Second, Role::Pawn)] {
-                    setup.board[Square::new(file, color.rank(rank)).index()] =
+                    setup.board[Square::new(file, color.relative_rank(rank)).index()] =
                         Some(Piece { color, role });
                 }
             }
@@ -109,16 +109,16 @@ impl Setup {
                 return Err(SetupError::Kings(color, kings));
             }
         }
-        if let Some(square) = (position.all(Role::Pawn) & Bitboard::BACK_RANKS).first() {
+        if let Some(square) = (position.by_role(Role::Pawn) & Bitboard::BACK_RANKS).first() {
             return Err(SetupError::PawnOnBackRank(square));
         }
-        if let Some(attacker) = position.exposers().first() {
+        if let Some(attacker) = position.checkers_of_mover().first() {
             return Err(SetupError::WaitingSideInCheck { side: !self.turn, attacker });
         }
         position.in_check = position.checkers().has_any();
         position.skipped = self.en_passant.filter(|&square| {
             let (us, them) = (self.turn, !self.turn);
-            square.rank() == us.rank(Rank::Sixth)
+            square.rank() == us.relative_rank(Rank::Sixth)
                 && (square.bit().forward(them) & position.pieces(them, Role::Pawn)).has_any()
                 && ((square.bit() | square.bit().forward(us)) & position.occupied()).is_empty()
                 && (attacks::pawn(them, square) & position.pieces(us, Role::Pawn)).has_any()

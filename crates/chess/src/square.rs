@@ -1,7 +1,5 @@
 //! Files, ranks and squares.
 
-use super::Bitboard;
-
 /// A column of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[expect(missing_docs, reason = "each variant is its own letter")]
@@ -27,7 +25,6 @@ impl File {
     }
 
     /// How many files apart the two are.
-    #[doc(hidden)]
     pub fn distance(self, other: File) -> u8 {
         (self as u8).abs_diff(other as u8)
     }
@@ -60,7 +57,6 @@ impl Rank {
     }
 
     /// How many ranks apart the two are.
-    #[doc(hidden)]
     pub fn distance(self, other: Rank) -> u8 {
         (self as u8).abs_diff(other as u8)
     }
@@ -96,27 +92,18 @@ impl Square {
 
     /// a1 is 0 and h8 is 63; higher bits are dropped.
     #[inline]
-    #[doc(hidden)]
     pub const fn from_index(index: u32) -> Square {
         Square((index & 63) as u8)
     }
 
-    /// The mask lets the compiler drop the bounds check of every table look-up.
+    /// Its number, from 0 for a1 and 1 for b1 to 63 for h8.
+    // The mask lets the compiler drop the bounds check of every table look-up.
     #[inline]
-    #[doc(hidden)]
     pub const fn index(self) -> usize {
         (self.0 & 63) as usize
     }
 
-    /// The set of this square alone.
-    #[inline]
-    #[doc(hidden)]
-    pub const fn bit(self) -> Bitboard {
-        Bitboard(1 << self.index())
-    }
-
     /// How many king moves lie between the two.
-    #[doc(hidden)]
     pub fn distance(self, other: Square) -> u8 {
         self.file().distance(other.file()).max(self.rank().distance(other.rank()))
     }

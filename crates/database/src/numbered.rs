@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use plycheck_pgn::grammar::{Encoding, Place};
+use plycheck_pgn::internal::RecordExt;
 use plycheck_pgn::reader::Record;
 
 use crate::contents::GameIndex;

@@ -3,6 +3,7 @@
 use plycheck_chess::{Color, Position, Role};
 use plycheck_pgn::check::{Status, Verifier};
 use plycheck_pgn::grammar::{Date, Decoder, Encoding};
+use plycheck_pgn::internal::ReportExt;
 use plycheck_pgn::replay::Line;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -56,9 +57,9 @@ impl GameRecord {
         let encoding = str::from_utf8(text).is_err().then(|| decoder.encoding());
         let game_summary = GameSummary::of(verifier, text);
         let (report, played) = (&verifier.report, &verifier.line);
-        let tags = StoredTags::encode(&report.tags, decoder);
+        let tags = StoredTags::encode(report.tags(), decoder);
         let line = StoredLine::encode(report.final_position.map(|_| &played.start), played.moves());
-        let skeleton = skeleton::strip(text, &report.tags, StoredTags(&tags), played);
+        let skeleton = skeleton::strip(text, report.tags(), StoredTags(&tags), played);
         let named_ply = StoredLine::read(&line).and_then(|line| line.named_ply());
         let facts = GameFacts { named_ply, ..facts(StoredTags(&tags), &game_summary, verifier) };
 
@@ -69,7 +70,7 @@ impl GameRecord {
         let has_notes = match encoding {
             None => skeleton::has_notes(&skeleton),
             Some(_) => {
-                let tags_end = report.tags.last().map_or(0, |tag| tag.value.end as usize);
+                let tags_end = report.tags().last().map_or(0, |tag| tag.value.end as usize);
                 skeleton::has_notes(&skeleton::strip_moves(text, tags_end, played, Vec::new()))
             }
         };

@@ -73,7 +73,7 @@ fn replay(start: &Position, line: &StoredLine<'_>, matcher: &mut Matcher<'_>) {
 
 /// Where each kind of piece ever stands. The moves alone say so, at a fraction of a replay's cost.
 fn squares_visited(start: &Position, line: &StoredLine<'_>) -> [[Bitboard; 6]; 2] {
-    let landings = packed::landings(line.packed);
+    let landings = packed::target_squares(line.packed);
     Color::ALL.map(|side| {
         let own = &landings[usize::from(side != start.turn())];
         std::array::from_fn(|kind| start.pieces(side, Role::ALL[kind]) | own[kind])

@@ -4,6 +4,7 @@ use plycheck_chess::{Color, Outcome, Position, Role};
 use plycheck_pgn::check::{GameClocks, Report, Verifier};
 use plycheck_pgn::finding::{Code, Finding, Span};
 use plycheck_pgn::grammar::{Forfeit, Tag, is_placeholder, quote};
+use plycheck_pgn::internal::{FindingExt, ReportExt};
 use plycheck_pgn::replay::Line;
 use plycheck_query::openings;
 
@@ -30,7 +31,7 @@ pub(crate) fn check_game(text: &[u8], verifier: &mut Verifier) {
 pub(crate) fn excuse_forfeit(text: &[u8], report: &mut Report) {
     report.findings.retain(|finding| {
         let is_about_form = matches!(finding.code, Code::BadTag | Code::NonstandardNotation);
-        !(is_about_form && Forfeit::parse(finding.span.of(text)).is_some())
+        !(is_about_form && Forfeit::parse(finding.span().of(text)).is_some())
     });
 }
 
@@ -53,7 +54,7 @@ fn unscored_ending(text: &[u8], verifier: &Verifier) -> Option<Finding> {
 
 /// The value of the tag called `name`, unless it says that nothing is known.
 fn stated(text: &[u8], verifier: &Verifier, name: &str) -> Option<(String, Span)> {
-    let span = Tag::named(&verifier.report.tags, text, name)?.value;
+    let span = Tag::named(verifier.report.tags(), text, name)?.value;
     let value = span.of(text).trim_ascii();
     (!is_placeholder(value)).then(|| (quote(value, verifier.options.encoding), span))
 }

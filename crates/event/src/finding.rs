@@ -1,6 +1,7 @@
 //! A finding, and what in an event it is about.
 
 use plycheck_pgn::finding::{Code, Finding};
+use plycheck_pgn::internal::FindingExt;
 
 /// Something that is wrong with an event, one of its games or one of its files.
 #[derive(Clone, Debug)]

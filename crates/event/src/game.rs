@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use plycheck_chess::{Color, Outcome};
 use plycheck_pgn::check::Report;
 use plycheck_pgn::grammar::{Decoder, Forfeit, Tag, is_known, rating_value};
+use plycheck_pgn::internal::{RecordExt, ReportExt};
 use plycheck_pgn::reader::Record;
 use plycheck_pgn::replay::Line;
 use xxhash_rust::xxh3::Xxh3;
@@ -118,8 +119,8 @@ pub struct EventGame {
 impl EventGame {
     /// `line` is the record's main line. Its file and number are for the caller to fill in.
     pub(crate) fn new(record: Record, line: &Line) -> EventGame {
-        let (report, decoder) = (&record.report, record.decoder());
-        let tag = |name: &str| known_tag(&decoder, &report.tags, name);
+        let (report, decoder) = (record.report(), record.decoder());
+        let tag = |name: &str| known_tag(&decoder, report.tags(), name);
         let is_bye = |name: &String| {
             let word = name.trim_matches(|letter: char| !letter.is_alphanumeric());
             word.is_empty() || BYES.iter().any(|bye| word.eq_ignore_ascii_case(bye))

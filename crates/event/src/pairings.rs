@@ -48,7 +48,7 @@ fn same_games(games: &[EventGame]) -> Vec<Vec<usize>> {
     };
     // Without a round, two games of the same players are one only if all else agrees.
     let unplaced =
-        named().filter(|(game, _)| game.round.number.is_none() && game.record.report.plies > 0);
+        named().filter(|(game, _)| game.round.number.is_none() && game.record.report().plies > 0);
     let unplaced = unplaced
         .map(|(game, at)| ((game.players(), game.moves, &game.date, game.score.as_str()), at));
     let groups = meetings.into_iter().flat_map(split).chain(grouped(unplaced));

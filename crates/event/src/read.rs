@@ -2,6 +2,7 @@
 
 use plycheck_chess::notation::count;
 use plycheck_pgn::finding::Finding;
+use plycheck_pgn::internal::RecordExt;
 use plycheck_pgn::reader::Record;
 
 use super::checks::check_game;
@@ -42,10 +43,10 @@ impl Tournament {
                 match part {
                     EventPart::Fault(finding) => findings.push(located(&finding, Vec::new())),
                     EventPart::Game(mut game) => {
-                        game.number = done.games_before_in_input + game.record.number;
-                        game.record.number += done.games_before;
+                        game.number = done.games_before_in_input + game.record.number();
+                        game.record.add_to_number(done.games_before);
                         done.file.clone_into(&mut game.file);
-                        let own = game.record.report.findings.iter();
+                        let own = game.record.report().findings.iter();
                         findings.extend(own.map(|finding| located(finding, vec![games.len()])));
                         games.push(*game);
                     }

@@ -5,11 +5,12 @@ use std::ops::Range;
 use plycheck_chess::notation::Language;
 use plycheck_pgn::check::{Report, Status, Verifier};
 use plycheck_pgn::finding::{Code, Finding, Span};
-use plycheck_pgn::game::{Builder, Game};
+use plycheck_pgn::game::{Game, GameBuilder};
 use plycheck_pgn::grammar::{Decoder, without_tags};
 use plycheck_pgn::input::{Content, GameText, Walk};
+use plycheck_pgn::internal::{FindingExt, ReportExt};
 use plycheck_pgn::time_control::TimeControl;
-use plycheck_pgn::write::Transcript;
+use plycheck_pgn::write::FlatGame;
 
 use super::drawing::written_at;
 use super::text::{self, Origin};
@@ -52,7 +53,7 @@ pub(crate) enum Disposal {
 
 struct Converter<'a> {
     export: &'a Export,
-    transcript: Transcript,
+    flat_game: FlatGame,
     /// The cells of the game in hand, if a table is written.
     rows: Option<RowBatch<'a>>,
     out: Vec<u8>,
@@ -60,7 +61,7 @@ struct Converter<'a> {
     second_reader: Option<Verifier>,
 }
 
-/// What the formats say of a game beside its transcript.
+/// What the formats say of a game beside its flat game.
 #[derive(Clone, Copy)]
 struct Provenance<'a> {
     origin: Origin,
@@ -75,13 +76,13 @@ pub(crate) fn chunk(
     selector: &mut ChunkSelector<'_, '_>,
 ) -> Converted {
     let out = Vec::with_capacity(selector.walk.chunk.bytes().len() * 9 / 8);
-    let (transcript, rows) = (Transcript::default(), layout.map(TableLayout::batch));
-    let mut converter = Converter { export, transcript, rows, out, second_reader: None };
+    let (flat_game, rows) = (FlatGame::default(), layout.map(TableLayout::batch));
+    let mut converter = Converter { export, flat_game, rows, out, second_reader: None };
     let (mut games, mut faults) = (Vec::new(), InputFindings::default());
     let (mut has_match_at_move, mut gap_start) = (false, 0);
     loop {
-        converter.transcript.clear();
-        let (game, fate) = match selector.next_observed(&mut converter.transcript) {
+        converter.flat_game.clear();
+        let (game, fate) = match selector.next_observed(&mut converter.flat_game) {
             None => break,
             Some(SelectedItem::Finding(finding)) => {
                 faults.add(selector.walk.file, &finding);
@@ -151,7 +152,7 @@ impl Converter<'_> {
         let (decoder, start) = (walk.decoder(game), self.out.len());
         self.write_comment_lines(walk, gap_start..game.offset);
         let reads_clocks = export.target == Target::Json || export.table.rows == RowKind::Moves;
-        let control = reads_clocks.then(|| TimeControl::from_tags(game.text, &report.tags));
+        let control = reads_clocks.then(|| TimeControl::from_tags(game.text, report.tags()));
         let origin = Origin { status: report.status, control: control.flatten() };
         let game_summary =
             self.rows.is_some().then(|| GameSummary::brief(walk.verifier, game.text));
@@ -162,7 +163,7 @@ impl Converter<'_> {
             game_summary: game_summary.unwrap_or_default(),
         };
         let is_straight =
-            !export.edits.need_tree() && self.transcript.finish(&decoder, walk.verifier);
+            !export.edits.need_tree() && self.flat_game.finish(&decoder, walk.verifier);
         let written = if is_straight {
             self.write_line(from)
         } else {
@@ -218,20 +219,20 @@ impl Converter<'_> {
         }
     }
 
-    /// Writes the game whose replay the transcript has seen, and returns its label.
+    /// Writes the game whose replay the flat game has seen, and returns its label.
     fn write_line(&mut self, from: Provenance<'_>) -> Result<Option<String>, RowsTooLargeError> {
-        self.export.edits.strip.apply_to_line(&mut self.transcript);
-        self.write_transcript(from)?;
-        Ok(self.split_tag().and_then(|name| self.transcript.tag(name)).map(str::to_owned))
+        self.export.edits.strip.apply_to_line(&mut self.flat_game);
+        self.write_flat_game(from)?;
+        Ok(self.split_tag().and_then(|name| self.flat_game.tag(name)).map(str::to_owned))
     }
 
-    fn write_transcript(&mut self, from: Provenance<'_>) -> Result<(), RowsTooLargeError> {
-        let (Provenance { origin, file, hit, game_summary }, transcript) = (from, &self.transcript);
+    fn write_flat_game(&mut self, from: Provenance<'_>) -> Result<(), RowsTooLargeError> {
+        let (Provenance { origin, file, hit, game_summary }, flat_game) = (from, &self.flat_game);
         let Some(batch) = &mut self.rows else {
-            text::write(self.export.target, &self.export.style, transcript, origin, &mut self.out);
+            text::write(self.export.target, &self.export.style, flat_game, origin, &mut self.out);
             return Ok(());
         };
-        let source = RowSource { transcript, file, hit, game_summary, control: origin.control };
+        let source = RowSource { flat_game, file, hit, game_summary, control: origin.control };
         rows::write(batch, &source, &mut self.out)
     }
 
@@ -246,7 +247,7 @@ impl Converter<'_> {
         let split_tag = self.split_tag().map(str::to_owned);
         let label_of = |game: &Game| game.tag(split_tag.as_ref()?).map(str::to_owned);
         let verifier = self.second_reader.get_or_insert_with(|| Verifier::new(first.options));
-        let mut builder = Builder::new();
+        let mut builder = GameBuilder::new();
         verifier.game(decoder.text, &mut builder);
         let needs_marker = builder.needs_marker() && !report.has(Code::LimitExceeded);
         let findings = written_at(&builder, &report.findings);
@@ -267,11 +268,11 @@ impl Converter<'_> {
             if std::mem::take(&mut is_first) {
                 label = label_of(&part.game).or(label.take());
             }
-            self.transcript.read_tree(&part.game);
+            self.flat_game.read_tree(&part.game);
             let end = report.final_position.as_ref();
-            let game_summary = rows::summary_after_edits(from.game_summary, end, &self.transcript);
+            let game_summary = rows::summary_after_edits(from.game_summary, end, &self.flat_game);
             written =
-                written.and_then(|()| self.write_transcript(Provenance { game_summary, ..from }));
+                written.and_then(|()| self.write_flat_game(Provenance { game_summary, ..from }));
         });
         written.map(|()| label)
     }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use plycheck_chess::Color;
 use plycheck_pgn::check::Verifier;
 use plycheck_pgn::finding::Finding;
-use plycheck_pgn::game::{Builder, Game, NodeId};
+use plycheck_pgn::game::{Game, GameBuilder, NodeId};
+use plycheck_pgn::internal::{FindingExt, GameExt, RecordExt};
 use plycheck_pgn::reader::Record;
 use rustc_hash::FxHashSet;
 
@@ -110,14 +111,14 @@ impl DrawnGame {
 
     /// A game as it stands in `file`.
     pub fn of(file: &str, record: &Record) -> DrawnGame {
-        let (mut builder, mut verifier) = (Builder::new(), Verifier::new(record.options));
-        verifier.game(&record.text, &mut builder);
-        let mut findings = written_at(&builder, &record.report.findings);
+        let (mut builder, mut verifier) = (GameBuilder::new(), Verifier::new(record.options()));
+        verifier.game(record.bytes(), &mut builder);
+        let mut findings = written_at(&builder, &record.report().findings);
         let game = builder.finish(&record.decoder(), &verifier);
         for (node, finding) in &mut findings {
             *node = game.node_of(finding, *node);
         }
-        DrawnGame { file: Some(file.into()), number: record.number, game, findings }
+        DrawnGame { file: Some(file.into()), number: record.number(), game, findings }
     }
 
     /// Moves the findings whose moves have left the game to the nearest that are still there.
@@ -134,6 +135,9 @@ impl DrawnGame {
 }
 
 /// Each finding with the move at which it is written.
-pub(crate) fn written_at(builder: &Builder, findings: &[Finding]) -> Vec<(NodeId, Finding)> {
-    findings.iter().map(|finding| (builder.node_at(finding.span.start), finding.clone())).collect()
+pub(crate) fn written_at(builder: &GameBuilder, findings: &[Finding]) -> Vec<(NodeId, Finding)> {
+    findings
+        .iter()
+        .map(|finding| (builder.node_at(finding.span().start), finding.clone()))
+        .collect()
 }

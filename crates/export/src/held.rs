@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use plycheck_pgn::grammar::is_known;
-use plycheck_pgn::input::Wide;
+use plycheck_pgn::input::WideEncoding;
 
 use super::files::Files;
 use super::labels::labels;
@@ -16,7 +16,7 @@ use plycheck_query::dedupe::{Dedupe, Identity};
 pub(crate) struct HeldGames {
     texts: Spool,
     /// The games as they were read, if the duplicates among them are to be written.
-    originals: Option<(Spool, Option<Wide>)>,
+    originals: Option<(Spool, Option<WideEncoding>)>,
     dedupe: Option<Dedupe>,
     /// How many games of master files were filed before the others.
     masters: usize,
@@ -60,7 +60,7 @@ impl HeldGames {
     pub fn add(
         &mut self,
         text: &[u8],
-        (original, wide): (&[u8], Option<Wide>),
+        (original, wide): (&[u8], Option<WideEncoding>),
         label: Option<&str>,
         identity: Option<&Identity>,
     ) -> Result<(), SpoolError> {

@@ -7,11 +7,11 @@ use plycheck_chess::{Color, Position};
 use plycheck_pgn::check::Status;
 use plycheck_pgn::comment::{CommentReader, Evaluation, MoveFacts, push_without_commands};
 use plycheck_pgn::time_control::TimeControl;
-use plycheck_pgn::write::{Passage, Token, Transcript};
+use plycheck_pgn::write::{AnnotatedToken, FlatGame, Token};
 use serde::{Serialize, Serializer};
 
 /// A game's tags as an object.
-pub(crate) struct TagsJson<'a>(pub &'a Transcript);
+pub(crate) struct TagsJson<'a>(pub &'a FlatGame);
 
 impl Serialize for TagsJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -57,12 +57,12 @@ struct MoveJson<'a> {
 }
 
 pub(crate) fn write(
-    game: &Transcript,
+    game: &FlatGame,
     status: Status,
     control: Option<TimeControl>,
     out: &mut Vec<u8>,
 ) {
-    let comments = game.passages().take(1).flat_map(|start| start.comments());
+    let comments = game.annotated_tokens().take(1).flat_map(|start| start.comments());
     let head = GameJson {
         tags: TagsJson(game),
         result: game.result().as_str(),
@@ -78,11 +78,11 @@ pub(crate) fn write(
     // The readers of the lines that the open variations branch from.
     let mut outer = Vec::new();
     let (mut previous, mut uci) = (Token::Start, String::new());
-    for passage in game.passages().skip(1) {
-        out.extend_from_slice(separator(previous, passage.token).as_bytes());
-        previous = passage.token;
-        let text = Some(passage.text());
-        let mut json = match passage.token {
+    for annotated in game.annotated_tokens().skip(1) {
+        out.extend_from_slice(separator(previous, annotated.token).as_bytes());
+        previous = annotated.token;
+        let text = Some(annotated.text());
+        let mut json = match annotated.token {
             Token::Move(ply) => {
                 uci.clear();
                 start.push_uci(ply.mv, &mut uci);
@@ -100,7 +100,7 @@ pub(crate) fn write(
                 continue;
             }
         };
-        json.annotate(&passage, &start, &mut reader);
+        json.annotate(&annotated, &start, &mut reader);
         json.ply += game.plies_cut();
         push_open(&json, out);
     }
@@ -134,16 +134,21 @@ fn separator(previous: Token, next: Token) -> &'static str {
 impl<'a> MoveJson<'a> {
     /// Fills in the glyphs, and what the comments say.
     #[inline]
-    fn annotate(&mut self, passage: &Passage<'a>, start: &Position, reader: &mut CommentReader) {
-        self.nags = passage.nags;
+    fn annotate(
+        &mut self,
+        annotated: &AnnotatedToken<'a>,
+        start: &Position,
+        reader: &mut CommentReader,
+    ) {
+        self.nags = annotated.nags;
         let before_start = start.move_number().saturating_sub(1).saturating_mul(2);
         let black_starts = u32::from(start.turn() == Color::Black);
         reader.begin_half_move(before_start.saturating_add(black_starts + self.ply - 1));
-        passage.comments().for_each(|comment| reader.read(comment.as_bytes()));
+        annotated.comments().for_each(|comment| reader.read(comment.as_bytes()));
         let facts = reader.facts();
-        if !passage.comments().all(|comment| says_only(comment, &facts)) {
-            self.comments_before = beyond(passage.comments_before(), &facts);
-            self.comments = beyond(passage.comments_after(), &facts);
+        if !annotated.comments().all(|comment| says_only(comment, &facts)) {
+            self.comments_before = beyond(annotated.comments_before(), &facts);
+            self.comments = beyond(annotated.comments_after(), &facts);
         }
         self.clock = facts.clock.map(|clock| clock.seconds());
         match facts.evaluation {

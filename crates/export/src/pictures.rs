@@ -7,8 +7,9 @@ use plycheck_chess::notation::list;
 use plycheck_pgn::check::Status;
 use plycheck_pgn::finding::{Code, Finding};
 use plycheck_pgn::game::{Game, NodeId};
+use plycheck_pgn::internal::GameExt;
 use plycheck_pgn::reader::Record;
-use plycheck_pgn::write::{Style, Transcript};
+use plycheck_pgn::write::{FlatGame, Style};
 
 use super::text::{self, Origin};
 use super::{DrawnGame, Error, Export, PageContent, Painter, Picture, Target, rows};
@@ -133,7 +134,7 @@ pub fn render(
         _ => {
             let origin = Origin { status: status(drawn), control: game.time_control() };
             let mut out = Vec::new();
-            text::write(target, &Style::EXPORT, &Transcript::of(game), origin, &mut out);
+            text::write(target, &Style::EXPORT, &FlatGame::of(game), origin, &mut out);
             Ok(out)
         }
     }

@@ -3,7 +3,7 @@
 use plycheck_chess::Position;
 use plycheck_pgn::check::Status;
 use plycheck_pgn::game::Game;
-use plycheck_pgn::write::Transcript;
+use plycheck_pgn::write::FlatGame;
 
 use super::{DrawnGame, Error, Target};
 use crate::table::{
@@ -39,7 +39,7 @@ pub(crate) fn write(
 pub(crate) fn summary_after_edits(
     checked: GameSummary,
     checked_end: Option<&Position>,
-    edited: &Transcript,
+    edited: &FlatGame,
 ) -> GameSummary {
     let Some(end) = edited.end() else { return checked };
     GameSummary {
@@ -66,8 +66,8 @@ pub(crate) fn file_of(
         findings: drawn.findings.iter().map(|(_, finding)| finding.code).collect(),
         ..GameSummary::default()
     };
-    let (transcript, hit) = (&Transcript::of(game), Hit { number: 1, ply: None });
-    let source = RowSource { transcript, file: "", hit, game_summary, control: None };
+    let (flat_game, hit) = (&FlatGame::of(game), Hit { number: 1, ply: None });
+    let source = RowSource { flat_game, file: "", hit, game_summary, control: None };
     let mut row = Vec::new();
     write(&mut layout.batch(), &source, &mut row)?;
     if format == TableFormat::Csv {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use plycheck_pgn::grammar::Decoder;
-use plycheck_pgn::input::{Chunk, Content, Wide};
+use plycheck_pgn::input::{Chunk, Content, WideEncoding};
 
 use plycheck_io::{Output, OutputSet};
 
@@ -13,7 +13,7 @@ use crate::joining::GameSeparator;
 pub(crate) struct SideFile {
     output: Output,
     /// The wide encoding of the first game, if it had one. Unlike others, it must hold throughout.
-    encoding: Option<Option<Wide>>,
+    encoding: Option<Option<WideEncoding>>,
     /// Whether the last game was oversized, so that more of it may follow.
     is_unfinished: bool,
     separator: GameSeparator,
@@ -31,7 +31,7 @@ impl SideFile {
     }
 
     /// Adds a whole game that was read from a file in the encoding `wide`.
-    pub fn game(&mut self, text: &[u8], wide: Option<Wide>) -> io::Result<()> {
+    pub fn game(&mut self, text: &[u8], wide: Option<WideEncoding>) -> io::Result<()> {
         self.begin(text, wide)?;
         self.write(if text.contains(&b'\r') { b"\r\n\r\n" } else { b"\n\n" })
     }
@@ -52,10 +52,10 @@ impl SideFile {
         self.output
     }
 
-    fn begin(&mut self, text: &[u8], wide: Option<Wide>) -> io::Result<()> {
+    fn begin(&mut self, text: &[u8], wide: Option<WideEncoding>) -> io::Result<()> {
         if self.encoding.is_none() {
             self.encoding = Some(wide);
-            self.output.write_all(&wide.map(Wide::mark).unwrap_or_default())?;
+            self.output.write_all(&wide.map(WideEncoding::mark).unwrap_or_default())?;
         }
         let separator = self.separator.before(text);
         self.write(separator)?;

@@ -5,7 +5,7 @@ use std::io::Write;
 use plycheck_chess::Position;
 use plycheck_pgn::check::Status;
 use plycheck_pgn::time_control::TimeControl;
-use plycheck_pgn::write::{Style, Transcript};
+use plycheck_pgn::write::{FlatGame, Style};
 
 use super::{Target, json};
 
@@ -21,7 +21,7 @@ pub(crate) struct Origin {
 pub(crate) fn write(
     target: Target,
     style: &Style,
-    game: &Transcript,
+    game: &FlatGame,
     origin: Origin,
     out: &mut Vec<u8>,
 ) {
@@ -36,7 +36,7 @@ pub(crate) fn write(
     out.push(b'\n');
 }
 
-fn write_uci(game: &Transcript, out: &mut Vec<u8>) {
+fn write_uci(game: &FlatGame, out: &mut Vec<u8>) {
     let Some(start) = game.start() else { return };
     let mut line = String::with_capacity(1024);
     for (ply, _) in game.main_line() {
@@ -47,7 +47,7 @@ fn write_uci(game: &Transcript, out: &mut Vec<u8>) {
     out.extend_from_slice(line.trim_end().as_bytes());
 }
 
-fn write_epd(game: &Transcript, out: &mut Vec<u8>) {
+fn write_epd(game: &FlatGame, out: &mut Vec<u8>) {
     let mut fields = String::new();
     let mut moves = game.main_line().map(|(ply, _)| ply.mv);
     let after_next = |position: &Position| Some(position.after(moves.next()?));

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use plycheck_pgn::check::Options;
 use plycheck_pgn::input::{CHUNK_BYTES, Chunk, Item, Walk};
+use plycheck_pgn::internal::RecordExt;
 use plycheck_pgn::reader::Record;
 
 use crate::{GameStore, InputFindings, Shard, StoreHint};

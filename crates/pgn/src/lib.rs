@@ -1,5 +1,8 @@
 //! PGN: the grammar, the replay and its checks, repairs, the game tree and its writer. It knows no
 //! threads and no paths.
+//!
+//! Each module uses only those before it: `finding`, `grammar`, `time_control`, `comment`, `replay`,
+//! `repair`, `check`, then `game` and `write` for trees, and `input` and `reader` for streams.
 
 pub mod check;
 pub mod comment;
@@ -7,8 +10,18 @@ pub mod finding;
 pub mod game;
 pub mod grammar;
 pub mod input;
+mod options;
 pub mod reader;
 pub mod repair;
 pub mod replay;
+mod report;
 pub mod time_control;
 pub mod write;
+
+/// What plycheck's own crates need of the promised types. The root library exports none of it.
+pub mod internal {
+    pub use crate::finding::{FindingExt, SuggestionExt};
+    pub use crate::game::{FromMovetext, GameExt};
+    pub use crate::reader::RecordExt;
+    pub use crate::report::ReportExt;
+}

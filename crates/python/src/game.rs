@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use plycheck::{Move, Position, Record, Status};
 use plycheck_io::{Batch, InputFindings};
+use plycheck_pgn::internal::{RecordExt, ReportExt};
 use plycheck_pgn::repair;
 use plycheck_pgn::replay::Line;
 use plycheck_query::{ChunkSelector, SelectedItem, Selection};
@@ -58,8 +59,12 @@ impl PyGame {
     fn tags(&self, py: Python<'_>) -> PyResult<&Py<PyDict>> {
         self.tags.get_or_try_init(py, || {
             let decoder = self.record.decoder();
-            let pairs =
-                self.record.report().tags.iter().map(|tag| (decoder.name(tag), decoder.value(tag)));
+            let pairs = self
+                .record
+                .report()
+                .tags()
+                .iter()
+                .map(|tag| (decoder.name(tag), decoder.value(tag)));
             Ok(pairs.into_py_dict(py)?.unbind())
         })
     }
@@ -113,7 +118,7 @@ impl PyGame {
         self.findings.get_or_try_init(py, || {
             let json = py.detach(|| {
                 let mut report = self.record.report().clone();
-                repair::suggest(self.record.bytes(), self.record.options, &mut report);
+                repair::suggest(self.record.bytes(), self.record.options(), &mut report);
                 report.findings.iter_mut().for_each(|it| it.message = with_keywords(&it.message));
                 serde_json::to_string(&Vec::from_iter(
                     report.findings.iter().map(FindingJson::from),
@@ -175,7 +180,7 @@ impl PyGames {
         let run = Run::start(move |sender| {
             let Ok(_) = selection.run_until(&batch, &mut &*sender, gather, |done, monitor| {
                 let (mut games, findings) = done.output;
-                games.iter_mut().for_each(|game| game.record.number += done.games_before);
+                games.iter_mut().for_each(|game| game.record.add_to_number(done.games_before));
                 let flow = sender.send(Some(games));
                 findings.refuse(monitor);
                 Ok::<_, Infallible>(flow)

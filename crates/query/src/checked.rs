@@ -8,8 +8,9 @@ use plycheck_chess::{Move, Position};
 use plycheck_pgn::check::{Report, Status, Verifier};
 use plycheck_pgn::comment::{CommentReader, without_commands};
 use plycheck_pgn::finding::{Code, Span};
-use plycheck_pgn::grammar::{Decoder, Event, Fault, Head, Visitor};
-use plycheck_pgn::replay::{At, Line, Observer, Played};
+use plycheck_pgn::grammar::{Decoder, Event, SyntaxError, TagsEnd, Visitor};
+use plycheck_pgn::internal::ReportExt;
+use plycheck_pgn::replay::{Line, Location, Observer, Played};
 use plycheck_pgn::time_control::TimeControl;
 
 use crate::candidate::{Candidate, GameSummary};
@@ -66,7 +67,7 @@ impl Candidate for CheckedGame<'_> {
     }
 
     fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
-        self.decoder.named(&self.report().tags, name)
+        self.decoder.named(self.report().tags(), name)
     }
 
     fn game_summary(&self) -> Option<GameSummary> {
@@ -82,7 +83,8 @@ impl Candidate for CheckedGame<'_> {
 
     fn id(&self) -> Option<GameId> {
         let (result, report, line) = (self.game_summary?.result, self.report(), self.line());
-        let tags = report.tags.iter().map(|tag| (self.decoder.name(tag), self.decoder.value(tag)));
+        let tags =
+            report.tags().iter().map(|tag| (self.decoder.name(tag), self.decoder.value(tag)));
         let start = report.final_position.is_some().then_some(&line.start);
         Some(GameId::new(tags, result, start, line.moves()))
     }
@@ -95,7 +97,7 @@ impl GameSummary {
         if game_summary.findings.contains(Code::LimitExceeded) {
             return game_summary;
         }
-        let comments = CommentReader::new(TimeControl::from_tags(text, &verifier.report.tags));
+        let comments = CommentReader::new(TimeControl::from_tags(text, verifier.report.tags()));
         let mut scan = AnnotationScan { text, game_summary, comments, depth: 0, written: 0 };
         verifier.parser.game(text, &mut scan);
         let plies =
@@ -142,7 +144,7 @@ impl Visitor for AnnotationScan<'_> {
         match event {
             Event::Open => (self.depth, self.game_summary.variations) = (self.depth + 1, true),
             Event::Close => self.depth = self.depth.saturating_sub(1),
-            Event::Fault(Fault::Unreadable) => self.written += u32::from(self.depth == 0),
+            Event::Error(SyntaxError::Unreadable) => self.written += u32::from(self.depth == 0),
             Event::Comment => self.comment(span.of(self.text)),
             _ => {}
         }
@@ -183,7 +185,7 @@ impl LineFeeder<'_, '_> {
 
 impl Observer for LineFeeder<'_, '_> {
     #[inline(always)]
-    fn played(&mut self, played: &Played<'_>, at: At) {
+    fn played(&mut self, played: &Played<'_>, at: Location) {
         if !at.variation {
             self.feed(played.before);
             self.last = Some(played.mv);
@@ -216,7 +218,7 @@ impl Matcher<'_> {
         &mut self,
         verifier: &mut Verifier,
         text: &[u8],
-        head: Head,
+        head: TagsEnd,
         number: u64,
     ) -> MatchOutcome {
         // An encoding is guessed from the whole game, as it will be when the game is written.

@@ -72,7 +72,6 @@ impl fmt::Display for GameId {
 #[cfg(test)]
 mod tests {
     use plycheck_pgn::check::{Options, Verifier};
-    use plycheck_pgn::game::Game;
 
     use crate::{Candidate, CheckedGame};
 
@@ -99,7 +98,10 @@ mod tests {
             r#"[FEN "4k3/8/8/8/8/8/8/R3K3 w Q -"][Result "won"] 1. O-O-O *"#,
             "[White \"A\tB\"][White \"C\"][Time Control \"60\"][Note \"a\"][Note \"b\"] 1. e4 *",
         ] {
-            let exported = Game::read(text.as_bytes(), &mut Verifier::new(Options::default()));
+            let exported = plycheck_pgn::game::read_game(
+                text.as_bytes(),
+                &mut Verifier::new(Options::default()),
+            );
             assert_eq!(id(exported.to_string()), id(text), "{text}");
         }
     }

@@ -12,6 +12,7 @@ use nom::sequence::preceded;
 use plycheck_chess::notation::{Fen, Language, written};
 use plycheck_chess::{Bitboard, Color, File, Piece, Position, Rank, Role};
 use plycheck_pgn::game::Game;
+use plycheck_pgn::internal::FromMovetext;
 
 use crate::error::QueryErrorKind;
 use crate::logic::Logic;

@@ -3,6 +3,7 @@
 use plycheck_pgn::check::Verifier;
 use plycheck_pgn::finding::Finding;
 use plycheck_pgn::input::{Content, GameText, Item, Walk};
+use plycheck_pgn::internal::ReportExt;
 use plycheck_pgn::replay::Observer;
 
 use crate::checked::CheckedGame;
@@ -127,7 +128,7 @@ impl<'s, 'w> ChunkSelector<'s, 'w> {
             hit = matcher.try_oversized(self.walk.verifier, text.text, number);
         }
         if !self.counts.absent.is_empty() {
-            let (decoder, tags) = (self.walk.decoder(&text), &self.walk.verifier.report.tags);
+            let (decoder, tags) = (self.walk.decoder(&text), self.walk.verifier.report.tags());
             self.counts.absent.retain(|name| decoder.named(tags, name).is_none());
         }
         self.counts.read += 1;

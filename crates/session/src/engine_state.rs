@@ -5,6 +5,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use plycheck_chess::Position;
+use plycheck_pgn::internal::GameExt;
 use plycheck_study::engine::{self, BackgroundAnalysis, Engine, EngineLines, EngineSetup, Limit};
 
 use crate::current_game::CurrentGame;

@@ -1,7 +1,7 @@
 //! The pipeline, for work that needs each game as a tree.
 
 use plycheck_io::{Batch, FileFinding, InputFindings, Monitor};
-use plycheck_pgn::game::{Builder, Game};
+use plycheck_pgn::game::{Game, GameBuilder};
 use plycheck_pgn::reader::{Entry, Reader};
 use plycheck_query::{ChunkSelector, SelectedItem, Selection};
 
@@ -44,7 +44,7 @@ pub(crate) fn each_game<T: Send>(
         let (mut results, mut faults, mut in_games) =
             (Vec::new(), InputFindings::default(), InputFindings::default());
         loop {
-            let mut builder = Builder::new();
+            let mut builder = GameBuilder::new();
             match selector.next_observed(&mut builder) {
                 None => return (results, faults, in_games),
                 Some(SelectedItem::Passed(_)) => {}

@@ -19,7 +19,9 @@ impl GamePhase {
 
     /// The phase of `position`.
     pub fn of(position: &Position) -> GamePhase {
-        match (position.occupied() & !position.all(Role::Pawn) & !position.all(Role::King)).len() {
+        match (position.occupied() & !position.by_role(Role::Pawn) & !position.by_role(Role::King))
+            .len()
+        {
             ..=6 => GamePhase::Endgame,
             11.. if position.move_number() <= 10 => GamePhase::Opening,
             _ => GamePhase::Middlegame,

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use plycheck_pgn::check::Report;
 use plycheck_pgn::finding::{Finding, Suggestion};
 use plycheck_pgn::grammar::{Decoder, Tag};
+use plycheck_pgn::internal::ReportExt;
 
 /// A finding as every JSON format gives it.
 #[derive(Serialize)]
@@ -140,7 +141,7 @@ pub(crate) fn push_game(
         file,
         game: 0,
         line,
-        tags: (decoder, &report.tags),
+        tags: (decoder, report.tags()),
         status: report.status.name(),
         result: report.result.as_str(),
         plies: report.plies,

@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use plycheck_pgn::check::Verifier;
 use plycheck_pgn::finding::{Code, Finding, Severity};
 use plycheck_pgn::input::{GameText, Walk};
+use plycheck_pgn::internal::RecordExt;
 use plycheck_pgn::reader::Record;
 
 pub use json::FindingJson;
@@ -159,9 +160,9 @@ impl Verification {
                 }
                 PendingEntry::Finding(_) => {}
                 PendingEntry::Game(mut record) => {
-                    record.number += done.games_before;
-                    record.report.findings.retain(|finding| quota.admits(finding));
-                    if self.all_games || !record.report.findings.is_empty() {
+                    record.add_to_number(done.games_before);
+                    record.report_mut().findings.retain(|finding| quota.admits(finding));
+                    if self.all_games || !record.report().findings.is_empty() {
                         list(Listed::Game(done.file, &record))?
                     }
                 }

@@ -207,7 +207,7 @@ impl RowData {
             Some(rating) => format!("{} ({rating})", game.players[side]),
             None => game.players[side].clone(),
         });
-        let next = game.next.map(|mv| format!("then {}", game.position.numbered(mv)));
+        let next = game.next.map(|mv| format!("then {}", game.position.numbered_san(mv)));
         let parts = [&game.event, &game.date, &next].into_iter().flatten().map(String::as_str);
         RowData {
             number,

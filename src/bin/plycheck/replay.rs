@@ -54,8 +54,8 @@ impl ReplayArgs {
         })?;
         let games = sifted.read;
         let record = found.ok_or(NoSuchGame { wanted, games })?;
-        if let Some(ply) = self.ply.filter(|&ply| ply > record.report.plies) {
-            let plies = count(record.report.plies, "half-move");
+        if let Some(ply) = self.ply.filter(|&ply| ply > record.report().plies) {
+            let plies = count(record.report().plies, "half-move");
             return Err(Failure::usage(format!(
                 "there is no ply {ply}: the game replays for {plies}"
             )));
@@ -66,7 +66,7 @@ impl ReplayArgs {
             out.flush()?;
             console.remark("This was the first of several games; --game N picks another.");
         }
-        Ok(Verdict::passed_if(record.report.status != Status::Invalid))
+        Ok(Verdict::passed_if(record.report().status != Status::Invalid))
     }
 }
 
@@ -80,7 +80,7 @@ struct Playback {
 
 impl Playback {
     fn write(&self, record: &Record, out: &mut dyn Write) -> io::Result<()> {
-        let (game, report) = (record.game(), &record.report);
+        let (game, report) = (record.game(), record.report());
         writeln!(out, "{}", self.theme.bold(describe(record)))?;
         let mut findings: Vec<&Finding> = report.findings.iter().collect();
         findings.sort_by_key(|finding| finding.ply);

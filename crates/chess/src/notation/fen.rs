@@ -19,7 +19,6 @@ pub struct FenError(String);
 
 impl FenError {
     /// The whole sentence.
-    #[doc(hidden)]
     pub fn sentence(&self) -> String {
         format!("the FEN cannot be played from: {self}")
     }
@@ -147,7 +146,7 @@ fn grant_castling(setup: &mut Setup, flags: &[u8]) -> Result<bool, FenError> {
     let mut all_granted = true;
     for &flag in flags.iter().filter(|&&flag| flag != b'-') {
         let color = if flag.is_ascii_uppercase() { Color::White } else { Color::Black };
-        let home = Bitboard::rank(color.rank(Rank::First));
+        let home = Bitboard::rank(color.relative_rank(Rank::First));
         let rooks = setup.squares_of(color, Role::Rook) & home;
         let granted = (setup.squares_of(color, Role::King) & home).first().and_then(|king| {
             let wing = if flag.eq_ignore_ascii_case(&b'k') { Wing::King } else { Wing::Queen };

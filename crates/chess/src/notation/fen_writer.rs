@@ -58,10 +58,7 @@ impl Position {
     pub fn epd(&self) -> String {
         self.first_four_fields().as_str().to_owned()
     }
-}
 
-#[doc(hidden)]
-impl Position {
     /// Appends [`Position::fen`].
     pub fn push_fen(&self, out: &mut String) {
         let mut text = self.first_four_fields();
@@ -97,7 +94,7 @@ impl Position {
         };
         let [low, middle, high] = self.planes;
         let planes =
-            [low, middle, high, self.side(Color::Black)].map(|plane| plane.0.to_le_bytes());
+            [low, middle, high, self.by_color(Color::Black)].map(|plane| plane.0.to_le_bytes());
         let mut codes = [0; 64];
         for (rank, row) in codes.as_chunks_mut::<8>().0.iter_mut().enumerate() {
             let bit = |plane: usize| SPREAD[usize::from(planes[plane][rank])] << plane;

@@ -65,7 +65,6 @@ impl Language {
     }
 
     /// The letter of a piece other than the pawn, which has none.
-    #[doc(hidden)]
     pub fn letter(self, role: Role) -> &'static str {
         let Some(nth) = ROLES.iter().position(|&known| known == role) else { return "" };
         match self.latin_letters() {

@@ -3,29 +3,33 @@
 mod fen;
 mod fen_writer;
 mod language;
-mod overlooking;
+mod messages;
+mod move_error;
+mod pseudo_legal;
 mod reason;
-mod refusal;
 mod resolve;
 mod san;
 pub mod typography;
-mod words;
 pub mod written;
+mod written_move;
 
-pub use fen::Fen;
-pub use fen::FenError;
+pub use fen::{Fen, FenError};
 pub use language::Language;
+pub use messages::{count, list, move_label, piece_on};
+pub use move_error::MoveError;
 pub use reason::Reason;
-pub use refusal::MoveError;
-pub use words::{count, list};
-pub use words::{move_label, piece_on};
-pub use written::{CheckMark, Shape, WrittenMove};
+pub use written_move::{CheckMark, Shape, WrittenMove};
 
 /// Why a text is not the name of a square, a side, a language, an encoding or a code. It prints as a
 /// sentence.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct ParseError(#[doc(hidden)] pub String);
+pub struct ParseError(String);
+
+/// The error that prints as `sentence`.
+pub fn parse_error(sentence: String) -> ParseError {
+    ParseError(sentence)
+}
 
 /// What every parser returns. A failure carries nothing: its caller knows the place, and the cause
 /// is worked out afterwards, off the hot path.

@@ -6,7 +6,7 @@ use std::hint::{black_box, cold_path, select_unpredictable};
 
 use super::written::written;
 use super::{Language, MoveError, Shape, WrittenMove};
-use crate::{Bitboard, File, Landing, Move, Position, Role, Square, Wing};
+use crate::{Bitboard, File, Move, PlainMove, Position, Role, Square, Wing};
 
 impl WrittenMove {
     /// The one legal move that fits, and the position after it.
@@ -18,8 +18,9 @@ impl WrittenMove {
     /// Like [`WrittenMove::resolve`], writing to `next`, which holds nothing of use after a failure.
     #[inline(always)]
     pub fn play(&self, board: &Position, next: &mut Position) -> Option<Move> {
-        let (landing, Landing { role, to, captures, .. }) = (self.landing(), *self.landing());
-        let mut origins = self.approaches(board.turn()) & board.ours() & board.all(role);
+        let (plain_move, PlainMove { role, to, captures, .. }) =
+            (self.plain_move(), *self.plain_move());
+        let mut origins = self.approaches(board.turn()) & board.ours() & board.by_role(role);
         if origins.has_several() {
             cold_path();
             for from in origins {
@@ -33,12 +34,12 @@ impl WrittenMove {
         if origins.is_empty() || !targets.contains(to) || !board.is_clear(to, from) {
             return self.play_unusual(board, next);
         }
-        // This makes the compiler read board and landing afresh. Otherwise it keeps too much in registers,
-        // and spills.
-        let landing = black_box(landing);
-        board.land(from, landing, next);
-        let was_at_risk = landing.role == Role::King || board.is_check();
-        (!next.mover_is_exposed(from, was_at_risk)).then(|| landing.coming_from(from))
+        // This makes the compiler read the board and the move afresh. Otherwise it keeps too much
+        // in registers, and spills.
+        let plain_move = black_box(plain_move);
+        board.make_plain_move(from, plain_move, next);
+        let was_at_risk = plain_move.role == Role::King || board.is_check();
+        (!next.mover_is_exposed(from, was_at_risk)).then(|| plain_move.coming_from(from))
     }
 
     #[cold]
@@ -47,7 +48,7 @@ impl WrittenMove {
         let mv = match self.shape {
             Shape::Piece => self.piece_move(board).or_else(|| self.castling_by_king(board))?,
             Shape::Castling(wing) => board.castle(wing).ok()?,
-            Shape::Null => (!board.is_check()).then_some(Move::PASS)?,
+            Shape::Null => (!board.is_check()).then_some(Move::NULL)?,
             Shape::Squares | Shape::Files => {
                 let named = Some(self.in_position(board)).filter(|mv| mv.shape != self.shape);
                 return named?.play_unusual(board, next);

@@ -25,18 +25,16 @@ impl Position {
     }
 
     /// `3. Nf3` or `3... Nf6`.
-    #[doc(hidden)]
-    pub fn numbered(&self, mv: Move) -> String {
+    pub fn numbered_san(&self, mv: Move) -> String {
         move_label(self, self.san(mv))
     }
 
     /// Legal moves one after another: `3... Nf6 4. d3`.
-    #[doc(hidden)]
     pub fn numbered_line(&self, moves: impl IntoIterator<Item = Move>) -> String {
         let mut position = *self;
         let words = moves.into_iter().enumerate().map(|(i, mv)| {
             let numbered = i == 0 || position.turn().pick(true, false);
-            let word = if numbered { position.numbered(mv) } else { position.san(mv) };
+            let word = if numbered { position.numbered_san(mv) } else { position.san(mv) };
             position = position.after(mv);
             word
         });
@@ -44,7 +42,6 @@ impl Position {
     }
 
     /// Appends [`Position::san`]; `after` is the position after the move.
-    #[doc(hidden)]
     pub fn push_san(&self, mv: Move, after: &Position, out: &mut String) {
         if mv.is_null() {
             return out.push_str("--");
@@ -79,7 +76,6 @@ impl Position {
 
     /// Appends [`Position::uci`].
     #[inline]
-    #[doc(hidden)]
     pub fn push_uci(&self, mv: Move, out: &mut String) {
         if mv.is_null() {
             return out.push_str("0000");
@@ -101,13 +97,13 @@ impl Position {
 
     /// What SAN says of the square that a move, other than castling, comes from.
     #[inline]
-    #[doc(hidden)]
     pub fn disambiguator(&self, mv: Move) -> (Option<File>, Option<Rank>) {
         let (role, from, to) = (mv.role(), mv.from(), mv.to());
         if role == Role::Pawn {
             return (mv.is_capture().then(|| from.file()), None);
         }
-        let alike = attacks::unhindered(role, to) & self.ours() & self.all(role) & !from.bit();
+        let alike =
+            attacks::on_empty_board(role, to) & self.ours() & self.by_role(role) & !from.bit();
         if alike.is_empty() {
             return (None, None);
         }

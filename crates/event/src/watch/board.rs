@@ -8,6 +8,7 @@ use plycheck_pgn::check::{GameClocks, Status, Verifier};
 use plycheck_pgn::comment::ClockTime;
 use plycheck_pgn::finding::{Code, Finding, Span};
 use plycheck_pgn::grammar::Decoder;
+use plycheck_pgn::internal::{FindingExt, ReportExt};
 use plycheck_pgn::replay::Line;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -70,11 +71,11 @@ impl LiveBoard {
         clocks.check(text, verifier);
         let (report, line) = (&verifier.report, &verifier.line);
         let decoder = Decoder::new(text, verifier.options.encoding);
-        let tag = |name: &str| known_tag(&decoder, &report.tags, name);
+        let tag = |name: &str| known_tag(&decoder, report.tags(), name);
         let shown = |name: &str| tag(name).unwrap_or_else(|| "?".into());
         let label = RoundLabel::parse(tag("Round").as_deref(), tag("Board").as_deref());
         let score = GameScore::of(report);
-        let last = line.moves().last().map(|mv| line.position(line.plies() - 1).numbered(mv));
+        let last = line.moves().last().map(|mv| line.position(line.plies() - 1).numbered_san(mv));
         LiveBoard {
             title: BoardTitle {
                 round: shown("Round"),
@@ -178,7 +179,7 @@ fn claims(verifier: &Verifier) -> impl Iterator<Item = (Finding, u64)> {
     let (line, end) = (&verifier.line, verifier.line.end);
     line.claims(verifier.laws).into_iter().map(move |claim| {
         let how = match claim.declared {
-            Some(mv) => format!("by declaring {}", end.numbered(mv)),
+            Some(mv) => format!("by declaring {}", end.numbered_san(mv)),
             None => format!("before playing move {}", end.move_number()),
         };
         let rule = claim.rule.describe(claim.declared.is_some());

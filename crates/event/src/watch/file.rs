@@ -10,7 +10,7 @@ use plycheck_pgn::check::Options;
 use plycheck_pgn::finding::Code;
 use plycheck_pgn::grammar::Event;
 use plycheck_pgn::input::{Item, Walk};
-use plycheck_pgn::replay::{At, Observer};
+use plycheck_pgn::replay::{Location, Observer};
 
 use super::board::{BoardKey, LiveBoard};
 use plycheck_io::{
@@ -69,7 +69,7 @@ struct BoardSnapshot {
 struct MarkerSeen(bool);
 
 impl Observer for MarkerSeen {
-    fn event(&mut self, event: Event, _: At) {
+    fn event(&mut self, event: Event, _: Location) {
         self.0 |= matches!(event, Event::Marker(_));
     }
 }

@@ -1,6 +1,7 @@
 //! Cutting games short, at either end.
 
 use plycheck_pgn::game::{Game, NodeId};
+use plycheck_pgn::internal::GameExt;
 
 use super::node_after;
 use crate::DrawnGame;

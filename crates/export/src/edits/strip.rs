@@ -2,7 +2,7 @@
 
 use plycheck_pgn::comment::{push_without_commands, without_engine_figures};
 use plycheck_pgn::game::Game;
-use plycheck_pgn::write::Transcript;
+use plycheck_pgn::write::FlatGame;
 
 /// What is left out from among a game's moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,12 +21,12 @@ pub struct Strip {
 
 impl Strip {
     /// For a game without variations.
-    pub(crate) fn apply_to_line(self, transcript: &mut Transcript) {
+    pub(crate) fn apply_to_line(self, flat_game: &mut FlatGame) {
         if self.nags {
-            transcript.drop_nags();
+            flat_game.drop_nags();
         }
         if self.changes_comments() {
-            transcript.rewrite_comments(|comment, out| self.push_rest(comment, out));
+            flat_game.rewrite_comments(|comment, out| self.push_rest(comment, out));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::{TagName, is_known, meant_tag_name, without_tags};
+use plycheck_pgn::internal::GameExt;
 use rustc_hash::FxHashSet;
 
 use crate::{DrawnGame, Error};

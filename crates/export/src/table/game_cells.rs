@@ -11,7 +11,7 @@ use crate::json::TagsJson;
 
 impl RowParts<'_> {
     pub(super) fn fill_game(&self, column: &GameColumn, cells: &mut Cells) {
-        let transcript = self.transcript;
+        let flat_game = self.flat_game;
         match (column, self.ends) {
             (GameColumn::StartFen, Some([start, _])) => cells.write(|text| start.push_fen(text)),
             (GameColumn::FinalFen, Some([_, end])) => cells.write(|text| end.push_fen(text)),
@@ -29,7 +29,7 @@ impl RowParts<'_> {
             }
             (GameColumn::Moves, _) => {
                 let mut text = Vec::with_capacity(1024);
-                transcript.write_bare_moves(Language::English, &mut text);
+                flat_game.write_bare_moves(Language::English, &mut text);
                 cells.push(str::from_utf8(&text).ok().map(CellValue::Text));
             }
             (GameColumn::Findings, _) => cells.write(|text| {
@@ -39,7 +39,7 @@ impl RowParts<'_> {
                 push_words(text, names, String::push_str);
             }),
             (GameColumn::Tags, _) => {
-                let json = serde_json::to_string(&TagsJson(transcript));
+                let json = serde_json::to_string(&TagsJson(flat_game));
                 cells.push(json.as_deref().ok().map(CellValue::Text));
             }
         }

@@ -2,10 +2,10 @@
 
 use plycheck_pgn::check::{Report, Status};
 use plycheck_pgn::finding::{Code, Finding, Span};
-use plycheck_pgn::game::Game;
 use plycheck_pgn::input::{Content, GameText};
+use plycheck_pgn::internal::{FindingExt, ReportExt};
 use plycheck_pgn::time_control::TimeControl;
-use plycheck_pgn::write::Transcript;
+use plycheck_pgn::write::FlatGame;
 
 use super::column::{ColumnSpec, RowKind};
 use super::layout::TableLayout;
@@ -29,13 +29,12 @@ impl TableLayout {
     pub fn gather(&self, selector: &mut ChunkSelector<'_, '_>) -> GatheredRows<'_> {
         let (mut batch, mut findings) = (self.batch(), InputFindings::default());
         let mut incomplete = Vec::new();
-        let mut transcript =
-            self.columns.iter().any(ColumnSpec::needs_text).then(Transcript::default);
+        let mut flat_game = self.columns.iter().any(ColumnSpec::needs_text).then(FlatGame::default);
         loop {
-            let pick = match &mut transcript {
-                Some(transcript) => {
-                    transcript.clear();
-                    selector.next_observed(transcript)
+            let pick = match &mut flat_game {
+                Some(flat_game) => {
+                    flat_game.clear();
+                    selector.next_observed(flat_game)
                 }
                 None => selector.next(),
             };
@@ -48,9 +47,9 @@ impl TableLayout {
                     continue;
                 }
             };
-            let added = match &mut transcript {
+            let added = match &mut flat_game {
                 _ if selector.walk.chunk.content == Content::Oversized => Err(RowsTooLargeError),
-                Some(transcript) => batch.add_transcribed(selector, &text, hit, transcript),
+                Some(flat_game) => batch.add_transcribed(selector, &text, hit, flat_game),
                 None => batch.add_replayed(selector, &text, hit),
             };
             if let Err(too_large) = added {
@@ -82,21 +81,21 @@ impl From<RowsTooLargeError> for Finding {
 }
 
 impl RowBatch<'_> {
-    /// Adds the game whose replay `transcript` has just seen.
+    /// Adds the game whose replay `flat game` has just seen.
     fn add_transcribed<'w>(
         &mut self,
         selector: &mut ChunkSelector<'_, 'w>,
         text: &GameText<'w>,
         hit: Hit,
-        transcript: &mut Transcript,
+        flat_game: &mut FlatGame,
     ) -> Result<(), RowsTooLargeError> {
         let walk = &mut *selector.walk;
-        if !transcript.finish(&walk.decoder(text), walk.verifier) {
-            transcript.read_tree(&Game::read(text.text, walk.verifier));
+        if !flat_game.finish(&walk.decoder(text), walk.verifier) {
+            flat_game.read_tree(&plycheck_pgn::game::read_game(text.text, walk.verifier));
         }
-        let control = TimeControl::from_tags(text.text, &walk.verifier.report.tags);
+        let control = TimeControl::from_tags(text.text, walk.verifier.report.tags());
         let game_summary = GameSummary::brief(walk.verifier, text.text);
-        self.add(&RowSource { transcript, file: walk.file, hit, game_summary, control })
+        self.add(&RowSource { flat_game, file: walk.file, hit, game_summary, control })
     }
 
     /// Adds the game that has just been checked, where no column needs its text.
@@ -115,7 +114,7 @@ impl RowBatch<'_> {
             match_ply: hit.ply,
             ends: end.map(|end| [&line.start, end]),
             moves: &line.moves().collect::<Vec<_>>(),
-            transcript: &Transcript::default(),
+            flat_game: &FlatGame::default(),
             control: None,
         })
     }

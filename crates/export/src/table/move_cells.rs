@@ -14,9 +14,9 @@ impl RowParts<'_> {
     pub(super) fn read_comments(&self, facts: &mut Vec<MoveFacts>) {
         let mut reader = CommentReader::new(self.control);
         facts.clear();
-        for (ply, passage) in self.transcript.main_line() {
+        for (ply, annotated) in self.flat_game.main_line() {
             reader.begin_half_move(2 * (ply.number - 1) + ply.side as u32);
-            passage.comments_after().for_each(|comment| reader.read(comment.as_bytes()));
+            annotated.comments_after().for_each(|comment| reader.read(comment.as_bytes()));
             facts.push(reader.facts());
         }
     }
@@ -24,20 +24,21 @@ impl RowParts<'_> {
     pub(super) fn fill_moves(&self, column: MoveColumn, facts: &[MoveFacts], cells: &mut Cells) {
         let Some([start, _]) = self.ends else { return };
         let half_moves = (start.half_moves()..).take(self.moves.len());
-        let passages = self.transcript.main_line().map(|(_, passage)| passage);
+        let annotated_tokens = self.flat_game.main_line().map(|(_, annotated)| annotated);
         let seconds = |time: ClockTime| CellValue::Real(time.seconds());
         let facts = facts.iter();
         match column {
             MoveColumn::Ply => {
-                cells.extend((self.transcript.plies_cut() + 1..).take(self.moves.len()).map(whole))
+                cells.extend((self.flat_game.plies_cut() + 1..).take(self.moves.len()).map(whole))
             }
             MoveColumn::MoveNumber => cells.extend(half_moves.map(|count| whole(count / 2 + 1))),
             MoveColumn::Turn => cells.extend(
                 half_moves
                     .map(|count| Some(CellValue::Text(["white", "black"][count as usize % 2]))),
             ),
-            MoveColumn::San => cells
-                .extend(self.transcript.main_moves().map(|(_, san)| Some(CellValue::Text(san)))),
+            MoveColumn::San => {
+                cells.extend(self.flat_game.main_moves().map(|(_, san)| Some(CellValue::Text(san))))
+            }
             MoveColumn::Uci => {
                 // Of a position, only whether it is Chess960 matters here.
                 self.moves.iter().for_each(|&mv| cells.write(|text| start.push_uci(mv, text)));
@@ -63,13 +64,13 @@ impl RowParts<'_> {
                 Evaluation::Centipawns(_) => None,
             })),
             MoveColumn::Depth => cells.extend(facts.map(|facts| whole(facts.depth?))),
-            MoveColumn::Nags => passages.for_each(|passage| {
+            MoveColumn::Nags => annotated_tokens.for_each(|annotated| {
                 let push_nag =
                     |text: &mut String, &nag| text.push_str(itoa::Buffer::new().format::<u8>(nag));
-                cells.write_unless_empty(|text| push_words(text, passage.nags, push_nag));
+                cells.write_unless_empty(|text| push_words(text, annotated.nags, push_nag));
             }),
-            MoveColumn::Comment => passages.for_each(|passage| {
-                cells.write_unless_empty(|text| push_prose(passage.comments(), text));
+            MoveColumn::Comment => annotated_tokens.for_each(|annotated| {
+                cells.write_unless_empty(|text| push_prose(annotated.comments(), text));
             }),
         }
     }

@@ -2,7 +2,7 @@
 
 use plycheck_chess::{Move, Position};
 use plycheck_pgn::time_control::TimeControl;
-use plycheck_pgn::write::Transcript;
+use plycheck_pgn::write::FlatGame;
 use plycheck_query::Candidate;
 
 /// What the cells of one game are made from.
@@ -15,6 +15,6 @@ pub(super) struct RowParts<'a> {
     /// The main line, if the rows are moves.
     pub moves: &'a [Move],
     /// It may be empty unless a column [needs text](super::ColumnSpec::needs_text).
-    pub transcript: &'a Transcript,
+    pub flat_game: &'a FlatGame,
     pub control: Option<TimeControl>,
 }

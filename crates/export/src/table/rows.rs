@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use plycheck_pgn::comment::MoveFacts;
 use plycheck_pgn::time_control::TimeControl;
-use plycheck_pgn::write::Transcript;
+use plycheck_pgn::write::FlatGame;
 
 use super::cells::Cells;
 use super::column::{ColumnSource, ColumnSpec, RowKind};
@@ -19,7 +19,7 @@ use plycheck_query::{Candidate, GameId, GameSummary, Hit};
 #[derive(Clone, Copy)]
 pub struct RowSource<'a> {
     /// Its tags and moves, after any changes.
-    pub transcript: &'a Transcript,
+    pub flat_game: &'a FlatGame,
     /// The file that it came from.
     pub file: &'a str,
     /// Its number, and where it met the query.
@@ -86,19 +86,19 @@ impl RowBatch<'_> {
     /// # Errors
     /// If they are too large, as when a huge tag is repeated for every move. None is added then.
     pub fn add(&mut self, source: &RowSource<'_>) -> Result<(), RowsTooLargeError> {
-        let RowSource { transcript, file, hit, control, .. } = *source;
+        let RowSource { flat_game, file, hit, control, .. } = *source;
         let mut moves = Vec::new();
         if self.layout.rows == RowKind::Moves {
             moves.reserve(256);
-            moves.extend(transcript.main_moves().map(|(ply, _)| ply.mv));
+            moves.extend(flat_game.main_moves().map(|(ply, _)| ply.mv));
         }
         self.add_parts(&RowParts {
             game: &TranscribedGame { source, opening: OnceCell::new() },
             file,
             match_ply: hit.ply,
-            ends: transcript.start().zip(transcript.end()).map(Into::into),
+            ends: flat_game.start().zip(flat_game.end()).map(Into::into),
             moves: &moves,
-            transcript,
+            flat_game,
             control,
         })
     }
@@ -148,7 +148,7 @@ impl Candidate for TranscribedGame<'_> {
     }
 
     fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
-        self.source.transcript.tag(name).map(Cow::from)
+        self.source.flat_game.tag(name).map(Cow::from)
     }
 
     fn game_summary(&self) -> Option<GameSummary> {
@@ -157,13 +157,13 @@ impl Candidate for TranscribedGame<'_> {
 
     fn opening(&self) -> Option<Opening> {
         *self.opening.get_or_init(|| {
-            let transcript = self.source.transcript;
-            openings::in_bulk(transcript.start()?, transcript.main_moves().map(|(ply, _)| ply.mv))
+            let flat_game = self.source.flat_game;
+            openings::in_bulk(flat_game.start()?, flat_game.main_moves().map(|(ply, _)| ply.mv))
         })
     }
 
     fn id(&self) -> Option<GameId> {
-        let game = self.source.transcript;
+        let game = self.source.flat_game;
         let moves = game.main_moves().map(|(ply, _)| ply.mv);
         Some(GameId::new(game.tags(), game.result(), game.start(), moves))
     }

@@ -1,9 +1,9 @@
 //! The cells of small games, as CSV and as typed columns.
 
 use plycheck_pgn::check::{Options, Verifier};
-use plycheck_pgn::game::Game;
+use plycheck_pgn::internal::ReportExt;
 use plycheck_pgn::time_control::TimeControl;
-use plycheck_pgn::write::Transcript;
+use plycheck_pgn::write::FlatGame;
 
 use super::*;
 use plycheck_io::{Batch, ChunkResult, GameNumbers, Monitor, Notices};
@@ -22,12 +22,12 @@ pub(super) fn layout(
 pub(super) fn filled<'l>(layout: &'l TableLayout, games: &[&str]) -> RowBatch<'l> {
     let (mut batch, mut verifier) = (layout.batch(), Verifier::new(Options::default()));
     for (number, text) in (1..).zip(games.iter().map(|game| game.as_bytes())) {
-        let transcript = Transcript::of(&Game::read(text, &mut verifier));
+        let flat_game = FlatGame::of(&plycheck_pgn::game::read_game(text, &mut verifier));
         let _ = batch.add(&RowSource {
-            transcript: &transcript,
+            flat_game: &flat_game,
             file: "a.pgn",
             hit: Hit { number, ply: None },
-            control: TimeControl::from_tags(text, &verifier.report.tags),
+            control: TimeControl::from_tags(text, verifier.report.tags()),
             game_summary: GameSummary::of(&mut verifier, text),
         });
     }
@@ -159,7 +159,7 @@ fn gathered<'l>(layout: &'l TableLayout, pgn: &str) -> GatheredRows<'l> {
 }
 
 #[test]
-fn gathered_rows_are_those_of_the_tree_with_or_without_a_transcript() {
+fn gathered_rows_are_those_of_the_tree_with_or_without_a_flat_game() {
     let games = [
         TIMED,
         "[Event \"A\"] 1. e4 {[%clk 0:01:00]} d5 2. ed 1-0",

@@ -1,22 +1,23 @@
 //! Draw claims that were missed, and play after an automatic draw.
 
-use super::Replayed;
+use super::replayed::ReplayedGame;
+use crate::finding::FindingExt;
 use crate::finding::{Code, Finding, MissedClaim};
-use crate::replay::{DrawClaim, DrawScan, Laws, Moment, winnable};
+use crate::replay::{DrawClaim, DrawScan, DrawState, Laws, winnable};
 use plycheck_chess::notation::{count, list};
 use plycheck_chess::{Bitboard, DrawRule, Ending, Move, Outcome};
 
 /// The chances that one side missed under one rule.
-struct Missed {
+struct MissedChances {
     rule: DrawRule,
-    first: Moment,
+    first: DrawState,
     declared: Option<Move>,
     chances: u32,
 }
 
 /// Reports on the main line, and returns the automatic draw that holds at its end.
 pub(super) fn check(
-    record: &Replayed<'_>,
+    record: &ReplayedGame<'_>,
     laws: Laws,
     on_board: Option<Ending>,
     scan: &mut DrawScan,
@@ -28,41 +29,42 @@ pub(super) fn check(
         Ending::Checkmate => (plies, ending),
         _ => (winnable::dead_since(line), Ending::DeadPosition),
     });
-    let mut missed: Vec<Missed> = Vec::new();
-    let mut note = |moment: &Moment, DrawClaim { rule, declared }| {
-        let side = moment.position.turn();
-        let same =
-            |earlier: &&mut Missed| earlier.rule == rule && earlier.first.position.turn() == side;
+    let mut missed: Vec<MissedChances> = Vec::new();
+    let mut note = |state: &DrawState, DrawClaim { rule, declared }| {
+        let side = state.position.turn();
+        let same = |earlier: &&mut MissedChances| {
+            earlier.rule == rule && earlier.first.position.turn() == side
+        };
         match missed.iter_mut().find(same) {
             Some(earlier) => earlier.chances += 1,
-            None => missed.push(Missed { rule, first: *moment, declared, chances: 1 }),
+            None => missed.push(MissedChances { rule, first: *state, declared, chances: 1 }),
         }
     };
     let (mut before_last, mut last) = (None, None);
-    scan.run(line, |moment| {
-        if moment.ply == plies {
-            last = Some(*moment);
+    scan.run(line, |state| {
+        if state.ply == plies {
+            last = Some(*state);
         }
-        if ended.is_some_and(|(ply, _)| ply <= moment.ply) {
+        if ended.is_some_and(|(ply, _)| ply <= state.ply) {
             return;
         }
-        if let Some(ending) = moment.ending(laws) {
-            ended = Some((moment.ply, ending));
+        if let Some(ending) = state.ending(laws) {
+            ended = Some((state.ply, ending));
             return;
         }
-        let has_lost = record.complete && record.result == Outcome::Win(!moment.position.turn());
-        match plies - moment.ply {
+        let has_lost = record.complete && record.result == Outcome::Win(!state.position.turn());
+        match plies - state.ply {
             0 if !has_lost => {}
-            1 if record.complete => before_last = Some(*moment),
-            _ => moment.claims().for_each(|claim| note(moment, claim)),
+            1 if record.complete => before_last = Some(*state),
+            _ => state.claims().for_each(|claim| note(state, claim)),
         }
     });
-    if let Some(moment) = before_last.filter(|_| on_board != Some(Ending::Checkmate)) {
+    if let Some(state) = before_last.filter(|_| on_board != Some(Ending::Checkmate)) {
         // A claim is recorded as the move that brings about the position, and then a draw.
         let was_made = |claim: &DrawClaim| {
             record.result == Outcome::Draw && last.is_some_and(|last| last.stands(claim.rule))
         };
-        moment.claims().filter(|claim| !was_made(claim)).for_each(|claim| note(&moment, claim));
+        state.claims().filter(|claim| !was_made(claim)).for_each(|claim| note(&state, claim));
     }
     findings.extend(missed.iter().map(|missed| missed.finding(record)));
     if let Some((ply, ending)) = ended.filter(|&(ply, _)| ply < plies) {
@@ -71,13 +73,14 @@ pub(super) fn check(
     last?.ending(laws)
 }
 
-impl Missed {
-    fn finding(&self, record: &Replayed<'_>) -> Finding {
-        let Missed { rule, first: Moment { ply, position, .. }, declared, chances } = *self;
+impl MissedChances {
+    fn finding(&self, record: &ReplayedGame<'_>) -> Finding {
+        let MissedChances { rule, first: DrawState { ply, position, .. }, declared, chances } =
+            *self;
         let side = position.turn();
         let claimed = declared.map_or(position, |mv| position.after(mv));
         let when = match declared {
-            Some(mv) => format!("by declaring {}", position.numbered(mv)),
+            Some(mv) => format!("by declaring {}", position.numbered_san(mv)),
             None => format!("before playing move {}", position.move_number()),
         };
         let (occurrences, ground) = if rule == DrawRule::Threefold {
@@ -117,7 +120,7 @@ impl Missed {
     }
 }
 
-fn play_after_end(record: &Replayed<'_>, ply: u32, ending: Ending) -> Finding {
+fn play_after_end(record: &ReplayedGame<'_>, ply: u32, ending: Ending) -> Finding {
     let won = record.result.winner().is_some();
     let message = format!(
         "the game was drawn {} by {}, but went on for {}{}",

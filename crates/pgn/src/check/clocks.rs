@@ -5,10 +5,12 @@ use plycheck_chess::{Color, Outcome};
 
 use super::{Status, Verifier};
 use crate::comment::{ClockTime, CommentReader};
+use crate::finding::FindingExt;
 use crate::finding::{Code, Finding, Span};
-use crate::grammar::{Event, Fault, Tag, Visitor, is_placeholder, quote};
+use crate::grammar::{Event, SyntaxError, Tag, Visitor, is_placeholder, quote};
 use crate::repair::centres_king;
 use crate::replay::Line;
+use crate::report::ReportExt;
 use crate::time_control::TimeControl;
 
 /// A penalty is at most two minutes (Articles 7.5.5 and 9.5.3), and boards are read a little late.
@@ -57,7 +59,7 @@ impl Visitor for MainLineComments {
             Event::Open => self.depth += 1,
             Event::Close => self.depth = self.depth.saturating_sub(1),
             Event::Comment if self.depth == 0 => self.comments.push((self.moves.len(), span)),
-            Event::Fault(Fault::Unreadable) if self.depth == 0 => self.moves.push(span),
+            Event::Error(SyntaxError::Unreadable) if self.depth == 0 => self.moves.push(span),
             _ => {}
         }
     }
@@ -237,7 +239,7 @@ impl GameClocks {
 }
 
 fn label(line: &Line, ply: usize) -> String {
-    line.position(ply as u32).numbered(line.steps[ply].mv)
+    line.position(ply as u32).numbered_san(line.steps[ply].mv)
 }
 
 #[cfg(test)]

@@ -1,9 +1,10 @@
 //! Watches the replay: refused moves, null moves and move numbers.
 
 use super::Options;
+use crate::finding::FindingExt;
 use crate::finding::{Code, Finding, Span};
 use crate::grammar::{Event, MoveNumber, quote};
-use crate::replay::{At, Numbering, NumbersByPly, Observer, Played, Start};
+use crate::replay::{Location, Numbering, NumbersByPly, Observer, Played, Start};
 use plycheck_chess::notation::{WrittenMove, move_label};
 use plycheck_chess::{Outcome, Position};
 
@@ -61,7 +62,7 @@ impl<'a> MoveChecks<'a> {
         self.kinds_added |= kind;
     }
 
-    pub fn add_at(&mut self, at: At, finding: Finding) {
+    pub fn add_at(&mut self, at: Location, finding: Finding) {
         self.add(Finding { variation: at.variation, ..finding.at_ply(at.ply) });
     }
 
@@ -72,7 +73,7 @@ impl<'a> MoveChecks<'a> {
         before != self.reported
     }
 
-    /// It takes an [`At`] in parts, which spares the hot loop from storing one.
+    /// It takes an [`Location`] in parts, which spares the hot loop from storing one.
     #[cold]
     #[inline(never)]
     fn check_number(
@@ -83,7 +84,7 @@ impl<'a> MoveChecks<'a> {
         ply: u32,
         variation: bool,
     ) {
-        let at = At { span, ply, variation };
+        let at = Location { span, ply, variation };
         let expected = self.numbering.due(written, position);
         self.numbers_by_ply = self.numbering.by_ply(Some(position), ply);
         let starts_line = matches!(self.text[..span.start as usize], [.., b'\n' | b'\r']);
@@ -105,7 +106,7 @@ impl<'a> MoveChecks<'a> {
     }
 
     #[cold]
-    pub fn null_move(&mut self, position: &Position, at: At) {
+    pub fn null_move(&mut self, position: &Position, at: Location) {
         if !at.variation {
             let text = self.quote(at.span);
             let message = format!(
@@ -123,7 +124,7 @@ impl<'a> MoveChecks<'a> {
 
 impl Observer for MoveChecks<'_> {
     #[inline(always)]
-    fn number(&mut self, written: MoveNumber, position: Option<&Position>, at: At) {
+    fn number(&mut self, written: MoveNumber, position: Option<&Position>, at: Location) {
         if !self.numbers_by_ply.fits(written, at.ply)
             && let Some(position) = position
         {
@@ -132,7 +133,7 @@ impl Observer for MoveChecks<'_> {
     }
 
     #[inline(always)]
-    fn played(&mut self, played: &Played<'_>, at: At) {
+    fn played(&mut self, played: &Played<'_>, at: Location) {
         if !played.written.is_plainly(played.mv.is_capture(), played.after.is_check()) {
             self.check_spelling(
                 played.written,
@@ -147,29 +148,29 @@ impl Observer for MoveChecks<'_> {
 
     #[cold]
     #[inline(never)]
-    fn unplayed(&mut self, written: WrittenMove, position: Option<&Position>, at: At) {
+    fn unplayed(&mut self, written: WrittenMove, position: Option<&Position>, at: Location) {
         let Some(position) = position else { return };
         let (error, text) = (written.refusal(position), self.quote(at.span));
         let code = if error.reason().is_some() { Code::IllegalMove } else { Code::AmbiguousMove };
         let finding = Finding::new(code, at.span, error.sentence(&move_label(position, &text)));
         let finding = Finding { move_text: Some(text), reason: error.reason(), ..finding };
-        self.add_at(at, finding.showing(position, error.squares));
+        self.add_at(at, finding.showing(position, error.squares()));
     }
 
     #[inline(always)]
-    fn event(&mut self, event: Event, at: At) {
+    fn event(&mut self, event: Event, at: Location) {
         match event {
             Event::Comment | Event::Escape | Event::Nag(_) => {}
             Event::Open | Event::Close => {
                 self.last_unreadable = self.last_unreadable.filter(|&(_, variation)| !variation)
             }
             Event::Marker(outcome) => self.marker = Some((outcome, at.span)),
-            Event::Oddity(oddity) => self.oddity(oddity, at),
-            Event::Fault(fault) => self.fault(fault, at),
+            Event::Nonstandard(form) => self.nonstandard_form(form, at),
+            Event::Error(fault) => self.syntax_error(fault, at),
         }
     }
 
-    fn line_end(&mut self, before: &Position, after: &Position, at: At) {
+    fn line_end(&mut self, before: &Position, after: &Position, at: Location) {
         self.check_mate_mark(before, after, at);
     }
 }

@@ -1,9 +1,10 @@
 //! Marks and spellings that are understood but wrong or not strict. Each is reported once a game.
 
 use super::moves::MoveChecks;
+use crate::finding::FindingExt;
 use crate::finding::{Code, Finding, Span};
-use crate::grammar::Oddity;
-use crate::replay::At;
+use crate::grammar::NonstandardForm;
+use crate::replay::Location;
 use plycheck_chess::notation::{CheckMark, Language, Shape, WrittenMove, move_label};
 use plycheck_chess::{Move, Position, Role};
 
@@ -20,7 +21,7 @@ impl MoveChecks<'_> {
         ply: u32,
         variation: bool,
     ) {
-        let at = At { span, ply, variation };
+        let at = Location { span, ply, variation };
         if mv.is_null() {
             return self.null_move(before, at);
         }
@@ -49,7 +50,7 @@ impl MoveChecks<'_> {
     }
 
     /// Only a line's last move can mate, so only there can a `+` stand for a `#`.
-    pub(super) fn check_mate_mark(&mut self, before: &Position, after: &Position, at: At) {
+    pub(super) fn check_mate_mark(&mut self, before: &Position, after: &Position, at: Location) {
         let text = at.span.of(self.text);
         if after.is_check()
             && text.ends_with(b"+")
@@ -69,20 +70,22 @@ impl MoveChecks<'_> {
         }
     }
 
-    fn respell(&mut self, code: Code, fault: &str, before: &Position, san: &str, at: At) {
+    fn respell(&mut self, code: Code, fault: &str, before: &Position, san: &str, at: Location) {
         let text = self.quote(at.span);
         let message = format!("{} {fault}; write {san}", move_label(before, &text));
         self.add_at(at, Finding { move_text: Some(text), ..Finding::new(code, at.span, message) });
     }
 
     #[cold]
-    pub(super) fn oddity(&mut self, oddity: Oddity, at: At) {
+    pub(super) fn nonstandard_form(&mut self, form: NonstandardForm, at: Location) {
         if self.is_first(Code::NonstandardNotation) {
             let text = self.quote(at.span);
-            let message = match oddity {
-                Oddity::Symbol(nag) => format!("strict PGN writes `{text}` as ${nag}"),
-                Oddity::Marker(outcome) => format!("strict PGN writes `{text}` as {outcome}"),
-                Oddity::Filler => format!("strict PGN has no `{text}` here"),
+            let message = match form {
+                NonstandardForm::Symbol(nag) => format!("strict PGN writes `{text}` as ${nag}"),
+                NonstandardForm::Marker(outcome) => {
+                    format!("strict PGN writes `{text}` as {outcome}")
+                }
+                NonstandardForm::Filler => format!("strict PGN has no `{text}` here"),
             };
             self.add_at(at, Finding::new(Code::NonstandardNotation, at.span, message));
         }

@@ -1,13 +1,14 @@
 //! The result, held against the closing marker and against the board.
 
-use super::Replayed;
+use super::replayed::ReplayedGame;
+use crate::finding::FindingExt;
 use crate::finding::{Code, Finding, Span};
 use crate::grammar::{Forfeit, Tag, outcome_value};
 use crate::replay::winnable;
 use plycheck_chess::{Bitboard, Ending, Outcome};
 
 pub(super) fn check_marker(
-    record: &Replayed<'_>,
+    record: &ReplayedGame<'_>,
     tag: Option<(Outcome, Span)>,
     marker: Option<(Outcome, Span)>,
     findings: &mut Vec<Finding>,
@@ -51,7 +52,10 @@ pub(super) fn named_forfeit(text: &[u8], tags: &[Tag], result: Outcome) -> Optio
 }
 
 /// Checks the result against the final position, and returns the ending that the board alone shows.
-pub(super) fn check_board(record: &Replayed<'_>, findings: &mut Vec<Finding>) -> Option<Ending> {
+pub(super) fn check_board(
+    record: &ReplayedGame<'_>,
+    findings: &mut Vec<Finding>,
+) -> Option<Ending> {
     let (end, result) = (&record.line.end, record.result);
     let to_move = end.turn();
     let mut report = |code, marked: Bitboard, message: String| {
@@ -61,7 +65,7 @@ pub(super) fn check_board(record: &Replayed<'_>, findings: &mut Vec<Finding>) ->
                 .showing(end, marked),
         );
     };
-    if let Some(ending) = end.immobile_ending() {
+    if let Some(ending) = end.mate_or_stalemate() {
         let due = ending.outcome(to_move);
         if record.complete && result != Outcome::Unknown && !ending.allows(result, to_move) {
             let when = record.line.when(record.line.plies());

@@ -1,19 +1,23 @@
 //! Words for what the grammar could not read, with the likely cause.
 
 use super::moves::MoveChecks;
+use crate::finding::FindingExt;
 use crate::finding::{Code, Finding};
-use crate::grammar::{Fault, MAX_DEPTH, MAX_TAGS, meant_tag_name};
-use crate::replay::At;
+use crate::grammar::{MAX_DEPTH, MAX_TAGS, SyntaxError, meant_tag_name};
+use crate::replay::Location;
 use plycheck_chess::notation::written::written;
 use plycheck_chess::notation::{Language, count, list};
 
 impl MoveChecks<'_> {
     #[cold]
-    pub(super) fn fault(&mut self, fault: Fault, at: At) {
-        let is_tag = matches!(fault, Fault::AmongTags | Fault::RepeatedTag | Fault::CutTag);
+    pub(super) fn syntax_error(&mut self, fault: SyntaxError, at: Location) {
+        let is_tag = matches!(
+            fault,
+            SyntaxError::AmongTags | SyntaxError::RepeatedTag | SyntaxError::CutTag
+        );
         let tag = is_tag.then(|| meant_tag_name(at.span.of(self.text))).flatten();
         let message = match fault {
-            Fault::Unreadable => {
+            SyntaxError::Unreadable => {
                 let line = Some((at.ply, at.variation));
                 if std::mem::replace(&mut self.last_unreadable, line) == line {
                     return;
@@ -21,49 +25,51 @@ impl MoveChecks<'_> {
                 let cause = likely_cause(at.span.of(self.text), self.options.language);
                 format!("`{}` is not a move{cause}", self.quote(at.span))
             }
-            Fault::AmongTags => format!(
+            SyntaxError::AmongTags => format!(
                 "`{}` stands among the tags but is not one; a tag looks like [Name \"value\"]",
                 self.quote(at.span)
             ),
-            Fault::UnclosedComment => {
+            SyntaxError::UnclosedComment => {
                 self.lost_moves = true;
                 "this comment is never closed with }, so the rest of the game is inside it".into()
             }
-            Fault::UnclosedVariation => "this variation is never closed with )".into(),
-            Fault::StrayClose if self.is_first(Code::Syntax) => "this ) closes no variation".into(),
-            Fault::StrayClose => return,
-            Fault::StrayBrace if self.is_first(Code::Syntax) => {
+            SyntaxError::UnclosedVariation => "this variation is never closed with )".into(),
+            SyntaxError::StrayClose if self.is_first(Code::Syntax) => {
+                "this ) closes no variation".into()
+            }
+            SyntaxError::StrayClose => return,
+            SyntaxError::StrayBrace if self.is_first(Code::Syntax) => {
                 "this } closes no comment; a comment ends at its first }, so none can hold another"
                     .into()
             }
-            Fault::StrayBrace => return,
-            Fault::RepeatedTag => {
+            SyntaxError::StrayBrace => return,
+            SyntaxError::RepeatedTag => {
                 let text = self.quote(at.span);
                 let message =
                     format!("`{text}` repeats a tag of this game; its first value counts");
                 return self.add(Finding { tag, ..Finding::new(Code::BadTag, at.span, message) });
             }
-            Fault::VariationWithoutMove => {
+            SyntaxError::VariationWithoutMove => {
                 "a variation must come after the move that it replaces".into()
             }
-            Fault::CutTag => {
+            SyntaxError::CutTag => {
                 "the file ends in the middle of this tag; it may have been cut off".into()
             }
-            Fault::TooDeep => format!(
+            SyntaxError::TooDeep => format!(
                 "the game nests more than {}; the rest of it is not checked",
                 count(MAX_DEPTH, "variation")
             ),
-            Fault::TooManyTags => format!(
+            SyntaxError::TooManyTags => format!(
                 "the game has more than {}; the rest of it is not checked",
                 count(MAX_TAGS, "tag")
             ),
         };
-        let code = if matches!(fault, Fault::TooDeep | Fault::TooManyTags) {
+        let code = if matches!(fault, SyntaxError::TooDeep | SyntaxError::TooManyTags) {
             Code::LimitExceeded
         } else {
             Code::Syntax
         };
-        let move_text = (fault == Fault::Unreadable).then(|| self.quote(at.span));
+        let move_text = (fault == SyntaxError::Unreadable).then(|| self.quote(at.span));
         self.add_at(at, Finding { move_text, tag, ..Finding::new(code, at.span, message) });
     }
 }

@@ -1,6 +1,7 @@
 //! The tag section: the roster, impossible values, quoting and the start position.
 
 use super::moves::MoveChecks;
+use crate::finding::FindingExt;
 use crate::finding::{Code, Finding, Span};
 use crate::grammar::{
     Date, Forfeit, Quoting, Tag, TagName, is_placeholder, outcome_value, rating_value,

@@ -23,7 +23,6 @@ pub enum Evaluation {
 
 impl Evaluation {
     /// White's winning chances from -1 to 1, by the logistic curve that Lichess fitted to its games.
-    #[doc(hidden)]
     pub fn chances(self) -> f64 {
         match self {
             Evaluation::Centipawns(score) => {

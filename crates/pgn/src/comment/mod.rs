@@ -21,6 +21,7 @@ use crate::time_control::TimeControl;
 
 /// What the comments on one move say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct MoveFacts {
     /// The mover's time left. It is negative where the file says so.
     pub clock: Option<ClockTime>,

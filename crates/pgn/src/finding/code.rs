@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use plycheck_chess::notation::ParseError;
+use plycheck_chess::notation::{ParseError, parse_error};
 
 /// How much a finding matters, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -102,6 +102,6 @@ impl FromStr for Code {
 
     fn from_str(name: &str) -> Result<Code, ParseError> {
         let found = Code::ALL.iter().find(|code| code.name().eq_ignore_ascii_case(name.trim()));
-        found.copied().ok_or_else(|| ParseError(format!("`{name}` is not the code of a finding")))
+        found.copied().ok_or_else(|| parse_error(format!("`{name}` is not the code of a finding")))
     }
 }

@@ -2,9 +2,13 @@
 
 mod code;
 mod span;
+mod splice;
+mod suggestion;
 
 pub use code::{Code, Severity};
 pub use span::Span;
+pub use splice::{Splice, spliced};
+pub use suggestion::{Action, SuggestedEdit, Suggestion, SuggestionExt};
 
 use std::ops::Range;
 
@@ -41,10 +45,9 @@ pub struct Finding {
     pub ended_by: Option<Ending>,
     /// Up to five repairs, best first.
     pub suggestions: Vec<Suggestion>,
-    #[doc(hidden)]
-    pub span: Span,
-    #[doc(hidden)]
-    pub scene: Option<Box<Scene>>,
+    pub(crate) span: Span,
+    /// The position that it is about, where seeing it helps.
+    pub board: Option<Box<MarkedBoard>>,
     /// Where in its file the text starts that the span counts from.
     pub(crate) origin: u64,
 }
@@ -63,48 +66,10 @@ pub struct MissedClaim {
     pub occurrences: Vec<u32>,
 }
 
-/// A small edit under which a broken line replays further.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Suggestion {
-    /// Half-moves from the game's start to the edit.
-    pub ply: u32,
-    /// What to do there.
-    pub action: Action,
-    /// The move to put in, in full SAN; for a deletion, the move to take out.
-    pub san: String,
-    /// The next edit of the same repair, such as the other half of a swap or a second slip. Its ply
-    /// counts in the line as the edits before it leave it, and it has no message of its own.
-    pub then: Option<Box<Suggestion>>,
-    /// The repair as a question, with its evidence.
-    pub message: String,
-    /// Where this edit goes, and how it is made.
-    #[doc(hidden)]
-    pub edit: crate::repair::SuggestedEdit,
-}
-
-/// The kind of edit in a [`Suggestion`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Action {
-    /// Another move in place of the written one.
-    Replace,
-    /// A move before the written one.
-    Insert,
-    /// The written move goes.
-    Delete,
-}
-
-impl Action {
-    /// The stable name: `replace`, `insert` or `delete`.
-    pub fn name(self) -> &'static str {
-        ["replace", "insert", "delete"][self as usize]
-    }
-}
-
 /// A board that helps to understand a finding.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Scene {
+#[non_exhaustive]
+pub struct MarkedBoard {
     /// The position.
     pub position: Position,
     /// The squares that the finding speaks of.
@@ -126,12 +91,44 @@ impl Finding {
     pub fn byte_range(&self) -> Range<u64> {
         self.origin + u64::from(self.span.start)..self.origin + u64::from(self.span.end)
     }
+
+    pub(crate) fn at_ply(self, ply: u32) -> Finding {
+        Finding { ply: Some(ply), ..self }
+    }
+
+    pub(crate) fn about_tag(self, name: impl Into<String>) -> Finding {
+        Finding { tag: Some(name.into()), ..self }
+    }
+
+    pub(crate) fn showing(self, position: &Position, marked: Bitboard) -> Finding {
+        Finding { board: Some(Box::new(MarkedBoard { position: *position, marked })), ..self }
+    }
+
+    pub(crate) fn warning_if(self, grave: bool) -> Finding {
+        Finding { severity: if grave { Severity::Warning } else { self.severity }, ..self }
+    }
+
+    /// Whether it makes its game invalid.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Whether it is a move that stopped its line.
+    pub(crate) fn is_refused_move(&self) -> bool {
+        matches!(self.code, Code::IllegalMove | Code::AmbiguousMove)
+    }
 }
 
-#[doc(hidden)]
-impl Finding {
+/// What plycheck's own crates need of a [`Finding`].
+pub trait FindingExt {
     /// A finding of its code's usual severity. Line and column are filled in when it is shown.
-    pub fn new(code: Code, span: Span, message: impl Into<String>) -> Finding {
+    fn new(code: Code, span: Span, message: impl Into<String>) -> Self;
+    /// What it is about, counted from the start of its game.
+    fn span(&self) -> Span;
+}
+
+impl FindingExt for Finding {
+    fn new(code: Code, span: Span, message: impl Into<String>) -> Finding {
         Finding {
             code,
             severity: code.severity(),
@@ -147,33 +144,13 @@ impl Finding {
             ended_by: None,
             suggestions: Vec::new(),
             span,
-            scene: None,
+            board: None,
             origin: 0,
         }
     }
 
-    pub(crate) fn at_ply(self, ply: u32) -> Finding {
-        Finding { ply: Some(ply), ..self }
-    }
-
-    pub(crate) fn about_tag(self, name: impl Into<String>) -> Finding {
-        Finding { tag: Some(name.into()), ..self }
-    }
-
-    pub(crate) fn showing(self, position: &Position, marked: Bitboard) -> Finding {
-        Finding { scene: Some(Box::new(Scene { position: *position, marked })), ..self }
-    }
-
-    pub(crate) fn warning_if(self, grave: bool) -> Finding {
-        Finding { severity: if grave { Severity::Warning } else { self.severity }, ..self }
-    }
-
-    pub fn is_error(&self) -> bool {
-        self.severity == Severity::Error
-    }
-
-    /// Whether it is a move that stopped its line.
-    pub(crate) fn is_refused_move(&self) -> bool {
-        matches!(self.code, Code::IllegalMove | Code::AmbiguousMove)
+    #[inline]
+    fn span(&self) -> Span {
+        self.span
     }
 }

@@ -3,13 +3,17 @@
 use plycheck_chess::notation::WrittenMove;
 
 use super::{Game, NodeId, Visit};
-use crate::check::{MoveSource, Options, Status, Verifier};
-use crate::finding::{Action, Code, Finding, Span, Suggestion};
-use crate::grammar::{Event, Fault, MoveNumber, Parser, Quoting, Tag, TagName, Visitor};
+use crate::check::{Options, Status, Verifier};
+use crate::finding::{Action, Finding, Span, Suggestion};
+use crate::game::GameExt;
+use crate::grammar::{
+    Event, MoveNumber, MoveSource, Parser, Quoting, SyntaxError, Tag, TagName, Visitor,
+};
 use crate::repair;
 
 /// What checking a tree found.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct TreeReport {
     /// The verdict.
     pub status: Status,
@@ -19,7 +23,7 @@ pub struct TreeReport {
     pub findings: Vec<(NodeId, Finding)>,
 }
 
-enum RecitedToken {
+enum TreeToken {
     Number(MoveNumber),
     Move(WrittenMove),
     Event(Event),
@@ -27,22 +31,22 @@ enum RecitedToken {
 
 /// A tree's tokens in the order of PGN.
 #[derive(Default)]
-struct Recital {
+struct TreeTokens {
     /// The words that the spans point at, for messages to quote.
     words: String,
-    tokens: Vec<(RecitedToken, Span)>,
+    tokens: Vec<(TreeToken, Span)>,
     /// Where each node's words start, in rising order.
     nodes: Vec<(u32, NodeId)>,
 }
 
-impl Recital {
+impl TreeTokens {
     fn word(&mut self, word: &str) -> Span {
         let start = self.words.len();
         self.words.extend([word, " "]);
         Span::new(start, start + word.len())
     }
 
-    fn push(&mut self, token: RecitedToken, word: &str) {
+    fn push(&mut self, token: TreeToken, word: &str) {
         let span = self.word(word);
         self.tokens.push((token, span));
     }
@@ -51,13 +55,13 @@ impl Recital {
         self.nodes.push((self.words.len() as u32, node));
         let word = game.as_written(node);
         if let Some(number) = word.number {
-            self.push(RecitedToken::Number(number), &number.to_string());
+            self.push(TreeToken::Number(number), &number.to_string());
         }
         match word.written {
-            Some(written) => self.push(RecitedToken::Move(written), word.word()),
+            Some(written) => self.push(TreeToken::Move(written), word.word()),
             // It only gives a variation at the start of a line something to hang on.
             None if word.is_empty() => {}
-            None => self.push(RecitedToken::Event(Event::Fault(Fault::Unreadable)), word.word()),
+            None => self.push(TreeToken::Event(Event::Error(SyntaxError::Unreadable)), word.word()),
         }
     }
 
@@ -67,44 +71,43 @@ impl Recital {
     }
 }
 
-impl MoveSource for &Recital {
+impl MoveSource for &TreeTokens {
     fn show(self, _: &mut Parser, text: &[u8], visitor: &mut impl Visitor) -> usize {
         for (token, span) in &self.tokens {
             match token {
-                RecitedToken::Number(number) => visitor.number(*number, *span),
-                RecitedToken::Move(written) => visitor.written(written, *span),
-                RecitedToken::Event(event) => visitor.event(*event, *span),
+                TreeToken::Number(number) => visitor.number(*number, *span),
+                TreeToken::Move(written) => visitor.written(written, *span),
+                TreeToken::Event(event) => visitor.event(*event, *span),
             }
         }
         text.len()
     }
 }
 
-#[doc(hidden)]
 impl Game {
     /// Runs every check on the game as it would be saved.
     pub fn check(&self) -> TreeReport {
-        let (mut recital, mut verifier) = (Recital::default(), Verifier::new(Options::utf8()));
+        let (mut tokens, mut verifier) = (TreeTokens::default(), Verifier::new(Options::utf8()));
         for (name, value) in self.tags() {
             let known = TagName::of(name.as_bytes());
-            let (name, value) = (recital.word(name), recital.word(value));
+            let (name, value) = (tokens.word(name), tokens.word(value));
             verifier.report.tags.push(Tag { known, quoting: Quoting::Sound, name, value });
         }
         for visit in self.visits() {
             match visit {
-                Visit::Node(node) => recital.push_node(self, node),
-                Visit::Open => recital.push(RecitedToken::Event(Event::Open), "("),
-                Visit::Close => recital.push(RecitedToken::Event(Event::Close), ")"),
+                Visit::Node(node) => tokens.push_node(self, node),
+                Visit::Open => tokens.push(TreeToken::Event(Event::Open), "("),
+                Visit::Close => tokens.push(TreeToken::Event(Event::Close), ")"),
             }
         }
-        recital.push(RecitedToken::Event(Event::Marker(self.marker())), self.marker().as_str());
-        let text = recital.words.as_bytes();
-        verifier.judge(text, &recital, &mut ());
+        tokens.push(TreeToken::Event(Event::Marker(self.marker())), self.marker().as_str());
+        let text = tokens.words.as_bytes();
+        verifier.check_source(text, &tokens, &mut ());
 
         let Verifier { mut report, mut parser, options, .. } = verifier;
-        repair::suggest_from(text, &recital, &mut parser, options, &mut report);
+        repair::suggest_from(text, &tokens, &mut parser, options, &mut report);
         let with_node = |finding: Finding| {
-            (self.node_of(&finding, recital.node_at(finding.span.start)), finding)
+            (self.node_of(&finding, tokens.node_at(finding.span.start)), finding)
         };
         let findings = report.findings.into_iter().map(with_node).collect();
         TreeReport { status: report.status, plies: report.plies, findings }
@@ -142,24 +145,11 @@ impl Game {
         *self = game;
         true
     }
-
-    /// The node that a finding is about, given the last one that is written at or before it. One
-    /// about a position goes to the move that led there.
-    pub fn node_of(&self, finding: &Finding, written_at: NodeId) -> NodeId {
-        let is_about_position = matches!(
-            finding.code,
-            Code::MissedDrawClaim
-                | Code::PlayAfterEnd
-                | Code::ResultContradictsBoard
-                | Code::WinnerCannotMate
-        );
-        let ply = finding.ply.filter(|_| is_about_position);
-        ply.and_then(|ply| self.played_line().nth(ply as usize)).unwrap_or(written_at)
-    }
 }
 
 #[cfg(test)]
 mod tests {
+    use crate::reader::RecordExt;
     use plycheck_chess::notation::Language;
 
     use super::*;
@@ -200,7 +190,10 @@ mod tests {
     #[test]
     fn a_broken_game_is_kept_in_english_letters() {
         let options = Options { language: Language::German, ..Options::utf8() };
-        let game = Game::read(b"1. e4 e5 2. Sf4 Sc6 3. Lb5 e7e8D *", &mut Verifier::new(options));
+        let game = crate::game::read_game(
+            b"1. e4 e5 2. Sf4 Sc6 3. Lb5 e7e8D *",
+            &mut Verifier::new(options),
+        );
         assert_eq!(movetext(&game), "1. e4 e5 2. Nf4 Nc6 3. Bb5 e7e8q *");
         assert!(!game.check().findings[0].1.suggestions.is_empty());
     }

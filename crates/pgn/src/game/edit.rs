@@ -1,6 +1,7 @@
 //! Changing a game's tree.
 
 use super::{Game, Node, NodeContent, NodeId, Notes};
+use crate::game::GameExt;
 use plycheck_chess::{Move, Position};
 
 impl Game {
@@ -76,10 +77,26 @@ impl Game {
         children.sort_by_key(|&child| child != node);
         self.set_children(parent, &children);
     }
-}
 
-#[doc(hidden)]
-impl Game {
+    /// Makes the position at `node` the start. What follows it keeps its ids, and the rest leaves
+    /// the tree.
+    pub fn start_at(&mut self, node: NodeId) {
+        if node == Game::START {
+            return;
+        }
+        let (children, plies): (Vec<NodeId>, _) = (self.children(node).collect(), self.ply(node));
+        self.node_mut(Game::START).position = *self.position(node);
+        self.set_children(Game::START, &children);
+        for child in children {
+            self.node_mut(child).parent = Game::START;
+        }
+        for node in &mut self.nodes {
+            node.ply = node.ply.saturating_sub(plies);
+        }
+        self.plies_cut += plies;
+        self.describe_start();
+    }
+
     /// Like [`Game::play`], for a move that is known to be legal.
     pub fn follow(&mut self, node: NodeId, mv: Move) -> NodeId {
         self.child_with(node, mv).unwrap_or_else(|| self.branch(node, mv))
@@ -109,23 +126,14 @@ impl Game {
     }
 
     #[inline]
-    fn link(&mut self, parent: NodeId, node: NodeId) {
+    pub(super) fn link(&mut self, parent: NodeId, node: NodeId) {
         match std::mem::replace(&mut self.node_mut(parent).last_child, node) {
             Game::START => self.node_mut(parent).first_child = node,
             last => self.node_mut(last).next_sibling = node,
         }
     }
 
-    pub fn set_children(&mut self, parent: NodeId, children: &[NodeId]) {
-        let node = self.node_mut(parent);
-        (node.first_child, node.last_child) = (Game::START, Game::START);
-        for &child in children {
-            let linked = self.node_mut(child);
-            (linked.parent, linked.next_sibling) = (parent, Game::START);
-            self.link(parent, child);
-        }
-    }
-
+    /// Takes every side line out.
     pub fn strip_variations(&mut self) {
         for index in 0..self.nodes.len() {
             self.nodes[index].next_sibling = Game::START;
@@ -133,10 +141,12 @@ impl Game {
         }
     }
 
+    /// The comments and glyphs at `node`, to be changed.
     pub fn notes_mut(&mut self, node: NodeId) -> &mut Notes {
         self.node_mut(node).notes.get_or_insert_default()
     }
 
+    /// Those of every node that has any.
     pub fn all_notes_mut(&mut self) -> impl Iterator<Item = &mut Notes> {
         self.nodes.iter_mut().filter_map(|node| node.notes.as_deref_mut())
     }
@@ -146,6 +156,18 @@ impl Game {
         let copy = self.attach(parent, other.content(theirs).clone(), *other.position(theirs));
         self.node_mut(copy).notes.clone_from(&other.node(theirs).notes);
         copy
+    }
+
+    /// Adds the moves, variations and notes of `other`, which starts from the position at `node`.
+    /// Moves that are there already are followed. It returns the end of `other`'s main line.
+    pub fn graft(&mut self, node: NodeId, other: &Game) -> NodeId {
+        self.adopt_notes(node, other, Game::START);
+        let mut copies = vec![node; other.nodes.len()];
+        for theirs in other.nodes() {
+            let parent = copies[other.node(theirs).parent.0 as usize];
+            copies[theirs.0 as usize] = self.adopt(parent, other, theirs);
+        }
+        other.main_line().last().map_or(node, |end| copies[end.0 as usize])
     }
 
     /// A game with the same tags and only the moves that lead to `end`.

@@ -4,8 +4,8 @@ use plycheck_chess::Ending;
 
 use super::{Game, NodeId};
 use crate::comment::{ClockTime, CommentReader, Evaluation, MoveFacts, commands, without_commands};
+use crate::game::GameExt;
 use crate::replay::DrawClaim;
-use crate::time_control::TimeControl;
 
 impl Game {
     /// The seconds left on the mover's clock after the move at `node`.
@@ -77,16 +77,8 @@ impl Game {
             false => Vec::new(),
         }
     }
-}
 
-#[doc(hidden)]
-impl Game {
-    /// The TimeControl tag, if it can be read.
-    pub fn time_control(&self) -> Option<TimeControl> {
-        TimeControl::of(|name| self.tag(name).map(Into::into))
-    }
-
-    /// All that the comments at `node` say. For a whole line, a [`CommentReader`] is quicker.
+    /// All that the comments at `node` say.
     pub fn facts(&self, node: NodeId) -> MoveFacts {
         let has_clock = self.command(node, "clk").next().is_some();
         let mut reader = CommentReader::new(has_clock.then(|| self.time_control()).flatten());

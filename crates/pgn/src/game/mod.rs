@@ -3,28 +3,35 @@
 //! The nodes live in one vector, so neither walking nor dropping a deep tree recurses.
 
 mod check;
-mod cut;
 mod edit;
+mod edit_line;
+mod ext;
 mod facts;
+mod movetext;
 mod read;
-mod rework;
 mod tags;
-mod typed;
 mod unplayed;
 
 pub use check::TreeReport;
-pub use read::{Builder, header_tags};
-pub use typed::{MovetextError, MovetextFault};
+pub use ext::GameExt;
+pub use movetext::{FromMovetext, MovetextError, MovetextErrorKind};
+pub use read::{GameBuilder, header_tags, read_game, read_game_as_written};
 pub use unplayed::UnplayedMove;
 
-use crate::replay::Line;
 use plycheck_chess::{Move, Outcome, Position};
 
 /// A place in a [`Game`]: the start, or the position after one move.
 ///
 /// It is only meaningful to the game that gave it out; another game's methods may panic on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NodeId(#[doc(hidden)] pub u32);
+pub struct NodeId(pub(crate) u32);
+
+impl NodeId {
+    /// A small number that no other node of its game has, for a table beside the game.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// What leads to a node.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +46,7 @@ pub enum NodeContent {
 
 /// What is written beside a move.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Notes {
     /// Comments that come before the move, as at the start of a variation.
     pub before: Vec<String>,
@@ -89,7 +97,8 @@ pub struct Game {
     nodes: Vec<Node>,
     /// False if the tags name no position to start from; then no move is played.
     playable: bool,
-    plies_cut: u32,
+    /// How many half-moves [`Game::start_at`] has taken off.
+    pub(crate) plies_cut: u32,
 }
 
 /// A step in writing a tree out.
@@ -177,10 +186,7 @@ impl Game {
     pub fn nags(&self, node: NodeId) -> &[u8] {
         &self.notes(node).nags
     }
-}
 
-#[doc(hidden)]
-impl Game {
     #[inline]
     fn node(&self, node: NodeId) -> &Node {
         &self.nodes[node.0 as usize]
@@ -190,18 +196,17 @@ impl Game {
         &mut self.nodes[node.0 as usize]
     }
 
-    pub fn content(&self, node: NodeId) -> &NodeContent {
-        &self.node(node).content
-    }
-
+    /// The comments and glyphs at `node`.
     pub fn notes(&self, node: NodeId) -> &Notes {
         self.node(node).notes.as_deref().unwrap_or(&NO_NOTES)
     }
 
+    /// How many half-moves lead to `node`.
     pub fn ply(&self, node: NodeId) -> u32 {
         self.node(node).ply
     }
 
+    /// The main continuation from `node`.
     pub fn next(&self, node: NodeId) -> Option<NodeId> {
         Some(self.node(node).first_child).filter(|&child| child != Game::START)
     }
@@ -212,7 +217,7 @@ impl Game {
 
     /// Whether the position at `node` is known, so that moves can be played from it.
     pub fn is_playable(&self, node: NodeId) -> bool {
-        self.playable && !matches!(self.content(node), NodeContent::Unplayed(_))
+        self.playable && !matches!(&self.node(node).content, NodeContent::Unplayed(_))
     }
 
     /// The main continuation from `node` to its end.
@@ -244,22 +249,6 @@ impl Game {
         path
     }
 
-    /// Which continuation is taken at each step to `node`. Unlike an id, this outlasts saving.
-    pub fn route(&self, node: NodeId) -> Vec<usize> {
-        let choice =
-            |&node: &NodeId| self.children(self.node(node).parent).position(|child| child == node);
-        self.path(node).iter().filter_map(choice).collect()
-    }
-
-    /// The last playable node along a [`Game::route`].
-    pub fn follow_route(&self, route: &[usize]) -> NodeId {
-        let step = |node: &mut NodeId, &choice: &usize| {
-            *node = self.children(*node).nth(choice).filter(|&child| self.is_playable(child))?;
-            Some(*node)
-        };
-        route.iter().scan(Game::START, step).last().unwrap_or(Game::START)
-    }
-
     /// `node`, or the nearest before it whose position is known.
     pub fn last_playable(&self, node: NodeId) -> NodeId {
         let mut back = std::iter::successors(Some(node), |&node| self.parent(node));
@@ -279,14 +268,6 @@ impl Game {
         self.nags(node).iter().map(sign).collect()
     }
 
-    /// The moves that lead to `node`, with their own history of repetitions.
-    pub fn line_to(&self, node: NodeId) -> Line {
-        Line::new(
-            *self.position(Game::START),
-            self.path(node).into_iter().map_while(|node| self.move_at(node)),
-        )
-    }
-
     /// The first move of the innermost side line that holds `node`.
     pub fn branch_of(&self, node: NodeId) -> Option<NodeId> {
         let mut back = std::iter::successors(Some(node), |&node| self.parent(node));
@@ -300,15 +281,14 @@ impl Game {
 
     /// `3... Nf6`, or the written text of a move that was not played.
     pub fn label(&self, node: NodeId) -> String {
-        match self.content(node) {
+        match &self.node(node).content {
             NodeContent::Start => "the start".into(),
-            NodeContent::Move(mv) => self.before(node).numbered(*mv),
+            NodeContent::Move(mv) => self.before(node).numbered_san(*mv),
             NodeContent::Unplayed(text) => text.to_string(),
         }
     }
 
-    /// Every move in the order of PGN, with the brackets of the variations.
-    pub fn visits(&self) -> impl Iterator<Item = Visit> + '_ {
+    fn walk(&self) -> impl Iterator<Item = Visit> + '_ {
         enum PendingVisit {
             Continue(NodeId),
             Variation(NodeId),
@@ -341,7 +321,7 @@ impl Game {
 
     /// Every node but the start, in the order of PGN.
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> + '_ {
-        self.visits()
+        self.walk()
             .filter_map(|visit| if let Visit::Node(node) = visit { Some(node) } else { None })
     }
 }
@@ -369,7 +349,7 @@ mod tests {
 
     /// The first game of `pgn`, valid or not.
     pub(super) fn read(pgn: &str) -> Game {
-        Game::read(pgn.as_bytes(), &mut Verifier::new(Options::utf8()))
+        crate::game::read_game(pgn.as_bytes(), &mut Verifier::new(Options::utf8()))
     }
 
     /// The moves as they are written, on one line.

@@ -7,21 +7,22 @@ use super::{Game, NodeContent, NodeId, UnplayedMove};
 use crate::check::{Report, Verifier};
 use crate::finding::Span;
 use crate::grammar::{
-    Decoder, Event, Fault, MoveNumber, Tag, TagName, is_placeholder, outcome_value, strict_date,
+    Decoder, Event, MoveNumber, SyntaxError, Tag, TagName, is_placeholder, outcome_value,
+    strict_date,
 };
-use crate::replay::{At, Observer, Played, Start};
+use crate::replay::{Location, Observer, Played, Start};
 use plycheck_chess::notation::{Language, WrittenMove};
 use plycheck_chess::{Outcome, Position};
 
 /// What was seen, kept as spans: the encoding is only known once the game's end is.
-enum Seen {
+enum PendingText {
     Comment { before: bool },
     Escape,
     Unplayed { number: Option<MoveNumber>, written: Option<Box<WrittenMove>> },
 }
 
 /// Builds a [`Game`] from a replay that it observes.
-pub struct Builder {
+pub struct GameBuilder {
     game: Game,
     current: NodeId,
     /// For each open variation, the move that it replaces.
@@ -37,33 +38,15 @@ pub struct Builder {
     number_excess: Option<u32>,
     marker: Option<Outcome>,
     ends_in_comment: bool,
-    texts: Vec<(NodeId, Seen, Span)>,
+    texts: Vec<(NodeId, PendingText, Span)>,
     /// Where each node is written, in the order of their ids.
     offsets: Vec<u32>,
 }
 
-#[doc(hidden)]
 impl Game {
-    /// The game at the start of `text`. The report on it is left in `verifier`.
-    pub fn read(text: &[u8], verifier: &mut Verifier) -> Game {
-        Game::read_measured(text, verifier).0
-    }
-
-    /// Like [`Game::read`], for a game that goes back into its author's file: a closing marker that
-    /// contradicts the Result tag stays as it is.
-    pub fn read_as_written(text: &[u8], verifier: &mut Verifier) -> Game {
-        let mut builder = Builder::new();
-        let length = verifier.game(text, &mut builder);
-        let marker = builder.marker.take();
-        let decoder = Decoder::new(&text[..length], verifier.options.encoding);
-        let mut game = builder.finish(&decoder, verifier);
-        game.set_marker(marker.unwrap_or(game.result));
-        game
-    }
-
-    /// Like [`Game::read`], with the game's length.
+    /// The game at the start of `text`, with the game's length.
     pub(crate) fn read_measured(text: &[u8], verifier: &mut Verifier) -> (Game, usize) {
-        let mut builder = Builder::new();
+        let mut builder = GameBuilder::new();
         let length = verifier.game(text, &mut builder);
         (
             builder.finish(&Decoder::new(&text[..length], verifier.options.encoding), verifier),
@@ -72,23 +55,40 @@ impl Game {
     }
 }
 
-impl Default for Builder {
-    fn default() -> Builder {
-        Builder::new()
+/// The game at the start of `text`. The report on it is left in `verifier`.
+pub fn read_game(text: &[u8], verifier: &mut Verifier) -> Game {
+    Game::read_measured(text, verifier).0
+}
+
+/// Like [`read_game`], for a game that goes back into its author's file: a closing marker that
+/// contradicts the Result tag stays as it is.
+pub fn read_game_as_written(text: &[u8], verifier: &mut Verifier) -> Game {
+    let mut builder = GameBuilder::new();
+    let length = verifier.game(text, &mut builder);
+    let marker = builder.marker.take();
+    let decoder = Decoder::new(&text[..length], verifier.options.encoding);
+    let mut game = builder.finish(&decoder, verifier);
+    game.set_marker(marker.unwrap_or(game.result));
+    game
+}
+
+impl Default for GameBuilder {
+    fn default() -> GameBuilder {
+        GameBuilder::new()
     }
 }
 
-impl Builder {
+impl GameBuilder {
     /// For movetext that goes on from a move, to which a glyph at its start belongs.
-    pub(super) fn continuing() -> Builder {
-        Builder { line_is_empty: false, ..Builder::new() }
+    pub(super) fn continuing() -> GameBuilder {
+        GameBuilder { line_is_empty: false, ..GameBuilder::new() }
     }
 
     /// For one game.
-    pub fn new() -> Builder {
+    pub fn new() -> GameBuilder {
         let mut game = Game::default();
         game.nodes.reserve(160);
-        Builder {
+        GameBuilder {
             game,
             current: Game::START,
             outer: Vec::new(),
@@ -148,12 +148,12 @@ impl Builder {
         for (node, seen, span) in self.texts {
             let text = decoder.span(span);
             match seen {
-                Seen::Comment { before: true } => {
+                PendingText::Comment { before: true } => {
                     game.notes_mut(node).before.push(text.trim().to_owned())
                 }
-                Seen::Comment { before: false } => game.add_comment(node, &text),
-                Seen::Escape => game.notes_mut(node).escapes.push(text.into_owned()),
-                Seen::Unplayed { number, written } => {
+                PendingText::Comment { before: false } => game.add_comment(node, &text),
+                PendingText::Escape => game.notes_mut(node).escapes.push(text.into_owned()),
+                PendingText::Unplayed { number, written } => {
                     // The moves that were played are written in English, so these must be too.
                     let local = written.as_ref().filter(|_| language != Language::English);
                     let word = local.map_or(text, |written| written.to_string().into());
@@ -187,14 +187,15 @@ impl Builder {
         self.advance(NodeContent::Unplayed(Box::default()), &Position::default(), span);
         self.texts.push((
             self.current,
-            Seen::Unplayed { number, written: written.map(Box::new) },
+            PendingText::Unplayed { number, written: written.map(Box::new) },
             span,
         ));
     }
 
     fn release(&mut self, before: bool) {
         let (node, (comments, nags)) = (self.current, &mut self.waiting);
-        self.texts.extend(comments.drain(..).map(|span| (node, Seen::Comment { before }, span)));
+        self.texts
+            .extend(comments.drain(..).map(|span| (node, PendingText::Comment { before }, span)));
         if !nags.is_empty() {
             self.game.notes_mut(node).nags.append(nags);
         }
@@ -250,30 +251,30 @@ pub fn header_tags<'a>(
     tags
 }
 
-impl Observer for Builder {
+impl Observer for GameBuilder {
     #[inline]
-    fn number(&mut self, number: MoveNumber, position: Option<&Position>, _: At) {
+    fn number(&mut self, number: MoveNumber, position: Option<&Position>, _: Location) {
         let excess = |position: &Position| number.number.saturating_sub(position.move_number());
         self.number_excess = self.number_excess.or(position.map(excess));
         self.number = Some(number);
     }
 
     #[inline]
-    fn played(&mut self, played: &Played<'_>, at: At) {
+    fn played(&mut self, played: &Played<'_>, at: Location) {
         self.advance(NodeContent::Move(played.mv), played.after, at.span);
     }
 
-    fn unplayed(&mut self, written: WrittenMove, _: Option<&Position>, at: At) {
+    fn unplayed(&mut self, written: WrittenMove, _: Option<&Position>, at: Location) {
         self.advance_unplayed(Some(written), at.span);
     }
 
-    fn event(&mut self, event: Event, at: At) {
+    fn event(&mut self, event: Event, at: Location) {
         match event {
             Event::Comment if self.expecting_move => self.waiting.0.push(at.span),
-            Event::Comment | Event::Fault(Fault::AmongTags) => {
-                self.texts.push((self.current, Seen::Comment { before: false }, at.span));
+            Event::Comment | Event::Error(SyntaxError::AmongTags) => {
+                self.texts.push((self.current, PendingText::Comment { before: false }, at.span));
             }
-            Event::Escape => self.texts.push((self.current, Seen::Escape, at.span)),
+            Event::Escape => self.texts.push((self.current, PendingText::Escape, at.span)),
             Event::Nag(nag) if self.line_is_empty => self.waiting.1.push(nag),
             Event::Nag(nag) => self.game.notes_mut(self.current).nags.push(nag),
             Event::Open => {
@@ -288,13 +289,13 @@ impl Observer for Builder {
                 (self.expecting_move, self.line_is_empty, self.number) = (true, false, None);
             }
             Event::Marker(outcome) => self.marker = Some(outcome),
-            Event::Fault(Fault::Unreadable) => self.advance_unplayed(None, at.span),
+            Event::Error(SyntaxError::Unreadable) => self.advance_unplayed(None, at.span),
             // The variation needs a move to hang on, so it gets a blank one.
-            Event::Fault(Fault::VariationWithoutMove) => {
+            Event::Error(SyntaxError::VariationWithoutMove) => {
                 self.advance_unplayed(None, Span { end: at.span.start, ..at.span })
             }
-            Event::Fault(Fault::UnclosedComment) => self.ends_in_comment = true,
-            Event::Fault(_) | Event::Oddity(_) => {}
+            Event::Error(SyntaxError::UnclosedComment) => self.ends_in_comment = true,
+            Event::Error(_) | Event::Nonstandard(_) => {}
         }
     }
 }

@@ -1,8 +1,7 @@
 //! A game's tags and result.
 
 use super::Game;
-use crate::grammar::{Date, Forfeit, TagName, is_known, outcome_value};
-use crate::replay::Laws;
+use crate::grammar::{Forfeit, TagName, is_known, outcome_value};
 use plycheck_chess::{Outcome, Position};
 
 impl Game {
@@ -56,10 +55,7 @@ impl Game {
         self.put_tag(known.spelling().unwrap_or(name), value);
         true
     }
-}
 
-#[doc(hidden)]
-impl Game {
     pub(super) fn put_tag(&mut self, name: &str, value: &str) {
         match self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some((_, old)) => value.clone_into(old),
@@ -95,11 +91,6 @@ impl Game {
         });
     }
 
-    /// The values of the tags, all but Result.
-    pub fn tag_values_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        self.tags.iter_mut().map(|(_, value)| value)
-    }
-
     /// A tag's value, unless it only says that nothing is known.
     pub fn known_tag(&self, name: &str) -> Option<&str> {
         self.tag(name).filter(|value| is_known(value))
@@ -110,22 +101,10 @@ impl Game {
         crate::grammar::title(|name| self.tag(name.spelling()?).map(Into::into))
     }
 
-    /// The Date tag, or the UTCDate tag that Lichess gives in its place.
-    pub fn date(&self) -> Option<Date> {
-        ["Date", "UTCDate"]
-            .into_iter()
-            .find_map(|name| Date::parse(self.known_tag(name)?.as_bytes()))
-    }
-
     /// The forfeit that the Result tag gave, which is kept as OriginalResult.
     pub fn forfeit(&self) -> Option<Forfeit> {
         let forfeit = Forfeit::parse(self.tag("OriginalResult")?.as_bytes())?;
         (forfeit.outcome() == self.result).then_some(forfeit)
-    }
-
-    /// The rules that applied on the game's date.
-    pub fn laws(&self) -> Laws {
-        Laws::on(self.tag("Date").and_then(|date| Date::parse(date.as_bytes())))
     }
 
     /// Brings the FEN, SetUp and Variant tags into their strict form.

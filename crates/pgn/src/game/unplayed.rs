@@ -6,7 +6,6 @@ use std::ops::Deref;
 use plycheck_chess::notation::WrittenMove;
 use plycheck_chess::{Color, Move, Position};
 
-use super::{Game, NodeContent, NodeId};
 use crate::grammar::MoveNumber;
 
 /// A move that could not be played, or a word that is none. As text, it starts with its number.
@@ -54,25 +53,5 @@ impl Deref for UnplayedMove {
 impl fmt::Display for UnplayedMove {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
-    }
-}
-
-#[doc(hidden)]
-impl Game {
-    /// The move at `node` as a word, whether or not it was played.
-    pub fn as_written(&self, node: NodeId) -> UnplayedMove {
-        match self.content(node) {
-            NodeContent::Start => UnplayedMove::default(),
-            NodeContent::Move(mv) => {
-                let before = self.before(node);
-                UnplayedMove::naming(before, *mv, before.half_moves())
-            }
-            NodeContent::Unplayed(word) => (**word).clone(),
-        }
-    }
-
-    /// Adds a continuation that is not played.
-    pub fn add_unplayed(&mut self, parent: NodeId, word: UnplayedMove) -> NodeId {
-        self.attach(parent, NodeContent::Unplayed(Box::new(word)), *self.position(parent))
     }
 }

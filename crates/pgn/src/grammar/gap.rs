@@ -168,7 +168,7 @@ pub fn first_move(language: Language, text: &[u8]) -> Option<&[u8]> {
 }
 
 /// Whether `input` is a title or note: prose all the way to the next tag or the end.
-pub(super) fn is_afterword(language: Language, input: &[u8]) -> bool {
+pub(super) fn is_trailing_prose(language: Language, input: &[u8]) -> bool {
     let end = next_tag(input).or((input.len() < LOOKAHEAD).then_some(input.len()));
     // In a game that is quoted in a mail, each `>` would pass for a title.
     let is_quoted = skip_blanks(input).starts_with(b">");

@@ -4,7 +4,8 @@ use super::gap::holds_moves;
 use super::tag::{plain_value, starts_tag, tag_pair};
 use super::token::{comment_body, split_line};
 use super::{
-    Event, Fault, Forfeit, MAX_TAGS, Parser, Quoting, Tag, TagName, is_placeholder, line_breaks,
+    Event, Forfeit, MAX_TAGS, Parser, Quoting, SyntaxError, Tag, TagName, is_placeholder,
+    line_breaks,
 };
 use crate::finding::Span;
 use plycheck_chess::notation::typography::skip_blanks;
@@ -12,7 +13,7 @@ use plycheck_chess::with_best_instructions;
 
 /// Where the tags end.
 #[derive(Clone, Copy, Debug)]
-pub struct Head {
+pub struct TagsEnd {
     /// The offset after the last of them.
     pub end: usize,
     /// The Result tag gives a forfeit, so its like in the movetext is no castling and no glyph.
@@ -21,10 +22,10 @@ pub struct Head {
     pub(super) result: Span,
 }
 
-impl Head {
+impl TagsEnd {
     /// Of movetext that comes without tags.
-    pub(crate) const NONE: Head =
-        Head { end: 0, forfeited: false, result: Span { start: 0, end: 0 } };
+    pub(crate) const NONE: TagsEnd =
+        TagsEnd { end: 0, forfeited: false, result: Span { start: 0, end: 0 } };
 }
 
 #[inline(always)]
@@ -37,7 +38,7 @@ fn skip_break(input: &[u8]) -> &[u8] {
 
 impl Parser {
     /// Reads the tags of the game at the start of `text` into `tags`.
-    pub fn head(&mut self, text: &[u8], tags: &mut Vec<Tag>) -> Head {
+    pub fn head(&mut self, text: &[u8], tags: &mut Vec<Tag>) -> TagsEnd {
         tags.clear();
         self.early_events.clear();
         self.names.begin_game();
@@ -59,16 +60,18 @@ impl Parser {
                     self.names.meet(&tag, text, rest);
                     tags.push(tag);
                 } else if !std::mem::replace(&mut too_many, true) {
-                    self.early_events.push((Event::Fault(Fault::TooManyTags), tag.name));
+                    self.early_events.push((Event::Error(SyntaxError::TooManyTags), tag.name));
                 }
                 if tag.quoting == Quoting::Unclosed && after.is_empty() && !text.ends_with(b"]") {
-                    self.early_events
-                        .push((Event::Fault(Fault::CutTag), Span::between(text, rest, after)));
+                    self.early_events.push((
+                        Event::Error(SyntaxError::CutTag),
+                        Span::between(text, rest, after),
+                    ));
                 }
                 read = after;
             } else if rest.starts_with(b"1.") || tags.is_empty() {
                 break;
-            } else if let Some(after) = self.interlude(text, rest) {
+            } else if let Some(after) = self.text_among_tags(text, rest) {
                 read = after;
             } else {
                 break;
@@ -76,7 +79,7 @@ impl Parser {
         }
         let result = Tag::find(tags, TagName::Result).map_or(Span::default(), |tag| tag.value);
         let forfeited = Forfeit::parse(result.of(text)).is_some();
-        Head { end: text.len() - read.len(), forfeited, result }
+        TagsEnd { end: text.len() - read.len(), forfeited, result }
     }
 
     /// Reads on for as long as each line opens like an earlier game's tag and has a plain value.
@@ -111,7 +114,7 @@ impl Parser {
     /// Notes a tag that the header has had. Its first known value counts; another becomes a comment.
     #[cold]
     fn repeat(&mut self, text: &[u8], tags: &mut [Tag], again: Tag, whole: Span) {
-        self.early_events.push((Event::Fault(Fault::RepeatedTag), whole));
+        self.early_events.push((Event::Error(SyntaxError::RepeatedTag), whole));
         let Some(first) = tags.iter_mut().find(|first| same_name(text, first, &again)) else {
             return;
         };
@@ -125,7 +128,7 @@ impl Parser {
 
     /// Passes a comment or an unreadable line if more of this game's tags follow it.
     #[cold]
-    fn interlude<'a>(&mut self, text: &[u8], input: &'a [u8]) -> Option<&'a [u8]> {
+    fn text_among_tags<'a>(&mut self, text: &[u8], input: &'a [u8]) -> Option<&'a [u8]> {
         let mut found = Vec::new();
         let mut rest = input;
         while !starts_tag(rest) {
@@ -146,7 +149,7 @@ impl Parser {
                     return None;
                 }
                 _ => (
-                    Event::Fault(Fault::AmongTags),
+                    Event::Error(SyntaxError::AmongTags),
                     Span::between(text, rest, after_line),
                     after_line,
                 ),

@@ -4,10 +4,13 @@ use super::forfeit::forfeit;
 use plycheck_chess::notation::written::glued_novelty;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::gap::is_afterword;
+use super::gap::is_trailing_prose;
 use super::tag::starts_tag;
 use super::token::{self, comment_body, move_number, skip_word, split_line};
-use super::{Event, Fault, Forfeit, Head, MAX_DEPTH, Oddity, Parser, Visitor, outcome_value};
+use super::{
+    Event, Forfeit, MAX_DEPTH, NonstandardForm, Parser, SyntaxError, TagsEnd, Visitor,
+    outcome_value,
+};
 use crate::finding::Span;
 use plycheck_chess::Outcome;
 use plycheck_chess::notation::WrittenMove;
@@ -36,7 +39,7 @@ fn ends_movetext(rest: &[u8]) -> bool {
 /// The state of one game's movetext.
 pub(super) struct MovetextState<'a, 'v, V> {
     text: &'a [u8],
-    head: Head,
+    head: TagsEnd,
     /// Where the movetext starts, after any blanks and comments.
     first_token: usize,
     depth: u32,
@@ -46,7 +49,7 @@ pub(super) struct MovetextState<'a, 'v, V> {
 impl Parser {
     /// Reads the rest of the game whose tags were just read, and returns the game's length.
     #[inline]
-    pub fn movetext<V: Visitor>(&mut self, text: &[u8], head: Head, visitor: &mut V) -> usize {
+    pub fn movetext<V: Visitor>(&mut self, text: &[u8], head: TagsEnd, visitor: &mut V) -> usize {
         for &(event, span) in &self.early_events {
             visitor.event(event, span);
         }
@@ -84,7 +87,7 @@ impl Parser {
             [b'*' | b'0' | b'1' | 0x80.., ..] if let Ok((after, outcome)) = token::marker(rest) => {
                 return reading.close(outcome, rest, after);
             }
-            [b'}', after @ ..] => (after, ReadToken::Event(Event::Fault(Fault::StrayBrace))),
+            [b'}', after @ ..] => (after, ReadToken::Event(Event::Error(SyntaxError::StrayBrace))),
             [b';', body @ ..] => {
                 let (_, after) = split_line(body);
                 reading.visitor.event(Event::Comment, Span::between(text, body, after));
@@ -96,22 +99,24 @@ impl Parser {
                 (after, ReadToken::Nothing)
             }
             _ if let Ok((after, ())) = token::draw_offer(rest) => {
-                reading
-                    .visitor
-                    .event(Event::Oddity(Oddity::Filler), Span::between(text, rest, after));
+                reading.visitor.event(
+                    Event::Nonstandard(NonstandardForm::Filler),
+                    Span::between(text, rest, after),
+                );
                 (after, ReadToken::Event(Event::Comment))
             }
             [b'(', after @ ..] if token::filler(rest).is_err() => {
                 reading.depth += 1;
                 if reading.depth == MAX_DEPTH + 1 {
-                    reading
-                        .visitor
-                        .event(Event::Fault(Fault::TooDeep), Span::between(text, rest, after));
+                    reading.visitor.event(
+                        Event::Error(SyntaxError::TooDeep),
+                        Span::between(text, rest, after),
+                    );
                 }
                 (after, ReadToken::Event(Event::Open))
             }
             [b')', after @ ..] if reading.depth == 0 => {
-                (after, ReadToken::Event(Event::Fault(Fault::StrayClose)))
+                (after, ReadToken::Event(Event::Error(SyntaxError::StrayClose)))
             }
             [b')', after @ ..] => {
                 reading.depth -= 1;
@@ -128,21 +133,22 @@ impl Parser {
                 (after, ReadToken::Nothing)
             }
             _ if let Some((after, nag)) = symbol(read, rest) => {
-                reading
-                    .visitor
-                    .event(Event::Oddity(Oddity::Symbol(nag)), Span::between(text, rest, after));
+                reading.visitor.event(
+                    Event::Nonstandard(NonstandardForm::Symbol(nag)),
+                    Span::between(text, rest, after),
+                );
                 (after, ReadToken::Event(Event::Nag(nag)))
             }
             _ if let Ok((after, ())) = token::filler(rest) => {
-                (after, ReadToken::Event(Event::Oddity(Oddity::Filler)))
+                (after, ReadToken::Event(Event::Nonstandard(NonstandardForm::Filler)))
             }
             _ => {
                 if let Some(end) = reading.paragraph_start(read)
-                    && is_afterword(self.language, &text[end..])
+                    && is_trailing_prose(self.language, &text[end..])
                 {
                     return Break(end);
                 }
-                (skip_word(rest), ReadToken::Event(Event::Fault(Fault::Unreadable)))
+                (skip_word(rest), ReadToken::Event(Event::Error(SyntaxError::Unreadable)))
             }
         };
         let span = Span::between(text, rest, after);
@@ -177,7 +183,7 @@ fn symbol<'a>(read: &[u8], rest: &'a [u8]) -> Option<(&'a [u8], u8)> {
 
 impl<'a, 'v, V: Visitor> MovetextState<'a, 'v, V> {
     #[inline]
-    pub fn new(text: &'a [u8], head: Head, visitor: &'v mut V) -> Self {
+    pub fn new(text: &'a [u8], head: TagsEnd, visitor: &'v mut V) -> Self {
         let first_token = text.len() - skip_comments(&text[head.end..]).len();
         MovetextState { text, head, first_token, depth: 0, visitor }
     }
@@ -188,7 +194,8 @@ impl<'a, 'v, V: Visitor> MovetextState<'a, 'v, V> {
         let start = self.text.len() - body.len();
         self.visitor.event(Event::Comment, Span::new(start, start + length));
         if !closed {
-            self.visitor.event(Event::Fault(Fault::UnclosedComment), Span::new(start - 1, start));
+            self.visitor
+                .event(Event::Error(SyntaxError::UnclosedComment), Span::new(start - 1, start));
         }
         after
     }
@@ -221,7 +228,7 @@ impl<'a, 'v, V: Visitor> MovetextState<'a, 'v, V> {
         if is_last {
             return Some(self.close(forfeit.outcome(), rest, after));
         }
-        self.visitor.event(Event::Oddity(Oddity::Filler), span);
+        self.visitor.event(Event::Nonstandard(NonstandardForm::Filler), span);
         Some(Continue(after))
     }
 
@@ -234,12 +241,12 @@ impl<'a, 'v, V: Visitor> MovetextState<'a, 'v, V> {
     ) -> ControlFlow<usize, &'a [u8]> {
         let span = Span::between(self.text, at, after);
         if self.depth > 0 && skip_comments(after).starts_with(b")") {
-            self.visitor.event(Event::Oddity(Oddity::Filler), span);
+            self.visitor.event(Event::Nonstandard(NonstandardForm::Filler), span);
             self.visitor.event(Event::Comment, span);
             return Continue(after);
         }
         if span.of(self.text) != outcome.as_str().as_bytes() {
-            self.visitor.event(Event::Oddity(Oddity::Marker(outcome)), span);
+            self.visitor.event(Event::Nonstandard(NonstandardForm::Marker(outcome)), span);
         }
         self.visitor.event(Event::Marker(outcome), span);
         // A comment on the marker's line, such as `1-0 {on time}`, is still about this game.

@@ -6,9 +6,9 @@
 
 use std::hint::cold_path;
 
+use super::move_cache::{WordCache, WordTable, is_separator};
 use super::token::{comment_body, move_number, short_comment_end};
-use super::words::{Recalled, WordCache, WordTable, is_separator};
-use super::{Event, MoveNumber, Visitor};
+use super::visitor::{NumberCode, Phrase, Phrases, Visitor};
 use crate::finding::Span;
 use plycheck_chess::with_best_instructions;
 
@@ -17,10 +17,6 @@ const MOST_PHRASES: usize = 160;
 
 /// Holds a number, a move and a short comment, so that reading them needs no checks of bounds.
 const WINDOW: usize = 66;
-
-/// Twice a move number, and one more if three dots follow it; zero for none. It rises by one with
-/// each half-move.
-type NumberCode = u32;
 
 /// How a number is written, as the first bytes of a phrase.
 #[derive(Clone, Copy)]
@@ -43,16 +39,6 @@ static NUMBERS: [NumberText; 256] = {
     }
     table
 };
-
-#[derive(Clone, Copy, Default)]
-struct Phrase {
-    start: u32,
-    number: NumberCode,
-    mv: Recalled,
-    move_span: Span,
-    /// Zero if there is none. A comment starts two bytes after the move.
-    comment_end: u32,
-}
 
 pub(super) struct PhraseBuffer(Box<[Phrase; MOST_PHRASES]>);
 
@@ -167,35 +153,4 @@ fn number(window: &[u8; WINDOW], due: &mut u8) -> Option<(NumberCode, usize)> {
     let code = 2 * written.number + u32::from(written.elided);
     *due = code as u8;
     Some((code, WINDOW - rest.len()))
-}
-
-/// Phrases that have been read, and wait to be visited.
-pub struct Phrases<'a> {
-    phrases: std::slice::Iter<'a, Phrase>,
-    moves: WordTable<'a>,
-}
-
-impl Phrases<'_> {
-    /// Whether all have been shown.
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.phrases.len() == 0
-    }
-
-    /// Shows the next one to `visitor`, and says whether there was one.
-    #[inline(always)]
-    pub fn show_next(&mut self, visitor: &mut (impl Visitor + ?Sized)) -> bool {
-        let Some(phrase) = self.phrases.next() else { return false };
-        if phrase.number > 0 {
-            let number = MoveNumber { number: phrase.number / 2, elided: phrase.number % 2 == 1 };
-            let end = phrase.start + number.strict_length();
-            visitor.number(number, Span { start: phrase.start, end });
-        }
-        visitor.written(self.moves.get(phrase.mv), phrase.move_span);
-        if phrase.comment_end > 0 {
-            let span = Span { start: phrase.move_span.end + 2, end: phrase.comment_end };
-            visitor.event(Event::Comment, span);
-        }
-        true
-    }
 }

@@ -8,7 +8,7 @@ use nom::bytes::complete::{tag, take_while_m_n, take_while1};
 use nom::combinator::{recognize, value};
 use nom::multi::many_m_n;
 
-use super::block::find_byte;
+use super::byte_search::find_byte;
 use super::token::{opens_event, split_line};
 use crate::finding::Span;
 use plycheck_chess::notation::typography::{curly_quote, skip_blanks, skip_spaces};

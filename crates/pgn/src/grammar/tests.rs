@@ -4,6 +4,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use fastrand::Rng;
 
+use plycheck_chess::notation::WrittenMove;
+
 use super::movetext::MovetextState;
 use super::*;
 

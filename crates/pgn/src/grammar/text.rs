@@ -8,11 +8,11 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::{Quoting, Tag, TagName, unescape};
 use crate::finding::Span;
-use plycheck_chess::notation::ParseError;
+use plycheck_chess::notation::{ParseError, parse_error};
 
 /// A character encoding. It parses from a label such as `utf-8`, `latin1` or `windows-1251`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Encoding(#[doc(hidden)] pub &'static encoding_rs::Encoding);
+pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
 
 impl FromStr for Encoding {
     type Err = ParseError;
@@ -21,16 +21,15 @@ impl FromStr for Encoding {
         let label = if label.eq_ignore_ascii_case("latin-1") { "latin1" } else { label };
         let found = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
         found.map(Encoding).ok_or_else(|| {
-            ParseError(format!(
+            parse_error(format!(
                 "`{label}` names no encoding; try utf-8, latin1, windows-1251 or utf-16le"
             ))
         })
     }
 }
 
-#[doc(hidden)]
 impl Encoding {
-    /// What plycheck writes, unless a file is known to be in another.
+    /// UTF-8.
     pub const UTF_8: Encoding = Encoding(encoding_rs::UTF_8);
 
     /// The name, such as `windows-1250`. It parses back.
@@ -38,8 +37,13 @@ impl Encoding {
         self.0.name()
     }
 
+    /// The text of `bytes`, unless they are not valid in this encoding.
+    pub fn decode(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
+        self.0.decode_without_bom_handling_and_without_replacement(bytes)
+    }
+
     /// The bytes of `text`, unless it has a character that this encoding lacks.
-    pub fn encode(self, text: &str) -> Result<Cow<'_, [u8]>, Unencodable> {
+    pub fn encode(self, text: &str) -> Result<Cow<'_, [u8]>, EncodeError> {
         // encoding_rs, like a browser, never writes UTF-16.
         if self.0 == encoding_rs::UTF_16LE {
             return Ok(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
@@ -49,7 +53,7 @@ impl Encoding {
         let (bytes, _, is_lossy) = self.0.encode(text);
         let is_lacking = |letter: &char| self.0.encode(letter.encode_utf8(&mut [0; 4])).2;
         match is_lossy.then(|| text.chars().find(is_lacking)).flatten() {
-            Some(letter) => Err(Unencodable { letter, encoding: self }),
+            Some(letter) => Err(EncodeError { letter, encoding: self }),
             None => Ok(bytes),
         }
     }
@@ -58,7 +62,7 @@ impl Encoding {
 /// A character that an encoding cannot hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{} cannot hold `{letter}`", encoding.name())]
-pub struct Unencodable {
+pub struct EncodeError {
     /// The first such character of the text.
     pub letter: char,
     /// The encoding.

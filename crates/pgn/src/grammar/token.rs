@@ -11,7 +11,7 @@ use nom::combinator::{eof, not, opt, peek, value, verify};
 use nom::multi::many1_count;
 use nom::sequence::{preceded, terminated};
 
-use super::block::marks;
+use super::byte_search::marks;
 use plycheck_chess::notation::typography::{
     any_of, blank, curly_quote, dash, ellipsis, half, look_up, skip_blanks, skip_spaces, word_end,
 };

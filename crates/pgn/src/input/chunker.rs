@@ -8,8 +8,9 @@ use encoding_rs::UTF_8;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use memchr::{memchr2_iter, memrchr, memrchr_iter, memrchr2};
 
-use super::{ListedGames, Wide, sniff};
+use super::{ListedGames, WideEncoding, sniff};
 use crate::check::Options;
+use crate::finding::FindingExt;
 use crate::finding::{Code, Finding, Span};
 use crate::grammar::token::opens_event;
 use crate::grammar::{
@@ -52,7 +53,7 @@ pub struct Chunk {
     /// Set from the chunk on in which the encoding had to be guessed.
     pub guess: Option<EncodingGuess>,
     /// Set if the file had to be turned into UTF-8 for the grammar.
-    pub wide: Option<Wide>,
+    pub wide: Option<WideEncoding>,
     /// What is wrong with the file, reported after the games.
     pub fault: Option<Finding>,
     /// Set if the games come from a database.
@@ -103,7 +104,7 @@ pub struct Chunker<R> {
     place: Place,
     encoding: Option<Encoding>,
     guess: Option<EncodingGuess>,
-    wide: Option<Wide>,
+    wide: Option<WideEncoding>,
     is_first: bool,
     seen_game: bool,
     overflowing: bool,
@@ -210,7 +211,7 @@ impl<R: Read> Chunker<R> {
         // The grammar reads UTF-8 and single-byte encodings as they are.
         let wide =
             marked.or(self.encoding).filter(|wide| wide.0 != UTF_8 && !wide.0.is_single_byte());
-        self.wide = wide.map(|wide| Wide { encoding: wide, is_marked: marked.is_some() });
+        self.wide = wide.map(|wide| WideEncoding { encoding: wide, is_marked: marked.is_some() });
         if self.wide.is_some() {
             self.encoding = Some(Encoding(UTF_8));
         }

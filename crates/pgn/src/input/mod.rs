@@ -10,4 +10,4 @@ pub use chunker::{CHUNK_BYTES, Chunk, Chunker, Content};
 pub use listed::ListedGames;
 pub use sniff::holds_tags;
 pub use walk::{GameText, Item, Walk};
-pub use wide::Wide;
+pub use wide::WideEncoding;

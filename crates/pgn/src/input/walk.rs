@@ -2,6 +2,7 @@
 
 use super::{Chunk, Content, holds_tags};
 use crate::check::Verifier;
+use crate::finding::FindingExt;
 use crate::finding::{Code, Finding, Span};
 use crate::grammar::{Decoder, Locator, Place, first_move, line_breaks, quote};
 use crate::replay::Observer;

@@ -4,14 +4,14 @@ use crate::grammar::Encoding;
 
 /// What a file was in before it was turned into UTF-8, so that it can be written back alike.
 #[derive(Clone, Copy, Debug)]
-pub struct Wide {
+pub struct WideEncoding {
     /// The encoding.
     pub encoding: Encoding,
     /// Whether it started with a byte order mark.
     pub is_marked: bool,
 }
 
-impl Wide {
+impl WideEncoding {
     /// What a copy of the file must start with.
     pub fn mark(self) -> Vec<u8> {
         self.encode(if self.is_marked { "\u{FEFF}" } else { "" })

@@ -7,7 +7,7 @@ mod tests;
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
-pub use record::{GameError, Header, Record};
+pub use record::{GameError, Header, Record, RecordExt};
 
 use crate::check::{Options, Verifier};
 use crate::finding::Finding;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::str::FromStr;
 
 use crate::check::{Options, Report, Verifier};
+use crate::finding::FindingExt;
 use crate::finding::{Code, Finding, Span};
 use crate::game::Game;
 use crate::grammar::{Decoder, Locator, Place, Tag};
@@ -12,16 +13,11 @@ use crate::input::{Content, GameText, Walk};
 /// One game as it stands in a file, and the report on it.
 #[derive(Clone, Debug)]
 pub struct Record {
-    #[doc(hidden)]
-    pub number: u64,
-    #[doc(hidden)]
-    pub place: Place,
-    #[doc(hidden)]
-    pub text: Vec<u8>,
-    #[doc(hidden)]
-    pub options: Options,
-    #[doc(hidden)]
-    pub report: Report,
+    pub(crate) number: u64,
+    pub(crate) place: Place,
+    pub(crate) text: Vec<u8>,
+    pub(crate) options: Options,
+    pub(crate) report: Report,
     offset: u64,
 }
 
@@ -58,7 +54,7 @@ impl Record {
 
     /// Builds the tree of moves, comments and variations.
     pub fn game(&self) -> Game {
-        Game::read(&self.text, &mut Verifier::new(self.options))
+        crate::game::read_game(&self.text, &mut Verifier::new(self.options))
     }
 
     pub(super) fn suggest(&mut self) {
@@ -74,37 +70,64 @@ impl Record {
     }
 }
 
-#[doc(hidden)]
-impl Record {
+/// What plycheck's own crates need of a [`Record`].
+pub trait RecordExt {
     /// Searches for the repairs of a game that has been checked, and finds its findings' places.
-    pub fn new(number: u64, place: Place, text: &[u8], options: Options, report: Report) -> Record {
+    fn new(number: u64, place: Place, text: &[u8], options: Options, report: Report) -> Self;
+    /// With a report that is left as it is, so its findings must have their places.
+    fn located(number: u64, place: Place, text: &[u8], options: Options, report: Report) -> Record;
+    /// Checks the game that `text` starts with.
+    fn check(number: u64, place: Place, text: &[u8], options: Options) -> Record;
+    /// Turns its bytes into text.
+    fn decoder(&self) -> Decoder<'_>;
+    /// Where it starts in its file.
+    fn place(&self) -> Place;
+    /// How it was read.
+    fn options(&self) -> Options;
+    /// The report, to be changed.
+    fn report_mut(&mut self) -> &mut Report;
+    /// Counts so many more games before it.
+    fn add_to_number(&mut self, games: u64);
+}
+
+impl RecordExt for Record {
+    fn new(number: u64, place: Place, text: &[u8], options: Options, report: Report) -> Record {
         let mut record = Record::located(number, place, text, options, report);
         record.suggest();
         Locator::new(text, place, options.encoding).locate(&mut record.report.findings);
         record
     }
 
-    /// With a report that is left as it is, so its findings must have their places.
-    pub fn located(
-        number: u64,
-        place: Place,
-        text: &[u8],
-        options: Options,
-        report: Report,
-    ) -> Record {
+    fn located(number: u64, place: Place, text: &[u8], options: Options, report: Report) -> Record {
         Record { number, place, text: text.to_vec(), options, report, offset: 0 }
     }
 
-    /// Checks the game that `text` starts with.
-    pub fn check(number: u64, place: Place, text: &[u8], options: Options) -> Record {
+    fn check(number: u64, place: Place, text: &[u8], options: Options) -> Record {
         let mut verifier = Verifier::new(options);
         let length = verifier.game(text, &mut ());
         Record::new(number, place, &text[..length], options, verifier.report)
     }
 
-    /// Turns its bytes into text.
-    pub fn decoder(&self) -> Decoder<'_> {
+    fn decoder(&self) -> Decoder<'_> {
         Decoder::new(&self.text, self.options.encoding)
+    }
+
+    #[inline]
+    fn place(&self) -> Place {
+        self.place
+    }
+
+    #[inline]
+    fn options(&self) -> Options {
+        self.options
+    }
+
+    fn report_mut(&mut self) -> &mut Report {
+        &mut self.report
+    }
+
+    fn add_to_number(&mut self, games: u64) {
+        self.number += games;
     }
 }
 

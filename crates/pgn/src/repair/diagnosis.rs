@@ -4,11 +4,17 @@ use plycheck_chess::notation::{count, move_label};
 
 use super::gaps::{NumberGap, gaps};
 use super::overlooked::replays_past_illegal_move;
-use super::stops_line;
 use super::written::{ReplayedLine, WrittenGame};
-use crate::check::{MoveSource, Options, Report};
+use crate::finding::FindingExt;
 use crate::finding::{Code, Finding};
-use crate::grammar::{MoveNumber, Parser, quote};
+use crate::grammar::{MoveNumber, MoveSource, Parser, quote};
+use crate::options::Options;
+use crate::report::Report;
+
+/// Whether it is about a move, or a word in the place of one, that stopped its line.
+pub fn stops_line(finding: &Finding) -> bool {
+    finding.is_refused_move() || (finding.code == Code::Syntax && finding.move_text.is_some())
+}
 
 /// Whether [`diagnose`] may have something to add to this finding.
 #[inline]

@@ -5,10 +5,12 @@ use plycheck_chess::{Move, Outcome, Position, Role};
 
 use super::edited::{EditedLine, MoveSlot, SlotMove};
 use super::slip::{Cost, Slip};
-use super::trials::LOOKBACK;
 use super::written::{ReplayedLine, WrittenGame, WrittenLine, WrittenWord};
 use crate::finding::Action;
 use crate::grammar::MoveNumber;
+
+/// How many half-moves before the one that fails a slip is looked for.
+pub(super) const LOOKBACK: usize = 160;
 
 const FALSE_MARK: Cost = 6.0;
 const MISSING_MARK: Cost = 5.0;
@@ -161,7 +163,7 @@ impl<'a> StoppedLine<'a> {
             end = *after;
         });
         let (stop, result) = (edited.slots.get(stop).map(|slot| slot.word), self.game.result);
-        let due = end.immobile_ending().map(|ending| ending.outcome(end.turn()));
+        let due = end.mate_or_stalemate().map(|ending| ending.outcome(end.turn()));
         if self.is_main && stop.is_none() && result != Outcome::Unknown {
             tally.conflict_if(due.is_some_and(|due| due != result), WRONG_RESULT);
         }

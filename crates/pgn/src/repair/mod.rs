@@ -24,28 +24,28 @@ mod routes;
 mod search;
 mod slip;
 mod spelling;
-mod splice;
 mod trials;
 mod written;
 
 #[cfg(test)]
-mod accuracy;
-#[cfg(test)]
 mod tests;
 
+pub use diagnosis::stops_line;
 pub(crate) use diagnosis::{diagnose, needs_diagnosis};
 pub use numbers::renumbering;
-pub use proposal::{SuggestedEdit, links, remark};
+pub use proposal::{links, remark};
 pub use slip::centres_king;
 pub use spelling::Speller;
-pub use splice::{Splice, spliced};
+
+pub use crate::finding::{Splice, spliced};
 
 use plycheck_chess::notation::Language;
 use plycheck_chess::notation::written::written;
 
-use crate::check::{MoveSource, Options, Report, Verifier};
-use crate::finding::{Action, Code, Finding, Span, Suggestion};
-use crate::grammar::Parser;
+use crate::finding::{Action, Span, Suggestion};
+use crate::grammar::{MoveSource, Parser};
+use crate::options::Options;
+use crate::report::Report;
 use evidence::StoppedLine;
 use search::Search;
 use written::{ReplayedLine, WrittenGame};
@@ -59,11 +59,6 @@ pub struct Break {
     pub suggestions: Vec<Suggestion>,
     /// Whether the first may be applied without asking.
     pub is_certain: bool,
-}
-
-/// Whether it is about a move, or a word in the place of one, that stopped its line.
-pub fn stops_line(finding: &Finding) -> bool {
-    finding.is_refused_move() || (finding.code == Code::Syntax && finding.move_text.is_some())
 }
 
 /// Fills in the suggestions of the refused moves in `report`, which is about the game `text`.
@@ -111,8 +106,8 @@ fn suggest_in(game: &WrittenGame<'_>, report: &mut Report) {
 }
 
 /// The first broken line of the game `text` that an edit of its moves might mend.
-pub fn first_break(text: &[u8], verifier: &mut Verifier) -> Option<Break> {
-    let game = WrittenGame::read(text, &mut verifier.parser, verifier.options)?;
+pub fn first_break(text: &[u8], parser: &mut Parser, options: Options) -> Option<Break> {
+    let game = WrittenGame::read(text, parser, options)?;
     game.played_lines().find_map(|played| {
         let (broken, mut search) = (searchable(&played)?, Search::new());
         let found = search.explore(&broken);
@@ -135,7 +130,7 @@ pub fn apply(text: &[u8], options: Options, suggestion: &Suggestion) -> Vec<u8> 
     if !shifts_moves(suggestion) {
         return repaired;
     }
-    spliced(&repaired, &renumbering(&repaired, &mut Verifier::new(options)))
+    spliced(&repaired, &renumbering(&repaired, &mut Parser::new(options.language)))
 }
 
 /// Whether it adds or removes a move, which may put the numbers out of step.

@@ -1,24 +1,28 @@
 //! Puts the move numbers back in step with the moves.
 
-use super::splice::Splice;
-use crate::check::Verifier;
 use crate::finding::Span;
-use crate::grammar::{Event, MoveNumber};
-use crate::replay::{At, Numbering, Observer, Played, Start};
+use crate::finding::Splice;
+use crate::grammar::{Event, MoveNumber, Parser};
+use crate::replay::{Line, Location, Numbering, Observer, Played, Replay, Start};
 use plycheck_chess::notation::WrittenMove;
 use plycheck_chess::{Color, Position};
 
 /// What makes the numbers right, as far as `text` replays. A game without numbers gets none.
-pub fn renumbering(text: &[u8], verifier: &mut Verifier) -> Vec<Splice> {
-    verifier.read_tags(text);
+pub fn renumbering(text: &[u8], parser: &mut Parser) -> Vec<Splice> {
+    let (mut tags, mut line) = (Vec::new(), Line::default());
+    let head = parser.head(text, &mut tags);
+    let start = Start::of(text, &tags);
     let mut numberer = Numberer {
-        numbering: Numbering::of(&Start::of(text, &verifier.report.tags)),
+        numbering: Numbering::of(&start),
         waiting: None,
         follows_move: false,
         is_numbered: false,
         splices: Vec::new(),
     };
-    verifier.game(text, &mut numberer);
+    let mut nobody = ();
+    let mut replay = Replay::new(start.position(), &mut line, (&mut numberer, &mut nobody));
+    parser.movetext(text, head, &mut replay);
+    replay.finish();
     numberer.splices
 }
 
@@ -39,14 +43,14 @@ impl Numberer {
 }
 
 impl Observer for Numberer {
-    fn number(&mut self, number: MoveNumber, position: Option<&Position>, at: At) {
+    fn number(&mut self, number: MoveNumber, position: Option<&Position>, at: Location) {
         let Some(position) = position else { return };
         self.numbering.due(number, position);
         self.drop_waiting();
         (self.waiting, self.is_numbered) = (Some((number, at.span)), true);
     }
 
-    fn played(&mut self, played: &Played<'_>, at: At) {
+    fn played(&mut self, played: &Played<'_>, at: Location) {
         let (due, side) = (self.numbering.due_at(played.before), played.before.turn());
         let right = MoveNumber { number: due, elided: side == Color::Black };
         let follows_move = std::mem::replace(&mut self.follows_move, true);
@@ -63,15 +67,15 @@ impl Observer for Numberer {
         }
     }
 
-    fn unplayed(&mut self, _: WrittenMove, _: Option<&Position>, _: At) {
+    fn unplayed(&mut self, _: WrittenMove, _: Option<&Position>, _: Location) {
         self.waiting = None;
     }
 
-    fn event(&mut self, event: Event, _: At) {
+    fn event(&mut self, event: Event, _: Location) {
         match event {
-            Event::Nag(_) | Event::Oddity(_) | Event::Escape => return,
+            Event::Nag(_) | Event::Nonstandard(_) | Event::Escape => return,
             Event::Close | Event::Marker(_) => self.drop_waiting(),
-            Event::Open | Event::Fault(_) => self.waiting = None,
+            Event::Open | Event::Error(_) => self.waiting = None,
             Event::Comment => {}
         }
         self.follows_move = false;

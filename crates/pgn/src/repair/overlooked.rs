@@ -14,7 +14,8 @@ pub(super) fn replays_past_illegal_move(played: &ReplayedLine<'_>) -> Option<usi
     is_unaware[position.turn() as usize] = true;
     for word in rest {
         let (written, mover) = (word.written?, position.turn());
-        let overlooked = || written.overlooking(&position).filter(|_| is_unaware[mover as usize]);
+        let overlooked =
+            || written.pseudo_legal_move(&position).filter(|_| is_unaware[mover as usize]);
         let mv = written.resolve(&position).map(|(mv, _)| mv).or_else(overlooked)?;
         if !mv.is_null() && mv.to() == position.king(!mover) {
             return None;

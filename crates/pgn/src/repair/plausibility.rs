@@ -74,7 +74,7 @@ impl Outlook {
             captured_on: last.filter(|last| last.is_capture()).map(Move::to),
             threatened,
             at_risk,
-            is_endgame: (position.occupied() & !position.all(Role::Pawn)).len() <= 8,
+            is_endgame: (position.occupied() & !position.by_role(Role::Pawn)).len() <= 8,
         }
     }
 }
@@ -110,7 +110,7 @@ fn appeal(position: &Position, outlook: &Outlook, mv: Move) -> f32 {
 
 /// How well a piece stands on a square, whatever else is on the board.
 fn placing(role: Role, color: Color, square: Square, is_endgame: bool) -> f32 {
-    let (file, rank) = (square.file() as usize, color.rank(square.rank()) as usize);
+    let (file, rank) = (square.file() as usize, color.relative_rank(square.rank()) as usize);
     let (by_file, by_rank): ([f32; 4], [f32; 8]) = match role {
         Role::Pawn => ([0.0; 4], [0.0, 0.0, 0.1, 0.3, 0.8, 1.5, 2.6, 2.6]),
         Role::Knight => ([0.0, 0.5, 1.0, 1.1], [0.0, 0.8, 1.3, 1.6, 1.8, 1.8, 1.5, 1.0]),
@@ -145,7 +145,7 @@ fn exchange(
     }
     let cheapest = Role::ALL
         .into_iter()
-        .find_map(|role| Some((role, (attackers & position.all(role)).first()?)));
+        .find_map(|role| Some((role, (attackers & position.by_role(role)).first()?)));
     cheapest.map_or(0, |(role, from)| {
         let worth = if role == Role::King { KING } else { role.worth() };
         (prize - exchange(position, square, !taker, worth, occupied & !from.bit())).max(0)

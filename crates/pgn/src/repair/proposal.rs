@@ -7,24 +7,9 @@ use super::edited::MoveSlot;
 use super::evidence::{StoppedLine, WeighedLine, number_lead};
 use super::slip::Slip;
 use super::spelling::Speller;
-use super::splice::Splice;
-use crate::finding::{Action, Span, Suggestion};
+use crate::finding::Splice;
+use crate::finding::{Action, Span, SuggestedEdit, Suggestion};
 use crate::grammar::{printable, quote};
-
-/// All that it takes to make one edit of a [`Suggestion`], in the game's text or in its tree.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SuggestedEdit {
-    /// The word that is replaced or removed, or before which a move is put in.
-    pub span: Span,
-    /// That word, safe for a terminal.
-    pub written: String,
-    /// The position there, once the edits before this one are made.
-    pub position: Position,
-    /// The move that is put in; `None` for a deletion.
-    pub mv: Option<Move>,
-    /// The changes to the text, with the comment that keeps the original.
-    pub splices: Vec<Splice>,
-}
 
 /// A suggestion and the further edits that hang from it, in the order of the moves.
 pub fn links(suggestion: &Suggestion) -> impl Iterator<Item = &Suggestion> {

@@ -92,11 +92,12 @@ impl Routes {
             Role::ALL.into_iter().filter(|&role| is_stuck(role, position.pieces(us, role)));
         let must_move = match (stuck.next(), stuck.next()) {
             (None, _) => Bitboard::ALL,
-            (Some(role), None) => position.all(role),
+            (Some(role), None) => position.by_role(role),
             (Some(_), Some(_)) => Bitboard::EMPTY,
         };
         // Castling and promotion place two kinds of piece.
-        let seventh = Bitboard::rank(us.rank(Rank::Seventh)) & position.all(Role::Pawn);
+        let seventh =
+            Bitboard::rank(us.relative_rank(Rank::Seventh)) & position.by_role(Role::Pawn);
         let sources = must_move | seventh | position.king(us).bit();
         let mut moves = Vec::new();
         position.find_move(sources, Bitboard::ALL, |mv| {

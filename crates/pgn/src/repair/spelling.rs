@@ -1,7 +1,7 @@
 //! Writes SAN with the piece letters and in the encoding of the game that it goes into.
 
-use crate::check::Options;
 use crate::grammar::Decoder;
+use crate::options::Options;
 use plycheck_chess::Role;
 use plycheck_chess::notation::Language;
 use plycheck_chess::notation::written::written;

@@ -4,13 +4,11 @@ use plycheck_chess::notation::Shape;
 use plycheck_chess::{Move, Position};
 
 use super::edited::{EditedLine, LineEdit, SlotMove};
-use super::evidence::{StoppedLine, number_lead};
+use super::evidence::{LOOKBACK, StoppedLine, number_lead};
 use super::routes::Routes;
 use super::slip::{Slip, centres_king};
 use super::spelling::Speller;
 
-/// How many half-moves before the one that fails a slip is looked for.
-pub(super) const LOOKBACK: usize = 160;
 /// Two kings, one of them perhaps put down twice.
 const MOST_KING_PLACINGS: usize = 3;
 /// What choosing the edits to try at one slot takes, in half-moves replayed.

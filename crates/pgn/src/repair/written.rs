@@ -3,9 +3,11 @@
 use plycheck_chess::notation::{CheckMark, WrittenMove};
 use plycheck_chess::{Outcome, Position};
 
-use crate::check::Options;
 use crate::finding::Span;
-use crate::grammar::{Event, Fault, MoveNumber, Parser, Tag, TagName, Visitor, outcome_value};
+use crate::grammar::{
+    Event, MoveNumber, Parser, SyntaxError, Tag, TagName, Visitor, outcome_value,
+};
+use crate::options::Options;
 use crate::replay::Start;
 
 /// A longer game is not searched.
@@ -158,7 +160,7 @@ impl Visitor for WordCollector<'_> {
 
     fn event(&mut self, event: Event, span: Span) {
         match event {
-            Event::Fault(Fault::Unreadable) => {
+            Event::Error(SyntaxError::Unreadable) => {
                 let word = span.of(self.text);
                 let glyphs = word.iter().skip(1).rev().take_while(|byte| b"!?".contains(byte));
                 self.push(None, Span { end: span.end - glyphs.count() as u32, ..span }, span.end);

@@ -5,13 +5,23 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Line;
 use super::line::{HalfMove, SHORTEST_RUN};
-use super::{DrawClaim, Line};
 use crate::grammar::Date;
 use plycheck_chess::{Bitboard, DrawRule, Ending, Key, Move, Position};
 
 const FIFTY_MOVES: u32 = 100;
 const SEVENTY_FIVE_MOVES: u32 = 150;
+
+/// A draw that the player to move can claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DrawClaim {
+    /// On what ground.
+    pub rule: DrawRule,
+    /// The move to declare, unless the claim already stands on the board.
+    pub declared: Option<Move>,
+}
 
 /// Which of the automatic draws were in force.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +40,7 @@ impl Laws {
 
 /// A position at which a draw rule has something to say.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Moment {
+pub(crate) struct DrawState {
     pub ply: u32,
     pub position: Position,
     /// How often the position has stood, this time included.
@@ -39,7 +49,7 @@ pub(crate) struct Moment {
     fiftieth_by: Option<Move>,
 }
 
-impl Moment {
+impl DrawState {
     /// The claims that are open to the player to move.
     pub fn claims(&self) -> impl Iterator<Item = DrawClaim> {
         let moves = DrawRule::ALL.into_iter().zip([self.third_time_by, self.fiftieth_by]);
@@ -77,18 +87,18 @@ pub(crate) struct DrawScan {
 }
 
 impl DrawScan {
-    /// The moment at the end of `line`, if it is one.
-    pub fn at_end(line: &Line) -> Option<Moment> {
+    /// The state at the end of `line`, if it is one.
+    pub fn at_end(line: &Line) -> Option<DrawState> {
         let quiet = line.steps.iter().rev().take_while(|step| !step.mv.resets_clock()).count();
         let (mut last, plies) = (None, line.plies());
         let first = plies - quiet as u32;
-        DrawScan::default().quiet_run(line, first, plies, &mut |moment| last = Some(*moment));
-        last.filter(|moment| moment.ply == plies)
+        DrawScan::default().quiet_run(line, first, plies, &mut |state| last = Some(*state));
+        last.filter(|state| state.ply == plies)
     }
 
     /// Visits, in order, every position with a claim or an automatic draw.
     #[inline]
-    pub fn run(&mut self, line: &Line, mut visit: impl FnMut(&Moment)) {
+    pub fn run(&mut self, line: &Line, mut visit: impl FnMut(&DrawState)) {
         // The first run inherits the clock of a set-up position, so even a short one may matter.
         let end_of_run = |from: u32| {
             let steps = line.steps[from as usize..].iter();
@@ -101,7 +111,7 @@ impl DrawScan {
     }
 
     /// Scans the positions from ply `first` to ply `last`.
-    fn quiet_run(&mut self, line: &Line, first: u32, last: u32, visit: &mut dyn FnMut(&Moment)) {
+    fn quiet_run(&mut self, line: &Line, first: u32, last: u32, visit: &mut dyn FnMut(&DrawState)) {
         let inherited = if first == 0 { line.start.halfmove_clock() } else { 0 };
         let near_fifty = inherited.saturating_add(last - first) >= FIFTY_MOVES - 1;
         let steps = &line.steps[first as usize..last as usize];
@@ -111,20 +121,26 @@ impl DrawScan {
     }
 
     #[inline(never)]
-    fn replay_run(&mut self, line: &Line, first: u32, last: u32, visit: &mut dyn FnMut(&Moment)) {
+    fn replay_run(
+        &mut self,
+        line: &Line,
+        first: u32,
+        last: u32,
+        visit: &mut dyn FnMut(&DrawState),
+    ) {
         self.times.clear();
         self.times.shrink_to(128);
         self.targets.clear();
         self.targets.shrink_to(32);
         for (ply, position) in line.positions_from(first).take((last - first) as usize + 1) {
-            let moment = self.moment(line, ply, position);
-            if moment.claims().next().is_some() {
-                visit(&moment);
+            let state = self.state(line, ply, position);
+            if state.claims().next().is_some() {
+                visit(&state);
             }
         }
     }
 
-    fn moment(&mut self, line: &Line, ply: u32, position: Position) -> Moment {
+    fn state(&mut self, line: &Line, ply: u32, position: Position) -> DrawState {
         let times = *self.times.entry(position.key()).and_modify(|times| *times += 1).or_insert(1);
         if times == 2 {
             *self.targets.entry(position.ours()).or_default() |= position.theirs();
@@ -145,7 +161,7 @@ impl DrawScan {
         let one_short = position.halfmove_clock() == FIFTY_MOVES - 1;
         let fiftieth_by =
             one_short.then(|| find(Bitboard::ALL, &Position::has_legal_move)).flatten();
-        Moment { ply, position, times, third_time_by, fiftieth_by }
+        DrawState { ply, position, times, third_time_by, fiftieth_by }
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Line {
     /// The position after the last move.
     pub end: Position,
     /// The position after every [`STRIDE`] moves, from which the others are replayed.
-    landmarks: Vec<Position>,
+    checkpoints: Vec<Position>,
     /// The plies at which the half-move clock reaches [`SHORTEST_RUN`].
     pub(super) long_runs: Vec<u32>,
 }
@@ -54,7 +54,7 @@ impl Line {
         self.steps.push(step);
         if self.steps.len().is_multiple_of(STRIDE) {
             cold_path();
-            self.landmarks.push(*after);
+            self.checkpoints.push(*after);
         }
         if after.halfmove_clock() == SHORTEST_RUN {
             cold_path();
@@ -65,10 +65,10 @@ impl Line {
     pub(super) fn restart(&mut self, start: Position) {
         self.start = start;
         self.steps.clear();
-        self.landmarks.clear();
+        self.checkpoints.clear();
         self.long_runs.clear();
         self.steps.shrink_to(4096);
-        self.landmarks.shrink_to(4096 / STRIDE);
+        self.checkpoints.shrink_to(4096 / STRIDE);
     }
 
     /// How many half-moves it has.
@@ -84,7 +84,7 @@ impl Line {
     /// The position after `ply` half-moves.
     pub fn position(&self, ply: u32) -> Position {
         let strides = ply as usize / STRIDE;
-        let mut position = strides.checked_sub(1).map_or(self.start, |last| self.landmarks[last]);
+        let mut position = strides.checked_sub(1).map_or(self.start, |last| self.checkpoints[last]);
         for step in &self.steps[strides * STRIDE..ply as usize] {
             position.advance(step.mv);
         }
@@ -117,7 +117,7 @@ impl Line {
     pub fn when(&self, ply: u32) -> String {
         match ply.checked_sub(1) {
             Some(last) => {
-                format!("after {}", self.position(last).numbered(self.steps[last as usize].mv))
+                format!("after {}", self.position(last).numbered_san(self.steps[last as usize].mv))
             }
             None => "at the start".into(),
         }

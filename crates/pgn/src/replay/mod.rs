@@ -3,32 +3,31 @@
 //! [`Replay`] visits the grammar and tells an [`Observer`] what each move did. The checks and the
 //! game tree are both observers. The main line is kept as a [`Line`] for the draw rules.
 
+mod active_line;
 mod draws;
 mod line;
 mod numbering;
 mod rulings;
-mod shortcut;
-mod sprint;
+mod solver_filter;
 mod start;
 pub mod winnable;
 
-pub use draws::Laws;
-pub(crate) use draws::{DrawScan, Moment};
+pub use draws::{DrawClaim, Laws};
+pub(crate) use draws::{DrawScan, DrawState};
 use line::HalfMove;
 pub use line::Line;
 pub use numbering::Numbering;
 pub(crate) use numbering::NumbersByPly;
-pub use rulings::DrawClaim;
 pub use start::Start;
 
 use crate::finding::Span;
-use crate::grammar::{Event, Fault, MoveNumber, Phrases, Visitor};
+use crate::grammar::{Event, MoveNumber, Phrases, SyntaxError, Visitor};
 use plycheck_chess::notation::WrittenMove;
 use plycheck_chess::{Move, Position};
 
 /// Where in a game something stands.
 #[derive(Clone, Copy, Debug)]
-pub struct At {
+pub struct Location {
     /// Its text.
     pub span: Span,
     /// Half-moves played so far.
@@ -52,44 +51,44 @@ pub struct Played<'a> {
 /// Follows a replay.
 pub trait Observer {
     /// `position` is `None` where the line has stopped.
-    fn number(&mut self, _: MoveNumber, _position: Option<&Position>, _: At) {}
+    fn number(&mut self, _: MoveNumber, _position: Option<&Position>, _: Location) {}
     /// A move that was played.
-    fn played(&mut self, _: &Played<'_>, _: At) {}
+    fn played(&mut self, _: &Played<'_>, _: Location) {}
     /// A move that stops its line; or, with no position, one that comes after the stop.
-    fn unplayed(&mut self, _: WrittenMove, _position: Option<&Position>, _: At) {}
+    fn unplayed(&mut self, _: WrittenMove, _position: Option<&Position>, _: Location) {}
     /// Anything other than a number or a move.
-    fn event(&mut self, _: Event, _: At) {}
+    fn event(&mut self, _: Event, _: Location) {}
     /// A line replayed to its end; `At` is its last move.
-    fn line_end(&mut self, _before: &Position, _after: &Position, _: At) {}
+    fn line_end(&mut self, _before: &Position, _after: &Position, _: Location) {}
 }
 
 impl Observer for () {}
 
 impl<A: Observer, B: Observer> Observer for (&mut A, &mut B) {
     #[inline(always)]
-    fn number(&mut self, number: MoveNumber, position: Option<&Position>, at: At) {
+    fn number(&mut self, number: MoveNumber, position: Option<&Position>, at: Location) {
         self.0.number(number, position, at);
         self.1.number(number, position, at);
     }
 
     #[inline(always)]
-    fn played(&mut self, played: &Played<'_>, at: At) {
+    fn played(&mut self, played: &Played<'_>, at: Location) {
         self.0.played(played, at);
         self.1.played(played, at);
     }
 
-    fn unplayed(&mut self, written: WrittenMove, position: Option<&Position>, at: At) {
+    fn unplayed(&mut self, written: WrittenMove, position: Option<&Position>, at: Location) {
         self.0.unplayed(written, position, at);
         self.1.unplayed(written, position, at);
     }
 
     #[inline(always)]
-    fn event(&mut self, event: Event, at: At) {
+    fn event(&mut self, event: Event, at: Location) {
         self.0.event(event, at);
         self.1.event(event, at);
     }
 
-    fn line_end(&mut self, before: &Position, after: &Position, at: At) {
+    fn line_end(&mut self, before: &Position, after: &Position, at: Location) {
         self.0.line_end(before, after, at);
         self.1.line_end(before, after, at);
     }
@@ -97,17 +96,17 @@ impl<A: Observer, B: Observer> Observer for (&mut A, &mut B) {
 
 /// How far the position of a line is known.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Footing {
+enum LineStatus {
     Playing,
     /// The last move could not be played, but a variation on it still can.
     JustStopped,
     Lost,
 }
 
-impl Footing {
+impl LineStatus {
     /// After a word that is not played.
-    fn stumbled(self) -> Footing {
-        if self == Footing::Playing { Footing::JustStopped } else { Footing::Lost }
+    fn after_unplayed(self) -> LineStatus {
+        if self == LineStatus::Playing { LineStatus::JustStopped } else { LineStatus::Lost }
     }
 }
 
@@ -118,7 +117,7 @@ struct LineState {
     positions: [Position; 2],
     ply: u32,
     first_ply: u32,
-    footing: Footing,
+    status: LineStatus,
     last_move: Span,
     opened: Span,
 }
@@ -155,7 +154,7 @@ impl<'a, O: Observer> Replay<'a, O> {
             positions: [position; 2],
             ply: 0,
             first_ply: 0,
-            footing: if start.is_some() { Footing::Playing } else { Footing::Lost },
+            status: if start.is_some() { LineStatus::Playing } else { LineStatus::Lost },
             last_move: Span::default(),
             opened: Span::default(),
         };
@@ -167,7 +166,7 @@ impl<'a, O: Observer> Replay<'a, O> {
     pub fn finish(mut self) -> bool {
         if !self.outer.is_empty() && !self.abandoned {
             let at = self.at(self.frame.opened);
-            self.observer.event(Event::Fault(Fault::UnclosedVariation), at);
+            self.observer.event(Event::Error(SyntaxError::UnclosedVariation), at);
         }
         // The main line's last moves may be inside a variation that was never closed.
         let closed = self.outer.is_empty();
@@ -176,18 +175,18 @@ impl<'a, O: Observer> Replay<'a, O> {
         }
         self.end_line();
         self.main.end = *self.frame.position();
-        closed && self.frame.footing == Footing::Playing
+        closed && self.frame.status == LineStatus::Playing
     }
 
     #[inline(always)]
-    fn at(&self, span: Span) -> At {
-        At { span, ply: self.frame.ply, variation: !self.outer.is_empty() }
+    fn at(&self, span: Span) -> Location {
+        Location { span, ply: self.frame.ply, variation: !self.outer.is_empty() }
     }
 
     fn end_line(&mut self) {
         let frame = &self.frame;
-        if frame.footing == Footing::Playing && frame.ply > frame.first_ply {
-            let at = At { ply: frame.ply - 1, ..self.at(frame.last_move) };
+        if frame.status == LineStatus::Playing && frame.ply > frame.first_ply {
+            let at = Location { ply: frame.ply - 1, ..self.at(frame.last_move) };
             self.observer.line_end(frame.previous(), frame.position(), at);
         }
     }
@@ -198,7 +197,7 @@ impl<'a, O: Observer> Replay<'a, O> {
     fn pass_on(&mut self, written: &WrittenMove, span: Span) {
         if !self.abandoned {
             self.observer.unplayed(*written, None, self.at(span));
-            self.frame.footing = Footing::Lost;
+            self.frame.status = LineStatus::Lost;
         }
     }
 
@@ -210,16 +209,17 @@ impl<'a, O: Observer> Replay<'a, O> {
 
     /// A side line branches before the move that it follows.
     fn open(&mut self, span: Span) {
-        let mut side = LineState { opened: span, footing: Footing::Playing, ..self.frame.clone() };
-        match self.frame.footing {
-            Footing::Playing if side.ply > side.first_ply => side.ply -= 1,
-            Footing::Playing => {
-                self.observer.event(Event::Fault(Fault::VariationWithoutMove), self.at(span));
+        let mut side =
+            LineState { opened: span, status: LineStatus::Playing, ..self.frame.clone() };
+        match self.frame.status {
+            LineStatus::Playing if side.ply > side.first_ply => side.ply -= 1,
+            LineStatus::Playing => {
+                self.observer.event(Event::Error(SyntaxError::VariationWithoutMove), self.at(span));
                 // Which position the moves after it start from is as doubtful.
-                (side.footing, self.frame.footing) = (Footing::Lost, Footing::Lost);
+                (side.status, self.frame.status) = (LineStatus::Lost, LineStatus::Lost);
             }
-            Footing::JustStopped => {}
-            Footing::Lost => side.footing = Footing::Lost,
+            LineStatus::JustStopped => {}
+            LineStatus::Lost => side.status = LineStatus::Lost,
         }
         side.first_ply = side.ply;
         self.outer.push(std::mem::replace(&mut self.frame, side));
@@ -230,10 +230,12 @@ impl<'a, O: Observer> Replay<'a, O> {
         match event {
             Event::Open => self.open(span),
             Event::Close => self.end_line(),
-            Event::Fault(Fault::Unreadable) => self.frame.footing = self.frame.footing.stumbled(),
-            Event::Fault(Fault::TooDeep | Fault::TooManyTags) => {
+            Event::Error(SyntaxError::Unreadable) => {
+                self.frame.status = self.frame.status.after_unplayed()
+            }
+            Event::Error(SyntaxError::TooDeep | SyntaxError::TooManyTags) => {
                 self.abandoned = true;
-                self.frame.footing = Footing::Lost;
+                self.frame.status = LineStatus::Lost;
             }
             _ => {}
         }
@@ -252,24 +254,24 @@ impl<O: Observer> Visitor for Replay<'_, O> {
         let at = self.at(span);
         self.observer.number(
             number,
-            (self.frame.footing == Footing::Playing).then(|| self.frame.position()),
+            (self.frame.status == LineStatus::Playing).then(|| self.frame.position()),
             at,
         );
     }
 
     fn written(&mut self, written: &WrittenMove, span: Span) {
-        match self.frame.footing {
-            Footing::Playing => self.sprint(|sprint| sprint.written(written, span)),
-            Footing::JustStopped | Footing::Lost => self.pass_on(written, span),
+        match self.frame.status {
+            LineStatus::Playing => self.with_active_line(|line| line.written(written, span)),
+            LineStatus::JustStopped | LineStatus::Lost => self.pass_on(written, span),
         }
     }
 
     #[inline(always)]
     fn phrases(&mut self, mut phrases: Phrases<'_>) {
-        if self.frame.footing == Footing::Playing && self.outer.is_empty() {
-            self.sprint(
+        if self.frame.status == LineStatus::Playing && self.outer.is_empty() {
+            self.with_active_line(
                 #[inline(always)]
-                |sprint| while !sprint.has_stopped() && phrases.show_next(sprint) {},
+                |line| while !line.has_stopped() && phrases.show_next(line) {},
             );
         }
         if !phrases.is_empty() {

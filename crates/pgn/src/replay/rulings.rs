@@ -1,38 +1,28 @@
 //! What the Laws say at the end of a line: whether the game is over, and what can be claimed.
 
-use plycheck_chess::{DrawRule, Ending, Move};
+use plycheck_chess::Ending;
 
-use super::draws::DrawScan;
+use super::draws::{DrawClaim, DrawScan};
 use super::{Laws, Line, winnable};
-
-/// A draw that the player to move can claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct DrawClaim {
-    /// On what ground.
-    pub rule: DrawRule,
-    /// The move to declare, unless the claim already stands on the board.
-    pub declared: Option<Move>,
-}
 
 impl Line {
     /// What ends the game in the last position without a claim.
     pub fn ending(&self, laws: Laws) -> Option<Ending> {
         let dead = || winnable::is_dead(&self.end).then_some(Ending::DeadPosition);
         let automatic = || DrawScan::at_end(self)?.ending(laws);
-        self.end.immobile_ending().or_else(dead).or_else(automatic)
+        self.end.mate_or_stalemate().or_else(dead).or_else(automatic)
     }
 
     /// The claims that are open in the last position; none if the game ends there anyway.
     pub fn claims(&self, laws: Laws) -> Vec<DrawClaim> {
-        let moment = DrawScan::at_end(self).filter(|_| self.ending(laws).is_none());
-        moment.iter().flat_map(|moment| moment.claims()).collect()
+        let state = DrawScan::at_end(self).filter(|_| self.ending(laws).is_none());
+        state.iter().flat_map(|state| state.claims()).collect()
     }
 
     /// The first ply from `from` on at which the Laws end the game, and how. Players often do not
     /// notice an automatic draw.
     pub fn first_ending(&self, laws: Laws, from: u32) -> Option<(u32, Ending)> {
-        let on_board = match self.end.immobile_ending() {
+        let on_board = match self.end.mate_or_stalemate() {
             Some(ending) => Some((self.plies(), ending)),
             None if winnable::is_dead(&self.end) => {
                 Some((winnable::dead_since(self).max(from), Ending::DeadPosition))
@@ -40,9 +30,9 @@ impl Line {
             None => None,
         };
         let mut automatic = None;
-        DrawScan::default().run(self, |moment| {
-            if automatic.is_none() && moment.ply >= from {
-                automatic = moment.ending(laws).map(|ending| (moment.ply, ending));
+        DrawScan::default().run(self, |state| {
+            if automatic.is_none() && state.ply >= from {
+                automatic = state.ending(laws).map(|ending| (state.ply, ending));
             }
         });
         on_board.into_iter().chain(automatic).min()
@@ -51,7 +41,7 @@ impl Line {
 
 #[cfg(test)]
 mod tests {
-    use plycheck_chess::Position;
+    use plycheck_chess::{DrawRule, Position};
 
     use super::*;
 

@@ -3,16 +3,15 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use chasolver::Winnability;
 use chasolver_board as board;
 
 use super::Line;
-use super::shortcut::solver_is_sure_to_fail;
+use super::solver_filter::solver_is_sure_to_fail;
 use plycheck_chess::{Color, File, Move, Position, Rank, Role, Square, Wing};
 
 /// What the full search found out.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Prospect {
+pub enum Winnability {
     /// The side can mate, by these moves of both.
     MatesBy(Vec<Move>),
     /// It is proved that it cannot.
@@ -71,21 +70,21 @@ pub fn dead_since(line: &Line) -> u32 {
 }
 
 /// The full search, which can take many seconds.
-pub fn prospect(position: &Position, side: Color) -> Prospect {
+pub fn winnability(position: &Position, side: Color) -> Winnability {
     // A mate without castling is still a mate; only the proof that there is none needs the rights.
-    let Some((solver_board, exact)) = to_board(position) else { return Prospect::Undecided };
+    let Some((solver_board, exact)) = to_board(position) else { return Winnability::Undecided };
     match chasolver::winnability(&solver_board, color(side)) {
-        Some(Winnability::Winnable { helpmate }) => {
+        Some(chasolver::Winnability::Winnable { helpmate }) => {
             let mut position = *position;
             let moves = helpmate.iter().map(|mv| {
                 let mv = position.parse_move(&mv.to_string()).ok()?;
                 position = position.after(mv);
                 Some(mv)
             });
-            moves.collect::<Option<_>>().map_or(Prospect::Undecided, Prospect::MatesBy)
+            moves.collect::<Option<_>>().map_or(Winnability::Undecided, Winnability::MatesBy)
         }
-        Some(Winnability::Unwinnable) if exact => Prospect::CannotMate,
-        _ => Prospect::Undecided,
+        Some(chasolver::Winnability::Unwinnable) if exact => Winnability::CannotMate,
+        _ => Winnability::Undecided,
     }
 }
 
@@ -96,7 +95,7 @@ fn solver_proves(position: &Position, side: Color) -> bool {
     thread_local! {
         static ANSWERS: RefCell<VecDeque<(Position, Color, bool)>> = const { RefCell::new(VecDeque::new()) };
     }
-    if position.side(side).len() == 1 {
+    if position.by_color(side).len() == 1 {
         return true;
     }
     ANSWERS.with_borrow_mut(|answers| {
@@ -120,7 +119,7 @@ fn color(side: Color) -> board::Color {
 /// The position for chasolver, and whether it could hold all the castling rights.
 fn to_board(position: &Position) -> Option<(board::Board, bool)> {
     // Its move list has no room for more than a real set of pieces.
-    if Color::ALL.iter().any(|&side| position.side(side).len() > 16) {
+    if Color::ALL.iter().any(|&side| position.by_color(side).len() > 16) {
         return None;
     }
     let mut builder = board::BoardBuilder::new();
@@ -131,7 +130,7 @@ fn to_board(position: &Position) -> Option<(board::Board, bool)> {
                 builder.piece(board::ALL_SQUARES[square.index()], piece, color(side));
             }
         }
-        let at_home = position.king(side) == Square::new(File::E, side.rank(Rank::First));
+        let at_home = position.king(side) == Square::new(File::E, side.relative_rank(Rank::First));
         let may = |wing: Wing| {
             usize::from(at_home && position.castling_rook(side, wing) == Some(wing.corner(side)))
         };

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::str::FromStr;
 
-use plycheck_chess::notation::{ParseError, list};
+use plycheck_chess::notation::{ParseError, list, parse_error};
 
 use super::control::{Site, TimeControl};
 
@@ -68,7 +68,7 @@ impl FromStr for Speed {
     fn from_str(name: &str) -> Result<Speed, ParseError> {
         let found = Speed::ALL.into_iter().find(|speed| speed.name().eq_ignore_ascii_case(name));
         let names = || list(Speed::ALL.map(Speed::name), "and");
-        found.ok_or_else(|| ParseError(format!("the speeds are {}", names())))
+        found.ok_or_else(|| parse_error(format!("the speeds are {}", names())))
     }
 }
 

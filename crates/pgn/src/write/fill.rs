@@ -1,34 +1,35 @@
-//! The two ways to fill a transcript: from a tree, and from the replay.
+//! The two ways to fill a flat game: from a tree, and from the replay.
 
 use std::borrow::Cow;
 
 use plycheck_chess::notation::{Language, WrittenMove};
 use plycheck_chess::{Outcome, Position};
 
-use super::transcript::{Aside, AsideKind, StoredPassage};
-use super::{Ply, Token, Transcript};
+use super::flat_game::{Note, NoteKind, StoredToken};
+use super::{FlatGame, Ply, Token};
 use crate::check::{Status, Verifier};
 use crate::finding::{Code, Span};
+use crate::game::GameExt;
 use crate::game::{Game, NodeContent, NodeId, Visit, header_tags};
 use crate::grammar::{Decoder, Event, Tag, TagName};
-use crate::replay::{At, Line, Observer, Played};
+use crate::replay::{Line, Location, Observer, Played};
 
-impl Transcript {
-    /// The transcript of a tree.
-    pub fn of(game: &Game) -> Transcript {
-        let mut transcript = Transcript::default();
-        transcript.read_tree(game);
-        transcript
+impl FlatGame {
+    /// The flat game of a tree.
+    pub fn of(game: &Game) -> FlatGame {
+        let mut flat_game = FlatGame::default();
+        flat_game.read_tree(game);
+        flat_game
     }
 
-    /// Makes this the transcript of `game`.
+    /// Makes this the flat game of `game`.
     pub fn read_tree(&mut self, game: &Game) {
         self.clear();
         for (name, value) in game.tags() {
             let tag = (self.keep(name), self.keep(value));
             self.tags.push(tag);
         }
-        (self.result, self.plies_cut) = (game.result(), game.plies_cut());
+        (self.result, self.plies_cut) = (game.result(), game.plies_cut);
         let ends = [Game::START, game.end_of(Game::START)].map(|node| *game.position(node));
         self.ends = game.is_playable(Game::START).then_some(ends);
         self.add_notes(game, Game::START);
@@ -47,12 +48,12 @@ impl Transcript {
         self.tags.clear();
         self.slots.clear();
         self.nags.clear();
-        self.asides.clear();
+        self.notes.clear();
         (self.marker, self.needs_tree, self.plies_cut) = (Outcome::Unknown, false, 0);
         self.add(Token::Start, Span::default());
     }
 
-    /// Completes the game whose replay `verifier` has just shown to this transcript.
+    /// Completes the game whose replay `verifier` has just shown to this flat game.
     ///
     /// It is false, and the game must be read as a tree, unless the game is valid, is one line of
     /// moves and is in UTF-8.
@@ -142,21 +143,21 @@ impl Transcript {
         let notes = game.notes(node);
         self.nags.extend(&notes.nags);
         for (kind, texts) in [
-            (AsideKind::CommentBefore, &notes.before),
-            (AsideKind::CommentAfter, &notes.after),
-            (AsideKind::Escape, &notes.escapes),
+            (NoteKind::CommentBefore, &notes.before),
+            (NoteKind::CommentAfter, &notes.after),
+            (NoteKind::Escape, &notes.escapes),
         ] {
             for text in texts {
                 let text = self.keep(text);
-                self.asides.push(Aside { kind, text });
+                self.notes.push(Note { kind, text });
             }
         }
     }
 
     #[inline(always)]
     fn add(&mut self, token: Token, text: Span) {
-        let (nags, asides) = (self.nags.len() as u32, self.asides.len() as u32);
-        self.slots.push(StoredPassage { token, text, nags, asides });
+        let (nags, notes) = (self.nags.len() as u32, self.notes.len() as u32);
+        self.slots.push(StoredToken { token, text, nags, notes });
     }
 
     #[inline]
@@ -166,28 +167,28 @@ impl Transcript {
     }
 }
 
-/// Keeps only spans, which fit the transcript's text once the game has been copied there.
-impl Observer for Transcript {
+/// Keeps only spans, which fit the flat game's text once the game has been copied there.
+impl Observer for FlatGame {
     #[inline(always)]
-    fn played(&mut self, played: &Played<'_>, at: At) {
+    fn played(&mut self, played: &Played<'_>, at: Location) {
         let (number, side) = (played.before.move_number(), played.before.turn());
         self.add(Token::Move(Ply { mv: played.mv, count: at.ply + 1, number, side }), at.span);
     }
 
-    fn unplayed(&mut self, _: WrittenMove, _: Option<&Position>, _: At) {
+    fn unplayed(&mut self, _: WrittenMove, _: Option<&Position>, _: Location) {
         self.needs_tree = true;
     }
 
     #[inline(always)]
-    fn event(&mut self, event: Event, at: At) {
+    fn event(&mut self, event: Event, at: Location) {
         match event {
             Event::Comment => {
-                self.asides.push(Aside { kind: AsideKind::CommentAfter, text: at.span });
+                self.notes.push(Note { kind: NoteKind::CommentAfter, text: at.span });
             }
             // A glyph before the first move belongs to that move.
             Event::Nag(nag) if at.ply > 0 => self.nags.push(nag),
             Event::Marker(outcome) => self.marker = outcome,
-            Event::Oddity(_) => {}
+            Event::Nonstandard(_) => {}
             _ => self.needs_tree = true,
         }
     }

@@ -5,47 +5,25 @@ use std::fmt;
 use plycheck_chess::notation::Language;
 use plycheck_chess::{Color, Role, with_best_instructions};
 
-use super::transcript::AsideKind;
+use super::flat_game::NoteKind;
 use super::wrap::Lines;
-use super::{Ply, Token, Transcript};
+use super::{FlatGame, Ply, Style, Token};
 use crate::finding::Span;
 use crate::game::Game;
 
-/// How PGN is laid out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Style {
-    /// The most bytes in a line of moves, unless one word is longer.
-    pub width: usize,
-    /// Whether comments keep their own line breaks, and lines that start with `%` are kept.
-    pub keeps_lines: bool,
-    /// The language of the piece letters.
-    pub language: Language,
-}
-
 impl Style {
-    /// The standard's export format.
-    pub const EXPORT: Style = Style { width: 79, keeps_lines: false, language: Language::English };
-    /// For a game that goes back into its author's file.
-    pub const AS_WRITTEN: Style = Style { keeps_lines: true, ..Style::EXPORT };
-
     /// The game as PGN, which ends with a line break.
     pub fn pgn(&self, game: &Game) -> String {
         let mut out = Vec::new();
-        Transcript { result: game.marker(), ..Transcript::of(game) }.write_pgn(self, &mut out);
+        FlatGame { result: game.marker(), ..FlatGame::of(game) }.write_pgn(self, &mut out);
         String::from_utf8_lossy(&out).into_owned()
     }
 
     /// The same without the tags.
     pub fn movetext(&self, game: &Game) -> String {
         let mut out = Vec::new();
-        Transcript { result: game.marker(), ..Transcript::of(game) }.write_movetext(self, &mut out);
+        FlatGame { result: game.marker(), ..FlatGame::of(game) }.write_movetext(self, &mut out);
         String::from_utf8_lossy(&out).into_owned()
-    }
-}
-
-impl Default for Style {
-    fn default() -> Style {
-        Style::EXPORT
     }
 }
 
@@ -55,7 +33,7 @@ impl fmt::Display for Game {
     }
 }
 
-impl Transcript {
+impl FlatGame {
     /// Appends the game as PGN in UTF-8.
     pub fn write_pgn(&self, style: &Style, out: &mut Vec<u8>) {
         let text = self.text.as_bytes();
@@ -96,51 +74,51 @@ impl Transcript {
     fn write_movetext(&self, style: &Style, out: &mut Vec<u8>) {
         with_best_instructions(
             #[inline(always)]
-            || self.write_passages(style, out),
+            || self.write_tokens(style, out),
         );
     }
 
     #[inline(always)]
-    fn write_passages(&self, style: &Style, out: &mut Vec<u8>) {
+    fn write_tokens(&self, style: &Style, out: &mut Vec<u8>) {
         let mut lines = Lines::new(out, style);
         // Black's move needs its number unless it comes straight after White's.
         let mut interrupted = true;
-        for passage in self.passages() {
-            let has_asides = !passage.asides.is_empty();
-            if has_asides {
-                for comment in passage.spans(AsideKind::CommentBefore) {
+        for annotated in self.annotated_tokens() {
+            let has_notes = !annotated.notes.is_empty();
+            if has_notes {
+                for comment in annotated.spans(NoteKind::CommentBefore) {
                     lines.comment(&self.text, comment);
                     interrupted = true;
                 }
             }
-            match passage.token {
+            match annotated.token {
                 Token::Move(ply) => {
                     if ply.side == Color::White || interrupted {
                         write_move_number(ply, lines.word());
                     }
-                    write_san(&self.text, passage.span, style.language, lines.word());
+                    write_san(&self.text, annotated.span, style.language, lines.word());
                 }
                 Token::Unplayed { is_move: true, .. } => {
-                    write_local_san(passage.text().as_bytes(), style.language, lines.word());
+                    write_local_san(annotated.text().as_bytes(), style.language, lines.word());
                 }
-                Token::Unplayed { .. } if !passage.text().is_empty() => {
-                    lines.unread(passage.text())
+                Token::Unplayed { .. } if !annotated.text().is_empty() => {
+                    lines.unread(annotated.text())
                 }
                 Token::Open => lines.open(b'('),
                 Token::Close => lines.close(b')'),
                 Token::Start | Token::Unplayed { .. } => {}
             }
-            interrupted = !matches!(passage.token, Token::Move(_) | Token::Unplayed { .. });
-            for &nag in passage.nags {
+            interrupted = !matches!(annotated.token, Token::Move(_) | Token::Unplayed { .. });
+            for &nag in annotated.nags {
                 lines.word().push(b'$');
                 write_number(nag.into(), lines.out);
             }
-            if has_asides {
-                for comment in passage.spans(AsideKind::CommentAfter) {
+            if has_notes {
+                for comment in annotated.spans(NoteKind::CommentAfter) {
                     lines.comment(&self.text, comment);
                     interrupted = true;
                 }
-                for escape in passage.asides(AsideKind::Escape).filter(|_| style.keeps_lines) {
+                for escape in annotated.notes(NoteKind::Escape).filter(|_| style.keeps_lines) {
                     lines.escape(escape);
                     interrupted = true;
                 }

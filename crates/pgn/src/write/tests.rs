@@ -6,21 +6,21 @@ use crate::game::Game;
 use crate::grammar::Decoder;
 
 fn tree(text: &str) -> Game {
-    Game::read(text.as_bytes(), &mut Verifier::new(Options::utf8()))
+    crate::game::read_game(text.as_bytes(), &mut Verifier::new(Options::utf8()))
 }
 
-/// The transcript that the replay gives, if it gives one.
-fn straight(text: &str) -> Option<Transcript> {
-    let (mut transcript, mut verifier) = (Transcript::default(), Verifier::new(Options::utf8()));
-    transcript.clear();
-    let length = verifier.game(text.as_bytes(), &mut transcript);
+/// The flat game that the replay gives, if it gives one.
+fn straight(text: &str) -> Option<FlatGame> {
+    let (mut flat_game, mut verifier) = (FlatGame::default(), Verifier::new(Options::utf8()));
+    flat_game.clear();
+    let length = verifier.game(text.as_bytes(), &mut flat_game);
     let decoder = Decoder::new(&text.as_bytes()[..length], verifier.options.encoding);
-    transcript.finish(&decoder, &verifier).then_some(transcript)
+    flat_game.finish(&decoder, &verifier).then_some(flat_game)
 }
 
-fn pgn(transcript: &Transcript) -> String {
+fn pgn(flat_game: &FlatGame) -> String {
     let mut out = Vec::new();
-    transcript.write_pgn(&Style::EXPORT, &mut out);
+    flat_game.write_pgn(&Style::EXPORT, &mut out);
     String::from_utf8(out).unwrap()
 }
 
@@ -41,8 +41,8 @@ fn the_replay_and_the_tree_give_the_same_pgn() {
         "[Variant \"chess 960\"] 1. e4 *",
         "[Result \"abandoned\"] 1. d4 *",
     ] {
-        let transcript = straight(text).unwrap_or_else(|| panic!("{text} needs no tree"));
-        assert_eq!(pgn(&transcript), tree(text).to_string(), "{text}");
+        let flat_game = straight(text).unwrap_or_else(|| panic!("{text} needs no tree"));
+        assert_eq!(pgn(&flat_game), tree(text).to_string(), "{text}");
     }
 }
 
@@ -78,7 +78,7 @@ fn local_letters_are_read_back_as_the_same_moves() {
     for &language in Language::ALL {
         let text = Style { language, ..Style::EXPORT }.pgn(&game);
         let options = Options { language, ..Options::utf8() };
-        let read = Game::read(text.as_bytes(), &mut Verifier::new(options));
+        let read = crate::game::read_game(text.as_bytes(), &mut Verifier::new(options));
         assert_eq!(read.to_string(), game.to_string(), "{text}");
     }
     let german = Style { language: Language::German, ..Style::EXPORT }.movetext(&game);
@@ -87,10 +87,10 @@ fn local_letters_are_read_back_as_the_same_moves() {
 
 #[test]
 fn comments_are_rewritten_in_place_and_dropped_when_empty() {
-    let mut transcript = straight("{a} 1. e4 {b} $1 e5 {a} {c} *").unwrap();
-    transcript.rewrite_comments(|comment, out| out.push_str(&comment.replace('a', "")));
-    transcript.drop_nags();
-    assert!(pgn(&transcript).ends_with("\n\n1. e4 {b} 1... e5 {c} *\n"));
+    let mut flat_game = straight("{a} 1. e4 {b} $1 e5 {a} {c} *").unwrap();
+    flat_game.rewrite_comments(|comment, out| out.push_str(&comment.replace('a', "")));
+    flat_game.drop_nags();
+    assert!(pgn(&flat_game).ends_with("\n\n1. e4 {b} 1... e5 {c} *\n"));
 }
 
 #[test]

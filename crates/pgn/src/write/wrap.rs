@@ -1,7 +1,7 @@
 //! Fills lines, and breaks none where that would change what the text means.
 
 use super::Style;
-use super::transcript::slice;
+use super::flat_game::slice;
 use crate::finding::Span;
 use crate::grammar::marks;
 

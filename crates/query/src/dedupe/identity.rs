@@ -7,6 +7,7 @@ use plycheck_chess::{Move, Outcome};
 use plycheck_pgn::check::{Status, Verifier};
 use plycheck_pgn::game::header_tags;
 use plycheck_pgn::grammar::{Date, Decoder, is_known};
+use plycheck_pgn::internal::ReportExt;
 
 use crate::game_id::GameId;
 use crate::matching::{Player, fold, surname};
@@ -50,10 +51,10 @@ pub(super) fn round_parts(round: &str) -> impl Iterator<Item = &str> {
 /// A digest of all that the game says, whatever its layout and encoding.
 fn content(decoder: &Decoder<'_>, verifier: &Verifier) -> u128 {
     let (report, line) = (&verifier.report, &verifier.line);
-    let tags = report.tags.iter().map(|tag| (decoder.name(tag), decoder.value(tag)));
+    let tags = report.tags().iter().map(|tag| (decoder.name(tag), decoder.value(tag)));
     let start = report.final_position.is_some().then_some(&line.start);
     let id = GameId::new(tags, report.result, start, line.moves());
-    let tags_end = report.tags.iter().map(|tag| tag.value.end as usize).max().unwrap_or(0);
+    let tags_end = report.tags().iter().map(|tag| tag.value.end as usize).max().unwrap_or(0);
     let movetext = decoder.text.get(tags_end..).unwrap_or_default();
     // The id says nothing of annotations, or of moves that do not replay.
     let is_annotated = movetext.iter().any(|byte| b"{(;$!?%".contains(byte));

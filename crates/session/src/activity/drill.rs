@@ -112,8 +112,8 @@ impl Training for DrillTraining {
             DrillAnswer::Ends { own, is_cut_short } => {
                 context.current.play(mv);
                 let end = match is_cut_short {
-                    true => TrainingMessage::RestIsKnown(position.numbered(mv), self.score()),
-                    false => TrainingMessage::EndOfLine(position.numbered(mv), self.score()),
+                    true => TrainingMessage::RestIsKnown(position.numbered_san(mv), self.score()),
+                    false => TrainingMessage::EndOfLine(position.numbered_san(mv), self.score()),
                 };
                 Reply::default()
                     .and_each(commented(&own))

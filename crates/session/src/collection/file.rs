@@ -10,7 +10,7 @@ use plycheck_io::{Batch, Notice, Notices, skim};
 use plycheck_pgn::check::{Options, Status, Verifier};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::{Decoder, Encoding, MAX_GAME_BYTES, Parser, Tag, TagName};
-use plycheck_pgn::input::{Content, Wide};
+use plycheck_pgn::input::{Content, WideEncoding};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::current_game::{FileLocation, FileStamp, Fingerprint, StoredVersion, as_saved};
@@ -33,7 +33,7 @@ pub(crate) struct GameFile {
     pub(super) games: Vec<Range<usize>>,
     /// The encoding of `bytes` where they are not UTF-8, as named or guessed.
     pub(super) encoding: Option<Encoding>,
-    pub(super) wide: Option<Wide>,
+    pub(super) wide: Option<WideEncoding>,
 }
 
 /// What has become of a game in a file that may have changed.
@@ -164,7 +164,10 @@ impl GameFile {
         if self.text(index).len() > MAX_GAME_BYTES - 8192 {
             return Err(CommandError::TooLong(index + 1));
         }
-        Ok(Game::read_as_written(self.text(index), &mut Verifier::new(self.reading())))
+        Ok(plycheck_pgn::game::read_game_as_written(
+            self.text(index),
+            &mut Verifier::new(self.reading()),
+        ))
     }
 
     /// The tags of every game.

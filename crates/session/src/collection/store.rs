@@ -127,8 +127,8 @@ impl GameFile {
         let (is_plain, guess) = (text.is_ascii() && old.is_ascii(), self.guess(model));
         let is_utf8 = !model.is_ascii() && str::from_utf8(model).is_ok();
         let encoding = self.encoding.filter(|_| !is_utf8).unwrap_or(Encoding::UTF_8);
-        let (decoded, is_malformed) = encoding.0.decode_without_bom_handling(old);
-        if is_malformed || encoding.encode(&decoded).is_ok_and(|again| *again != *old) {
+        let changes = |decoded: &str| encoding.encode(decoded).is_ok_and(|again| *again != *old);
+        if encoding.decode(old).as_deref().is_none_or(changes) {
             return Err(CommandError::WrongEncoding(self.path.clone(), encoding));
         }
         match encoding.encode(text) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use plycheck_chess::notation::Language;
 use plycheck_chess::{Position, Role};
 use plycheck_pgn::game::Game;
+use plycheck_pgn::internal::FromMovetext;
 use plycheck_query::matching::fold;
 
 use super::verb::{ArgumentKind, Verb};

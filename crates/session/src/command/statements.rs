@@ -4,7 +4,7 @@ use super::verb::Verb;
 use super::words::split_word;
 use plycheck_chess::notation::Language;
 use plycheck_pgn::finding::Span;
-use plycheck_pgn::grammar::{Event, Fault, Parser, Visitor};
+use plycheck_pgn::grammar::{Event, Parser, SyntaxError, Visitor};
 
 /// Turns lines into the statements that a session runs.
 pub struct Statements {
@@ -37,8 +37,8 @@ impl Visitor for BracketCount {
     fn event(&mut self, event: Event, _: Span) {
         match event {
             Event::Open => self.opened += 1,
-            Event::Close | Event::Fault(Fault::StrayClose) => self.closed += 1,
-            Event::Fault(Fault::UnclosedComment) => self.in_comment = true,
+            Event::Close | Event::Error(SyntaxError::StrayClose) => self.closed += 1,
+            Event::Error(SyntaxError::UnclosedComment) => self.in_comment = true,
             Event::Marker(_) => self.has_marker = true,
             _ => {}
         }

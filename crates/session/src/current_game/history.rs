@@ -2,6 +2,7 @@
 
 use plycheck_chess::{Color, Move, Outcome};
 use plycheck_pgn::game::Game;
+use plycheck_pgn::internal::GameExt;
 
 use super::CurrentGame;
 use super::snapshot::{ChangeScope, FormerContent, Snapshot};
@@ -69,7 +70,7 @@ impl CurrentGame {
     pub fn play(&mut self, mv: Move) {
         let known = self.game.child_with(self.cursor, mv);
         let scope = known.map_or(ChangeScope::ChildrenOf(self.cursor), ChangeScope::NotesOf);
-        self.change_moves(Change::Move(self.position().numbered(mv)), scope, |current| {
+        self.change_moves(Change::Move(self.position().numbered_san(mv)), scope, |current| {
             let mover = current.position().turn();
             current.offer.take_if(|offerer| *offerer != mover);
             current.cursor = current.game.follow(current.cursor, mv);

@@ -1,6 +1,7 @@
 //! What the Laws say about the position: endings, claims and their announcement.
 
 use plycheck_chess::{Color, DrawRule, Move, Outcome, Position, Role};
+use plycheck_pgn::internal::GameExt;
 use plycheck_pgn::replay::DrawClaim;
 
 use super::{ChangeScope, CurrentGame};
@@ -98,7 +99,7 @@ impl CurrentGame {
         };
         let ruling = match declared.is_some() || self.claim_without_move().is_some() {
             true => {
-                let change = Change::Claim(declared.map(|mv| self.position().numbered(mv)));
+                let change = Change::Claim(declared.map(|mv| self.position().numbered_san(mv)));
                 self.change(change, ChangeScope::ChildrenOf(self.cursor), rule)
             }
             false => Some(self.examine(claimant, false)),

@@ -3,7 +3,8 @@
 use plycheck_chess::notation::{Language, Shape, WrittenMove};
 use plycheck_chess::{Move, Outcome, Position, Square};
 use plycheck_pgn::finding::Suggestion;
-use plycheck_pgn::game::{Game, MovetextError, MovetextFault, NodeId, Notes, Visit};
+use plycheck_pgn::game::{Game, MovetextError, MovetextErrorKind, NodeId, Notes, Visit};
+use plycheck_pgn::internal::{FromMovetext, GameExt};
 
 use super::{ChangeScope, CurrentGame};
 use crate::command::GivenMove;
@@ -70,7 +71,7 @@ fn read_line(
 
 /// In `e2 e4` the first word is no pawn move, since the mover's own piece stands there.
 fn gap_between_squares(text: &str, error: &MovetextError) -> Option<std::ops::Range<usize>> {
-    let MovetextFault::Refused { text: word, position, .. } = &error.fault else { return None };
+    let MovetextErrorKind::Refused { text: word, position, .. } = &error.kind else { return None };
     let from = word.parse().ok().filter(|&square| position.ours().contains(square))?;
     let after = text.get(error.offset + word.len()..)?;
     let next = after.trim_start_matches(' ');
@@ -87,8 +88,10 @@ fn gap_between_squares(text: &str, error: &MovetextError) -> Option<std::ops::Ra
 }
 
 fn refusal(error: MovetextError, repairs: Vec<Suggestion>) -> CommandError {
-    let mut closest = match &error.fault {
-        MovetextFault::Refused { text, written, position } => closest(position, **written, text),
+    let mut closest = match &error.kind {
+        MovetextErrorKind::Refused { text, written, position } => {
+            closest(position, **written, text)
+        }
         _ => Vec::new(),
     };
     let are_all = closest.len() <= MOST_CLOSEST;
@@ -131,7 +134,7 @@ impl CurrentGame {
             Err(failure) => failure,
         };
         // A mistyped command leaves the line before it on offer.
-        if matches!(error.fault, MovetextFault::Unreadable { opens_text: true, .. })
+        if matches!(error.kind, MovetextErrorKind::Unreadable { opens_text: true, .. })
             && error.tree.nodes().nth(1).is_none()
         {
             return Err(refusal(error, Vec::new()));

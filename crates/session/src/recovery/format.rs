@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use plycheck_chess::Color;
 use plycheck_pgn::check::{Options, Verifier};
-use plycheck_pgn::game::Game;
+use plycheck_pgn::internal::GameExt;
 use plycheck_pgn::write::Style;
 use plycheck_study::engine::Level;
 use serde::{Deserialize, Serialize};
@@ -103,7 +103,10 @@ pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<StoredGame, RecoveryErro
 fn read_known(bytes: &[u8], version: u32) -> Option<StoredGame> {
     let (_, rest) = str::from_utf8(bytes).ok()?.split_once('\n')?;
     let (line, pgn) = rest.split_once('\n')?;
-    let game = Game::read_as_written(pgn.as_bytes(), &mut Verifier::new(Options::utf8()));
+    let game = plycheck_pgn::game::read_game_as_written(
+        pgn.as_bytes(),
+        &mut Verifier::new(Options::utf8()),
+    );
     let kept: RecoveryHeader = if version == 1 {
         let route = line.strip_prefix("% cursor")?.split_whitespace();
         let cursor = route.map(|choice| choice.parse().ok()).collect::<Option<_>>()?;

@@ -7,7 +7,7 @@ use plycheck_chess::notation::{Language, count, list, piece_on};
 use plycheck_chess::{Color, Move, Outcome, Position, Role, Square};
 use plycheck_pgn::check::Status;
 use plycheck_pgn::grammar::Forfeit;
-use plycheck_pgn::replay::winnable::Prospect;
+use plycheck_pgn::replay::winnable::Winnability;
 use plycheck_query::openings::Opening;
 use plycheck_study::engine::Level;
 
@@ -138,7 +138,7 @@ pub enum Message {
     /// The result is now the second of these, and was the first.
     ResultSet(Outcome, Outcome),
     /// Whether a side can still mate from a position.
-    Prospect(Position, Color, Prospect),
+    Prospect(Position, Color, Winnability),
     /// The search for this side's mate was interrupted.
     SearchStopped(Color),
     /// Piece letters are read in this language.
@@ -262,16 +262,16 @@ fn write_prospect(
     f: &mut fmt::Formatter<'_>,
     position: &Position,
     side: Color,
-    prospect: &Prospect,
+    prospect: &Winnability,
 ) -> fmt::Result {
     match prospect {
-        Prospect::MatesBy(moves) if moves.is_empty() => write!(f, "{side} has mated."),
-        Prospect::MatesBy(moves) => {
+        Winnability::MatesBy(moves) if moves.is_empty() => write!(f, "{side} has mated."),
+        Winnability::MatesBy(moves) => {
             let moves = position.numbered_line(moves.iter().copied());
             write!(f, "{side} can still mate, for example by {moves}")
         }
-        Prospect::CannotMate => write!(f, "{side} cannot mate by any series of legal moves."),
-        Prospect::Undecided => {
+        Winnability::CannotMate => write!(f, "{side} cannot mate by any series of legal moves."),
+        Winnability::Undecided => {
             write!(f, "For {side}, neither a mate nor a proof that there is none was found.")
         }
     }

@@ -152,7 +152,7 @@ impl TrainingMessage {
 impl From<&CommentedMove> for TrainingMessage {
     fn from(commented_move: &CommentedMove) -> TrainingMessage {
         TrainingMessage::Played(
-            commented_move.position.numbered(commented_move.mv),
+            commented_move.position.numbered_san(commented_move.mv),
             commented_move.comment.clone(),
         )
     }

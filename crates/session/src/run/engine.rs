@@ -7,6 +7,7 @@ use std::time::Duration;
 use plycheck_chess::Color;
 use plycheck_pgn::finding::Code;
 use plycheck_pgn::game::Game;
+use plycheck_pgn::internal::GameExt;
 use plycheck_study::engine::{
     Decision, EngineLines, EngineOption, EnginePool, EngineSetup, Level, Limit, OfferedOption,
 };

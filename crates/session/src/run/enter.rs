@@ -5,6 +5,7 @@ use plycheck_pgn::check::{Options, Status, Verifier};
 use plycheck_pgn::finding::{Code, Finding, Severity};
 use plycheck_pgn::game::{Game, NodeId};
 use plycheck_pgn::grammar::{Place, TagName, quote};
+use plycheck_pgn::internal::{GameExt, RecordExt, ReportExt};
 use plycheck_pgn::reader::Record;
 
 use super::{CommandResult, let_opponent_answer, train};
@@ -188,13 +189,14 @@ fn whole_game(session: &mut Session, text: &str) -> CommandResult {
     let mut options = Options::utf8();
     options.language = session.settings.options.language;
     let record = Record::check(1, Place::START, text.as_bytes(), options);
-    let game = Game::read_as_written(text.as_bytes(), &mut Verifier::new(options));
-    let rest = text.as_bytes()[record.text.len()..].trim_ascii();
+    let game =
+        plycheck_pgn::game::read_game_as_written(text.as_bytes(), &mut Verifier::new(options));
+    let rest = text.as_bytes()[record.bytes().len()..].trim_ascii();
     // Scraps of tags among the moves can join to a tag when saved, which would split the game.
     let saved = as_saved(&game);
     let reread = Record::check(1, Place::START, saved.as_bytes(), Options::utf8());
-    let is_split = reread.text.len() < saved.trim_end().len();
-    if is_split || (record.report.tags.is_empty() && game.next(Game::START).is_none()) {
+    let is_split = reread.bytes().len() < saved.trim_end().len();
+    if is_split || (record.report().tags().is_empty() && game.next(Game::START).is_none()) {
         return Err(CommandError::NotATag(quote(text.as_bytes(), None)));
     }
     if !rest.is_empty() {
@@ -205,7 +207,7 @@ fn whole_game(session: &mut Session, text: &str) -> CommandResult {
         && game.is_playable(Game::START)
     {
         let (decoder, mut edited) = (record.decoder(), session.game().clone());
-        for tag in &record.report.tags {
+        for tag in record.report().tags() {
             // What cannot be set, such as `Variant "Standard"`, says nothing new.
             let _ = put_tag(&mut edited, &decoder.name(tag), Some(&decoder.value(tag)));
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 use plycheck_database::explorer::{Explorer, GamesReaching, ListedGame};
 use plycheck_io::Notices;
 use plycheck_pgn::game::Game;
+use plycheck_pgn::internal::GameExt;
 use plycheck_query::{Selection, openings};
 use plycheck_study::novelty::Novelty;
 use plycheck_study::opening_tree::OpeningTree;

@@ -4,6 +4,7 @@ use plycheck_chess::{Color, Outcome, Position};
 use plycheck_event::RoundLabel;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::TagName;
+use plycheck_pgn::internal::GameExt;
 use plycheck_query::matching::{Player, fold};
 
 use super::CommandResult;

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use plycheck_chess::{Color, Outcome, Position};
 use plycheck_pgn::finding::Code;
-use plycheck_pgn::replay::winnable::{self, Prospect};
+use plycheck_pgn::internal::GameExt;
+use plycheck_pgn::replay::winnable::{self, Winnability};
 use plycheck_study::engine::Level;
 
 use super::{CommandResult, let_opponent_answer, pairing};
@@ -149,14 +150,14 @@ fn prospects(position: Position, stop: &AtomicBool) -> Reply {
     for side in Color::ALL {
         // The solver cannot be stopped, so an interrupted search is left to finish unheard.
         let (sender, receiver) = channel();
-        std::thread::spawn(move || sender.send(winnable::prospect(&position, side)));
+        std::thread::spawn(move || sender.send(winnable::winnability(&position, side)));
         let prospect = loop {
             match receiver.recv_timeout(Duration::from_millis(50)) {
                 Err(RecvTimeoutError::Timeout) if stop.load(Ordering::Relaxed) => {
                     return reply.and(Message::SearchStopped(side));
                 }
                 Err(RecvTimeoutError::Timeout) => {}
-                found => break found.unwrap_or(Prospect::Undecided),
+                found => break found.unwrap_or(Winnability::Undecided),
             }
         };
         reply = reply.and(Message::Prospect(position, side, prospect));

@@ -1,6 +1,7 @@
 //! Taking in what others have written to the open files.
 
 use plycheck_pgn::game::Game;
+use plycheck_pgn::internal::GameExt;
 
 use super::CommandResult;
 use super::enter::errors;

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use plycheck_chess::{Color, Move, Position};
 use plycheck_io::{Notice, Notices};
 use plycheck_pgn::game::{Game, NodeId};
+use plycheck_pgn::internal::GameExt;
 use plycheck_study::repertoire::{Repertoire, Repertoires, SIDE_TAG};
 use plycheck_study::training::{Drill, ProgressStore};
 
@@ -65,8 +66,9 @@ fn show(session: &Session, path: &Path, repertoires: &[Repertoire]) -> CommandRe
     Ok(repertoires.iter().fold(Reply::default(), |reply, repertoire| {
         let due = store.progress().workload(std::slice::from_ref(repertoire), SystemTime::now());
         let prepared = repertoire.prepared(position).into_iter();
-        let moves =
-            prepared.map(|mv| (position.numbered(mv), repertoire.comment(position, mv))).collect();
+        let moves = prepared
+            .map(|mv| (position.numbered_san(mv), repertoire.comment(position, mv)))
+            .collect();
         let opened =
             RepertoireMessage::Opened(path.to_owned(), repertoire.side(), repertoire.positions());
         let is_reached = repertoire.position_id(position).is_some();
@@ -138,14 +140,14 @@ fn add(session: &mut Session, path: &Path, side: Option<Color>) -> CommandResult
         known.as_ref().is_some_and(|it| it.rejects(position, *mv))
     };
     if let Some((position, mv)) = new.iter().find(is_rejected) {
-        return Err(CommandError::MarkedAsMistake(position.numbered(*mv)));
+        return Err(CommandError::MarkedAsMistake(position.numbered_san(*mv)));
     }
     let mut reply = Reply::of(RepertoireMessage::Added(path.to_owned(), side, new.len()));
     for (position, mv) in new.iter().filter(|(position, _)| position.turn() == side) {
         let others: Vec<String> =
             prepared(position).into_iter().map(|mv| position.san(mv)).collect();
         let conflict = (!others.is_empty())
-            .then(|| RepertoireMessage::Conflict(position.numbered(*mv), others));
+            .then(|| RepertoireMessage::Conflict(position.numbered_san(*mv), others));
         reply = reply.and_each(conflict);
     }
     if !new.is_empty() {

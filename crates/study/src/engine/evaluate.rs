@@ -53,13 +53,14 @@ fn worth(position: &Position, side: Color, phase: i32) -> i32 {
     let mut total = if position.pieces(side, Role::Bishop).has_several() { 30 } else { 0 };
     for role in Role::ALL {
         for square in position.pieces(side, role) {
-            let (advance, centre) = (side.rank(square.rank()) as i32, centrality(square));
+            let (advance, centre) = (side.relative_rank(square.rank()) as i32, centrality(square));
             let mobility = || {
-                (attacks::of(role, side, square, position.occupied()) & !position.side(side)).len()
-                    as i32
+                (attacks::of(role, side, square, position.occupied()) & !position.by_color(side))
+                    .len() as i32
             };
             let on_file = (pawns & Bitboard::file(square.file())).len() as i32;
-            let undeveloped = blend(15 * i32::from(square.rank() == side.rank(Rank::First)), 0);
+            let undeveloped =
+                blend(15 * i32::from(square.rank() == side.relative_rank(Rank::First)), 0);
             total += value(role)
                 + match role {
                     Role::Pawn => {
@@ -76,7 +77,7 @@ fn worth(position: &Position, side: Color, phase: i32) -> i32 {
                     Role::Queen => mobility() + undeveloped,
                     Role::King => {
                         let shelter =
-                            (attacks::unhindered(Role::King, square) & pawns).len() as i32;
+                            (attacks::on_empty_board(Role::King, square) & pawns).len() as i32;
                         blend(10 * shelter - 14 * centre, 8 * centre)
                     }
                 };
@@ -88,6 +89,7 @@ fn worth(position: &Position, side: Color, phase: i32) -> i32 {
 /// Whether no enemy pawn stands ahead of this one, on its file or beside it.
 fn is_passed(pawn: Square, side: Color, mut enemies: Bitboard) -> bool {
     !enemies.any(|other| {
-        other.file().distance(pawn.file()) <= 1 && side.rank(other.rank()) > side.rank(pawn.rank())
+        other.file().distance(pawn.file()) <= 1
+            && side.relative_rank(other.rank()) > side.relative_rank(pawn.rank())
     })
 }

@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicBool;
 
 use plycheck_chess::{Color, Move, Outcome, Position};
 use plycheck_pgn::game::Game;
+use plycheck_pgn::internal::GameExt;
 use plycheck_pgn::replay::{Laws, Line, winnable};
 
 use super::search::{AlphaBeta, SearchLimits};
@@ -137,7 +138,8 @@ fn hasty_move(position: &Position, noise: i32, random: &mut fastrand::Rng) -> Op
 fn score_without_history(game: &Line) -> i32 {
     let limits =
         SearchLimits { depth: 4, nodes: 5_000, deadline: None, stop: &AtomicBool::new(false) };
-    let ranked = AlphaBeta::new(limits).think(&Line::new(game.end.afresh(), []), 1, || 0);
+    let ranked =
+        AlphaBeta::new(limits).think(&Line::new(game.end.without_halfmove_clock(), []), 1, || 0);
     ranked.first().map_or(0, |best| best.score)
 }
 

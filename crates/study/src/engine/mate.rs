@@ -37,7 +37,7 @@ pub fn escape(position: &Position, moves: u8) -> Option<Move> {
 
 /// The defence that lasts longest against a mate in `moves`.
 pub fn longest_defence(position: &Position, moves: u8) -> Option<Move> {
-    (1..moves).rev().find_map(|fewer| escape(position, fewer)).or_else(|| position.first_move())
+    (1..moves).rev().find_map(|fewer| escape(position, fewer)).or_else(|| position.any_legal_move())
 }
 
 /// The moves of a mate in `moves` against the longest defence.
@@ -72,9 +72,9 @@ fn forcing_mate(position: &Position, moves: u8, may_pause: bool) -> bool {
     let is_quiet_win = |mv| {
         let after = position.after(mv);
         // A king on its own may be lost only because it has to move.
-        let is_alone = !(after.ours() & !after.all(Role::Pawn)).has_several();
+        let is_alone = !(after.ours() & !after.by_role(Role::Pawn)).has_several();
         !after.is_check()
-            && (is_alone || forcing_mate(&after.after(Move::PASS), moves - 1, false))
+            && (is_alone || forcing_mate(&after.after(Move::NULL), moves - 1, false))
             && is_lost(&after, is_alone)
     };
     find_check(position, |mv| is_lost(&position.after(mv), may_pause)).is_some()
@@ -84,12 +84,12 @@ fn forcing_mate(position: &Position, moves: u8, may_pause: bool) -> bool {
 /// Whether the side to move bears on the squares round the other king, and leaves it few.
 fn is_king_under_attack(position: &Position) -> bool {
     let king = position.king(!position.turn());
-    let ring = attacks::unhindered(Role::King, king);
+    let ring = attacks::on_empty_board(Role::King, king);
     let is_attacked =
         |&square: &_| position.attackers(square, position.turn(), position.occupied()).has_any();
     let attacked: Bitboard = ring.filter(is_attacked).collect();
     let flights = (ring & !attacked & !position.theirs()).len();
-    let has_guards = (position.theirs() & !position.all(Role::Pawn)).has_several();
+    let has_guards = (position.theirs() & !position.by_role(Role::Pawn)).has_several();
     match attacked.len() {
         0 => false,
         1 => flights <= if has_guards { 1 } else { 2 },
@@ -127,7 +127,7 @@ pub(crate) fn find_check(
     // These may check from elsewhere: by discovery, promotion, en passant or castling.
     let mut special = position.pieces(us, Role::Pawn);
     if position.en_passant().is_none() {
-        special &= Bitboard::rank(us.rank(Rank::Seventh));
+        special &= Bitboard::rank(us.relative_rank(Rank::Seventh));
     }
     for slider in position.sliders_aimed_at(king) & position.ours() {
         let screen = attacks::between(king, slider) & occupied;

@@ -207,7 +207,7 @@ impl<'a> AlphaBeta<'a> {
         ply: i32,
         beta: i32,
     ) -> Option<bool> {
-        let pieces = position.ours() & !position.all(Role::Pawn);
+        let pieces = position.ours() & !position.by_role(Role::Pawn);
         // With only pawns, having to move is often the trouble.
         if position.is_check() || beta.abs() >= DECIDED || !pieces.has_several() {
             return Some(false);
@@ -216,7 +216,7 @@ impl<'a> AlphaBeta<'a> {
         if lead < 0 || depth <= 2 {
             return Some(lead >= MARGIN * depth);
         }
-        let passed = position.after(Move::PASS).afresh();
+        let passed = position.after(Move::NULL).without_halfmove_clock();
         Some(-self.search(&passed, depth - 3, ply + 1, -beta, 1 - beta)? >= beta)
     }
 

@@ -2,6 +2,7 @@
 //! as fast is accepted.
 
 use plycheck_pgn::game::Game;
+use plycheck_pgn::internal::GameExt;
 
 use super::Puzzle;
 use crate::engine::{EngineError, EngineHandle, Variation};

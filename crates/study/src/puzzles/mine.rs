@@ -174,7 +174,7 @@ fn write(
         gain => format!("That wins {gain}. "),
     };
     let story = match played {
-        Some(mv) if is_missed => format!("In the game, {} missed it.", position.numbered(mv)),
+        Some(mv) if is_missed => format!("In the game, {} missed it.", position.numbered_san(mv)),
         Some(_) => "It was found in the game.".into(),
         None => "The game ended here.".into(),
     };

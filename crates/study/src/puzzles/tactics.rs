@@ -129,7 +129,7 @@ impl CombinationSearch {
             {
                 true => self.has_no_defence(&after, goal, budget),
                 false => {
-                    self.takes(&after.after(Move::PASS), goal)
+                    self.takes(&after.after(Move::NULL), goal)
                         && self.has_no_defence(&after, goal, SHORT)
                 }
             };

@@ -83,10 +83,11 @@ pub(super) fn of(start: &Position, line: &[Move]) -> Vec<&'static str> {
 
 fn mating_pattern(end: &Position) -> Option<&'static str> {
     let king = end.king(end.turn());
-    let (ring, home) = (attacks::unhindered(Role::King, king), end.turn().rank(Rank::First));
+    let (ring, home) =
+        (attacks::on_empty_board(Role::King, king), end.turn().relative_rank(Rank::First));
     let (home, checkers) = (Bitboard::rank(home), end.checkers());
     let open = ring & !end.ours();
-    if open.is_empty() && (checkers & end.all(Role::Knight)).has_any() {
+    if open.is_empty() && (checkers & end.by_role(Role::Knight)).has_any() {
         return Some("smotheredMate");
     }
     let is_along_the_rank = home.contains(king) && (checkers & home).has_any();
@@ -150,14 +151,15 @@ fn targets(position: &Position, attacker: Square) -> Bitboard {
             || worth(square) > worth(attacker)
             || position.attackers(square, position.turn(), position.occupied()).is_empty()
     };
-    (reach(position, attacker) & position.ours() & !position.all(Role::Pawn))
+    (reach(position, attacker) & position.ours() & !position.by_role(Role::Pawn))
         .filter(is_target)
         .collect()
 }
 
 /// Whether the piece on `square`, of the side to move, screens its king or its queen.
 fn is_pinned(position: &Position, square: Square) -> bool {
-    let mut precious = position.ours() & (position.all(Role::King) | position.all(Role::Queen));
+    let mut precious =
+        position.ours() & (position.by_role(Role::King) | position.by_role(Role::Queen));
     precious.any(|behind| {
         let mut aiming = position.sliders_aimed_at(behind) & position.theirs();
         aiming.any(|slider| attacks::between(behind, slider) & position.occupied() == square.bit())

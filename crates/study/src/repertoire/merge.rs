@@ -1,6 +1,7 @@
 //! A repertoire as one tree.
 
 use plycheck_pgn::game::{Game, NodeId};
+use plycheck_pgn::internal::FromMovetext;
 
 use super::graph::Annotations;
 use super::lines::{ReachedBy, Repertoire};

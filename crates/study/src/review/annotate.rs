@@ -7,6 +7,7 @@ use plycheck_io::{Batch, Monitor, Notice};
 use plycheck_pgn::check::Status;
 use plycheck_pgn::finding::Finding;
 use plycheck_pgn::game::Game;
+use plycheck_pgn::internal::RecordExt;
 use plycheck_pgn::reader::Record;
 use plycheck_query::Selection;
 
@@ -89,12 +90,12 @@ impl Annotator<'_> {
             errors += report_errors(file, &record, monitor);
             let game = record.game();
             let hides_fault =
-                record.report.status == Status::Invalid && game.check().status == Status::Valid;
+                record.report().status == Status::Invalid && game.check().status == Status::Valid;
             let as_written =
-                hides_fault.then(|| record.decoder().decode(&record.text).into_owned());
+                hides_fault.then(|| record.decoder().decode(record.bytes()).into_owned());
             let is_wanted =
                 game.is_playable(Game::START) && !hides_fault && !self.pool.is_interrupted();
-            let pending = is_wanted.then(|| self.begin(&game, &record.report.findings));
+            let pending = is_wanted.then(|| self.begin(&game, &record.report().findings));
             queue.push_back(Queued { number: hit.number, game, as_written, pending });
             // The games behind the first keep every engine busy.
             if queue.len() > self.pool.size()
@@ -126,12 +127,12 @@ impl Annotator<'_> {
 
 /// Says why a game, or a part of it, cannot be reviewed, and returns the number of errors.
 pub(super) fn report_errors(file: &str, record: &Record, monitor: &mut dyn Monitor) -> u64 {
-    for finding in &record.report.findings {
-        if finding.is_error() || record.report.status == Status::Skipped {
+    for finding in &record.report().findings {
+        if finding.is_error() || record.report().status == Status::Skipped {
             monitor.notice(Notice::finding(file, finding));
         }
     }
-    record.report.errors().count() as u64
+    record.report().errors().count() as u64
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! A blunder as a puzzle for the player who made it.
 
 use plycheck_pgn::game::Game;
+use plycheck_pgn::internal::GameExt;
 
 use super::game::MoveReview;
 use super::verdict::Grade;
@@ -48,7 +49,7 @@ pub(super) fn ask(
 fn write(mut game: Game, blunder: &MoveReview, answers: &[Variation]) -> Puzzle {
     let MoveReview { position, mv, .. } = blunder;
     let task =
-        format!("In the game, {} was a blunder. Find a better move.", position.numbered(*mv));
+        format!("In the game, {} was a blunder. Find a better move.", position.numbered_san(*mv));
     game.add_comment(Game::START, &task);
     let mate = mate_for(answers[0].score, position.turn()).filter(|&moves| moves <= LONGEST_MATE);
     let solution = answers[0].moves.iter().take(mate.map_or(1, |moves| 2 * moves as usize));

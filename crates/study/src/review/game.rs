@@ -6,6 +6,7 @@ use plycheck_chess::{Color, DrawRule, Move, Position};
 use plycheck_pgn::comment::Evaluation;
 use plycheck_pgn::finding::Finding;
 use plycheck_pgn::game::{Game, NodeId};
+use plycheck_pgn::internal::GameExt;
 use plycheck_pgn::replay::Line;
 use rustc_hash::FxHashMap;
 
@@ -204,7 +205,7 @@ impl PendingReview {
             let (position, rule) = (*self.game.position(node), claim.rule);
             self.claims.push(pool.submit(move |engine| {
                 // With its history the engine would count on the very draw that is in question.
-                let best = engine.best(&Line::new(position.afresh(), []))?;
+                let best = engine.best(&Line::new(position.without_halfmove_clock(), []))?;
                 Ok(best.map(|best| ClaimReview { node, position, rule, worth: best.score }))
             }));
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use plycheck_chess::{Color, Key};
 use plycheck_pgn::game::Game;
+use plycheck_pgn::internal::GameExt;
 use plycheck_pgn::replay::Line;
 use plycheck_query::openings;
 use rustc_hash::FxHashMap;

@@ -4,6 +4,7 @@ use plycheck_chess::{Ending, Outcome};
 use plycheck_pgn::check::{Report, Status, Verifier};
 use plycheck_pgn::finding::{Code, Finding, Suggestion};
 use plycheck_pgn::grammar::{Locator, Place, line_breaks};
+use plycheck_pgn::internal::{FindingExt, SuggestionExt};
 use plycheck_pgn::repair::{self, Break, renumbering, spliced};
 
 use super::change::{Change, FixStatus, GameFix, TextEdit};
@@ -48,7 +49,7 @@ pub(super) fn has_work(fix: &Fix, report: &Report) -> bool {
 /// Leaves a broken game as it is. `open` is the break that no certain repair was found for.
 pub(super) fn given_up(text: &[u8], report: &Report, open: Option<Break>) -> GameFix {
     let is_open =
-        |error: &&Finding| open.as_ref().is_some_and(|open| open.span.start == error.span.start);
+        |error: &&Finding| open.as_ref().is_some_and(|open| open.span.start == error.span().start);
     let mut error_left = report.errors().find(is_open).or(report.errors().next()).cloned();
     if let (Some(error_left), Some(open)) = (&mut error_left, open) {
         error_left.suggestions = open.suggestions;
@@ -64,7 +65,7 @@ fn doubt(text: &[u8], report: &Report) -> Option<(u64, Finding)> {
 }
 
 fn with_line(text: &[u8], finding: Finding) -> (u64, Finding) {
-    (line_breaks(&text[..text.len().min(finding.span.start as usize)]), finding)
+    (line_breaks(&text[..text.len().min(finding.span().start as usize)]), finding)
 }
 
 impl<'a> GameFixer<'a> {
@@ -108,7 +109,8 @@ impl<'a> GameFixer<'a> {
     fn repair_moves(&mut self, ask: &mut Ask<'_>) -> Option<Break> {
         for _ in 0..MOST_LINES.min(MOST_BYTES_RECHECKED / self.text.len().max(1)) {
             self.verifier.report.findings.iter().find(|finding| repair::stops_line(finding))?;
-            let found = repair::first_break(&self.text, self.verifier)?;
+            let found =
+                repair::first_break(&self.text, &mut self.verifier.parser, self.verifier.options)?;
             let choice = match found.suggestions.len() {
                 0 => None,
                 _ if found.is_certain => Some(0),
@@ -133,7 +135,7 @@ impl<'a> GameFixer<'a> {
         if !is_out_of_step || (report.has(Code::MissingMoves) && !self.fix.closes_gaps) {
             return;
         }
-        let splices = renumbering(&self.text, self.verifier);
+        let splices = renumbering(&self.text, &mut self.verifier.parser);
         if !splices.is_empty() {
             self.apply(vec![TextEdit { change: Change::Renumbering(splices.len()), splices }]);
         }
@@ -165,6 +167,6 @@ impl<'a> GameFixer<'a> {
 }
 
 fn edit(link: &Suggestion) -> TextEdit {
-    let splices = link.edit.splices.clone();
+    let splices = link.edit().splices.clone();
     TextEdit { change: Change::Repair(Box::new(link.clone())), splices }
 }

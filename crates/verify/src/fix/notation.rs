@@ -4,9 +4,9 @@ use plycheck_chess::notation::written::written;
 use plycheck_chess::notation::{Language, WrittenMove};
 use plycheck_pgn::check::Verifier;
 use plycheck_pgn::finding::Span;
-use plycheck_pgn::grammar::{Decoder, Event, Forfeit, Oddity, printable};
+use plycheck_pgn::grammar::{Decoder, Event, Forfeit, NonstandardForm, printable};
 use plycheck_pgn::repair::{Speller, Splice};
-use plycheck_pgn::replay::{At, Observer, Played};
+use plycheck_pgn::replay::{Location, Observer, Played};
 
 use super::change::{Change, TextEdit};
 
@@ -51,7 +51,7 @@ impl NotationChecker<'_> {
 }
 
 impl Observer for NotationChecker<'_> {
-    fn played(&mut self, played: &Played<'_>, at: At) {
+    fn played(&mut self, played: &Played<'_>, at: Location) {
         let san = played.before.san(played.mv);
         let strict = self.speller.spell(&san);
         if !played.mv.is_null()
@@ -63,17 +63,17 @@ impl Observer for NotationChecker<'_> {
         }
     }
 
-    fn event(&mut self, event: Event, at: At) {
+    fn event(&mut self, event: Event, at: Location) {
         let strict = match event {
-            Event::Oddity(Oddity::Symbol(nag)) => format!("${nag}"),
+            Event::Nonstandard(NonstandardForm::Symbol(nag)) => format!("${nag}"),
             // Strict PGN would turn a forfeit into a game that was played.
-            Event::Oddity(Oddity::Marker(_))
+            Event::Nonstandard(NonstandardForm::Marker(_))
                 if Forfeit::parse(at.span.of(self.decoder.text)).is_some() =>
             {
                 return;
             }
-            Event::Oddity(Oddity::Marker(outcome)) => outcome.to_string(),
-            Event::Oddity(Oddity::Filler) => {
+            Event::Nonstandard(NonstandardForm::Marker(outcome)) => outcome.to_string(),
+            Event::Nonstandard(NonstandardForm::Filler) => {
                 return self.change(Change::Filler(self.shown(at.span)), at.span, "");
             }
             // A draw offer or a side line's result: a filler that the grammar keeps as a comment.

@@ -4,8 +4,9 @@ use plycheck_chess::Outcome;
 use plycheck_pgn::check::Verifier;
 use plycheck_pgn::finding::{Code, Span};
 use plycheck_pgn::grammar::{Event, Tag, TagName, outcome_value};
+use plycheck_pgn::internal::ReportExt;
 use plycheck_pgn::repair::Splice;
-use plycheck_pgn::replay::{At, Observer};
+use plycheck_pgn::replay::{Location, Observer};
 
 use super::change::{Change, TextEdit};
 
@@ -17,7 +18,7 @@ struct GameClosing {
 }
 
 impl Observer for GameClosing {
-    fn event(&mut self, event: Event, at: At) {
+    fn event(&mut self, event: Event, at: Location) {
         match event {
             Event::Marker(outcome) => self.marker = Some((outcome, at.span)),
             Event::Comment => self.comment_end = at.span.end,
@@ -33,11 +34,11 @@ pub(super) fn corrections(text: &[u8], verifier: &mut Verifier) -> Vec<TextEdit>
     verifier.game(text, &mut closing);
     let report = &verifier.report;
     let Some(end) = report.final_position.filter(|_| report.complete) else { return Vec::new() };
-    let tag = Tag::find(&report.tags, TagName::Result)
+    let tag = Tag::find(report.tags(), TagName::Result)
         .and_then(|tag| Some((outcome_value(tag.value.of(text))?, tag.value)));
     let mut stated = [tag, closing.marker].into_iter().flatten().map(|(outcome, _)| outcome);
     let mut known = stated.by_ref().filter(|&outcome| outcome != Outcome::Unknown);
-    let due = match (end.immobile_ending(), known.next(), known.next()) {
+    let due = match (end.mate_or_stalemate(), known.next(), known.next()) {
         (Some(ending), Some(first), second)
             if ending.allows(first, end.turn()) && second.is_none_or(|second| second == first) =>
         {

@@ -7,6 +7,7 @@ use plycheck_pgn::check::{Status, Verifier};
 use plycheck_pgn::finding::Span;
 use plycheck_pgn::grammar::{Decoder, printable, title};
 use plycheck_pgn::input::{Content, Item, Walk};
+use plycheck_pgn::internal::ReportExt;
 use plycheck_pgn::repair::{Splice, spliced};
 
 use super::change::{FixStatus, GameFix};
@@ -209,7 +210,7 @@ impl Fix {
         let mut failure = None;
         let mut ask = |text: &[u8], verifier: &Verifier, stuck: &GameFix| {
             let decoder = Decoder::new(text, verifier.options.encoding);
-            let title = title(|name| decoder.find(&verifier.report.tags, name));
+            let title = title(|name| decoder.find(verifier.report.tags(), name));
             let answer = listener.choose(game, &title, stuck);
             answer.map_err(|error| failure = Some(error)).ok().flatten()
         };

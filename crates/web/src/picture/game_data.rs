@@ -9,6 +9,7 @@ use plycheck_chess::{Color, Position};
 use plycheck_pgn::comment::commands;
 use plycheck_pgn::finding::{Code, Finding};
 use plycheck_pgn::game::{Game, NodeContent, NodeId, Visit};
+use plycheck_pgn::internal::GameExt;
 use plycheck_query::openings;
 
 #[derive(Serialize)]
@@ -139,7 +140,7 @@ impl GameData {
 
 impl PlacedFinding {
     fn of(finding: &Finding, step: usize, position: &Position) -> PlacedFinding {
-        let scene = finding.scene.iter().filter(|scene| scene.position == *position);
+        let scene = finding.board.iter().filter(|scene| scene.position == *position);
         let is_about_form = matches!(
             finding.code,
             Code::WrongMark | Code::NonstandardNotation | Code::MissingTag | Code::MissingResult

@@ -4,6 +4,7 @@ use plycheck_chess::notation::list;
 use plycheck_chess::{Position, Square};
 use plycheck_export::PageContent;
 use plycheck_pgn::game::{Game, NodeId};
+use plycheck_pgn::internal::GameExt;
 use plycheck_study::engine::mate::forces_mate;
 
 use super::highlights::{SQUARE, corner};

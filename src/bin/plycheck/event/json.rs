@@ -119,7 +119,7 @@ fn standing<'a>(event: &'a Tournament, line: &StandingsLine) -> StandingJson<'a>
 
 fn game<'a>(event: &'a Tournament, game: &EventGame) -> GameJson<'a> {
     let [white, black] = game.players().map(|player| name(event, player));
-    let (result, plies) = (game.score.as_str(), game.record.report.plies);
+    let (result, plies) = (game.score.as_str(), game.record.report().plies);
     GameJson { game: game.number, board: game.round.to_string(), white, black, result, plies }
 }
 

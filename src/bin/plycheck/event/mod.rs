@@ -157,7 +157,7 @@ impl EventArgs {
         title: Option<&str>,
         sections: &[EventSection],
     ) -> Result<Vec<u8>, Failure> {
-        let plies: usize = event.games.iter().map(|game| game.record.report.plies as usize).sum();
+        let plies: usize = event.games.iter().map(|game| game.record.report().plies as usize).sum();
         if event.games.len() > PageContent::MOST_GAMES || plies > PageContent::MOST_PLIES {
             return Err(Failure::usage(format!(
                 "a bulletin holds at most {} and {}; publish one section at a time, or the tables alone as CSV or text",

@@ -195,7 +195,7 @@ impl EventTables<'_> {
                 result,
                 name(black).into(),
                 known(black.and_then(|player| player.rating)).into(),
-                game.record.report.plies.div_ceil(2).to_string().into(),
+                game.record.report().plies.div_ceil(2).to_string().into(),
                 game.number.to_string().into(),
             ]
         };

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use plycheck::{Action, Code, Finding, Severity};
 use plycheck_chess::notation::{count, move_label};
 use plycheck_pgn::grammar::printable;
+use plycheck_pgn::internal::SuggestionExt;
 use plycheck_verify::fix::{Change, FixListener, FixStatus, GameFix, GameInFile};
 
 use crate::terminal::{Theme, View};
@@ -32,7 +33,7 @@ impl ChangeList<'_> {
         lines.extend(
             [Some(error), doubt].into_iter().flatten().map(|it| printable(&it.message).into()),
         );
-        if let Some(scene) = &error.scene {
+        if let Some(scene) = &error.board {
             lines.push(View::of_scene(scene).text(self.theme).trim_end_matches('\n').to_owned());
         }
         for (number, suggestion) in (1..).zip(&error.suggestions) {
@@ -123,7 +124,7 @@ fn advice(error: &Finding, doubt: Option<&Finding>) -> String {
 fn describe(change: &Change) -> String {
     match change {
         Change::Repair(link) => {
-            let (position, old, new) = (&link.edit.position, &link.edit.written, &link.san);
+            let (position, old, new) = (&link.edit().position, &link.edit().written, &link.san);
             match link.action {
                 Action::Insert => format!("{} is put in", move_label(position, new)),
                 Action::Delete => format!("{old} is taken out"),

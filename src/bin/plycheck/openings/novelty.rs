@@ -45,7 +45,7 @@ impl NoveltyArgs {
         let (theme, mut is_sound, mut shown) = (console.theme, true, 0);
         let selection = Selection::from(Query::numbered(self.game.map(Range::from)));
         let counts = selection.each_record(&batch, console, |file, record, hit, monitor| {
-            if let Some(error) = record.report.errors().next() {
+            if let Some(error) = record.report().errors().next() {
                 monitor.notice(Notice::finding(file, error));
                 is_sound = false;
             }
@@ -53,7 +53,7 @@ impl NoveltyArgs {
             if game.is_playable(Game::START) {
                 let novelty = Novelty::of(&mut explorer, &game)?;
                 if self.format == AnswerFormat::Json {
-                    write_line(out, &NoveltyJson::of(file, record.number, &game, &novelty))?;
+                    write_line(out, &NoveltyJson::of(file, record.number(), &game, &novelty))?;
                 } else {
                     let title = format!("Game {}: {}", hit.number, printable(&game.title()));
                     let gap = if shown > 0 { "\n" } else { "" };

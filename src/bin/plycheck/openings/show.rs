@@ -115,7 +115,7 @@ pub fn brief_exploration(found: &Exploration, most: usize, theme: Theme) -> Stri
 fn named_moves(position: &Position, moves: &[Continuation]) -> Table {
     let mut table = Table::new(&["Move", "Leads to"]);
     for row in moves {
-        table.row([position.numbered(row.mv), or_blank(row.opening)]);
+        table.row([position.numbered_san(row.mv), or_blank(row.opening)]);
     }
     table
 }
@@ -190,7 +190,7 @@ pub fn tree(tree: &OpeningTree, theme: Theme) -> String {
     if tree.rows.is_empty() {
         return "  No line goes on from here.\n".into();
     }
-    let label = |row: &TreeRow| " ".repeat(row.depth) + &row.before.numbered(row.played.mv);
+    let label = |row: &TreeRow| " ".repeat(row.depth) + &row.before.numbered_san(row.played.mv);
     // As a padded column of numbers, the moves are never cut to fit.
     let width = tree.rows.iter().map(|row| label(row).len()).max().unwrap_or(0);
     let (line, score) = (format!(">{:width$}", "Line"), format!(">{}", tree.side));
@@ -272,7 +272,7 @@ fn side_preparation(report: &SidePreparation, first_row: usize, theme: Theme) ->
         let mut table = Table::new(&[">Since", "Plays", "Before that", "After"]).wrapping();
         for change in changes {
             let habit = |UsualMove { mv, games, out_of }| {
-                format!("{} ({games} of {out_of})", change.line.end.numbered(mv))
+                format!("{} ({games} of {out_of})", change.line.end.numbered_san(mv))
             };
             let line = numbered(start, &change.line.moves);
             table.row([change.since.to_string(), habit(change.new), habit(change.old), line]);
@@ -306,7 +306,7 @@ pub fn novelty(novelty: &Novelty, theme: Theme) -> String {
     }
     let mut text = match played {
         Some(mv) => {
-            let new = theme.bold(known.position.numbered(*mv));
+            let new = theme.bold(known.position.numbered_san(*mv));
             format!("{new} is new; {} the position before it.\n", other_games(known))
         }
         None => format!("Nothing is new; {} the last position.\n", other_games(known)),

@@ -8,6 +8,7 @@ use plycheck_chess::notation::count;
 use plycheck_database::explorer::{Explorer, ExplorerError};
 use plycheck_database::{DatabaseError, DatabaseErrorKind};
 use plycheck_io::{Batch, Shard};
+use plycheck_pgn::internal::{FromMovetext, GameExt};
 use plycheck_pgn::replay::Line;
 
 use crate::args::{Reading, Sharing};

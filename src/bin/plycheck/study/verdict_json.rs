@@ -24,7 +24,7 @@ impl VerdictJson {
     ) -> VerdictJson {
         VerdictJson {
             fen: position.fen(),
-            r#move: position.numbered(mv),
+            r#move: position.numbered_san(mv),
             verdict: verdict.grade.name().to_lowercase(),
             consequence: verdict.consequence.as_ref().map(ToString::to_string),
             better: verdict.better.first().map(|&mv| position.san(mv)),

@@ -4,7 +4,7 @@ use anstyle::{Ansi256Color, Style};
 
 use super::Theme;
 use plycheck_chess::{Bitboard, Color, File, Move, Piece, Position, Rank, Role, Square};
-use plycheck_pgn::finding::Scene;
+use plycheck_pgn::finding::MarkedBoard;
 
 /// A position and how to show it.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +23,7 @@ impl View {
     }
 
     /// The board of a finding.
-    pub fn of_scene(scene: &Scene) -> View {
+    pub fn of_scene(scene: &MarkedBoard) -> View {
         View { position: scene.position, side: Color::White, marked: scene.marked }
     }
 

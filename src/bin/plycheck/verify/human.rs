@@ -7,6 +7,7 @@ use memchr::{memchr2, memrchr2};
 use plycheck_chess::notation::count;
 use plycheck_pgn::finding::{Code, Finding, Severity};
 use plycheck_pgn::grammar::{TagName, is_placeholder, printable, title};
+use plycheck_pgn::internal::{FindingExt, RecordExt, ReportExt};
 use plycheck_pgn::reader::Record;
 use plycheck_verify::Summary;
 
@@ -49,7 +50,7 @@ impl Printer {
         let was_line = std::mem::replace(&mut self.after_line, is_line);
         if is_line {
             let game = record
-                .map(|record| format!(" (game {}, {})", record.number, players(record)))
+                .map(|record| format!(" (game {}, {})", record.number(), players(record)))
                 .unwrap_or_default();
             return format!(
                 "{}:{}:{}: {}{}\n",
@@ -89,21 +90,21 @@ impl Printer {
 
 fn players(record: &Record) -> String {
     let decoder = record.decoder();
-    printable(&title(|name| decoder.find(&record.report.tags, name))).into_owned()
+    printable(&title(|name| decoder.find(record.report().tags(), name))).into_owned()
 }
 
 /// `game 3: White, A. – Black, B., Club night, round 2, 2024.03.09, 1-0`.
 pub fn describe(record: &Record) -> String {
     let (decoder, players) = (record.decoder(), players(record));
-    let mut text = format!("game {}: {players}", record.number);
+    let mut text = format!("game {}: {players}", record.number());
     for (name, prefix) in [(TagName::Event, ""), (TagName::Round, "round "), (TagName::Date, "")] {
-        let value = decoder.find(&record.report.tags, name).unwrap_or_default();
+        let value = decoder.find(record.report().tags(), name).unwrap_or_default();
         let value = printable(value.trim_end_matches(['.', '?']));
         if !is_placeholder(value.as_bytes()) && value != players {
             text += &format!(", {prefix}{value}");
         }
     }
-    format!("{text}, {}", record.report.result)
+    format!("{text}, {}", record.report().result)
 }
 
 fn diagnostic(file: &str, finding: &Finding, record: Option<&Record>, theme: Theme) -> String {
@@ -133,7 +134,7 @@ fn diagnostic(file: &str, finding: &Finding, record: Option<&Record>, theme: The
     ];
     group =
         group.elements(notes.into_iter().flatten().map(|note| Level::NOTE.no_name().message(note)));
-    if let Some(scene) = &finding.scene {
+    if let Some(scene) = &finding.board {
         let board = View::of_scene(scene).text(theme);
         let caption = format!("{} to move: {}", scene.position.turn(), scene.position.fen());
         group = group
@@ -159,14 +160,14 @@ fn diagnostic(file: &str, finding: &Finding, record: Option<&Record>, theme: The
 /// The finding's line, cut to a readable length, and the finding's place in it. The three parts are
 /// decoded apart, so the span cannot fall inside a character.
 fn excerpt(record: &Record, finding: &Finding) -> (String, std::ops::Range<usize>) {
-    let (text, decoder) = (&record.text[..], record.decoder());
-    let start = (finding.span.start as usize).min(text.len());
+    let (text, decoder) = (record.bytes(), record.decoder());
+    let start = (finding.span().start as usize).min(text.len());
     let window = start.saturating_sub(4 * CONTEXT.0 + 4)..text.len().min(start + 8 * CONTEXT.0);
     let line_start = memrchr2(b'\n', b'\r', &text[window.start..start])
         .map_or(window.start, |at| window.start + at + 1);
     let line_end =
         memchr2(b'\n', b'\r', &text[start..window.end]).map_or(window.end, |at| start + at);
-    let end = (finding.span.end as usize).clamp(start, line_end);
+    let end = (finding.span().end as usize).clamp(start, line_end);
     let [before, marked, after] = [line_start..start, start..end, end..line_end]
         .map(|part| printable(&decoder.decode(&text[part]).replace('\t', " ")).into_owned());
     let kept =

@@ -2,8 +2,8 @@
 
 use plycheck_chess::notation::count;
 use plycheck_database::explorer::ExplorerError;
-use plycheck_pgn::game::MovetextFault;
-use plycheck_pgn::grammar::Fault;
+use plycheck_pgn::game::MovetextErrorKind;
+use plycheck_pgn::grammar::SyntaxError;
 use plycheck_session::{CommandError, RefusedLine, UsageError, Verb};
 use plycheck_study::engine::{EngineError, EngineErrorKind};
 
@@ -76,8 +76,8 @@ fn advice(refusal: &CommandError) -> &'static str {
 }
 
 fn broken_line(line: &RefusedLine) -> String {
-    let mut text = match &line.error.fault {
-        MovetextFault::Unreadable { word, opens_text: true, .. }
+    let mut text = match &line.error.kind {
+        MovetextErrorKind::Unreadable { word, opens_text: true, .. }
             if !word.contains(|letter: char| letter.is_ascii_digit()) =>
         {
             let advice = match Verb::nearest(word) {
@@ -86,13 +86,13 @@ fn broken_line(line: &RefusedLine) -> String {
             };
             return format!("`{word}` is not a command or a move; {advice}");
         }
-        MovetextFault::Number { .. } => {
+        MovetextErrorKind::Number { .. } => {
             format!("{line}\n`history` shows the moves so far, and `new` starts another game")
         }
-        MovetextFault::Structure(Fault::VariationWithoutMove) => {
+        MovetextErrorKind::Structure(SyntaxError::VariationWithoutMove) => {
             format!("{line} on the same line; or go back with `prev` and play it")
         }
-        MovetextFault::AfterEnd(_) => format!("{line}; `load` reads a file of several"),
+        MovetextErrorKind::AfterEnd(_) => format!("{line}; `load` reads a file of several"),
         _ => line.to_string(),
     };
     if line.error.plies > 0 {

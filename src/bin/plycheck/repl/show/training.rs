@@ -59,7 +59,7 @@ impl Screen {
             if let Some(verdict) = reviewed.verdict.as_ref().filter(|it| it.grade >= Grade::Mistake)
             {
                 table.row([
-                    reviewed.position.numbered(reviewed.mv),
+                    reviewed.position.numbered_san(reviewed.mv),
                     verdict.sentence(&reviewed.position),
                 ]);
             }

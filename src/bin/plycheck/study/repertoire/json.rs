@@ -101,7 +101,7 @@ impl RepertoireReport {
         ConflictJson {
             line: moves(&line),
             fen: line.end.fen(),
-            moves: given.clone().map(|&(mv, _)| line.end.numbered(mv)).collect(),
+            moves: given.clone().map(|&(mv, _)| line.end.numbered_san(mv)).collect(),
             games: given.clone().map(|(_, origin)| origin.game).collect(),
             files: given.map(|(_, origin)| origin.file).collect(),
         }
@@ -119,7 +119,7 @@ impl RepertoireReport {
             line: moves(&line),
             fen: line.end.fen(),
             left_by: deviation.left_by.name(),
-            r#move: deviation.played.map(|mv| line.end.numbered(mv)),
+            r#move: deviation.played.map(|mv| line.end.numbered_san(mv)),
             expected: self.expected(deviation.position_id, &line.end),
             games: deviation.games,
             score: deviation.score,
@@ -131,7 +131,7 @@ impl RepertoireReport {
             game: departure.game,
             title: format!("{}, {}", departure.title, departure.result),
             left_by: departure.left_by.name(),
-            r#move: departure.played.map(|mv| departure.position.numbered(mv)),
+            r#move: departure.played.map(|mv| departure.position.numbered_san(mv)),
             expected: self.expected(departure.position_id, &departure.position),
         }
     }

@@ -57,7 +57,7 @@ impl RepertoireReport {
             let line = self.repertoire.line(conflict.position_id);
             let given = |&(mv, GameOrigin { file, game }): &(Move, GameOrigin<'_>)| {
                 let file = file.map(|file| format!("{}, ", printable(file))).unwrap_or_default();
-                format!("{} ({file}game {game})", line.end.numbered(mv))
+                format!("{} ({file}game {game})", line.end.numbered_san(mv))
             };
             table.row([list(conflict.moves.iter().map(given), "or"), place(&line)]);
         }
@@ -78,7 +78,7 @@ impl RepertoireReport {
             let cost =
                 verdict.consequence.as_ref().map(|cost| format!(" {cost}")).unwrap_or_default();
             table.row([
-                format!("{}{}{cost}", line.end.numbered(*mv), verdict.grade.sign()),
+                format!("{}{}{cost}", line.end.numbered_san(*mv), verdict.grade.sign()),
                 format!("{after:+}"),
                 verdict.better.first().map(|&mv| line.end.san(mv)).unwrap_or_default(),
                 format!("{before:+}"),
@@ -110,7 +110,7 @@ impl RepertoireReport {
                     count(group.games.len(), ""),
                     group.score.map_or("-".into(), percent),
                     game_numbers(group.games.iter().copied()),
-                    group.played.map(|mv| line.end.numbered(mv)).unwrap_or_default(),
+                    group.played.map(|mv| line.end.numbered_san(mv)).unwrap_or_default(),
                     expected.unwrap_or_default(),
                     place(&line),
                 ]);

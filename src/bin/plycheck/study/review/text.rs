@@ -130,7 +130,7 @@ fn kinds(review: &PlayerReview, theme: Theme) -> String {
 }
 
 fn marked(BadMove { reviewed, .. }: &BadMove) -> String {
-    reviewed.position.numbered(reviewed.mv) + reviewed.grade().map_or("", Grade::sign)
+    reviewed.position.numbered_san(reviewed.mv) + reviewed.grade().map_or("", Grade::sign)
 }
 
 fn better(BadMove { reviewed, .. }: &BadMove) -> Option<String> {

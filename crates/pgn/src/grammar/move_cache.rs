@@ -19,7 +19,7 @@ struct CachedWord {
 
 /// Names an entry, until the next word is parsed.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Recalled(u32);
+pub(super) struct CacheIndex(u32);
 
 /// A hash table with linear probing. The common words come early, so they get their own slots and
 /// their entries lie close together.
@@ -60,13 +60,13 @@ impl<'a> WordTable<'a> {
     /// The move that `input` starts with and its length, if that word was parsed before. A
     /// separator follows it.
     #[inline(always)]
-    pub fn recall(self, input: &[u8; 8]) -> Option<(Recalled, usize)> {
+    pub fn recall(self, input: &[u8; 8]) -> Option<(CacheIndex, usize)> {
         let (word, length) = short_word(input);
         let mut slot = slot_of(word);
         loop {
             let index = self.slots[slot];
             if self.entries.get(usize::from(index))?.word == word {
-                return Some((Recalled(index.into()), length));
+                return Some((CacheIndex(index.into()), length));
             }
             std::hint::cold_path();
             slot = (slot + 1) % SLOTS;
@@ -74,7 +74,7 @@ impl<'a> WordTable<'a> {
     }
 
     #[inline(always)]
-    pub fn get(self, recalled: Recalled) -> &'a WrittenMove {
+    pub fn get(self, recalled: CacheIndex) -> &'a WrittenMove {
         &self.entries[recalled.0 as usize].mv
     }
 }

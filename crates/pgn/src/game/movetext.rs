@@ -5,18 +5,17 @@ use std::fmt;
 
 use plycheck_chess::notation::{Language, WrittenMove, move_label};
 use plycheck_chess::{Color, Position};
-use rustc_hash::FxHashSet;
 
-use super::{Builder, Game, NodeContent, NodeId};
+use super::{Game, GameBuilder};
 use crate::check::likely_cause;
-use crate::grammar::{Decoder, Encoding, Event, Fault, Head, MoveNumber, Parser, quote};
-use crate::replay::{At, Line, Observer, Replay};
+use crate::grammar::{Decoder, Encoding, Event, MoveNumber, Parser, SyntaxError, TagsEnd, quote};
+use crate::replay::{Line, Location, Observer, Replay};
 
 /// Why movetext is refused. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MovetextError {
     /// The first thing that is wrong.
-    pub fault: MovetextFault,
+    pub kind: MovetextErrorKind,
     /// Where in the text that is.
     pub offset: usize,
     /// How many half-moves of the main line were played before it.
@@ -27,7 +26,7 @@ pub struct MovetextError {
 
 /// What can be wrong with movetext.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum MovetextFault {
+pub enum MovetextErrorKind {
     /// A move is illegal or ambiguous.
     Refused {
         /// The move as typed.
@@ -56,34 +55,36 @@ pub enum MovetextFault {
         due: u32,
     },
     /// Brackets or braces do not match, or a variation is out of place.
-    Structure(Fault),
+    Structure(SyntaxError),
     /// This text follows the result or is a tag.
     AfterEnd(String),
 }
 
 impl fmt::Display for MovetextError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.fault {
-            MovetextFault::Refused { text, written, position } => {
+        match &self.kind {
+            MovetextErrorKind::Refused { text, written, position } => {
                 f.write_str(&written.refusal(position).sentence(&move_label(position, text)))
             }
-            MovetextFault::Unreadable { word, language, .. } => {
+            MovetextErrorKind::Unreadable { word, language, .. } => {
                 write!(f, "`{word}` is not a move{}", likely_cause(word.as_bytes(), *language))
             }
-            MovetextFault::Number { text, side, due } => {
+            MovetextErrorKind::Number { text, side, due } => {
                 write!(f, "the number says `{text}`, but this is {side}'s move {due}")
             }
-            MovetextFault::Structure(Fault::VariationWithoutMove) => {
+            MovetextErrorKind::Structure(SyntaxError::VariationWithoutMove) => {
                 f.write_str("a variation must come after the move that it replaces")
             }
-            MovetextFault::Structure(Fault::TooDeep) => {
+            MovetextErrorKind::Structure(SyntaxError::TooDeep) => {
                 f.write_str("the variations are nested too deeply")
             }
-            MovetextFault::Structure(_) => f.write_str("a brace or a bracket is not matched"),
-            MovetextFault::AfterEnd(text) if text.starts_with('[') => {
+            MovetextErrorKind::Structure(_) => f.write_str("a brace or a bracket is not matched"),
+            MovetextErrorKind::AfterEnd(text) if text.starts_with('[') => {
                 write!(f, "`{text}` is a tag, but only moves belong here")
             }
-            MovetextFault::AfterEnd(text) => write!(f, "`{text}` comes after the end of the game"),
+            MovetextErrorKind::AfterEnd(text) => {
+                write!(f, "`{text}` comes after the end of the game")
+            }
         }
     }
 }
@@ -98,142 +99,103 @@ enum TypedNumbers {
 }
 
 /// Watches a replay for the first fault.
-struct FirstFault<'a> {
+struct FirstError<'a> {
     text: &'a [u8],
     language: Language,
     numbers: TypedNumbers,
     /// With its offset.
-    found: Option<(MovetextFault, usize)>,
+    found: Option<(MovetextErrorKind, usize)>,
 }
 
-impl FirstFault<'_> {
-    fn word(&self, at: At) -> String {
+impl FirstError<'_> {
+    fn word(&self, at: Location) -> String {
         quote(at.span.of(self.text), Some(Encoding::UTF_8))
     }
 
-    fn note(&mut self, at: At, fault: MovetextFault) {
+    fn note(&mut self, at: Location, fault: MovetextErrorKind) {
         self.found = Some((fault, at.span.start as usize));
     }
 }
 
-impl Observer for FirstFault<'_> {
-    fn number(&mut self, number: MoveNumber, position: Option<&Position>, at: At) {
+impl Observer for FirstError<'_> {
+    fn number(&mut self, number: MoveNumber, position: Option<&Position>, at: Location) {
         let Some(position) = position.filter(|_| self.numbers == TypedNumbers::InStep) else {
             return;
         };
         let (side, due) = (position.turn(), position.move_number());
         if self.found.is_none() && !number.fits(due, side) {
-            self.note(at, MovetextFault::Number { text: self.word(at), side, due });
+            self.note(at, MovetextErrorKind::Number { text: self.word(at), side, due });
         }
     }
 
-    fn unplayed(&mut self, written: WrittenMove, position: Option<&Position>, at: At) {
+    fn unplayed(&mut self, written: WrittenMove, position: Option<&Position>, at: Location) {
         if let (None, Some(position)) = (&self.found, position) {
             let (written, position) = (Box::new(written), Box::new(*position));
-            self.note(at, MovetextFault::Refused { text: self.word(at), written, position });
+            self.note(at, MovetextErrorKind::Refused { text: self.word(at), written, position });
         }
     }
 
-    fn event(&mut self, event: Event, at: At) {
-        let (None, Event::Fault(fault)) = (&self.found, event) else { return };
+    fn event(&mut self, event: Event, at: Location) {
+        let (None, Event::Error(fault)) = (&self.found, event) else { return };
         self.note(
             at,
             match fault {
-                Fault::Unreadable => MovetextFault::Unreadable {
+                SyntaxError::Unreadable => MovetextErrorKind::Unreadable {
                     word: self.word(at),
                     opens_text: at.span.start == 0,
                     language: self.language,
                 },
-                _ => MovetextFault::Structure(fault),
+                _ => MovetextErrorKind::Structure(fault),
             },
         );
     }
 }
 
-#[doc(hidden)]
 impl Game {
-    /// The game that `moves` make from `start`, whatever their numbers say.
-    pub fn from_moves(
-        start: Position,
-        moves: &str,
-        language: Language,
-    ) -> Result<Game, MovetextError> {
-        Game::from_movetext(start, moves.as_bytes(), language, TypedNumbers::Ignored)
-    }
-
-    /// Like [`Game::from_moves`], but a number must be in step: on a scoresheet, one that is not
-    /// means that a move was skipped or typed twice.
-    pub fn from_typed(
-        start: Position,
-        moves: &str,
-        language: Language,
-    ) -> Result<Game, MovetextError> {
-        Game::from_movetext(start, moves.as_bytes(), language, TypedNumbers::InStep)
-    }
-
     fn from_movetext(
         start: Position,
         text: &[u8],
         language: Language,
         numbers: TypedNumbers,
     ) -> Result<Game, MovetextError> {
-        let mut first = FirstFault { text, language, numbers, found: None };
-        let (mut builder, mut line) = (Builder::continuing(), Line::default());
+        let mut first = FirstError { text, language, numbers, found: None };
+        let (mut builder, mut line) = (GameBuilder::continuing(), Line::default());
         let mut replay = Replay::new(Some(&start), &mut line, (&mut first, &mut builder));
-        let length = Parser::new(language).movetext(text, Head::NONE, &mut replay);
+        let length = Parser::new(language).movetext(text, TagsEnd::NONE, &mut replay);
         replay.finish();
         let rest = text[length..].trim_ascii();
         let after_end = || {
             let offset = text.len() - text[length..].trim_ascii_start().len();
-            (MovetextFault::AfterEnd(quote(rest, Some(Encoding::UTF_8))), offset)
+            (MovetextErrorKind::AfterEnd(quote(rest, Some(Encoding::UTF_8))), offset)
         };
         let mut game =
             builder.into_tree(&Decoder::new(text, Some(Encoding::UTF_8)), start, language);
         game.describe_start();
-        let Some((fault, offset)) = first.found.or_else(|| (!rest.is_empty()).then(after_end))
+        let Some((kind, offset)) = first.found.or_else(|| (!rest.is_empty()).then(after_end))
         else {
             return Ok(game);
         };
         let plies = line.steps.partition_point(|step| (step.offset as usize) < offset) as u32;
-        Err(MovetextError { fault, offset, plies, tree: Box::new(game) })
+        Err(MovetextError { kind, offset, plies, tree: Box::new(game) })
+    }
+}
+
+/// Makes a [`Game`] of moves as they are typed.
+pub trait FromMovetext {
+    /// The game that `moves` make from `start`, whatever their numbers say.
+    fn from_moves(start: Position, moves: &str, language: Language) -> Result<Game, MovetextError>;
+    /// Like [`FromMovetext::from_moves`], but a number must be in step: on a scoresheet, one that is not
+    /// means that a move was skipped or typed twice.
+    fn from_typed(start: Position, moves: &str, language: Language) -> Result<Game, MovetextError>;
+}
+
+impl FromMovetext for Game {
+    fn from_moves(start: Position, moves: &str, language: Language) -> Result<Game, MovetextError> {
+        Game::from_movetext(start, moves.as_bytes(), language, TypedNumbers::Ignored)
     }
 
-    /// Adds the moves, variations and notes of `other`, which starts from the position at `node`.
-    /// Moves that are there already are followed. It returns the end of `other`'s main line.
-    pub fn graft(&mut self, node: NodeId, other: &Game) -> NodeId {
-        self.adopt_notes(node, other, Game::START);
-        let mut copies = vec![node; other.nodes.len()];
-        for theirs in other.nodes() {
-            let parent = copies[other.node(theirs).parent.0 as usize];
-            copies[theirs.0 as usize] = self.adopt(parent, other, theirs);
-        }
-        other.main_line().last().map_or(node, |end| copies[end.0 as usize])
-    }
-
-    /// One step of [`Game::graft`]: adds the move at `theirs` and its notes after `parent`.
-    pub fn adopt(&mut self, parent: NodeId, other: &Game, theirs: NodeId) -> NodeId {
-        let node = match other.content(theirs) {
-            NodeContent::Start => parent,
-            NodeContent::Move(mv) => self.follow(parent, *mv),
-            NodeContent::Unplayed(word) => self.add_unplayed(parent, (**word).clone()),
-        };
-        self.adopt_notes(node, other, theirs);
-        node
-    }
-
-    /// Adds to `node` the comments and glyphs at `theirs` that it lacks.
-    pub fn adopt_notes(&mut self, node: NodeId, other: &Game, theirs: NodeId) {
-        fn add_new(ours: &mut Vec<String>, theirs: &[String]) {
-            let known: FxHashSet<&String> = ours.iter().collect();
-            let new: Vec<_> = theirs.iter().filter(|one| !known.contains(one)).cloned().collect();
-            ours.extend(new);
-        }
-        let Some(notes) = &other.node(theirs).notes else { return };
-        let ours = self.notes_mut(node);
-        add_new(&mut ours.before, &notes.before);
-        add_new(&mut ours.after, &notes.after);
-        add_new(&mut ours.escapes, &notes.escapes);
-        notes.nags.iter().for_each(|&nag| self.add_nag(node, nag));
+    fn from_typed(start: Position, moves: &str, language: Language) -> Result<Game, MovetextError> {
+        Game::from_movetext(start, moves.as_bytes(), language, TypedNumbers::InStep)
     }
 }
 
@@ -268,7 +230,7 @@ mod tests {
         for moves in ["1. e4 e5 3. Nf3", "1... e4", "1. e4 e5 2. ... Nf3"] {
             assert!(Game::from_moves(start, moves, Language::English).is_ok());
             let error = Game::from_typed(start, moves, Language::English).unwrap_err();
-            assert!(matches!(error.fault, MovetextFault::Number { .. }), "{moves}");
+            assert!(matches!(error.kind, MovetextErrorKind::Number { .. }), "{moves}");
         }
     }
 

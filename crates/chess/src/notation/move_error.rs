@@ -2,7 +2,7 @@
 
 use super::{Reason, Shape, WrittenMove, list, piece_on};
 use crate::{
-    Bitboard, CastlingFault, Ending, File, Move, Position, Rank, Role, Square, Wing, attacks,
+    Bitboard, CastlingError, Ending, File, Move, Position, Rank, Role, Square, Wing, attacks,
 };
 
 /// Why a text names no single legal move. It prints as the cause, in a sentence.
@@ -12,9 +12,7 @@ pub struct MoveError {
     cause: String,
     reason: Option<Reason>,
     candidates: Vec<Move>,
-    /// The squares that the sentence speaks of.
-    #[doc(hidden)]
-    pub squares: Bitboard,
+    squares: Bitboard,
 }
 
 impl MoveError {
@@ -28,13 +26,17 @@ impl MoveError {
         &self.candidates
     }
 
+    /// The squares that the sentence speaks of.
+    pub fn squares(&self) -> Bitboard {
+        self.squares
+    }
+
     pub(super) fn unreadable(text: &str) -> MoveError {
         let cause = format!("`{text}` is not a move");
         MoveError { cause, reason: None, candidates: Vec::new(), squares: Bitboard::EMPTY }
     }
 
     /// The whole sentence for the move shown as `label`.
-    #[doc(hidden)]
     pub fn sentence(&self, label: &str) -> String {
         let verdict = if self.reason.is_some() { "illegal" } else { "ambiguous" };
         format!("{label} is {verdict}: {}", self.cause)
@@ -52,7 +54,7 @@ impl WrittenMove {
     #[cold]
     pub fn refusal(self, position: &Position) -> MoveError {
         let (us, king) = (position.turn(), position.king(position.turn()));
-        if let Some(ending) = position.immobile_ending() {
+        if let Some(ending) = position.mate_or_stalemate() {
             let state = if ending == Ending::Checkmate { "checkmated" } else { "stalemated" };
             let cause = format!("the game is over, because {us} is {state}");
             return illegal(Reason::GameOver, position.checkers() | king.bit(), cause);
@@ -60,7 +62,7 @@ impl WrittenMove {
         let mv = self.in_position(position);
         match mv.shape {
             Shape::Null => unanswered_check(position, position.checkers()),
-            Shape::Castling(wing) => castling_refusal(position, wing),
+            Shape::Castling(wing) => castling_error(position, wing),
             Shape::Squares => {
                 let from = mv.sources().lowest();
                 let cause = match position.role_at(from) {
@@ -71,15 +73,15 @@ impl WrittenMove {
                 };
                 illegal(Reason::NoSuchPiece, [from], cause)
             }
-            Shape::Files => mv.files_fault(position),
+            Shape::Files => mv.files_error(position),
             Shape::Piece => {
-                mv.movement_fault(position).unwrap_or_else(|| mv.king_or_promotion_fault(position))
+                mv.movement_error(position).unwrap_or_else(|| mv.king_or_promotion_error(position))
             }
         }
     }
 
     /// Why two files name no single capture.
-    fn files_fault(self, position: &Position) -> MoveError {
+    fn files_error(self, position: &Position) -> MoveError {
         let (us, targets) = (position.turn(), self.capture_targets(position));
         let pawns = position.pieces(us, Role::Pawn) & self.sources();
         let [from, to] = [self.from_file.unwrap_or(File::A), self.to.file()].map(File::letter);
@@ -93,7 +95,7 @@ impl WrittenMove {
         } else if candidates.is_empty() {
             let mut first = self;
             (first.shape, first.to) = (Shape::Piece, targets.lowest());
-            first.king_or_promotion_fault(position)
+            first.king_or_promotion_error(position)
         } else {
             let names = list(candidates.iter().map(|&mv| position.san(mv)), "or");
             let cause = format!("pawns can capture on {}; write {names}", list(targets, "and"));
@@ -101,7 +103,7 @@ impl WrittenMove {
         }
     }
 
-    fn movement_fault(self, position: &Position) -> Option<MoveError> {
+    fn movement_error(self, position: &Position) -> Option<MoveError> {
         let (us, to, name) = (position.turn(), self.to, self.role.name());
         let pieces = position.pieces(us, self.role) & self.sources();
         if pieces.is_empty() {
@@ -133,7 +135,7 @@ impl WrittenMove {
         if self.role == Role::Pawn && diagonal {
             let beside = Square::new(to.file(), from.rank());
             let passed = position.pieces(!us, Role::Pawn).contains(beside);
-            return Some(if passed && from.rank() == us.rank(Rank::Fifth) {
+            return Some(if passed && from.rank() == us.relative_rank(Rank::Fifth) {
                 let cause = format!(
                     "the pawn on {beside} can be taken en passant only straight after its double step, \
                      and that was not the last move"
@@ -173,7 +175,7 @@ impl WrittenMove {
         illegal(Reason::OutOfReach, pieces | to.bit(), cause)
     }
 
-    fn king_or_promotion_fault(self, position: &Position) -> MoveError {
+    fn king_or_promotion_error(self, position: &Position) -> MoveError {
         let (role, to) = (self.role, self.to);
         let legal = position.legal_origins(role, to) & self.sources();
         if legal.is_empty() {
@@ -223,10 +225,11 @@ fn name_all(position: &Position, squares: Bitboard) -> String {
 }
 
 fn exposed_king(position: &Position, mv: Move) -> MoveError {
-    let (attackers, king) = (position.after(mv).exposers(), position.king(position.turn()));
+    let (attackers, king) =
+        (position.after(mv).checkers_of_mover(), position.king(position.turn()));
     let (from, to, names) = (mv.from(), mv.to(), name_all(position, attackers));
     if mv.role() == Role::King {
-        let cause = if (attackers & position.all(Role::King)).has_any() {
+        let cause = if (attackers & position.by_role(Role::King)).has_any() {
             format!(
                 "on {to} the king would stand next to the king on {}",
                 position.king(!position.turn())
@@ -254,11 +257,11 @@ fn unanswered_check(position: &Position, checkers: Bitboard) -> MoveError {
     illegal(Reason::InCheck, checkers | king.bit(), cause)
 }
 
-fn castling_refusal(position: &Position, wing: Wing) -> MoveError {
+fn castling_error(position: &Position, wing: Wing) -> MoveError {
     let (us, king) = (position.turn(), position.king(position.turn()));
     let side = wing.pick("kingside", "queenside");
-    match position.castle(wing).err().unwrap_or(CastlingFault::NoRight) {
-        CastlingFault::NoRight => {
+    match position.castle(wing).err().unwrap_or(CastlingError::NoRight) {
+        CastlingError::NoRight => {
             let corner = wing.corner(us);
             let standard = !position.is_chess960();
             let why = if standard && king != Square::new(File::E, corner.rank()) {
@@ -276,11 +279,11 @@ fn castling_refusal(position: &Position, wing: Wing) -> MoveError {
                 format!("{us} may no longer castle {side}: {why}"),
             )
         }
-        CastlingFault::Blocked(square) => {
+        CastlingError::Blocked(square) => {
             let cause = format!("{} is in the way of castling {side}", piece_on(position, square));
             illegal(Reason::CastlingBlocked, [king, square], cause)
         }
-        CastlingFault::InCheck => {
+        CastlingError::InCheck => {
             let checkers = position.checkers();
             let cause = format!(
                 "the king may not castle while in check from {}",
@@ -288,14 +291,14 @@ fn castling_refusal(position: &Position, wing: Wing) -> MoveError {
             );
             illegal(Reason::CastlingInCheck, checkers | king.bit(), cause)
         }
-        CastlingFault::Crosses { square, attacker } => {
+        CastlingError::Crosses { square, attacker } => {
             let cause = format!(
                 "the king would cross {square}, which {} attacks",
                 piece_on(position, attacker)
             );
             illegal(Reason::CastlingThroughCheck, [king, square, attacker], cause)
         }
-        CastlingFault::Lands { square, attacker } => {
+        CastlingError::Lands { square, attacker } => {
             let cause = format!(
                 "the king would land on {square}, which {} attacks",
                 piece_on(position, attacker)

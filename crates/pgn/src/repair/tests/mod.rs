@@ -1,10 +1,13 @@
 //! Each kind of slip, and each kind of damage that must be left alone.
 
+mod accuracy;
+
 use super::*;
-use crate::finding::Severity;
-use crate::game::Game;
+use crate::check::Verifier;
+use crate::finding::{Code, Finding, Severity};
 use crate::grammar::Place;
 use crate::reader::Record;
+use crate::reader::RecordExt;
 
 /// Morphy against the Duke of Brunswick and Count Isouard, Paris 1858.
 const OPERA: &str = "1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. Qb3 Qe7 \
@@ -28,14 +31,16 @@ pub(super) fn suggestions(text: &str) -> Vec<Suggestion> {
 /// The game with every repair made that is certain.
 pub(super) fn mended(text: &str) -> String {
     let (mut text, mut verifier) = (text.as_bytes().to_vec(), Verifier::new(Options::default()));
-    while let Some(found) = first_break(&text, &mut verifier).filter(|found| found.is_certain) {
+    while let Some(found) =
+        first_break(&text, &mut verifier.parser, verifier.options).filter(|found| found.is_certain)
+    {
         text = apply(&text, verifier.options, &found.suggestions[0]);
     }
     String::from_utf8(text).unwrap()
 }
 
 pub(super) fn main_line(text: &str) -> Vec<String> {
-    let game = Game::read(text.as_bytes(), &mut Verifier::new(Options::default()));
+    let game = crate::game::read_game(text.as_bytes(), &mut Verifier::new(Options::default()));
     let san = |node| Some(game.position(game.parent(node)?).san(game.move_at(node)?));
     game.main_line().filter_map(san).collect()
 }

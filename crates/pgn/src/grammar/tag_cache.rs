@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::block::find_byte;
+use super::byte_search::find_byte;
 use super::{MAX_TAGS, Quoting, Tag, TagName};
 
 const SLOTS: usize = 256;

@@ -9,9 +9,9 @@ use std::ops::ControlFlow::{Break, Continue};
 use plycheck_chess::notation::WrittenMove;
 use plycheck_chess::with_best_instructions;
 
-use super::block::marks;
+use super::byte_search::marks;
 use super::movetext::MovetextState;
-use super::{Head, Parser, Visitor};
+use super::{Parser, TagsEnd, Visitor};
 use crate::finding::Span;
 
 /// As many bytes as a mask has bits.
@@ -28,7 +28,7 @@ impl Visitor for LastMove {
 
 impl Parser {
     /// The length of the game whose tags were just read: what [`Parser::movetext`] returns.
-    pub fn pass_over(&mut self, text: &[u8], head: Head) -> usize {
+    pub fn pass_over(&mut self, text: &[u8], head: TagsEnd) -> usize {
         let mut last_move = LastMove(None);
         let mut reading = MovetextState::new(text, head, &mut last_move);
         let (mut rest, mut doubt) = (&text[head.end..], head.end);
@@ -42,7 +42,7 @@ impl Parser {
             let from = text.len() - rest.len();
             let stop = with_best_instructions(
                 #[inline(always)]
-                || first_doubt(rest),
+                || first_stop(rest),
             );
             doubt = from + stop.offset;
             rest = &rest[token_before(&rest[..stop.offset], stop.in_comment)..];
@@ -51,7 +51,7 @@ impl Parser {
 }
 
 /// Where plain moves and comments end.
-struct Doubt {
+struct ScanStop {
     offset: usize,
     in_comment: bool,
 }
@@ -65,7 +65,7 @@ fn is_sign(byte: u8) -> bool {
 }
 
 #[inline(always)]
-fn first_doubt(input: &[u8]) -> Doubt {
+fn first_stop(input: &[u8]) -> ScanStop {
     let (mut offset, mut in_comment) = (0, false);
     // The two bytes after a block tell what its last one is.
     while let Some(window) = input[offset..].first_chunk::<{ BLOCK + 2 }>() {
@@ -89,13 +89,13 @@ fn first_doubt(input: &[u8]) -> Doubt {
         while doubts != 0 {
             let at = doubts.trailing_zeros() as usize;
             if !is_harmless(input, offset + at) {
-                return Doubt { offset: offset + at, in_comment: inside >> at & 1 == 1 };
+                return ScanStop { offset: offset + at, in_comment: inside >> at & 1 == 1 };
             }
             doubts &= doubts - 1;
         }
         (offset, in_comment) = (offset + BLOCK, inside >> (BLOCK - 1) == 1);
     }
-    Doubt { offset, in_comment }
+    ScanStop { offset, in_comment }
 }
 
 /// Whether the byte at `at` is castling's dash, or a line break before neither a tag nor a gap.

@@ -4,23 +4,11 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use super::ParseError;
-use super::written::square;
 use crate::{Color, Outcome, Position, Role, Square};
 
 impl Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.file().letter(), self.rank().digit())
-    }
-}
-
-impl FromStr for Square {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Square, ParseError> {
-        match square(text.to_ascii_lowercase().as_bytes()) {
-            Ok(([], square)) => Ok(square),
-            _ => Err(ParseError(format!("`{text}` is not a square; they run from a1 to h8"))),
-        }
     }
 }
 

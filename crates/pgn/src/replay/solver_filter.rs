@@ -3,19 +3,20 @@
 //! That search costs more than replaying the game, and a hundred times more where pawns look locked.
 //! The reasoning here follows the stages of chasolver 3.0.0, and a test holds it against the solver.
 
-use plycheck_chess::{Bitboard, Color, Move, Position, Rank, Role, attacks};
+use plycheck_chess::{Bitboard, Color, Move, Position, Rank, Role, attacks, quick_move};
 
 /// Whether the fast search cannot prove that `side` is unable to mate.
 pub(super) fn solver_is_sure_to_fail(position: &Position, side: Color) -> bool {
     let Some((position, first)) = &after_forced_moves(position) else { return false };
-    let officers =
-        position.all(Role::Knight) | position.all(Role::Rook) | position.all(Role::Queen);
+    let officers = position.by_role(Role::Knight)
+        | position.by_role(Role::Rook)
+        | position.by_role(Role::Queen);
     let is_blocked = enough_pawns_are_blocked(position, side);
     if is_blocked && pawns_share_files(position) {
         // With pawns and bishops only, it has further searches to try.
-        let pawns = position.all(Role::Pawn).len();
+        let pawns = position.by_role(Role::Pawn).len();
         let follows_checks = pawns >= 6 && position.is_check();
-        let exhausts = pawns >= 10 && position.all(Role::Bishop).is_empty();
+        let exhausts = pawns >= 10 && position.by_role(Role::Bishop).is_empty();
         let only_analyses = officers.has_any() || !(follows_checks || exhausts);
         if !(only_analyses && can_surround_king(position, side)
             || king_frees_a_pawn(position, side))
@@ -35,8 +36,8 @@ pub(super) fn solver_is_sure_to_fail(position: &Position, side: Color) -> bool {
 fn after_forced_moves(position: &Position) -> Option<(Position, Move)> {
     let mut position = *position;
     for _ in 0..4 {
-        let first = position.first_move()?;
-        if position.quick_move(!first.from().bit()).is_some()
+        let first = position.any_legal_move()?;
+        if quick_move(&position, !first.from().bit()).is_some()
             || position.find_move(Bitboard::ALL, Bitboard::ALL, |mv| mv != first).is_some()
         {
             return Some((position, first));
@@ -53,24 +54,25 @@ fn has_lasting_line(position: &Position, first: Move, side: Color, depth: u32) -
     for _ in 0..depth {
         let Some(mv) = next else { return false };
         position.advance(mv);
-        next = position.first_move();
+        next = position.any_legal_move();
     }
-    let enough = position.all(Role::Pawn) | position.all(Role::Rook) | position.all(Role::Queen);
-    next.is_some() && (enough & position.side(side)).has_any()
+    let enough =
+        position.by_role(Role::Pawn) | position.by_role(Role::Rook) | position.by_role(Role::Queen);
+    next.is_some() && (enough & position.by_color(side)).has_any()
 }
 
 /// The solver searches deeper only where enough pawns stand head to head.
 fn enough_pawns_are_blocked(position: &Position, side: Color) -> bool {
     let pawns = |color| position.pieces(color, Role::Pawn);
     let blocked = pawns(side).forward(side) & (pawns(!side) | position.king(!side).bit());
-    blocked.len() >= (position.all(Role::Pawn).len() / 2).saturating_sub(2).max(1)
+    blocked.len() >= (position.by_role(Role::Pawn).len() / 2).saturating_sub(2).max(1)
 }
 
 /// For its analysis of blocked positions, both sides must also have pawns on the same files.
 fn pawns_share_files(position: &Position) -> bool {
     let files = |color: Color| {
         let pawns = position.pieces(color, Role::Pawn);
-        let bits = (pawns & !Bitboard::rank(color.rank(Rank::Seventh))).0;
+        let bits = (pawns & !Bitboard::rank(color.relative_rank(Rank::Seventh))).0;
         [32, 16, 8].into_iter().fold(bits, |bits, shift| bits | bits >> shift) as u8
     };
     files(Color::White) == files(Color::Black)
@@ -81,7 +83,7 @@ fn pawns_share_files(position: &Position) -> bool {
 /// squares only finds fewer squares than it does, so if these are enough, it gives up.
 fn can_surround_king(position: &Position, side: Color) -> bool {
     // With a single piece beside the king, the analysis has rules of its own.
-    if position.side(side).len() <= 2 {
+    if position.by_color(side).len() <= 2 {
         return false;
     }
     let empty = !position.occupied();
@@ -89,10 +91,10 @@ fn can_surround_king(position: &Position, side: Color) -> bool {
     for role in [Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {
         let mobile =
             position.pieces(side, role).filter(|from| (step(role, from.bit()) & empty).has_any());
-        attacked |= step(role, wander(role, mobile.collect(), empty));
+        attacked |= step(role, flood_fill(role, mobile.collect(), empty));
     }
     let guarded = guarded_by(position, side, position.occupied());
-    let region = wander(Role::King, position.king(!side).bit(), empty & !guarded);
+    let region = flood_fill(Role::King, position.king(!side).bit(), empty & !guarded);
     (region & attacked & !step(Role::King, !attacked)).has_any()
 }
 
@@ -100,26 +102,26 @@ fn can_surround_king(position: &Position, side: Color) -> bool {
 /// and every other piece stands still. Then `side` can queen, and the solver proves nothing false.
 fn king_frees_a_pawn(position: &Position, side: Color) -> bool {
     const ROOMY: u32 = 12;
-    let kings = position.all(Role::King);
+    let kings = position.by_role(Role::King);
     // Neither king shelters a square for long, and each can step out of the other's way.
     let region = |color: Color, standing: Bitboard| {
         let open = !standing & !guarded_by(position, !color, standing);
-        wander(Role::King, position.king(color).bit(), open) & open
+        flood_fill(Role::King, position.king(color).bit(), open) & open
     };
     let mut standing = position.occupied() & !kings;
     let is_roomy = |color: Color| {
         let near_other = step(Role::King, position.king(!color).bit());
         let open = region(color, standing) & !near_other;
-        let room = wander(Role::King, position.king(color).bit(), open) & open;
+        let room = flood_fill(Role::King, position.king(color).bit(), open) & open;
         // A pawn that advances takes squares from the other king, but not those on its home rank.
-        room.len() >= ROOMY && (room & Bitboard::rank(color.rank(Rank::First))).len() >= 4
+        room.len() >= ROOMY && (room & Bitboard::rank(color.relative_rank(Rank::First))).len() >= 4
     };
     // A king in check may stand beyond a wall, and be forced back.
     if position.is_check() || !Color::ALL.into_iter().all(is_roomy) {
         return false;
     }
     while !has_free_pawn(position, side, !standing) {
-        let loose = standing & position.side(!side) & !guarded_by(position, !side, standing);
+        let loose = standing & position.by_color(!side) & !guarded_by(position, !side, standing);
         let within_reach = loose & step(Role::King, region(side, standing));
         if within_reach.is_empty() {
             return false;
@@ -151,7 +153,7 @@ fn guarded_by(position: &Position, side: Color, standing: Bitboard) -> Bitboard 
 }
 
 /// All that pieces can reach from `start` by single steps over `open` squares.
-fn wander(role: Role, start: Bitboard, open: Bitboard) -> Bitboard {
+fn flood_fill(role: Role, start: Bitboard, open: Bitboard) -> Bitboard {
     let (mut reached, mut frontier) = (start, start);
     while frontier.has_any() {
         frontier = step(role, frontier) & open & !reached;

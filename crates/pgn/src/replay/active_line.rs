@@ -3,12 +3,12 @@
 use plycheck_chess::Position;
 use plycheck_chess::notation::WrittenMove;
 
-use super::{At, Footing, HalfMove, Line, Observer, Played, Replay};
+use super::{HalfMove, Line, LineStatus, Location, Observer, Played, Replay};
 use crate::finding::Span;
 use crate::grammar::{Event, MoveNumber, Visitor};
 
 /// A [`Replay`] between two events that could change its line. It takes no event but a comment.
-pub(super) struct Sprint<'a, O> {
+pub(super) struct ActiveLine<'a, O> {
     now: &'a mut Position,
     /// The position before the last move, and the room for the one after the next.
     other: &'a mut Position,
@@ -23,22 +23,23 @@ pub(super) struct Sprint<'a, O> {
 impl<O: Observer> Replay<'_, O> {
     /// Lends the current line, which is being played, to `run`.
     #[inline(always)]
-    pub(super) fn sprint(&mut self, run: impl FnOnce(&mut Sprint<'_, O>)) {
+    pub(super) fn with_active_line(&mut self, run: impl FnOnce(&mut ActiveLine<'_, O>)) {
         let (frame, observer) = (&mut self.frame, &mut self.observer);
         let [even, odd] = &mut frame.positions;
         let (now, other) = if frame.ply.is_multiple_of(2) { (even, odd) } else { (odd, even) };
         let main = self.outer.is_empty().then_some(&mut *self.main);
         let (ply, last_move) = (frame.ply, &mut frame.last_move);
-        let mut sprint = Sprint { now, other, ply, last_move, main, observer, has_stopped: false };
-        run(&mut sprint);
-        frame.ply = sprint.ply;
-        if sprint.has_stopped {
-            frame.footing = Footing::JustStopped;
+        let mut line =
+            ActiveLine { now, other, ply, last_move, main, observer, has_stopped: false };
+        run(&mut line);
+        frame.ply = line.ply;
+        if line.has_stopped {
+            frame.status = LineStatus::JustStopped;
         }
     }
 }
 
-impl<O> Sprint<'_, O> {
+impl<O> ActiveLine<'_, O> {
     /// Whether a move has been refused.
     #[inline(always)]
     pub fn has_stopped(&self) -> bool {
@@ -46,12 +47,12 @@ impl<O> Sprint<'_, O> {
     }
 
     #[inline(always)]
-    fn at(&self, span: Span) -> At {
-        At { span, ply: self.ply, variation: self.main.is_none() }
+    fn at(&self, span: Span) -> Location {
+        Location { span, ply: self.ply, variation: self.main.is_none() }
     }
 }
 
-impl<O: Observer> Visitor for Sprint<'_, O> {
+impl<O: Observer> Visitor for ActiveLine<'_, O> {
     #[inline(always)]
     fn number(&mut self, number: MoveNumber, span: Span) {
         self.observer.number(number, Some(self.now), self.at(span));

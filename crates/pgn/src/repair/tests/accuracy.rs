@@ -3,8 +3,7 @@
 use fastrand::Rng;
 use plycheck_chess::{Outcome, Position};
 
-use super::links;
-use super::tests::{main_line, mended, suggestions};
+use super::{links, main_line, mended, suggestions};
 use crate::check::{Options, Status, Verifier};
 use crate::finding::{Action, Suggestion};
 use crate::reader::{Entry, Reader};

@@ -1,6 +1,6 @@
 //! Changes parts of a text and keeps every other byte.
 
-use crate::finding::Span;
+use super::Span;
 
 /// New bytes for a span. They hold no line break, so the lines of a game keep their numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,8 +4,8 @@
 use plycheck_chess::{Move, Position};
 
 use super::{Game, NodeContent, NodeId, UnplayedMove};
+use crate::game::GameExt;
 
-#[doc(hidden)]
 impl Game {
     /// Puts `mv`, which is legal before `node`, in the place of the move there.
     pub fn replace_move(&mut self, node: NodeId, mv: Move) {
@@ -49,6 +49,23 @@ impl Game {
             kept.escapes.extend(notes.escapes);
         }
         self.replay(moved, *self.position(node));
+    }
+
+    /// The move at `node` as a word, whether or not it was played.
+    pub(crate) fn as_written(&self, node: NodeId) -> UnplayedMove {
+        match self.content(node) {
+            NodeContent::Start => UnplayedMove::default(),
+            NodeContent::Move(mv) => {
+                let before = self.before(node);
+                UnplayedMove::naming(before, *mv, before.half_moves())
+            }
+            NodeContent::Unplayed(word) => (**word).clone(),
+        }
+    }
+
+    /// Adds a continuation that is not played.
+    pub(crate) fn add_unplayed(&mut self, parent: NodeId, word: UnplayedMove) -> NodeId {
+        self.attach(parent, NodeContent::Unplayed(Box::new(word)), *self.position(parent))
     }
 
     /// Replays `nodes`, which used to be played in `old_before`, and all that follows them.

@@ -6,7 +6,7 @@ use crate::finding::Span;
 
 /// A game's tags, moves, glyphs and comments in the order of PGN. One is reused from game to game.
 #[derive(Debug, Default)]
-pub struct Transcript {
+pub struct FlatGame {
     /// All that the spans point into.
     pub(super) text: String,
     /// Names and values in the order of the export format.
@@ -15,16 +15,16 @@ pub struct Transcript {
     /// The first and the last known position of the main line.
     pub(super) ends: Option<[Position; 2]>,
     pub(super) plies_cut: u32,
-    pub(super) slots: Vec<StoredPassage>,
+    pub(super) slots: Vec<StoredToken>,
     pub(super) nags: Vec<u8>,
-    pub(super) asides: Vec<Aside>,
+    pub(super) notes: Vec<Note>,
     /// The closing marker that the replay showed.
     pub(super) marker: Outcome,
     /// The replay showed something that only a tree puts in order.
     pub(super) needs_tree: bool,
 }
 
-/// What a [`Passage`] is about.
+/// What an [`AnnotatedToken`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {
     /// The position before the first move. It comes first, and once.
@@ -58,23 +58,23 @@ pub struct Ply {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct StoredPassage {
+pub(super) struct StoredToken {
     pub token: Token,
     pub text: Span,
-    /// Where its glyphs and asides start. They end where those of the next slot start.
+    /// Where its glyphs and notes start. They end where those of the next slot start.
     pub nags: u32,
-    pub asides: u32,
+    pub notes: u32,
 }
 
 /// Text that stands beside a move.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Aside {
-    pub kind: AsideKind,
+pub(super) struct Note {
+    pub kind: NoteKind,
     pub text: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum AsideKind {
+pub(super) enum NoteKind {
     CommentBefore,
     CommentAfter,
     /// A line that starts with `%`.
@@ -83,17 +83,17 @@ pub(super) enum AsideKind {
 
 /// A token with its glyphs and comments.
 #[derive(Clone, Copy, Debug)]
-pub struct Passage<'a> {
+pub struct AnnotatedToken<'a> {
     /// What it is about.
     pub token: Token,
     /// Its numeric annotation glyphs.
     pub nags: &'a [u8],
     pub(super) span: Span,
-    pub(super) asides: &'a [Aside],
+    pub(super) notes: &'a [Note],
     pub(super) source: &'a str,
 }
 
-impl Transcript {
+impl FlatGame {
     /// The tags in the order of the export format.
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
         self.tags.iter().map(|&(name, value)| (slice(&self.text, name), slice(&self.text, value)))
@@ -130,34 +130,34 @@ impl Transcript {
 
     /// The start, and then every move with the brackets of the variations.
     #[inline]
-    pub fn passages(&self) -> impl Iterator<Item = Passage<'_>> {
+    pub fn annotated_tokens(&self) -> impl Iterator<Item = AnnotatedToken<'_>> {
         self.slots.iter().enumerate().map(|(index, slot)| {
             let (nags_end, asides_end) = match self.slots.get(index + 1) {
-                Some(next) => (next.nags as usize, next.asides as usize),
-                None => (self.nags.len(), self.asides.len()),
+                Some(next) => (next.nags as usize, next.notes as usize),
+                None => (self.nags.len(), self.notes.len()),
             };
-            Passage {
+            AnnotatedToken {
                 token: slot.token,
                 nags: &self.nags[slot.nags as usize..nags_end],
                 span: slot.text,
-                asides: &self.asides[slot.asides as usize..asides_end],
+                notes: &self.notes[slot.notes as usize..asides_end],
                 source: &self.text,
             }
         })
     }
 
     /// The moves of the main line, as far as they were played.
-    pub fn main_line(&self) -> impl Iterator<Item = (Ply, Passage<'_>)> {
+    pub fn main_line(&self) -> impl Iterator<Item = (Ply, AnnotatedToken<'_>)> {
         let mut depth = 0;
-        let outside_variations = move |passage: &Passage<'_>| {
-            depth += u32::from(passage.token == Token::Open);
+        let outside_variations = move |annotated: &AnnotatedToken<'_>| {
+            depth += u32::from(annotated.token == Token::Open);
             let is_outside = depth == 0;
-            depth -= u32::from(passage.token == Token::Close);
+            depth -= u32::from(annotated.token == Token::Close);
             is_outside
         };
-        let passages = self.passages().skip(1).filter(outside_variations);
-        passages.map_while(|passage| match passage.token {
-            Token::Move(ply) => Some((ply, passage)),
+        let annotated_tokens = self.annotated_tokens().skip(1).filter(outside_variations);
+        annotated_tokens.map_while(|annotated| match annotated.token {
+            Token::Move(ply) => Some((ply, annotated)),
             _ => None,
         })
     }
@@ -201,28 +201,28 @@ impl Transcript {
         let mut kept = 0;
         for index in 0..self.slots.len() {
             let next = self.slots.get(index + 1);
-            let end = next.map_or(self.asides.len(), |next| next.asides as usize);
-            let start = std::mem::replace(&mut self.slots[index].asides, kept as u32);
+            let end = next.map_or(self.notes.len(), |next| next.notes as usize);
+            let start = std::mem::replace(&mut self.slots[index].notes, kept as u32);
             for place in start as usize..end {
-                let mut aside = self.asides[place];
-                if aside.kind != AsideKind::Escape {
+                let mut note = self.notes[place];
+                if note.kind != NoteKind::Escape {
                     let from = rewritten.len();
-                    rewrite(slice(&self.text, aside.text).trim(), &mut rewritten);
+                    rewrite(slice(&self.text, note.text).trim(), &mut rewritten);
                     if rewritten.len() == from {
                         continue;
                     }
-                    aside.text = Span::new(offset + from, offset + rewritten.len());
+                    note.text = Span::new(offset + from, offset + rewritten.len());
                 }
-                self.asides[kept] = aside;
+                self.notes[kept] = note;
                 kept += 1;
             }
         }
-        self.asides.truncate(kept);
+        self.notes.truncate(kept);
         self.text.push_str(&rewritten);
     }
 }
 
-impl<'a> Passage<'a> {
+impl<'a> AnnotatedToken<'a> {
     /// A move in strict SAN, or the text of one that could not be played.
     #[inline]
     pub fn text(&self) -> &'a str {
@@ -232,35 +232,32 @@ impl<'a> Passage<'a> {
     /// The comments before the move, as at the start of a variation.
     #[inline]
     pub fn comments_before(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-        self.asides(AsideKind::CommentBefore).map(trimmed)
+        self.notes(NoteKind::CommentBefore).map(trimmed)
     }
 
     /// The comments after the move.
     #[inline]
     pub fn comments_after(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-        self.asides(AsideKind::CommentAfter).map(trimmed)
+        self.notes(NoteKind::CommentAfter).map(trimmed)
     }
 
     /// The comments before the move and after it.
     #[inline]
     pub fn comments(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         let source = self.source;
-        let comments = self.asides.iter().filter(|aside| aside.kind != AsideKind::Escape);
-        comments.map(move |aside| trimmed(slice(source, aside.text)))
+        let comments = self.notes.iter().filter(|note| note.kind != NoteKind::Escape);
+        comments.map(move |note| trimmed(slice(source, note.text)))
     }
 
     #[inline]
-    pub(super) fn asides(
-        &self,
-        kind: AsideKind,
-    ) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+    pub(super) fn notes(&self, kind: NoteKind) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         let source = self.source;
         self.spans(kind).map(move |span| slice(source, span))
     }
 
     #[inline(always)]
-    pub(super) fn spans(&self, kind: AsideKind) -> impl Iterator<Item = Span> + Clone + use<'a> {
-        self.asides.iter().filter(move |aside| aside.kind == kind).map(|aside| aside.text)
+    pub(super) fn spans(&self, kind: NoteKind) -> impl Iterator<Item = Span> + Clone + use<'a> {
+        self.notes.iter().filter(move |note| note.kind == kind).map(|note| note.text)
     }
 }
 
