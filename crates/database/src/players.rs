@@ -123,7 +123,9 @@ impl Database {
             for side in Color::ALL {
                 let Some(career) = name(side).and_then(|it| careers.get_mut(it)) else { continue };
                 career.opponents.extend(name(!side));
-                if let Some(rating) = facts.ratings[side as usize] {
+                // An unrated player is about as strong as their opponents.
+                let [own, other] = [side, !side].map(|side| facts.ratings[side as usize]);
+                if let Some(rating) = own.or(other) {
                     let (sum, count) = career.ratings.entry(facts.year.unwrap_or(0)).or_default();
                     (*sum, *count) = (*sum + u64::from(rating), *count + 1);
                 }
