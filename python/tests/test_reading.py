@@ -97,8 +97,8 @@ def test_a_cut_off_file_is_raised_after_the_games_that_can_be_read(pgn, broken, 
 
 def test_a_message_names_a_keyword_and_no_flag():
     [game] = plycheck.read("1. e4 e5 2. Sf3 Sc6 *")
-    assert any("pass language=de" in finding["message"] for finding in game.findings)
-    with pytest.raises(plycheck.InputError, match="pass encoding=utf-16le"):
+    assert any('pass language="de"' in finding["message"] for finding in game.findings)
+    with pytest.raises(plycheck.InputError, match='pass encoding="utf-16le"'):
         list(plycheck.read('[Event "x"]\n\n1. d4 d5 *\n'.encode("utf-16le")))
 
 

@@ -11,7 +11,7 @@ use plycheck_io::SpoolError;
 
 /// Why an export was not made. Files are put in place only once all of them are whole.
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
+pub enum ExportError {
     /// Writing failed. The error names the file.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -25,18 +25,16 @@ pub enum Error {
     #[error("{0}")]
     Painter(PainterError),
     /// A picture was to be split, deduplicated or appended.
-    #[error(
-        "--dedupe, --split and --append do not apply to pictures and pages; export to PGN first"
-    )]
+    #[error("pictures and pages cannot be deduplicated, split or appended to; export to PGN first")]
     WholePicture,
     /// The stream was to be split or appended to.
-    #[error("splitting and appending need a file name: -o out.pgn")]
+    #[error("splitting and appending need a file name")]
     NoFileName,
     /// Numbered parts were to be appended to.
-    #[error("--append goes with --split-by, but not with --split")]
+    #[error("numbered parts cannot be appended to")]
     AppendToNumbered,
     /// A ply was named for another format than a diagram.
-    #[error("--ply picks the position of a diagram; add --to svg, or cut games with --to-ply")]
+    #[error("a ply picks the position of a diagram, and this is none")]
     PlyWithoutDiagram,
     /// Two of the outputs are this one file.
     #[error("two of the outputs name the same file, {}", .0.display())]
@@ -60,13 +58,13 @@ pub enum Error {
     #[error(transparent)]
     RowsTooLargeError(#[from] RowsTooLargeError),
     /// Rows or columns were named for a format that is no table.
-    #[error("--rows, --columns and --no-formula-guard apply to csv and parquet only")]
+    #[error("rows, columns and the formula guard apply to csv and parquet only")]
     NoTable,
     /// These parts of an earlier split would stand among the new ones.
     #[error("nothing was written, because {} of an earlier run would stay beside the new ones, such as {}; remove the old parts, append to them, or choose another name", count(.0.len(), "part"), plycheck_io::shown(&.0[0]))]
     EarlierParts(Vec<PathBuf>),
     /// A Parquet file was to be appended to.
-    #[error("--append does not apply to Parquet; write another file, and read them as one")]
+    #[error("Parquet cannot be appended to; write another file, and read them as one")]
     AppendToParquet,
     /// A Parquet file was to be packed.
     #[error("Parquet is packed already, and could not be read if packed again; name it .parquet")]
@@ -81,12 +79,10 @@ pub enum Error {
     #[error("`{0}` is no result; a result is 1-0, 0-1, 1/2-1/2 or *")]
     NoResult(String),
     /// More than one game was selected for a diagram or an animation.
-    #[error("a picture shows one game, and there are several; pick one with --game N")]
+    #[error("a picture shows one game, and there are several")]
     SeveralGames,
     /// The game of this number was selected for a worksheet, and does not start from a FEN.
-    #[error(
-        "game {0} is no puzzle, since it has no FEN tag; `plycheck puzzles GAMES -o FILE` makes puzzles from games"
-    )]
+    #[error("game {0} is no puzzle, since it has no FEN tag")]
     NoPuzzle(u64),
     /// No game was selected for a picture.
     #[error("there is nothing to draw: no selected game has a position")]
@@ -99,7 +95,7 @@ pub enum Error {
     },
     /// The selected games do not fit on a page.
     #[error(
-        "{} match, and a page holds at most {} and {}; select fewer, as with --limit {fitting}",
+        "{} match, and a page holds at most {} and {}",
         count(*.selected, "game"),
         count(PageContent::MOST_GAMES, "game"),
         count(PageContent::MOST_PLIES, "half-move")

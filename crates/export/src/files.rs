@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::joining::GameSeparator;
 use super::labels::{could_be_part, labelled, other_parts};
-use super::{Error, Export, Split, SplitTally, Target, same_place};
+use super::{Export, ExportError, Split, SplitTally, Target, same_place};
 use crate::table::{ParquetWriter, TableFormat, TableLayout};
 use plycheck_io::{Output, OutputSet};
 
@@ -31,7 +31,7 @@ impl<'a> Files<'a> {
         threads: usize,
         mut outputs: OutputSet,
         stream: &'a mut dyn Write,
-    ) -> Result<Files<'a>, Error> {
+    ) -> Result<Files<'a>, ExportError> {
         // One lock stands for all the parts of a split, which may be more than there are handles.
         if let Some(path) =
             export.output.as_ref().filter(|_| export.append || export.split.is_some())
@@ -63,7 +63,7 @@ impl<'a> Files<'a> {
         }
     }
 
-    pub fn game(&mut self, text: &[u8]) -> Result<(), Error> {
+    pub fn game(&mut self, text: &[u8]) -> Result<(), ExportError> {
         if let Some(Split::Every(size)) = self.export.split
             && self.written % size == 0
         {
@@ -81,18 +81,18 @@ impl<'a> Files<'a> {
         Ok(())
     }
 
-    pub fn start_part(&mut self, label: String) -> Result<(), Error> {
+    pub fn start_part(&mut self, label: String) -> Result<(), ExportError> {
         let path = self.export.output.as_deref().map(|path| labelled(path, &label));
         let is_part = |side: &&PathBuf| path.as_ref().is_some_and(|path| same_place(path, side));
         if let Some(side) = self.export.side_files.paths().find(is_part) {
-            return Err(Error::SameFile(side.clone()));
+            return Err(ExportError::SameFile(side.clone()));
         }
         self.labels.push(label);
         self.start(path.as_deref())
     }
 
     /// Closes the last file, and gives all of them up to be put in place.
-    pub fn finish(mut self) -> Result<(OutputSet, Option<SplitTally>), Error> {
+    pub fn finish(mut self) -> Result<(OutputSet, Option<SplitTally>), ExportError> {
         self.close()?;
         self.stream.flush()?;
         let Some((split, path)) = self.export.split.as_ref().zip(self.export.output.as_deref())
@@ -102,7 +102,7 @@ impl<'a> Files<'a> {
         let stale = self.stale_parts(split, path);
         // A part that is named for a tag's value may be all that is left of those games.
         if matches!(split, Split::ByTag(_)) && !stale.is_empty() {
-            return Err(Error::EarlierParts(stale));
+            return Err(ExportError::EarlierParts(stale));
         }
         let tally =
             SplitTally { files: self.labels.len(), removed: stale.len(), tag_is_absent: false };
@@ -144,7 +144,7 @@ impl<'a> Files<'a> {
         self.current.take().map_or(Ok(()), |output| self.outputs.close(output))
     }
 
-    fn start(&mut self, path: Option<&Path>) -> Result<(), Error> {
+    fn start(&mut self, path: Option<&Path>) -> Result<(), ExportError> {
         self.close()?;
         let layout = self.layout;
         let layout_in = |format| layout.filter(|layout| layout.format() == format);
@@ -172,7 +172,7 @@ impl<'a> Files<'a> {
 /// What has to come between a file's text and the games that are appended, given the `header` that
 /// a new file would start with; and the end of that text. The file is read whole, since games after
 /// a break in its packing could never be read.
-fn joint(path: &Path, target: Target, header: Vec<u8>) -> Result<(Vec<u8>, Vec<u8>), Error> {
+fn joint(path: &Path, target: Target, header: Vec<u8>) -> Result<(Vec<u8>, Vec<u8>), ExportError> {
     let unreadable = |error| plycheck_io::ReadError::new(path, error);
     let mut text = plycheck_io::open(path)?;
     let mut start = Vec::new();
@@ -184,12 +184,12 @@ fn joint(path: &Path, target: Target, header: Vec<u8>) -> Result<(Vec<u8>, Vec<u
         return Ok((header, Vec::new()));
     }
     if start.starts_with(b"\xFF\xFE") || start.starts_with(b"\xFE\xFF") {
-        return Err(Error::AppendToWide(path.to_owned()));
+        return Err(ExportError::AppendToWide(path.to_owned()));
     }
     let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let first_line = first_line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(first_line);
     if !header.is_empty() && first_line.trim_ascii_end() != header.trim_ascii_end() {
-        return Err(Error::OtherColumns(path.to_owned()));
+        return Err(ExportError::OtherColumns(path.to_owned()));
     }
     let needed: usize = if target == Target::Pgn { 2 } else { 1 };
     let breaks =

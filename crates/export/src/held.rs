@@ -9,7 +9,7 @@ use plycheck_pgn::input::WideEncoding;
 use super::files::Files;
 use super::labels::labels;
 use super::side::SideFile;
-use super::{Error, Export, Split};
+use super::{Export, ExportError, Split};
 use plycheck_io::{Spool, SpoolError};
 use plycheck_query::dedupe::{Dedupe, Identity};
 
@@ -90,7 +90,7 @@ impl HeldGames {
         mut self,
         files: &mut Files<'_>,
         duplicates: Option<&mut SideFile>,
-    ) -> Result<u64, Error> {
+    ) -> Result<u64, ExportError> {
         let is_copy = self.dedupe.map(Dedupe::duplicates).transpose()?.unwrap_or_default();
         let is_copy = is_copy.get(self.masters..).unwrap_or_default();
         let copies = || (0..is_copy.len()).filter(|&game| is_copy[game]);

@@ -33,7 +33,7 @@ use plycheck_pgn::write::Style;
 
 pub use drawing::{DrawnGame, PageCell, PageContent, PageTable, Painter, PainterError, Picture};
 pub use edits::{Cut, CutPoint, Edits, FenComments, Strip, TagEdits};
-pub use error::Error;
+pub use error::ExportError;
 pub use pictures::render;
 pub use tally::{ExportTally, SplitTally};
 pub use target::{Target, UnknownTarget};
@@ -112,7 +112,7 @@ impl Export {
         painter: Painter,
         stream: &mut dyn Write,
         monitor: &mut dyn Monitor,
-    ) -> Result<ExportTally, Error> {
+    ) -> Result<ExportTally, ExportError> {
         self.check()?;
         let layout = rows::layout(self.target, &self.table)?;
         let layout = layout.as_ref();
@@ -141,41 +141,41 @@ impl Export {
     }
 
     /// Refuses what cannot be done together, before anything is read.
-    fn check(&self) -> Result<(), Error> {
+    fn check(&self) -> Result<(), ExportError> {
         self.edits.tags.check()?;
         if self.target.is_picture() && (self.split.is_some() || self.dedupes() || self.append) {
-            return Err(Error::WholePicture);
+            return Err(ExportError::WholePicture);
         }
         if self.output.is_none() && (self.split.is_some() || self.append) {
-            return Err(Error::NoFileName);
+            return Err(ExportError::NoFileName);
         }
         if self.append && matches!(self.split, Some(Split::Every(_))) {
-            return Err(Error::AppendToNumbered);
+            return Err(ExportError::AppendToNumbered);
         }
         if self.target.table_format().is_none() && self.table != TableOptions::default() {
-            return Err(Error::NoTable);
+            return Err(ExportError::NoTable);
         }
         if self.target == Target::Parquet && self.append {
-            return Err(Error::AppendToParquet);
+            return Err(ExportError::AppendToParquet);
         }
         if self.target == Target::Parquet && self.output.as_deref().and_then(Packing::of).is_some()
         {
-            return Err(Error::PackedParquet);
+            return Err(ExportError::PackedParquet);
         }
         if self.ply.is_some() && self.target != Target::Svg {
-            return Err(Error::PlyWithoutDiagram);
+            return Err(ExportError::PlyWithoutDiagram);
         }
         let SideFiles { non_matches, duplicates, .. } = &self.side_files;
         let paths = Vec::from_iter(self.output.iter().chain(self.side_files.paths()));
         for (index, &path) in paths.iter().enumerate() {
             if paths[..index].iter().any(|other| same_place(path, other)) {
-                return Err(Error::SameFile(path.clone()));
+                return Err(ExportError::SameFile(path.clone()));
             }
         }
         let is_converted =
             |path: &&PathBuf| Target::of_path(path).is_some_and(|to| to != Target::Pgn);
         match [non_matches, duplicates].into_iter().flatten().find(is_converted) {
-            Some(path) => Err(Error::SideFileIsPgn(path.clone())),
+            Some(path) => Err(ExportError::SideFileIsPgn(path.clone())),
             None => Ok(()),
         }
     }

@@ -12,7 +12,7 @@ use plycheck_pgn::reader::Record;
 use plycheck_pgn::write::{FlatGame, Style};
 
 use super::text::{self, Origin};
-use super::{DrawnGame, Error, Export, PageContent, Painter, Picture, Target, rows};
+use super::{DrawnGame, Export, ExportError, PageContent, Painter, Picture, Target, rows};
 use plycheck_io::{Batch, FileFinding, InputFindings};
 
 #[derive(Default)]
@@ -32,7 +32,7 @@ impl PictureGames {
         file: &str,
         record: impl FnOnce() -> Record,
         matched: Option<u32>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), ExportError> {
         self.selected += 1;
         if self.fitting + 1 < self.selected {
             return Ok(());
@@ -45,7 +45,7 @@ impl PictureGames {
         });
         let games = self.gallery.exhibits.len();
         if matches!(export.target, Target::Svg | Target::Gif) && games > 1 {
-            return Err(Error::SeveralGames);
+            return Err(ExportError::SeveralGames);
         }
         self.fitting +=
             u64::from(games <= PageContent::MOST_GAMES && self.plies <= PageContent::MOST_PLIES);
@@ -61,21 +61,26 @@ impl PictureGames {
         }
     }
 
-    pub fn draw(self, export: &Export, batch: &Batch, painter: Painter) -> Result<Vec<u8>, Error> {
+    pub fn draw(
+        self,
+        export: &Export,
+        batch: &Batch,
+        painter: Painter,
+    ) -> Result<Vec<u8>, ExportError> {
         let PictureGames { mut gallery, selected, fitting, .. } = self;
         match fitting {
             _ if fitting == selected => {}
-            0 => return Err(Error::GameTooLong),
-            _ => return Err(Error::PageFull { selected, fitting }),
+            0 => return Err(ExportError::GameTooLong),
+            _ => return Err(ExportError::PageFull { selected, fitting }),
         }
-        let game = &gallery.exhibits.first().ok_or(Error::NothingToDraw)?.game;
+        let game = &gallery.exhibits.first().ok_or(ExportError::NothingToDraw)?.game;
         let picture = match export.target {
             Target::Svg => Picture::Diagram(game, diagram_node(game, export.ply)?),
             Target::Gif => Picture::Animation(game),
             Target::Worksheet => {
                 if let Some(whole) = gallery.exhibits.iter().find(|it| it.game.tag("FEN").is_none())
                 {
-                    return Err(Error::NoPuzzle(whole.number));
+                    return Err(ExportError::NoPuzzle(whole.number));
                 }
                 let name =
                     export.output.as_deref().and_then(Path::file_stem).filter(|&name| name != "-");
@@ -88,7 +93,7 @@ impl PictureGames {
                 Picture::Page(&gallery)
             }
         };
-        painter(picture, export.side()).map_err(Error::Painter)
+        painter(picture, export.side()).map_err(ExportError::Painter)
     }
 }
 
@@ -103,10 +108,10 @@ fn file_names(batch: &Batch) -> String {
     if names.is_empty() { "Games".into() } else { list(names, "and") }
 }
 
-fn diagram_node(game: &Game, ply: Option<u32>) -> Result<NodeId, Error> {
+fn diagram_node(game: &Game, ply: Option<u32>) -> Result<NodeId, ExportError> {
     let end = game.end_of(Game::START);
     let node = ply.map_or(Some(end), |ply| game.played_line().nth(ply as usize));
-    node.ok_or(Error::NoSuchPly { plies: game.ply(end) })
+    node.ok_or(ExportError::NoSuchPly { plies: game.ply(end) })
 }
 
 /// A whole file of one game. A diagram shows `node`, and every picture has `side` at the bottom.
@@ -116,16 +121,17 @@ pub fn render(
     node: NodeId,
     side: Color,
     painter: Painter,
-) -> Result<Vec<u8>, Error> {
+) -> Result<Vec<u8>, ExportError> {
     let game = &drawn.game;
-    let paint = |picture| painter(picture, side).map_err(Error::Painter);
+    let paint = |picture| painter(picture, side).map_err(ExportError::Painter);
     match target {
         Target::Svg => paint(Picture::Diagram(game, node)),
         Target::Gif => paint(Picture::Animation(game)),
         Target::Worksheet => {
             let mut puzzle = drawn.clone();
             puzzle.game.start_at(node);
-            painter(Picture::Worksheet(&PageContent::of(puzzle)), side).map_err(Error::Painter)
+            painter(Picture::Worksheet(&PageContent::of(puzzle)), side)
+                .map_err(ExportError::Painter)
         }
         Target::Html => paint(Picture::Page(&PageContent::of(drawn.clone()))),
         _ if let Some(format) = target.table_format() => {

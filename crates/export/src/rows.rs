@@ -5,7 +5,7 @@ use plycheck_pgn::check::Status;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::write::FlatGame;
 
-use super::{DrawnGame, Error, Target};
+use super::{DrawnGame, ExportError, Target};
 use crate::table::{
     ColumnError, ParquetWriter, RowBatch, RowSource, RowsTooLargeError, TableFormat, TableLayout,
     TableOptions,
@@ -55,7 +55,7 @@ pub(crate) fn file_of(
     format: TableFormat,
     drawn: &DrawnGame,
     status: Status,
-) -> Result<Vec<u8>, Error> {
+) -> Result<Vec<u8>, ExportError> {
     let (game, layout) = (&drawn.game, TableLayout::new(&TableOptions::default(), format)?);
     let end = game.end_of(Game::START);
     let game_summary = GameSummary {

@@ -10,7 +10,7 @@ use super::files::Files;
 use super::held::HeldGames;
 use super::pictures::PictureGames;
 use super::side::SideFile;
-use super::{Error, Export, ExportTally, Painter, SideFiles, same_place};
+use super::{Export, ExportError, ExportTally, Painter, SideFiles, same_place};
 use crate::table::TableLayout;
 use plycheck_io::{Batch, ChunkResult, InputFindings, Monitor, Notice, OutputSet};
 use plycheck_query::dedupe::Identity;
@@ -38,7 +38,7 @@ impl<'a> Sink<'a> {
         layout: Option<&'a TableLayout>,
         batch: &'a Batch,
         stream: &'a mut dyn Write,
-    ) -> Result<Sink<'a>, Error> {
+    ) -> Result<Sink<'a>, ExportError> {
         let outputs = OutputSet::new(batch).protecting(&export.masters);
         let side_file = |path: &Option<PathBuf>| SideFile::create(path.as_deref(), &outputs);
         let SideFiles { rejects, non_matches, duplicates } = &export.side_files;
@@ -60,7 +60,7 @@ impl<'a> Sink<'a> {
     }
 
     /// Files the games of the master files. The output is locked by now, in case it is one of them.
-    pub fn read_masters(&mut self, monitor: &mut dyn Monitor) -> Result<(), Error> {
+    pub fn read_masters(&mut self, monitor: &mut dyn Monitor) -> Result<(), ExportError> {
         let Export { masters, append, output, .. } = self.export;
         let is_yet_to_come = |path: &PathBuf| {
             *append && !path.exists() && output.iter().any(|output| same_place(output, path))
@@ -77,17 +77,17 @@ impl<'a> Sink<'a> {
                 identities
                     .iter()
                     .try_for_each(|identity| held.add_master(identity))
-                    .map_err(Error::from)
+                    .map_err(ExportError::from)
             },
         )?;
-        if self.batch.loss.is_set() { Err(Error::UnreadMaster) } else { Ok(()) }
+        if self.batch.loss.is_set() { Err(ExportError::UnreadMaster) } else { Ok(()) }
     }
 
     pub fn take(
         &mut self,
         done: ChunkResult<'_, Converted>,
         monitor: &mut dyn Monitor,
-    ) -> Result<(), Error> {
+    ) -> Result<(), ExportError> {
         self.has_input = true;
         for side_file in [&mut self.rejects, &mut self.non_matches].into_iter().flatten() {
             side_file.follow(done.chunk)?;
@@ -112,7 +112,11 @@ impl<'a> Sink<'a> {
         Ok(())
     }
 
-    fn place(&mut self, game: &Handled, done: &ChunkResult<'_, Converted>) -> Result<(), Error> {
+    fn place(
+        &mut self,
+        game: &Handled,
+        done: &ChunkResult<'_, Converted>,
+    ) -> Result<(), ExportError> {
         let source = &done.chunk.bytes()[game.source.clone()];
         let set_aside = |file: &mut Option<SideFile>| {
             file.iter_mut().try_for_each(|file| file.game_of(source, done.chunk))
@@ -142,7 +146,7 @@ impl<'a> Sink<'a> {
     }
 
     /// Writes what was held back and puts the files in place, after `read` games.
-    pub fn finish(mut self, read: u64, painter: Painter) -> Result<ExportTally, Error> {
+    pub fn finish(mut self, read: u64, painter: Painter) -> Result<ExportTally, ExportError> {
         let mut tally = ExportTally { read, ..self.tally };
         // An earlier output is worth more than an empty one.
         if read == 0 && (!self.has_input || tally.has_errors) {

@@ -80,15 +80,8 @@ pub fn unreadable(error: ReadError) -> PyErr {
 pub fn lost(notice: Notice) -> PyErr {
     match notice {
         Notice::Unreadable(error) => unreadable(error),
-        other => InputError::new_err(with_keywords(&other.to_string())),
+        other => InputError::new_err(other.to_string()),
     }
-}
-
-/// Two findings name a flag, as the program's JSON has to. Here those are keywords.
-pub fn with_keywords(message: &str) -> String {
-    message
-        .replace("pass --language ", "pass language=")
-        .replace("pass --encoding ", "pass encoding=")
 }
 
 /// The words for a notice, with what can be done about it in Python.
@@ -100,5 +93,5 @@ pub fn describe(notice: &Notice) -> String {
 }
 
 pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
-    py.import("plycheck._warnings")?.call_method1("warn", (with_keywords(message),)).map(drop)
+    py.import("plycheck._warnings")?.call_method1("warn", (message,)).map(drop)
 }

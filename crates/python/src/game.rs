@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use pyo3::sync::{MutexExt, PyOnceLock};
 use pyo3::types::{IntoPyDict, PyDict};
 
-use crate::errors::{bad_value, with_keywords};
+use crate::errors::bad_value;
 use crate::position::PyPosition;
 use crate::run::Run;
 
@@ -119,7 +119,6 @@ impl PyGame {
             let json = py.detach(|| {
                 let mut report = self.record.report().clone();
                 repair::suggest(self.record.bytes(), self.record.options(), &mut report);
-                report.findings.iter_mut().for_each(|it| it.message = with_keywords(&it.message));
                 serde_json::to_string(&Vec::from_iter(
                     report.findings.iter().map(FindingJson::from),
                 ))

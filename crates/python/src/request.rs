@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use plycheck::{Code, Options};
 use plycheck_export::table::{RowKind, TableFormat, TableLayout, TableOptions};
 use plycheck_io::{Batch, Shard};
+use plycheck_pgn::check::OptionSpelling;
 use plycheck_query::Selection;
 use plycheck_verify::Verification;
 use pyo3::prelude::*;
@@ -50,7 +51,7 @@ impl GameRequest {
         language: &str,
         encoding: Option<&str>,
     ) -> PyResult<GameRequest> {
-        let mut options = Options::default();
+        let mut options = OptionSpelling::Keyword.of(Options::default());
         options.language = language.parse().map_err(bad_value)?;
         options.encoding = encoding.map(str::parse).transpose().map_err(bad_value)?;
         let criteria = criteria.iter().map(|(name, value)| (name.as_str(), value.as_str()));

@@ -1,92 +1,14 @@
-//! The commands, and the flags that several of them share.
+//! The flags that several commands share.
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
+use clap::{Args, ValueEnum};
 use plycheck::{Code, Encoding, Language, Options};
 use plycheck_io::{Batch, Shard};
 
-use crate::event::EventArgs;
-use crate::export::ExportArgs;
 use crate::failure::Failure;
-use crate::fix::FixArgs;
-use crate::openings::OpeningCommand;
-use crate::repl::ReplCommand;
-use crate::replay::ReplayArgs;
-use crate::stats::StatsArgs;
-use crate::study::StudyCommand;
-use crate::verify::VerifyArgs;
-use crate::watch::WatchArgs;
-
-/// Verify, repair, record and analyse chess games in PGN.
-#[derive(Parser)]
-#[command(version, max_term_width = 100)]
-#[command(
-    after_help = "`plycheck COMMAND --help` describes a command.\n\nExit status: 0 if all is well, 1 for an error in a game, 2 for wrong usage or a file that cannot be read or written."
-)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub job: Option<Job>,
-    /// With no command: a database, or a PGN file, for the REPL's explorer
-    #[arg(long, value_name = "FILE")]
-    pub db: Option<PathBuf>,
-    /// When to use colour; `auto` respects NO_COLOR
-    #[arg(
-        long,
-        global = true,
-        value_name = "WHEN",
-        default_value = "auto",
-        help_heading = "Display"
-    )]
-    pub color: ColorChoice,
-    /// Draw boards and charts in ASCII
-    #[arg(long, global = true, help_heading = "Display")]
-    pub ascii: bool,
-}
-
-#[derive(Subcommand)]
-pub enum Job {
-    /// Check every game and report what is wrong
-    Verify(VerifyArgs),
-    /// Show a game move by move, with boards and findings
-    Replay(ReplayArgs),
-    #[command(flatten)]
-    Repl(ReplCommand),
-    /// Select, clean, deduplicate and convert games
-    Export(Box<ExportArgs>),
-    /// Count games: results, players, years, ratings, lengths and openings
-    Stats(Box<StatsArgs>),
-    /// Repair broken games, and copy the others as they are
-    Fix(FixArgs),
-    /// Standings, crosstable and faults of a whole tournament
-    Event(EventArgs),
-    /// Follow a round in progress, and raise an alert where an arbiter is needed
-    Watch(WatchArgs),
-    #[command(flatten)]
-    Opening(OpeningCommand),
-    #[command(flatten)]
-    Study(StudyCommand),
-    /// Describe a finding's code, with an example
-    Explain {
-        /// A code such as illegal-move; with none, all are listed
-        #[arg(value_parser = code(), hide_possible_values = true, ignore_case = true)]
-        code: Option<Code>,
-    },
-    /// Show the settings that are in force, and where each comes from
-    Settings,
-    /// Print a completion script for a shell
-    Completions {
-        /// The shell
-        shell: clap_complete::Shell,
-    },
-    /// Write the man pages
-    Man {
-        /// A folder for a page on each command [default: the main page, on standard output]
-        folder: Option<PathBuf>,
-    },
-}
 
 pub fn code() -> impl TypedValueParser<Value = Code> {
     PossibleValuesParser::new(Code::ALL.iter().map(|code| code.name()))
@@ -102,6 +24,14 @@ pub fn thread_count(text: &str) -> Result<u16, &'static str> {
         .ok()
         .filter(|count| (1..=1024).contains(count))
         .ok_or("give a number from 1 to 1024")
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum AnswerFormat {
+    /// Tables
+    Human,
+    /// JSON
+    Json,
 }
 
 /// How PGN is read.
@@ -136,16 +66,9 @@ impl Reading {
     }
 
     /// With no path, standard input is read, unless someone would have to type into it.
-    pub fn batch_or_stdin(&self, paths: Vec<PathBuf>, command: &str) -> Result<Batch, Failure> {
+    pub fn batch_or_stdin(&self, paths: Vec<PathBuf>) -> Result<Batch, Failure> {
         if paths.is_empty() && io::stdin().is_terminal() {
-            let mut cli = Cli::command();
-            cli.build();
-            let usage = cli
-                .find_subcommand_mut(command)
-                .map(clap::Command::render_usage)
-                .unwrap_or_default();
-            let _ = io::Write::write_all(&mut io::stderr(), format!("{usage}\n").as_bytes());
-            return Err(Failure::usage("name a PGN file or a folder, or pipe games in"));
+            return Err(Failure::NoPath);
         }
         Ok(self.batch(if paths.is_empty() { vec!["-".into()] } else { paths }))
     }
@@ -177,7 +100,7 @@ impl BulkReading {
         Batch { shard: self.sharing.shard, ..self.reading.batch(paths) }
     }
 
-    pub fn batch_or_stdin(&self, paths: Vec<PathBuf>, command: &str) -> Result<Batch, Failure> {
-        Ok(self.batch(self.reading.batch_or_stdin(paths, command)?.paths))
+    pub fn batch_or_stdin(&self, paths: Vec<PathBuf>) -> Result<Batch, Failure> {
+        Ok(self.batch(self.reading.batch_or_stdin(paths)?.paths))
     }
 }

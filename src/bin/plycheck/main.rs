@@ -1,6 +1,7 @@
 //! The `plycheck` program: arguments in, text and an exit status out.
 
 mod args;
+mod cli;
 mod console;
 mod event;
 mod explain;
@@ -27,7 +28,7 @@ use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, FromArgMatches};
 
-use args::{Cli, Job};
+use cli::{Cli, Job};
 use console::Console;
 use failure::{Failure, Verdict};
 use settings::Settings;
@@ -45,6 +46,12 @@ fn main() -> ExitCode {
     signals::tidy_on_signals();
     let mut console = Console::new(cli.color, cli.ascii);
     let outcome = run(cli, &settings, &mut console);
+    if let (Err(Failure::NoPath), Some(name)) = (&outcome, matches.subcommand_name()) {
+        let mut program = program();
+        program.build();
+        let usage = program.find_subcommand_mut(name).map(clap::Command::render_usage);
+        console.remark(&usage.unwrap_or_default().to_string());
+    }
     exit_status(outcome, console)
 }
 
@@ -56,6 +63,10 @@ fn exit_status(outcome: Result<Verdict, Failure>, mut console: Console) -> ExitC
         Ok(_) | Err(Failure::NoInput(_)) if console.had_unreadable() => ExitCode::from(2),
         Err(Failure::NoInput(message) | Failure::Stopped(message)) => {
             console.error(&message);
+            ExitCode::from(2)
+        }
+        Err(Failure::NoPath) => {
+            console.error("name a PGN file or a folder, or pipe games in");
             ExitCode::from(2)
         }
         Ok(Verdict::Failed) => ExitCode::from(1),

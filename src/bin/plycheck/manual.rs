@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::CommandFactory;
 
-use crate::args::Cli;
+use crate::cli::Cli;
 use crate::failure::{Failure, Verdict};
 
 /// clap_complete panics on a closed pipe, so it writes to memory.

@@ -85,6 +85,12 @@ impl Setting {
     }
 }
 
+/// Where the history, the recovery files and the progress in training live.
+pub fn state_folder() -> Option<PathBuf> {
+    let folders = directories::ProjectDirs::from("", "", "plycheck")?;
+    Some(folders.state_dir().unwrap_or(folders.data_local_dir()).to_owned())
+}
+
 enum Origin {
     Environment,
     Line(usize),

@@ -12,10 +12,9 @@ use plycheck_export::stats::{
 use plycheck_pgn::grammar::printable;
 use plycheck_query::Property;
 
-use crate::args::BulkReading;
+use crate::args::{AnswerFormat, BulkReading};
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
-use crate::openings::AnswerFormat;
 use crate::openings::show::percent;
 use crate::selecting::Selecting;
 use crate::terminal::{Table, Theme};
@@ -49,7 +48,7 @@ pub struct StatsArgs {
 impl StatsArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
         let selection = self.selecting.selection(self.reading.options().language)?;
-        let batch = self.reading.batch_or_stdin(self.paths, "stats")?;
+        let batch = self.reading.batch_or_stdin(self.paths)?;
         let statistics = Statistics::of(&batch, &selection, self.by.as_ref(), console);
         if statistics.totals.games == 0 && console.had_unreadable() {
             return Ok(Verdict::Failed);

@@ -5,7 +5,7 @@ use plycheck_pgn::grammar::{TagName, is_known, meant_tag_name, without_tags};
 use plycheck_pgn::internal::GameExt;
 use rustc_hash::FxHashSet;
 
-use crate::{DrawnGame, Error};
+use crate::{DrawnGame, ExportError};
 use plycheck_query::openings;
 
 /// Changes to each game's tags. They are made in the order of the fields.
@@ -29,19 +29,19 @@ pub struct TagEdits {
 
 impl TagEdits {
     /// Refuses changes that would leave a game at odds with its moves.
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), ExportError> {
         let can_set = |name: &str, value: &str| Game::default().set_tag(name, value);
         if let Some((name, value)) = self.set.iter().find(|(name, value)| !can_set(name, value)) {
             return Err(match TagName::of(name.as_bytes()) {
-                TagName::Result => Error::NoResult(value.clone()),
-                _ => Error::FixedTag(name.clone()),
+                TagName::Result => ExportError::NoResult(value.clone()),
+                _ => ExportError::FixedTag(name.clone()),
             });
         }
         for (old, new) in &self.rename {
             // An old name need not be well formed: renaming is how it is mended.
             let old = Some(old).filter(|old| TagName::of(old.as_bytes()) != TagName::Other);
             if let Some(name) = old.into_iter().chain([new]).find(|name| !can_set(name, "?")) {
-                return Err(Error::FixedTag(name.clone()));
+                return Err(ExportError::FixedTag(name.clone()));
             }
         }
         Ok(())

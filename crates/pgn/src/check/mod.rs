@@ -18,5 +18,5 @@ pub use cross::cross_check;
 pub use syntax::likely_cause;
 pub use verifier::Verifier;
 
-pub use crate::options::Options;
+pub use crate::options::{OptionSpelling, Options};
 pub use crate::report::{Report, Status};

@@ -4,9 +4,10 @@ use super::moves::MoveChecks;
 use crate::finding::FindingExt;
 use crate::finding::{Code, Finding};
 use crate::grammar::{MAX_DEPTH, MAX_TAGS, SyntaxError, meant_tag_name};
+use crate::options::OptionSpelling;
 use crate::replay::Location;
 use plycheck_chess::notation::written::written;
-use plycheck_chess::notation::{Language, count, list};
+use plycheck_chess::notation::{Language, count};
 
 impl MoveChecks<'_> {
     #[cold]
@@ -22,7 +23,11 @@ impl MoveChecks<'_> {
                 if std::mem::replace(&mut self.last_unreadable, line) == line {
                     return;
                 }
-                let cause = likely_cause(at.span.of(self.text), self.options.language);
+                let cause = likely_cause(
+                    at.span.of(self.text),
+                    self.options.language,
+                    self.options.spelling,
+                );
                 format!("`{}` is not a move{cause}", self.quote(at.span))
             }
             SyntaxError::AmongTags => format!(
@@ -75,7 +80,7 @@ impl MoveChecks<'_> {
 }
 
 /// The rest of the sentence that says that `word` is not a move.
-pub fn likely_cause(word: &[u8], language: Language) -> String {
+pub fn likely_cause(word: &[u8], language: Language, spelling: OptionSpelling) -> String {
     let word = &word[..word.len().min(32)];
     let reads = |language, word: &[u8]| {
         matches!(written(language, word), Ok(([] | [b'!' | b'?' | b',', ..], _)))
@@ -88,10 +93,8 @@ pub fn likely_cause(word: &[u8], language: Language) -> String {
         [&word[..word.len().min(1)], &word.get(1..).unwrap_or_default().to_ascii_lowercase()]
             .concat();
     if !languages.is_empty() {
-        format!(
-            ": for piece letters of another language, pass --language {}",
-            list(languages, "or")
-        )
+        let codes = Vec::from_iter(languages.iter().map(|language| language.code()));
+        format!(": for piece letters of another language, {}", spelling.advice("language", &codes))
     } else if reads(language, &files_lowered) || reads(language, &word.to_ascii_lowercase()) {
         ": the files a to h are written in lower case".into()
     } else if matches!(word, [b'K' | b'Q' | b'R' | b'B' | b'N']) {

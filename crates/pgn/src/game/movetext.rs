@@ -7,7 +7,7 @@ use plycheck_chess::notation::{Language, WrittenMove, move_label};
 use plycheck_chess::{Color, Position};
 
 use super::{Game, GameBuilder};
-use crate::check::likely_cause;
+use crate::check::{OptionSpelling, likely_cause};
 use crate::grammar::{Decoder, Encoding, Event, MoveNumber, Parser, SyntaxError, TagsEnd, quote};
 use crate::replay::{Line, Location, Observer, Replay};
 
@@ -62,12 +62,23 @@ pub enum MovetextErrorKind {
 
 impl fmt::Display for MovetextError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(OptionSpelling::default(), f)
+    }
+}
+
+impl MovetextError {
+    /// Writes its sentence for a front end that sets options with `spelling`.
+    pub fn write(&self, spelling: OptionSpelling, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.kind {
             MovetextErrorKind::Refused { text, written, position } => {
                 f.write_str(&written.refusal(position).sentence(&move_label(position, text)))
             }
             MovetextErrorKind::Unreadable { word, language, .. } => {
-                write!(f, "`{word}` is not a move{}", likely_cause(word.as_bytes(), *language))
+                write!(
+                    f,
+                    "`{word}` is not a move{}",
+                    likely_cause(word.as_bytes(), *language, spelling)
+                )
             }
             MovetextErrorKind::Number { text, side, due } => {
                 write!(f, "the number says `{text}`, but this is {side}'s move {due}")

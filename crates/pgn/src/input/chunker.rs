@@ -9,7 +9,7 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use memchr::{memchr2_iter, memrchr, memrchr_iter, memrchr2};
 
 use super::{ListedGames, WideEncoding, sniff};
-use crate::check::Options;
+use crate::check::{OptionSpelling, Options};
 use crate::finding::FindingExt;
 use crate::finding::{Code, Finding, Span};
 use crate::grammar::token::opens_event;
@@ -80,7 +80,7 @@ impl Chunk {
     /// How to read it, in an input that is read as `options` say.
     pub fn options(&self, options: Options) -> Options {
         let language = self.listed.as_ref().map_or(options.language, |games| games.language);
-        Options { language, encoding: self.encoding }
+        Options { language, encoding: self.encoding, ..options }
     }
 
     /// Its bytes.
@@ -104,6 +104,7 @@ pub struct Chunker<R> {
     place: Place,
     encoding: Option<Encoding>,
     guess: Option<EncodingGuess>,
+    spelling: OptionSpelling,
     wide: Option<WideEncoding>,
     is_first: bool,
     seen_game: bool,
@@ -121,6 +122,7 @@ impl<R: Read> Chunker<R> {
             carry: Vec::new(),
             place: Place::START,
             encoding: options.encoding,
+            spelling: options.spelling,
             guess: None,
             wide: None,
             is_first: true,
@@ -253,12 +255,13 @@ impl<R: Read> Chunker<R> {
         at_limit: bool,
         parser: &mut Parser,
     ) -> Option<(usize, Content, Option<Finding>)> {
-        let not_pgn =
-            |kind| Some(Finding::new(Code::NotPgn, Span::default(), format!("the file {kind}")));
+        let not_pgn = |kind: &str| {
+            Some(Finding::new(Code::NotPgn, Span::default(), format!("the file {kind}")))
+        };
         if self.is_first
-            && let Some(kind) = sniff::binary(bytes)
+            && let Some(kind) = sniff::binary(bytes, self.spelling)
         {
-            return Some((0, Content::NotPgn, not_pgn(kind)));
+            return Some((0, Content::NotPgn, not_pgn(&kind)));
         }
         let ended = matches!(self.stream, ChunkSource::Ended);
         if self.overflowing {

@@ -1,7 +1,9 @@
 //! Says what a file that is not PGN may be.
 
+use crate::options::OptionSpelling;
+
 /// What the file is, if it starts with binary data.
-pub(super) fn binary(bytes: &[u8]) -> Option<&'static str> {
+pub(super) fn binary(bytes: &[u8], spelling: OptionSpelling) -> Option<String> {
     const SIGNATURES: [(&[u8], &str); 12] = [
         (
             b"\x28\xB5\x2F\xFD",
@@ -20,7 +22,7 @@ pub(super) fn binary(bytes: &[u8]) -> Option<&'static str> {
         (b"{\\rtf", "is rich text (RTF); save it as plain text"),
         (
             b"SQLite format",
-            "is an SQLite database, perhaps from `plycheck index`; a database must be a file of its own, and not packed",
+            "is an SQLite database, perhaps an old one of plycheck's; a database must be a file of its own, and not packed",
         ),
         (b"\x89Plyc", "is a database, which must be a file of its own, and not packed"),
         (b"Scid", "may be a Scid database; export it as PGN from Scid"),
@@ -31,13 +33,16 @@ pub(super) fn binary(bytes: &[u8]) -> Option<&'static str> {
     let wide = |parity| {
         start.len() >= 8 && start.iter().skip(parity).step_by(2).take(8).all(|&byte| byte == 0)
     };
+    let unmarked = |name| {
+        format!("may be UTF-16 without a byte order mark; {}", spelling.advice("encoding", &[name]))
+    };
     match signed {
         Some((b"Scid", _)) if controls == 0 => None,
-        Some((_, kind)) => Some(kind),
-        None if wide(1) && !wide(0) => Some("may be UTF-16 without a byte order mark; pass --encoding utf-16le"),
-        None if wide(0) && !wide(1) => Some("may be UTF-16 without a byte order mark; pass --encoding utf-16be"),
+        Some((_, kind)) => Some(kind.to_string()),
+        None if wide(1) && !wide(0) => Some(unmarked("utf-16le")),
+        None if wide(0) && !wide(1) => Some(unmarked("utf-16be")),
         None => (controls > 2 + start.len() / 50)
-            .then_some("starts with binary data; it may be packed, or a ChessBase file that must be exported as PGN"),
+            .then(|| "starts with binary data; it may be packed, or a ChessBase file that must be exported as PGN".into()),
     }
 }
 

@@ -77,7 +77,7 @@ fn each_language_has_its_piece_letters() {
     ] {
         let [n, b, k, q, r] = letters.split(' ').collect::<Vec<_>>()[..] else { unreachable!() };
         let text = format!("1. e4 e5 2. {n}f3 d5 3. {b}b5+ {k}e7 4. {q}e2 a6 5. {r}g1 dxe4 *");
-        let options = Options { language: code.parse().unwrap(), encoding: None };
+        let options = Options { language: code.parse().unwrap(), ..Options::default() };
         for bytes in [text.as_bytes(), &encoding_rs::WINDOWS_1251.encode(&text).0] {
             let Some(Ok(Entry::Game(record))) = Reader::with_options(bytes, options).next() else {
                 panic!("{code}")

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use plycheck_chess::Color;
 use plycheck_chess::notation::{FenError, count, list};
 use plycheck_io::Notice;
+use plycheck_pgn::check::OptionSpelling;
 use plycheck_pgn::finding::Suggestion;
 use plycheck_pgn::game::MovetextError;
 use plycheck_pgn::grammar::Encoding;
@@ -28,7 +29,7 @@ pub struct RefusedLine {
 
 impl Display for RefusedLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.error)?;
+        self.error.write(OptionSpelling::Command, f)?;
         let label = if self.are_all { "legal here" } else { "closest legal moves" };
         match &self.closest[..] {
             [] => Ok(()),
@@ -256,7 +257,7 @@ pub enum CommandError {
     NothingToStop,
     /// An export has failed.
     #[error(transparent)]
-    Export(#[from] plycheck_export::Error),
+    Export(#[from] plycheck_export::ExportError),
     /// A database cannot be read.
     #[error(transparent)]
     Database(#[from] plycheck_database::DatabaseError),

@@ -77,7 +77,7 @@ impl EventArgs {
             return Err(Failure::usage("CSV holds one table, so name one part for --show"));
         }
         let selection = self.selecting.selection(self.reading.options().language)?;
-        let batch = self.reading.batch_or_stdin(self.paths.clone(), "event")?;
+        let batch = self.reading.batch_or_stdin(self.paths.clone())?;
         let path = self.output.as_deref().filter(|path| path.as_os_str() != "-");
         let outputs = OutputSet::new(&batch);
         let file = path.map(|path| outputs.create(path)).transpose()?;

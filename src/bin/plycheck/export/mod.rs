@@ -11,7 +11,7 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use plycheck_chess::notation::count;
 use plycheck_export::table::ColumnError;
-use plycheck_export::{Error, Export, ExportTally, SideFiles, Split, SplitTally, Target};
+use plycheck_export::{Export, ExportError, ExportTally, SideFiles, Split, SplitTally, Target};
 use plycheck_io::Packing;
 use plycheck_pgn::grammar::printable;
 
@@ -105,7 +105,7 @@ fn target() -> impl TypedValueParser<Value = Target> {
 
 impl ExportArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
-        let batch = self.reading.batch_or_stdin(self.paths, "export")?;
+        let batch = self.reading.batch_or_stdin(self.paths)?;
         let output = self.output.filter(|path| path.as_os_str() != "-");
         let named = self.to.or(output.as_deref().and_then(Target::of_path));
         let target = named.or(self.table.is_given().then_some(Target::Csv));
@@ -143,11 +143,11 @@ impl ExportArgs {
         }
         let tally = match export.run(&batch, plycheck_web::paint, &mut Escaping::new(out), console)
         {
-            Err(Error::Io(error)) => return Err(error.into()),
-            Err(Error::Columns(error @ ColumnError::AboutMoves(_))) => {
+            Err(ExportError::Io(error)) => return Err(error.into()),
+            Err(ExportError::Columns(error @ ColumnError::AboutMoves(_))) => {
                 return Err(Failure::usage(format_args!("{error}; add --rows moves")));
             }
-            other => other?,
+            other => other.map_err(with_hint)?,
         };
         if let Some(extension) = unknown.filter(|_| !tally.is_void) {
             let (extension, format) = (printable(&extension), export.target.name().to_uppercase());
@@ -158,6 +158,22 @@ impl ExportArgs {
         }
         Ok(Verdict::passed_if(!tally.has_errors))
     }
+}
+
+/// Adds what can be typed about an error.
+fn with_hint(error: ExportError) -> Failure {
+    let hint = match &error {
+        ExportError::NoFileName => "give -o out.pgn",
+        ExportError::AppendToNumbered => "--append goes with --split-by, but not with --split",
+        ExportError::PlyWithoutDiagram => "add --to svg, or cut games with --to-ply",
+        ExportError::SeveralGames => "pick one with --game N",
+        ExportError::NoPuzzle(_) => "`plycheck puzzles GAMES -o FILE` makes puzzles from games",
+        ExportError::PageFull { fitting, .. } => {
+            &format!("select fewer, as with --limit {fitting}")
+        }
+        _ => return error.into(),
+    };
+    Failure::usage(format_args!("{error}; {hint}"))
 }
 
 fn closing_words(tally: &ExportTally, export: &Export) -> Vec<String> {

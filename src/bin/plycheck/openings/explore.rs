@@ -10,7 +10,8 @@ use plycheck_study::opening_tree::OpeningTree;
 
 use super::json::{ExplorationJson, GameListJson, write_line};
 use super::show;
-use super::source::{AnswerFormat, PositionQuestion};
+use super::source::PositionQuestion;
+use crate::args::AnswerFormat;
 use crate::console::Console;
 use crate::failure::Failure;
 

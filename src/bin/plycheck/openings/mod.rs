@@ -15,7 +15,7 @@ use plycheck_query::openings;
 
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
-pub use source::{AnswerFormat, GameSource};
+pub use source::GameSource;
 
 #[derive(Subcommand)]
 pub enum OpeningCommand {

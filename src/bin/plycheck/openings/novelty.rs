@@ -15,8 +15,8 @@ use plycheck_study::novelty::Novelty;
 
 use super::json::{NoveltyJson, write_line};
 use super::show;
-use super::source::{AnswerFormat, GameSource, with_hint};
-use crate::args::game_number;
+use super::source::{GameSource, with_hint};
+use crate::args::{AnswerFormat, game_number};
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
 
@@ -37,7 +37,7 @@ pub struct NoveltyArgs {
 
 impl NoveltyArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
-        let batch = self.source.reading.batch_or_stdin(self.paths, "novelty")?;
+        let batch = self.source.reading.batch_or_stdin(self.paths)?;
         let mut explorer = self.source.explorer(Vec::new(), None, console)?;
         if !explorer.has_games() {
             return Err(with_hint(ExplorerError::NoGames));

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use plycheck::{Game, Position};
 use plycheck_chess::notation::count;
 use plycheck_database::explorer::{Explorer, ExplorerError};
@@ -17,14 +17,6 @@ use crate::failure::Failure;
 use crate::selecting::Selecting;
 
 const OLD_FORMAT: &str = "This database has format 1, which is converted on each run and has no checksums; `plycheck index --db FILE` migrates it.";
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum AnswerFormat {
-    /// Tables
-    Human,
-    /// JSON
-    Json,
-}
 
 /// Where the explorer's games come from, and which of them count.
 #[derive(Args)]

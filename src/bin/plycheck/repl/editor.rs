@@ -13,8 +13,9 @@ use rustyline::{
     ExternalPrinter, KeyCode, KeyEvent, Modifiers, RepeatCount,
 };
 
-use super::{locked, state_folder};
+use super::locked;
 use crate::failure::Failure;
+use crate::settings::state_folder;
 
 const STEP_KEYS: [(KeyCode, StepCommand); 4] = [
     (KeyCode::Left, StepCommand::Previous(NonZeroUsize::MIN)),

@@ -14,6 +14,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use clap::{Args, Subcommand};
 use plycheck_chess::Color;
+use plycheck_pgn::check::OptionSpelling;
 use plycheck_query::matching::Range;
 use plycheck_session::{
     Command, CommandError, Consent, EngineCommand, LookCommand, PathCommand, RepertoireCommand,
@@ -26,6 +27,7 @@ use plycheck_study::puzzles::PuzzleFilter;
 use crate::args::Reading;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
+use crate::settings::state_folder;
 use crate::signals::catch_interrupt;
 use crate::study::EngineChoice;
 use editor::Editor;
@@ -150,12 +152,6 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Where the history, the recovery files and the progress in training live.
-pub fn state_folder() -> Option<PathBuf> {
-    let folders = directories::ProjectDirs::from("", "", "plycheck")?;
-    Some(folders.state_dir().unwrap_or(folders.data_local_dir()).to_owned())
-}
-
 impl ReplArgs {
     fn run(
         self,
@@ -170,7 +166,7 @@ impl ReplArgs {
             None => Arc::default(),
         };
         let mut session = Session::new(Settings {
-            options: self.reading.options(),
+            options: OptionSpelling::Command.of(self.reading.options()),
             engine: self.engine.setup(),
             painter: Some(plycheck_web::paint),
             state: state_folder(),

@@ -6,9 +6,10 @@ use plycheck_pgn::grammar::printable;
 use plycheck_session::{Command, Consent, Recovery, Session, Statements, StepCommand};
 
 use super::editor::PromptInput;
+use super::locked;
 use super::runner::{Flow, Repl};
-use super::{locked, state_folder};
 use crate::failure::Failure;
+use crate::settings::state_folder;
 
 impl Repl<'_> {
     /// Offers the games that earlier REPLs left unsaved, and says whether one was taken.

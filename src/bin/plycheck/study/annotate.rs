@@ -42,7 +42,7 @@ pub struct AnnotateArgs {
 
 impl AnnotateArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
-        let batch = self.reading.batch_or_stdin(self.paths, "annotate")?;
+        let batch = self.reading.batch_or_stdin(self.paths)?;
         let mut selection = self.selecting.selection(batch.options.language)?;
         if let Some(number) = self.game {
             selection.query = selection.query.and(Query::numbered([Range::from(number)]));

@@ -69,7 +69,7 @@ impl PuzzlesArgs {
                 "there is no theme `{theme}`; the themes are: {known}"
             )));
         }
-        let batch = self.reading.batch_or_stdin(self.paths, "puzzles")?;
+        let batch = self.reading.batch_or_stdin(self.paths)?;
         let selection = self.selecting.selection(batch.options.language)?;
         let pool = self.searching.pool(batch.threads, Arc::default())?;
         let PuzzlesArgs { mate_in, missed, player, themes, thorough, .. } = self;

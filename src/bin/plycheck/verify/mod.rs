@@ -122,7 +122,7 @@ impl VerifyArgs {
             return Err(Failure::usage(format!("{code} is both denied and ignored")));
         }
         let selection = self.selecting.selection(self.reading.options().language)?;
-        let batch = self.reading.batch_or_stdin(self.paths.clone(), "verify")?;
+        let batch = self.reading.batch_or_stdin(self.paths.clone())?;
         let verification = Verification {
             listing: self.listing(),
             level: self.filter.level,

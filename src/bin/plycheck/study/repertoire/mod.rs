@@ -20,9 +20,10 @@ use plycheck_study::repertoire::{Repertoire, Repertoires};
 use plycheck_study::training::ProgressStore;
 
 use super::{Searching, failure, write_to};
+use crate::args::AnswerFormat;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
-use crate::openings::{AnswerFormat, GameSource};
+use crate::openings::GameSource;
 use report::RepertoireReport;
 
 #[derive(Args)]
@@ -152,7 +153,7 @@ impl RepertoireArgs {
                 repertoire.unsound_moves(&pool, console).map_err(failure)?,
             ));
         }
-        let store = ProgressStore::open(crate::repl::state_folder().as_deref());
+        let store = ProgressStore::open(crate::settings::state_folder().as_deref());
         let store = store.inspect_err(|error| console.remark(&printable(&error.to_string()))).ok();
         let workload = store.map(|store| {
             store.progress().workload(std::slice::from_ref(&repertoire), SystemTime::now())

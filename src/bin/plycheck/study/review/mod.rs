@@ -13,10 +13,9 @@ use plycheck_pgn::grammar::printable;
 use plycheck_study::review::PlayerReviewer;
 
 use super::{Searching, failure, with_hint};
-use crate::args::BulkReading;
+use crate::args::{AnswerFormat, BulkReading};
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
-use crate::openings::AnswerFormat;
 use crate::output::PgnFile;
 use crate::selecting::Selecting;
 use crate::signals::catch_interrupt;
@@ -48,7 +47,7 @@ pub struct ReviewArgs {
 
 impl ReviewArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
-        let batch = self.reading.batch_or_stdin(self.paths, "review")?;
+        let batch = self.reading.batch_or_stdin(self.paths)?;
         let selection = self.selecting.selection(batch.options.language)?;
         let reviewer = PlayerReviewer {
             player: self.selecting.players(),
