@@ -65,7 +65,7 @@ def lay_out(wheel: Path, folder: Path) -> None:
         script = run(program, "completions", shell)
         (folder / "completions" / file).write_text(script, encoding="utf-8")
     shutil.copytree(ROOT / "docs", folder / "docs")
-    for path in [ROOT / "README.md", *ROOT.glob("LICENSE-*")]:
+    for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("LICENSE-*")]:
         shutil.copy(path, folder)
 
 

@@ -8,7 +8,11 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_plycheck");
+/// The program under test. CI names the optimised one.
+pub const BINARY: &str = match option_env!("PLYCHECK_BINARY") {
+    Some(path) => path,
+    None => env!("CARGO_BIN_EXE_plycheck"),
+};
 
 pub fn fixture(name: &str) -> String {
     format!("{}/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
