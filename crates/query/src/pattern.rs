@@ -9,7 +9,7 @@ use nom::character::complete::{anychar, char, one_of};
 use nom::combinator::{all_consuming, opt, success, verify};
 use nom::multi::many0;
 use nom::sequence::preceded;
-use plycheck_chess::notation::{Fen, Language, written};
+use plycheck_chess::notation::{Fen, Language, Shape, written};
 use plycheck_chess::{Bitboard, Color, File, Piece, Position, Rank, Role};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::internal::FromMovetext;
@@ -160,7 +160,8 @@ fn placed(roles: &[Role], fen: &str) -> Result<Logic<PositionTest>, QueryErrorKi
 pub(crate) fn move_pattern(text: &str, language: Language) -> Result<MovePattern, QueryErrorKind> {
     let bare = text.trim().trim_end_matches(['!', '?']);
     match written::written(language, bare.as_bytes()) {
-        Ok((b"", written)) => Ok(MovePattern::new(written)),
+        // A pattern is held against the position after a move, which has lost the victim.
+        Ok((b"", written)) if written.shape != Shape::Described => Ok(MovePattern::new(written)),
         _ => Err(QueryErrorKind::Move(text.into())),
     }
 }

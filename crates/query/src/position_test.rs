@@ -111,6 +111,7 @@ impl MovePattern {
             }
             Shape::Castling(wing) => mv.wing() == Some(wing),
             Shape::Null => mv.is_null(),
+            Shape::Described => false,
         };
         is_the_move
             && match written.check {

@@ -88,6 +88,24 @@ impl Language {
         })
     }
 
+    /// `san`, which has English letters, with those of this language.
+    pub fn spell(self, san: &str) -> String {
+        let role = |letter| ROLES.into_iter().find(|role| role.letter() == letter);
+        let local =
+            |letter: char| role(letter).map_or(letter.into(), |role| self.letter(role).into());
+        san.chars().map::<String, _>(local).collect()
+    }
+
+    /// The pawn's letter, which only a capture that names its victim has: `PxN`, in German `BxS`.
+    pub(super) fn pawn(self, input: &[u8]) -> Parsed<'_, Role> {
+        match (self, input) {
+            (Language::German, [b'B', rest @ ..]) | (_, [b'P', rest @ ..]) => {
+                Ok((rest, Role::Pawn))
+            }
+            _ => Err(NO_MATCH),
+        }
+    }
+
     /// A piece letter in either case.
     pub(super) fn piece(self, input: &[u8]) -> Parsed<'_, Role> {
         let Some(letters) = self.latin_letters() else { return russian_piece(input) };

@@ -1,5 +1,7 @@
 //! Moves and positions as text: SAN, UCI and FEN, and why a written move cannot be played.
 
+mod description;
+mod descriptive;
 mod fen;
 mod fen_writer;
 mod language;

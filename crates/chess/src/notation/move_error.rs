@@ -74,10 +74,66 @@ impl WrittenMove {
                 illegal(Reason::NoSuchPiece, [from], cause)
             }
             Shape::Files => mv.files_error(position),
+            Shape::Described => mv.description_error(position),
             Shape::Piece => {
                 mv.movement_error(position).unwrap_or_else(|| mv.king_or_promotion_error(position))
             }
         }
+    }
+
+    /// Why a description, such as `BxN` or `N-B3`, fits no move or several.
+    fn description_error(self, position: &Position) -> MoveError {
+        let description = self.description().copied().unwrap_or_default();
+        let (us, name) = (position.turn(), self.role.name());
+        let (movers, targets) = (description.movers(position), description.targets(position));
+        let candidates = self.described_moves(position);
+        if !candidates.is_empty() {
+            let names = list(candidates.iter().map(|&mv| position.san(mv)), "or");
+            let cause = format!("it fits {} moves; write {names}", candidates.len());
+            let squares = candidates.iter().flat_map(|mv| [mv.from(), mv.to()]).collect();
+            return MoveError { cause, reason: None, candidates, squares };
+        }
+        if movers.is_empty() {
+            let there = if position.pieces(us, self.role).is_empty() { "" } else { " there" };
+            return illegal(Reason::NoSuchPiece, [], format!("{us} has no {name}{there}"));
+        }
+        let to_square = |to| {
+            let origins = position.origins(self.role, to) & movers;
+            origins.map(move |from| position.move_between(self.role, from, to))
+        };
+        let moves: Vec<Move> = targets.flat_map(to_square).collect();
+        let towards = |to: Square, from_file| WrittenMove {
+            from_file,
+            promotion: self.promotion,
+            ..WrittenMove::new(Shape::Piece, self.role, to)
+        };
+        let captures = self.has_capture_mark();
+        if let Some(mv) = moves.iter().find(|&&mv| description.fits(position, mv, captures)) {
+            return towards(mv.to(), Some(mv.from().file())).king_or_promotion_error(position);
+        }
+        if captures {
+            let victim = match (description.target.role, targets == Bitboard::ALL) {
+                (Some(role), true) => format!("a {}", role.name()),
+                (Some(role), false) => format!("a {} there", role.name()),
+                (None, _) => "anything there".into(),
+            };
+            let cause = format!("no {name} of {us}'s can take {victim}");
+            return illegal(Reason::NothingToCapture, movers, cause);
+        }
+        if let Some(&mv) = moves.iter().find(|&&mv| position.play(mv).is_some()) {
+            let cause = format!(
+                "it would take {}; write {}",
+                piece_on(position, mv.to()),
+                position.san(mv)
+            );
+            return illegal(Reason::OutOfReach, [mv.from(), mv.to()], cause);
+        }
+        let only = targets.first().filter(|_| !targets.has_several());
+        let step = only.map(|to| towards(to, (self.role == Role::Pawn).then(|| to.file())));
+        step.and_then(|step| step.movement_error(position)).unwrap_or_else(|| {
+            let cause = format!("no {name} of {us}'s can go to {}", list(targets, "or"));
+            illegal(Reason::OutOfReach, movers | targets, cause)
+        })
     }
 
     /// Why two files name no single capture.

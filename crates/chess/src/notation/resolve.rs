@@ -5,6 +5,7 @@
 use std::hint::{black_box, cold_path, select_unpredictable};
 
 use super::written::written;
+use super::written_move::Detail;
 use super::{Language, MoveError, Shape, WrittenMove};
 use crate::{Bitboard, File, Move, PlainMove, Position, Role, Square, Wing};
 
@@ -18,8 +19,8 @@ impl WrittenMove {
     /// Like [`WrittenMove::resolve`], writing to `next`, which holds nothing of use after a failure.
     #[inline(always)]
     pub fn play(&self, board: &Position, next: &mut Position) -> Option<Move> {
-        let (plain_move, PlainMove { role, to, captures, .. }) =
-            (self.plain_move(), *self.plain_move());
+        let Detail::Plain(plain_move) = &self.detail else { return self.play_unusual(board, next) };
+        let PlainMove { role, to, captures, .. } = *plain_move;
         let mut origins = self.approaches(board.turn()) & board.ours() & board.by_role(role);
         if origins.has_several() {
             cold_path();
@@ -49,6 +50,7 @@ impl WrittenMove {
             Shape::Piece => self.piece_move(board).or_else(|| self.castling_by_king(board))?,
             Shape::Castling(wing) => board.castle(wing).ok()?,
             Shape::Null => (!board.is_check()).then_some(Move::NULL)?,
+            Shape::Described => <[Move; 1]>::try_from(self.described_moves(board)).ok()?[0],
             Shape::Squares | Shape::Files => {
                 let named = Some(self.in_position(board)).filter(|mv| mv.shape != self.shape);
                 return named?.play_unusual(board, next);
@@ -91,12 +93,45 @@ impl WrittenMove {
         if legal.has_any() { legal } else { reached_by(Position::origins) }
     }
 
-    /// Fills in what a move given as two squares or two files leaves out, if the position tells.
+    /// Fills in what a move given as two squares, two files or a description leaves out, if the
+    /// position tells.
     pub fn in_position(self, position: &Position) -> WrittenMove {
         match self.shape {
             Shape::Squares => self.with_piece(position),
             Shape::Files => self.with_target(position),
+            Shape::Described => self.with_squares(position),
             Shape::Piece | Shape::Castling(_) | Shape::Null => self,
+        }
+    }
+
+    /// A described move as an algebraic one, if it can only be about one piece's move, legal or not.
+    fn with_squares(self, position: &Position) -> WrittenMove {
+        let Some(description) = self.description() else { return self };
+        let mut moves = self.described_moves(position);
+        if moves.is_empty() && !description.castles {
+            let to_square = |to| {
+                let origins = position.origins(self.role, to);
+                origins.map(move |from| position.move_between(self.role, from, to))
+            };
+            moves = description.targets(position).flat_map(to_square).collect();
+            moves.retain(|&mv| description.fits(position, mv, self.has_capture_mark()));
+        }
+        let named = |shape, to| WrittenMove {
+            promotion: self.promotion,
+            check: self.check,
+            style: self.style,
+            ..WrittenMove::new(shape, self.role, to)
+        };
+        match moves[..] {
+            [mv] if let Some(wing) = mv.wing() => named(Shape::Castling(wing), self.to),
+            [] if description.castles => {
+                named(Shape::Castling(description.target.wing.unwrap_or(Wing::King)), self.to)
+            }
+            [mv] => {
+                let (from_file, from_rank) = (Some(mv.from().file()), Some(mv.from().rank()));
+                WrittenMove { from_file, from_rank, ..named(Shape::Piece, mv.to()) }
+            }
+            _ => self,
         }
     }
 

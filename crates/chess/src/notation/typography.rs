@@ -9,6 +9,7 @@ use nom::bytes::complete::tag;
 use nom::combinator::value;
 
 use super::{NO_MATCH, Parsed};
+use crate::Rank;
 
 /// Matches the first of `spellings` that fits.
 pub fn any_of<'a>(spellings: &'static [&'static [u8]]) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
@@ -30,6 +31,19 @@ pub fn dash(input: &[u8]) -> Parsed<'_, ()> {
         [b'-' | 0x96 | 0x97, rest @ ..] => Ok((rest, ())),
         // U+2010 to U+2015, and the minus sign.
         [0xE2, 0x80, 0x90..=0x95, rest @ ..] | [0xE2, 0x88, 0x92, rest @ ..] => Ok((rest, ())),
+        _ => Err(NO_MATCH),
+    }
+}
+
+/// The `x` of a capture: also a colon, a multiplication sign or the Cyrillic letter.
+pub(super) fn capture_mark(input: &[u8]) -> Parsed<'_, ()> {
+    any_of(&[b"x", b"X", b":", b"\xC3\x97", b"\xD7", b"\xD1\x85", b"\xF5"])(input)
+}
+
+/// A rank, from `1` to `8`.
+pub(super) fn rank_digit(input: &[u8]) -> Parsed<'_, Rank> {
+    match input {
+        [digit @ b'1'..=b'8', rest @ ..] => Ok((rest, Rank::ALL[usize::from(digit - b'1')])),
         _ => Err(NO_MATCH),
     }
 }

@@ -9,26 +9,49 @@ use nom::character::complete::one_of;
 use nom::combinator::{not, opt, peek, value};
 use nom::sequence::{delimited, preceded, terminated};
 
-use super::typography::{any_of, dash, word_end};
+use super::description::{Description, Designation, Place};
+use super::descriptive::{check_word, descriptive};
+use super::typography::{any_of, capture_mark, dash, rank_digit as rank, word_end};
 use super::written_move::{CAPTURE_MARK, CheckMark, HINTED, NONSTANDARD, Shape, WrittenMove};
 use super::{Language, NO_MATCH, ParseError, Parsed};
 use crate::{File, Rank, Role, Square, Wing};
 
 /// One move, with its check sign but without `!` or `?`.
 pub fn written(language: Language, input: &[u8]) -> Parsed<'_, WrittenMove> {
-    let (rest, mut mv) = alt((
+    let signed = |parsed| with_signs(input, parsed);
+    let algebraic = alt((
         castling,
         null,
         |input| unlettered(language, input),
         |input| lettered(language, input),
         |input| two_files(language, input),
     ))
-    .parse(input)?;
-    let en_passant = |input| match en_passant_suffix(input) {
-        Ok((rest, ())) if mv.may_be_en_passant() => rest,
-        _ => input,
+    .parse(input);
+    let in_descriptive = |_| match language {
+        Language::English => descriptive(input).and_then(signed),
+        _ => Err(NO_MATCH),
     };
-    let (rest, check) = opt(check_mark).parse(en_passant(rest))?;
+    algebraic
+        .and_then(signed)
+        .or_else(in_descriptive)
+        .or_else(|_| described_capture(language, input).and_then(signed))
+}
+
+/// Adds the signs that follow `mv`, which was read from the start of `input`.
+fn with_signs<'a>(
+    input: &'a [u8],
+    (rest, mut mv): (&'a [u8], WrittenMove),
+) -> Parsed<'a, WrittenMove> {
+    let is_described = mv.shape == Shape::Described;
+    let en_passant = |input: &'a [u8]| {
+        let attached = input.strip_prefix(b" ").filter(|_| is_described).unwrap_or(input);
+        match en_passant_suffix(attached) {
+            Ok((rest, ())) if mv.may_be_en_passant() => rest,
+            _ => input,
+        }
+    };
+    let in_words = |input| if is_described { check_word(input) } else { Err(NO_MATCH) };
+    let (rest, check) = opt(alt((check_mark, in_words))).parse(en_passant(rest))?;
     let (rest, ()) = match check {
         // A check sign closes the word, as in `Qh5+g6`.
         Some(_) => (en_passant(rest), ()),
@@ -77,7 +100,55 @@ fn unlettered(language: Language, input: &[u8]) -> Parsed<'_, WrittenMove> {
     if !mv.must_promote() && glued_novelty(rest).is_ok() {
         return Ok((rest, mv));
     }
+    let (rest, mv) = with_colon(rest, mv);
     let (rest, promotion) = opt(|input| promotion(language, input)).parse(rest)?;
+    Ok(with_colon(rest, WrittenMove { promotion, ..mv }))
+}
+
+/// Takes the colon that German writers put after a capture: `Lf3:`, `de5:`.
+fn with_colon(input: &[u8], mv: WrittenMove) -> (&[u8], WrittenMove) {
+    let is_pawns_step = mv.role == Role::Pawn && mv.from_file == Some(mv.to.file());
+    match input {
+        [b':', rest @ ..] if !mv.has_capture_mark() && !is_pawns_step => {
+            (rest, WrittenMove { style: mv.style | CAPTURE_MARK, ..mv })
+        }
+        _ => (input, mv),
+    }
+}
+
+/// A capture that names its victim, or only the file where it lands: `cxN`, `BxRd7`, `Rxd`.
+fn described_capture(language: Language, input: &[u8]) -> Parsed<'_, WrittenMove> {
+    let place =
+        || (opt(file), opt(rank)).map(|(file, rank)| Place { file, rank, ..Place::default() });
+    let by_letter =
+        |input| alt((|input| piece(language, input), |input| language.pawn(input))).parse(input);
+    let named = |role, place| Designation { role, place, wing: None };
+    let by_file = file.map(|file| Place { file: Some(file), ..Place::default() });
+    let mut of_pawn = terminated(by_file, capture_mark).map(|place| named(Some(Role::Pawn), place));
+    let mut of_piece = terminated((by_letter, place()), capture_mark)
+        .map(|(role, place)| named(Some(role), place));
+    // A small letter after the `x` is a file.
+    let victim = opt(preceded(not(file), preceded(not(one_of("nqrk")), by_letter)));
+    let mut target = (victim, place()).map(|(role, place)| named(role, place));
+    let (rest, mover, target) = [of_pawn.parse(input), of_piece.parse(input)]
+        .into_iter()
+        .flatten()
+        .find_map(|(rest, mover)| {
+            let (rest, target) = target.parse(rest).ok()?;
+            let Place { file, rank, .. } = target.place;
+            // `Pxe5` is a knight's move in Dutch, so a pawn has to name its victim.
+            let is_told = match target.role {
+                Some(_) => file.is_some() || rank.is_none(),
+                None => file.is_some() && rank.is_none() && mover.role != Some(Role::Pawn),
+            };
+            is_told.then_some((rest, mover, target))
+        })
+        .ok_or(NO_MATCH)?;
+    let mv = WrittenMove::described(Description { mover, target, ..Description::default() }, true);
+    let (rest, promotion) = match mv.role {
+        Role::Pawn => opt(|input| promotion(language, input)).parse(rest)?,
+        _ => (rest, None),
+    };
     Ok((rest, WrittenMove { promotion, ..mv }))
 }
 
@@ -89,14 +160,11 @@ fn two_files(language: Language, input: &[u8]) -> Parsed<'_, WrittenMove> {
     if from.distance(to) != 1 || is_word || !input[..input.len() - rest.len()].is_ascii() {
         return Err(NO_MATCH);
     }
-    let (rest, promotion) = opt(|input| promotion(language, input)).parse(rest)?;
     let style = CAPTURE_MARK * u8::from(capture.is_some());
     let mv = WrittenMove::new(Shape::Files, Role::Pawn, Square::new(to, Rank::Fourth));
-    Ok((rest, WrittenMove { from_file: Some(from), promotion, style, ..mv }))
-}
-
-fn capture_mark(input: &[u8]) -> Parsed<'_, ()> {
-    any_of(&[b"x", b"X", b":", b"\xC3\x97", b"\xD7", b"\xD1\x85", b"\xF5"])(input)
+    let (rest, mv) = with_colon(rest, WrittenMove { from_file: Some(from), style, ..mv });
+    let (rest, promotion) = opt(|input| promotion(language, input)).parse(rest)?;
+    Ok((rest, WrittenMove { promotion, ..mv }))
 }
 
 fn lettered(language: Language, input: &[u8]) -> Parsed<'_, WrittenMove> {
@@ -104,7 +172,7 @@ fn lettered(language: Language, input: &[u8]) -> Parsed<'_, WrittenMove> {
     if role == Role::Pawn {
         return unlettered(language, rest);
     }
-    let (rest, mut mv) = route(role, rest)?;
+    let (rest, mut mv) = route(role, rest).map(|(rest, mv)| with_colon(rest, mv))?;
     let (rest, promotion) = opt(preceded(tag("="), |input| piece(language, input))).parse(rest)?;
     if mv.from_file.is_some() || mv.from_rank.is_some() {
         mv.style |= HINTED;
@@ -180,13 +248,6 @@ pub(super) fn file(input: &[u8]) -> Parsed<'_, File> {
         [0xD0, 0xB0, rest @ ..] => Ok((rest, File::A)),
         [0xD1, 0x81, rest @ ..] => Ok((rest, File::C)),
         [0xD0, 0xB5, rest @ ..] => Ok((rest, File::E)),
-        _ => Err(NO_MATCH),
-    }
-}
-
-fn rank(input: &[u8]) -> Parsed<'_, Rank> {
-    match input {
-        [digit @ b'1'..=b'8', rest @ ..] => Ok((rest, Rank::ALL[usize::from(digit - b'1')])),
         _ => Err(NO_MATCH),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::description::Description;
 use crate::{Bitboard, Color, File, Move, PlainMove, Position, Rank, Role, Square, Wing, attacks};
 
 /// What a written move names.
@@ -13,6 +14,9 @@ pub enum Shape {
     Squares,
     /// A pawn's capture by its two files, as on a scoresheet: `ed`. The target's rank means nothing.
     Files,
+    /// Less than a square, as in `BxN`, `Rxd` and `P-K4`. Only the piece, the promotion and the
+    /// marks mean anything; [`WrittenMove::described_moves`] knows the rest.
+    Described,
     /// `O-O` or `O-O-O`.
     Castling(Wing),
     /// `--`.
@@ -51,8 +55,18 @@ pub struct WrittenMove {
     /// For each colour, where the piece can come from on an empty board if this is a plain move of
     /// a named piece; otherwise nowhere. It is worked out once here, for every later use.
     pub(super) approaches: [Bitboard; 2],
-    /// What such a plain move does.
-    pub(super) plain_move: PlainMove,
+    pub(super) detail: Detail,
+}
+
+// With the word that spells it, a move fills one line of the processor's cache.
+const _: () = assert!(size_of::<WrittenMove>() <= 56);
+
+/// What else there is to know of a written move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Detail {
+    /// What it does if it is a plain move.
+    Plain(PlainMove),
+    Described(Description),
 }
 
 pub(super) const CAPTURE_MARK: u8 = 1;
@@ -78,7 +92,23 @@ impl WrittenMove {
             check: CheckMark::None,
             style: 0,
             approaches: [Bitboard::EMPTY; 2],
-            plain_move: PlainMove::NONE,
+            detail: Detail::Plain(PlainMove::NONE),
+        }
+    }
+
+    pub(super) fn described(description: Description, captures: bool) -> WrittenMove {
+        let role = description.mover.role.unwrap_or(Role::Pawn);
+        WrittenMove {
+            style: CAPTURE_MARK * u8::from(captures),
+            detail: Detail::Described(description),
+            ..WrittenMove::new(Shape::Described, role, Square::new(File::A, Rank::Fourth))
+        }
+    }
+
+    pub(super) fn description(&self) -> Option<&Description> {
+        match &self.detail {
+            Detail::Plain(_) => None,
+            Detail::Described(description) => Some(description),
         }
     }
 
@@ -108,7 +138,7 @@ impl WrittenMove {
             let (role, to, captures) = (self.role, self.to, self.has_capture_mark());
             self.approaches = Color::ALL
                 .map(|color| attacks::approaches(role, color, to, captures) & self.sources());
-            self.plain_move = PlainMove::new(role, to, captures);
+            self.detail = Detail::Plain(PlainMove::new(role, to, captures));
             let lands_as_castling =
                 Bitboard::BACK_RANKS.contains(to) && matches!(to.file(), File::C | File::G);
             if role == Role::King && lands_as_castling && !captures {
@@ -148,11 +178,6 @@ impl WrittenMove {
         self.approaches[color as usize]
     }
 
-    #[inline(always)]
-    pub(super) fn plain_move(&self) -> &PlainMove {
-        &self.plain_move
-    }
-
     /// The squares from which the text lets the piece come.
     pub fn sources(&self) -> Bitboard {
         self.from_file.map_or(Bitboard::ALL, Bitboard::file)
@@ -166,15 +191,19 @@ impl WrittenMove {
 
     /// Whether `e.p.` could belong to it.
     pub(super) fn may_be_en_passant(self) -> bool {
-        self.role == Role::Pawn
-            && self.from_file != Some(self.to.file())
-            && matches!(self.to.rank(), Rank::Third | Rank::Sixth)
+        let crosses = self.from_file != Some(self.to.file())
+            && matches!(self.to.rank(), Rank::Third | Rank::Sixth);
+        let is_described_capture = self.shape == Shape::Described && self.has_capture_mark();
+        self.role == Role::Pawn && (crosses || is_described_capture)
     }
 }
 
 impl fmt::Display for WrittenMove {
     /// In English letters, and in strict SAN as far as that can be told without a position.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(description) = self.description() {
+            description.write(self.has_capture_mark(), f)?;
+        }
         let (file, rank) = (self.from_file.map(File::letter), self.from_rank.map(Rank::digit));
         let capture = self.has_capture_mark().then_some('x');
         let (to_file, to_rank) = (Some(self.to.file().letter()), Some(self.to.rank().digit()));
@@ -192,6 +221,7 @@ impl fmt::Display for WrittenMove {
                 let promotion = promotion.map(|letter| letter.to_ascii_lowercase());
                 letters(&[file, rank, capture, to_file, to_rank, promotion])?;
             }
+            Shape::Described => letters(&[promotes, promotion])?,
             Shape::Files => letters(&[file, capture, to_file, promotes, promotion])?,
             Shape::Piece if self.role == Role::Pawn => {
                 let file = file.filter(|_| file != to_file);

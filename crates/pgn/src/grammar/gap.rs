@@ -117,9 +117,12 @@ fn opens_movetext(language: Language, input: &[u8]) -> bool {
     })
 }
 
-/// Prose has dashes, and words such as `de`, that would pass for the other moves.
+/// Prose has dashes, and words such as `de` and `castles`, that would pass for the other moves.
 fn names_a_square(mv: &WrittenMove) -> bool {
-    !matches!(mv.shape, Shape::Null | Shape::Files)
+    match mv.shape {
+        Shape::Described => mv.role != plycheck_chess::Role::King,
+        shape => !matches!(shape, Shape::Null | Shape::Files),
+    }
 }
 
 /// Each word of `text`, with all that follows it.

@@ -4,7 +4,7 @@
 //! an order that no processor can predict; looking it up does not branch at all.
 
 use plycheck_chess::notation::written::written;
-use plycheck_chess::notation::{Language, Parsed, WrittenMove};
+use plycheck_chess::notation::{Language, Parsed, Shape, WrittenMove};
 
 const SLOT_BITS: u32 = 14;
 const SLOTS: usize = 1 << SLOT_BITS;
@@ -98,7 +98,9 @@ impl WordCache {
         }
         let (word, length) = short_word(start);
         let (rest, mv) = written(language, input)?;
-        if length == input.len() - rest.len() && length < 8 && is_separator(input[length]) {
+        // A described move may go on after a space, as in `BxP ch`.
+        let is_whole = length == input.len() - rest.len() && mv.shape != Shape::Described;
+        if is_whole && length < 8 && is_separator(input[length]) {
             self.remember(word, mv);
         }
         Ok((rest, mv))

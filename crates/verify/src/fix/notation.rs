@@ -43,8 +43,9 @@ impl NotationChecker<'_> {
 
     /// In another language only the marks and the disambiguator can be wrong.
     fn says_the_same(&self, old: WrittenMove, strict: &[u8]) -> bool {
-        let meaning =
-            |mv: WrittenMove| (mv.check, mv.has_capture_mark(), mv.from_file, mv.from_rank);
+        let meaning = |mv: WrittenMove| {
+            (mv.shape, mv.check, mv.has_capture_mark(), mv.from_file, mv.from_rank)
+        };
         self.language != Language::English
             && written(self.language, strict).is_ok_and(|(_, new)| meaning(new) == meaning(old))
     }
