@@ -1,7 +1,8 @@
 //! A game as one line of JSON.
 //!
-//! Variations nest up to the grammar's limit, too deep for recursion. So the game and each move are
-//! serialized by themselves, and a loop puts the brackets of the lines between them.
+//! Variations nest up to the grammar's limit, too deep for recursion, so a loop puts the brackets of
+//! the lines between the moves. A move's few short fields are written directly: through `Serialize`,
+//! exporting games with clocks takes 40% longer.
 
 use plycheck_chess::{Color, Position};
 use plycheck_pgn::check::Status;
@@ -30,32 +31,6 @@ struct GameJson<'a> {
     comments: Vec<String>,
 }
 
-/// A move, up to its `variations`.
-#[derive(Default, Serialize)]
-struct MoveJson<'a> {
-    ply: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    san: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    uci: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unplayed: Option<&'a str>,
-    #[serde(skip_serializing_if = "<[u8]>::is_empty")]
-    nags: &'a [u8],
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    comments_before: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    comments: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    clock: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    eval: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    mate: Option<i64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    depth: Option<i64>,
-}
-
 pub(crate) fn write(
     game: &FlatGame,
     status: Status,
@@ -71,9 +46,13 @@ pub(crate) fn write(
         final_fen: game.end().map(Position::fen),
         comments: comments.map(|comment| without(comment, |_| false)).collect(),
     };
-    push_open(&head, out);
+    push_field("", head, out);
+    out.pop();
     out.extend_from_slice(br#","moves":["#);
     let start = game.start().copied().unwrap_or_default();
+    let moves_before = start.move_number().saturating_sub(1);
+    let half_moves_before =
+        moves_before.saturating_mul(2).saturating_add((start.turn() == Color::Black).into());
     let mut reader = CommentReader::new(control);
     // The readers of the lines that the open variations branch from.
     let mut outer = Vec::new();
@@ -81,15 +60,21 @@ pub(crate) fn write(
     for annotated in game.annotated_tokens().skip(1) {
         out.extend_from_slice(separator(previous, annotated.token).as_bytes());
         previous = annotated.token;
-        let text = Some(annotated.text());
-        let mut json = match annotated.token {
+        let count = match annotated.token {
             Token::Move(ply) => {
+                push_count(r#"{"ply":"#, (ply.count + game.plies_cut()).into(), out);
                 uci.clear();
                 start.push_uci(ply.mv, &mut uci);
-                MoveJson { ply: ply.count, san: text, uci: Some(&uci), ..MoveJson::default() }
+                // No letter of a move needs an escape.
+                for text in [r#","san":""#, annotated.text(), r#"","uci":""#, &uci, "\""] {
+                    out.extend_from_slice(text.as_bytes());
+                }
+                ply.count
             }
             Token::Unplayed { count, .. } => {
-                MoveJson { ply: count, unplayed: text, ..MoveJson::default() }
+                push_field(r#"{"ply":"#, count + game.plies_cut(), out);
+                push_field(r#","unplayed":"#, annotated.text(), out);
+                count
             }
             Token::Open => {
                 outer.push(reader.clone());
@@ -100,20 +85,43 @@ pub(crate) fn write(
                 continue;
             }
         };
-        json.annotate(&annotated, &start, &mut reader);
-        json.ply += game.plies_cut();
-        push_open(&json, out);
+        reader.begin_half_move(half_moves_before.saturating_add(count - 1));
+        push_annotations(&annotated, &mut reader, out);
     }
     out.extend_from_slice(separator(previous, Token::Close).as_bytes());
     out.push(b'}');
 }
 
-/// Appends an object without its closing brace.
-#[inline]
-fn push_open(object: &impl Serialize, out: &mut Vec<u8>) {
+#[inline(always)]
+fn push_field(opening: &str, value: impl Serialize, out: &mut Vec<u8>) {
+    out.extend_from_slice(opening.as_bytes());
     // Memory takes every write, and every value here has a form in JSON.
-    let _ = serde_json::to_writer(&mut *out, object);
-    out.pop();
+    let _ = serde_json::to_writer(out, &value);
+}
+
+/// Nearly all plies, seconds and pawns have few digits, which need no loop and no call.
+#[inline(always)]
+fn push_count(opening: &str, number: u64, out: &mut Vec<u8>) {
+    out.extend_from_slice(opening.as_bytes());
+    let digit = |place: u64| b'0' + (number / place % 10) as u8;
+    match number {
+        0..10 => out.push(digit(1)),
+        10..100 => out.extend_from_slice(&[digit(10), digit(1)]),
+        100..1000 => out.extend_from_slice(&[digit(100), digit(10), digit(1)]),
+        _ => push_field("", number, out),
+    }
+}
+
+/// Writes a thousandth of `number` as a float is written, without the cost of one.
+#[inline(always)]
+fn push_thousandths(opening: &str, number: i64, out: &mut Vec<u8>) {
+    out.extend_from_slice(opening.as_bytes());
+    let (whole, part) = (number.unsigned_abs() / 1000, number.unsigned_abs() % 1000);
+    push_count(if number < 0 { "-" } else { "" }, whole, out);
+    let digits = [part / 100, part / 10 % 10, part % 10].map(|digit| b'0' + digit as u8);
+    let zeros = usize::from(part % 10 == 0) + usize::from(part % 100 == 0);
+    out.extend_from_slice(&[b'.', digits[0], digits[1], digits[2]]);
+    out.truncate(out.len() - zeros);
 }
 
 /// What stands between two tokens. A move's object stays open until it is known whether variations
@@ -131,32 +139,33 @@ fn separator(previous: Token, next: Token) -> &'static str {
     }
 }
 
-impl<'a> MoveJson<'a> {
-    /// Fills in the glyphs, and what the comments say.
-    #[inline]
-    fn annotate(
-        &mut self,
-        annotated: &AnnotatedToken<'a>,
-        start: &Position,
-        reader: &mut CommentReader,
-    ) {
-        self.nags = annotated.nags;
-        let before_start = start.move_number().saturating_sub(1).saturating_mul(2);
-        let black_starts = u32::from(start.turn() == Color::Black);
-        reader.begin_half_move(before_start.saturating_add(black_starts + self.ply - 1));
-        annotated.comments().for_each(|comment| reader.read(comment.as_bytes()));
-        let facts = reader.facts();
-        if !annotated.comments().all(|comment| says_only(comment, &facts)) {
-            self.comments_before = beyond(annotated.comments_before(), &facts);
-            self.comments = beyond(annotated.comments_after(), &facts);
+/// Appends a move's glyphs, and what its comments say.
+#[inline]
+fn push_annotations(annotated: &AnnotatedToken<'_>, reader: &mut CommentReader, out: &mut Vec<u8>) {
+    if !annotated.nags.is_empty() {
+        push_field(r#","nags":"#, annotated.nags, out);
+    }
+    annotated.comments().for_each(|comment| reader.read(comment.as_bytes()));
+    let facts = reader.facts();
+    if !annotated.comments().all(|comment| says_only(comment, &facts)) {
+        let before = (r#","comments_before":"#, beyond(annotated.comments_before(), &facts));
+        let after = (r#","comments":"#, beyond(annotated.comments_after(), &facts));
+        for (opening, comments) in [before, after].iter().filter(|(_, it)| !it.is_empty()) {
+            push_field(opening, comments, out);
         }
-        self.clock = facts.clock.map(|clock| clock.seconds());
-        match facts.evaluation {
-            Some(Evaluation::Centipawns(score)) => self.eval = Some(f64::from(score) / 100.0),
-            Some(Evaluation::Mate(moves)) => self.mate = Some(moves.into()),
-            None => {}
+    }
+    if let Some(clock) = facts.clock {
+        push_thousandths(r#","clock":"#, clock.millis(), out);
+    }
+    match facts.evaluation {
+        Some(Evaluation::Centipawns(score)) => {
+            push_thousandths(r#","eval":"#, i64::from(score) * 10, out)
         }
-        self.depth = facts.depth.map(i64::from);
+        Some(Evaluation::Mate(moves)) => push_field(r#","mate":"#, moves, out),
+        None => {}
+    }
+    if let Some(depth) = facts.depth {
+        push_field(r#","depth":"#, depth, out);
     }
 }
 
