@@ -59,7 +59,8 @@ fn every_route_needs_the_token() {
     assert!(client.token.len() == 32 && client.token != other);
     let body = json!({"action": {"move": "e2e4"}, "revision": client.state()["revision"]});
     let tokens = ["", &other, &client.token[..31]].map(|token| format!("?token={token}"));
-    for route in ["GET /", "GET /state", "GET /game.pgn", "POST /text", "GET /other"] {
+    for route in ["GET /", "GET /state", "GET /files", "GET /game.pgn", "POST /text", "GET /other"]
+    {
         for query in tokens.iter().map(String::as_str).chain([""]) {
             let request = format!("{route}{query}");
             let response = http::send(client.port, &request, &[&client.host()], &body.to_string());
@@ -149,13 +150,11 @@ fn an_action_on_a_board_that_has_since_changed_is_refused() {
 fn any_move_of_a_variation_can_be_reached() {
     let client =
         Client::of(ServingRepl::web("1. e4 e5 2. Nf3 (2. f4 exf4 (2... d5 3. exd5)) 2... Ke3 *"));
-    for step in [7, 0, 5, 3, 6] {
+    for step in [7, 0, 8, 5, 3, 6] {
         assert_eq!(client.act(json!({ "go": step })).json()["state"]["cursor"], step);
     }
-    for step in [8, 9] {
-        let outcome = client.act(json!({ "go": step })).json();
-        assert!(outcome["refusal"].is_string() && outcome["state"]["cursor"] == 6, "{outcome}");
-    }
+    let outcome = client.act(json!({"go": 9})).json();
+    assert!(outcome["refusal"].is_string() && outcome["state"]["cursor"] == 6, "{outcome}");
 }
 
 #[test]
@@ -197,4 +196,43 @@ fn one_undo_takes_back_a_whole_form_or_paste() {
     }
     let half_good = client.act(json!({"tags": [["Site", "Here"], ["Result", "won"]]})).json();
     assert!(half_good["refusal"].is_string() && pgn() == before, "{half_good}");
+}
+
+#[test]
+fn only_the_pgn_files_of_the_folder_can_be_opened() {
+    let client = Client::of(ServingRepl::web("1. e4 *"));
+    let sandbox = &client.terminal.sandbox;
+    for name in ["B.PGN", "notes.txt", ".hidden.pgn", "inner/a.pgn"] {
+        sandbox.write(name, "1. d4 *");
+    }
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("inner/a.pgn", sandbox.path("link.pgn")).unwrap();
+    assert_eq!(client.send("GET /files", "").json(), json!(["B.PGN", "game.pgn"]));
+    let whole = sandbox.path("B.PGN");
+    for name in ["notes.txt", "inner/a.pgn", "link.pgn", "./B.PGN", whole.to_str().unwrap()] {
+        assert!(client.act(json!({"open-file": name})).json()["refusal"].is_string(), "{name}");
+    }
+    assert_eq!(client.act(json!({"open-file": "B.PGN"})).json()["state"]["file"], "B.PGN");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_save_that_fails_keeps_the_file_and_the_work() {
+    let pgn = "[White \"A\"]\n\n1. e4 *\n\n".repeat(50);
+    for (terminal, name, cause) in [
+        (ServingRepl::on_full_disk(&pgn), "game.pgn", "too large"),
+        (ServingRepl::in_read_only_folder(&pgn), "shelf/game.pgn", "ermission"),
+    ] {
+        let client = Client::of(terminal);
+        client.act(json!({"annotate": {"comment": "Mine.", "nags": []}}));
+        let outcome = client.act(json!("save")).json();
+        assert!(outcome["refusal"].as_str().unwrap().contains(cause), "{}", outcome["refusal"]);
+        assert_eq!(outcome["remedies"], json!(["download"]));
+        assert_eq!(outcome["state"]["unsaved"], true);
+        assert!(client.send("GET /game.pgn", "").body.contains("{Mine.}"));
+        assert_eq!(client.terminal.sandbox.read(name), pgn);
+        let path = client.terminal.sandbox.path(name);
+        let beside = path.parent().unwrap().read_dir().unwrap().flatten();
+        assert_eq!(beside.filter(|entry| entry.path().is_file()).count(), 1);
+    }
 }

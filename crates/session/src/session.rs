@@ -14,11 +14,15 @@ use plycheck_study::engine::{EngineSetup, Level};
 
 use crate::activity::Activity;
 use crate::collection::{Collection, CollectionState};
-use crate::command::{Completer, Consent};
+use crate::command::{Completer, Consent, Surface};
 use crate::current_game::CurrentGame;
 use crate::engine_state::{AnalysisListener, EngineState};
 use crate::explorer_state::ExplorerState;
-use crate::reply::{CommandError, Exercise, GameStatus, Question, Reply};
+use crate::recovery::{RecoverableGame, Recovery};
+use crate::reply::{
+    CollectionPlace, CommandError, Exercise, FileMessage, GameStatus, Question, Reply,
+    TrainingScore,
+};
 
 /// How a session reads and analyses.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +52,13 @@ pub struct Session {
     pub(crate) random: fastrand::Rng,
     /// The user's answer, for the command that is running.
     pub(crate) consent: Consent,
+    /// Where that command's reply is shown.
+    pub(crate) surface: Surface,
     pub(crate) revision: u64,
+    /// What earlier sessions left unsaved, while it is on offer.
+    pub(crate) recoverable: Vec<RecoverableGame>,
+    /// The recovery file of the one that was taken, until the front end takes it over.
+    pub(crate) restored: Option<Recovery>,
 }
 
 impl Session {
@@ -64,7 +74,10 @@ impl Session {
             repertoire: None,
             random: fastrand::Rng::new(),
             consent: Consent::Unasked,
+            surface: Surface::Terminal,
             revision: 0,
+            recoverable: Vec::new(),
+            restored: None,
         }
     }
 
@@ -138,7 +151,23 @@ impl Session {
         self.collection.open.as_ref().map(Collection::path)
     }
 
-    /// How that is read.
+    /// Where the game on the board stands in that collection.
+    pub fn collection_place(&self) -> Option<CollectionPlace> {
+        self.collection.place(&self.current)
+    }
+
+    /// The names of the PGN files beside the open one, or else in the working folder, sorted.
+    pub fn files_nearby(&self) -> Vec<String> {
+        self.collection.files_nearby()
+    }
+
+    /// What others have last done to the game's file. A conflict stays until it is settled, and
+    /// other news until the user next moves or edits.
+    pub fn file_change(&self) -> Option<&FileMessage> {
+        self.current.file_change.as_ref()
+    }
+
+    /// How the collection is read.
     pub fn collection_options(&self) -> Option<Options> {
         self.collection.open.as_ref().map(Collection::options)
     }
@@ -156,6 +185,19 @@ impl Session {
     /// The task that is waiting for a move, in a lesson, puzzles or a drill.
     pub fn exercise(&self) -> Option<Exercise> {
         self.activity.as_ref()?.exercise()
+    }
+
+    /// How well the exercises that are running have gone.
+    pub fn training_score(&self) -> Option<TrainingScore> {
+        match &self.activity {
+            Some(Activity::Training(training)) => Some(training.score()),
+            _ => None,
+        }
+    }
+
+    /// Who would resign: the person who plays the computer, or else the side to move.
+    pub fn resigning_side(&self) -> Color {
+        self.opponent().map_or(self.position().turn(), |(_, computer)| !computer)
     }
 
     /// The computer's level and colour, if it is playing.
@@ -199,6 +241,10 @@ impl Session {
             Consent::Given => Ok(()),
             Consent::Unasked | Consent::Withheld => Err(question.into()),
         }
+    }
+
+    pub(crate) fn require_no_exercise(&self) -> Result<(), CommandError> {
+        self.exercise().map_or(Ok(()), |_| Err(CommandError::InExercise))
     }
 
     pub(crate) fn confirm_leaving(&self) -> Result<(), CommandError> {

@@ -1,4 +1,5 @@
-//! All that a browser can ask for. No action holds a path, a program or a line of commands.
+//! All that a browser can ask for. No action holds a path, a program or a line of commands; a
+//! file is only ever picked from those that the session lists.
 
 use std::fmt::Display;
 use std::num::NonZeroUsize;
@@ -36,18 +37,28 @@ pub(super) enum PageAction {
         finding: usize,
         choice: NonZeroUsize,
     },
-    /// The comment at the cursor, unless it stays as it is, and the glyphs there.
+    /// The comments before and after the move, unless they stay as they are, and its glyphs.
     Annotate {
+        preface: Option<String>,
         comment: Option<String>,
         nags: Vec<u8>,
     },
     /// Names and values. An empty value removes its tag.
     Tags(Vec<(String, String)>),
     Paste(String),
-    /// To the file that the terminal opened.
+    /// To the game's file, or to a new one if it has none.
     Save,
+    SaveAsUtf8,
+    /// The game as its file has it.
+    Reload,
+    /// A game that was left unsaved, by its place in the state's list.
+    Recover(usize),
+    DiscardRecoverable(usize),
+    /// One of the files nearby, by its name.
+    OpenFile(String),
 
     Learn,
+    ResumeLesson,
     Puzzles,
     /// The set-up positions of the open file.
     OwnPuzzles,
@@ -55,6 +66,7 @@ pub(super) enum PageAction {
     Drill(#[serde(deserialize_with = "parsed")] Color),
     Hint,
     Skip,
+    NextExercise,
     Stop,
     Evaluate,
     /// One of the engine's lines.
@@ -69,6 +81,9 @@ pub(super) enum PageAction {
     /// The explorer's games that do.
     HereInDatabase,
     More,
+    ListAgain,
+    PreviousGame,
+    NextGame,
     /// A game of the open file, by its number.
     Open(NonZeroUsize),
     /// A game of the explorer's, by its place in the list.

@@ -7,7 +7,7 @@ use plycheck_session::{
 };
 use serde::Serialize;
 
-use super::perform::ActionError;
+use super::perform::{ActionError, ActionRequest};
 use crate::picture::highlights::BoardShape;
 
 /// What came of an action, beside the state that it left.
@@ -19,6 +19,8 @@ pub(super) struct Feedback {
     refusal: Option<String>,
     /// If the refusal is a question: the words for yes, and for the other way if there is one.
     answers: Option<(&'static str, Option<&'static str>)>,
+    /// Other ways to keep a game that could not be saved.
+    remedies: Vec<Remedy>,
     /// The squares that a hint points at.
     marked: Vec<String>,
     listing: Option<ListData>,
@@ -32,6 +34,13 @@ enum Tone {
     Note,
     Right,
     Wrong,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Remedy {
+    SaveAsUtf8,
+    Download,
 }
 
 #[derive(Serialize)]
@@ -68,13 +77,16 @@ struct LineData {
 }
 
 impl Feedback {
-    pub fn of(answer: &Result<Reply, ActionError>) -> Feedback {
+    pub fn of(request: &ActionRequest, answer: &Result<Reply, ActionError>) -> Feedback {
         let mut feedback = Feedback::default();
         match answer {
             Ok(reply) => reply.parts.iter().for_each(|part| feedback.add(part)),
             Err(error) => {
                 feedback.refusal = Some(wording(error));
                 feedback.answers = answers(error);
+                if request.saves() && feedback.answers.is_none() {
+                    feedback.remedies = remedies(error);
+                }
             }
         }
         feedback
@@ -100,7 +112,15 @@ impl Feedback {
                     }
                     _ => {}
                 }
-                self.remarks.push(message.to_string());
+                // The moves and the task show what was played, with its comments.
+                if !matches!(
+                    message,
+                    TrainingMessage::Played(..)
+                        | TrainingMessage::After(_)
+                        | TrainingMessage::FromTheStart
+                ) {
+                    self.remarks.push(message.to_string());
+                }
             }
             ReplyPart::Repertoire(message) => self.remarks.push(message.to_string()),
             ReplyPart::Games(page) => self.listing = Some(ListData::of_file(page)),
@@ -121,6 +141,9 @@ impl Feedback {
         match message {
             // The moves show these.
             Message::Marked(_) | Message::InVariation => return,
+            Message::PastedGame => {
+                return self.remarks.push(format!("{message} Undo brings back the one before."));
+            }
             Message::HintPiece(_, square, _) => self.marked = vec![square.to_string()],
             Message::HintMove(_, mv, _) => {
                 self.marked = vec![mv.from().to_string(), mv.to().to_string()]
@@ -156,6 +179,15 @@ fn sentence(message: &str) -> String {
     }
 }
 
+fn remedies(error: &ActionError) -> Vec<Remedy> {
+    match error {
+        ActionError::Session(refusal) if matches!(**refusal, CommandError::Unencodable { .. }) => {
+            vec![Remedy::SaveAsUtf8, Remedy::Download]
+        }
+        _ => vec![Remedy::Download],
+    }
+}
+
 fn answers(error: &ActionError) -> Option<(&'static str, Option<&'static str>)> {
     let question = match error {
         ActionError::Branches(_) => return Some(("Replace", Some("Add as a variation"))),
@@ -164,6 +196,7 @@ fn answers(error: &ActionError) -> Option<(&'static str, Option<&'static str>)> 
     };
     Some(match question {
         Question::Discard => ("Discard", None),
+        Question::DiscardRecoverable(_) => ("Delete", None),
         Question::TakeBackLast(..) => ("Take back", None),
         Question::Overwrite(_) => ("Replace", Some("Keep both")),
         _ => ("Yes", question.has_other_way().then_some("No")),

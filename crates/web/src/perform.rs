@@ -8,11 +8,13 @@ use plycheck_pgn::game::Game;
 use plycheck_session::{
     Access, Command, CommandError, Consent, EditCommand, EngineCommand, EnterCommand,
     ExploreCommand, GameChoice, GamesCommand, LookCommand, PlayerCommand, RepertoireCommand,
-    RepertoireTask, Reply, Session, StartingPoint, StepCommand, TrainCommand, parse_selection,
+    RepertoireTask, Reply, Session, StartingPoint, StepCommand, Surface, TrainCommand,
+    parse_selection,
 };
 use serde::Deserialize;
 
 use super::action::{Bot, Coordinates, PageAction};
+use super::state::is_on_slip;
 
 /// The session takes no move while the engine thinks, so it does not think for long.
 const THINKING_TIME: Duration = Duration::from_millis(700);
@@ -67,15 +69,22 @@ impl ActionRequest {
             if command.access() == Access::Named {
                 return Err(ActionError::Forbidden);
             }
-            reply = reply.then(session.run(command, consent)?);
+            reply = reply.then(session.run_on(Surface::Page, command, consent)?);
         }
         Ok(reply)
+    }
+
+    pub fn saves(&self) -> bool {
+        matches!(self.action, PageAction::Save | PageAction::SaveAsUtf8)
     }
 
     /// Whether the terminal should show the reply too. It has no use for the page's own panels.
     pub fn concerns_terminal(&self) -> bool {
         use PageAction::*;
-        !matches!(self.action, Evaluate | List(_) | Find(_) | Here | HereInDatabase | More)
+        !matches!(
+            self.action,
+            Evaluate | List(_) | Find(_) | Here | HereInDatabase | More | ListAgain
+        )
     }
 }
 
@@ -86,6 +95,8 @@ fn commands(
 ) -> Result<Vec<Command>, ActionError> {
     use Command::{Edit, Engine, Explore, Games, Look, Player, Step, Train};
     let command = match action {
+        // On a move that cannot be played, the board is there to show what was meant.
+        PageAction::Move(mv) if is_on_slip(session) => Edit(EditCommand::Replace(mv.given())),
         PageAction::Move(mv) => Command::Enter(play(mv, session, consent)?),
         PageAction::Claim(declared) => {
             Player(PlayerCommand::Claim(declared.map(Coordinates::given)))
@@ -114,11 +125,11 @@ fn commands(
         &PageAction::Fix { finding, choice } => {
             Edit(EditCommand::Fix { finding: Some(finding), choice: Some(choice) })
         }
-        PageAction::Annotate { comment, nags } => {
+        PageAction::Annotate { preface, comment, nags } => {
             let nags = (nags != session.game().nags(session.cursor())).then(|| nags.clone());
-            match (comment.clone(), nags) {
-                (None, None) => Command::Nothing,
-                (comment, nags) => Edit(EditCommand::SetNotes { comment, nags }),
+            match (preface.clone(), comment.clone(), nags) {
+                (None, None, None) => Command::Nothing,
+                (preface, comment, nags) => Edit(EditCommand::SetNotes { preface, comment, nags }),
             }
         }
         PageAction::Tags(tags) if tags.is_empty() => Command::Nothing,
@@ -130,9 +141,16 @@ fn commands(
             Edit(EditCommand::SetTags(tags.collect()))
         }
         PageAction::Paste(text) => Command::Enter(EnterCommand::Paste(text.clone())),
+        PageAction::Save if session.file().is_none() => Games(GamesCommand::SaveAsNew),
         PageAction::Save => Games(GamesCommand::Save),
+        PageAction::SaveAsUtf8 => Games(GamesCommand::SaveAsUtf8),
+        PageAction::Reload => Games(GamesCommand::Reload),
+        PageAction::Recover(game) => Games(GamesCommand::Recover(*game)),
+        PageAction::DiscardRecoverable(game) => Games(GamesCommand::DiscardRecoverable(*game)),
+        PageAction::OpenFile(name) => Games(GamesCommand::LoadNearby(name.clone())),
 
         PageAction::Learn => Train(TrainCommand::Learn),
+        PageAction::ResumeLesson => Train(TrainCommand::ResumeLesson),
         PageAction::Puzzles => Train(TrainCommand::Puzzles(Default::default())),
         PageAction::OwnPuzzles => Train(TrainCommand::OpenPuzzles),
         PageAction::Drill(side) => {
@@ -140,6 +158,7 @@ fn commands(
             Train(TrainCommand::OpenRepertoire(drill))
         }
         PageAction::Skip => Train(TrainCommand::Skip),
+        PageAction::NextExercise => Train(TrainCommand::Next),
         PageAction::Stop => Train(TrainCommand::Stop),
         PageAction::Hint => Engine(EngineCommand::Hint),
         PageAction::Evaluate => Engine(EngineCommand::Evaluate(THINKING_TIME)),
@@ -152,6 +171,9 @@ fn commands(
         PageAction::Here => Games(GamesCommand::Find(None)),
         PageAction::HereInDatabase => Games(GamesCommand::Here(GameOrder::Rating)),
         PageAction::More => Games(GamesCommand::More),
+        PageAction::ListAgain => Games(GamesCommand::ListAgain),
+        PageAction::PreviousGame => Games(GamesCommand::Open(GameChoice::Previous)),
+        PageAction::NextGame => Games(GamesCommand::Open(GameChoice::Next)),
         PageAction::Open(number) => Games(GamesCommand::Open(GameChoice::Number(*number))),
         PageAction::Top(row) => Explore(ExploreCommand::Top(*row)),
     };

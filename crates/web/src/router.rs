@@ -1,4 +1,4 @@
-//! The routes: the page, the state, an action and the PGN.
+//! The routes: the page, the state, the files nearby, an action and the PGN.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -42,8 +42,10 @@ impl Router {
             body: include_str!("../assets/live/page.html"),
             style: include_str!("../assets/live/page.css"),
             scripts: assets!(
-                "live": "connection.js", "dialogs.js", "actions.js", "move-input.js", "explorer.js", "engine.js",
-                "game-list.js", "editing.js", "panel.js", "main.js"
+                "live": "connection.js", "second-click.js", "drafts.js", "dialogs.js", "actions.js",
+                "move-input.js", "controls.js",
+                "explorer.js", "engine.js", "game-list.js", "files.js", "editing.js", "exercise.js",
+                "panel.js", "main.js"
             ),
             data: "null",
             connects_to: "'self'",
@@ -55,6 +57,7 @@ impl Router {
         match (request.method.as_str(), request.uri.path()) {
             ("GET", "/") => response("text/html; charset=utf-8", self.page.clone()),
             ("GET", "/state") => self.state(parameter(request, "since")),
+            ("GET", "/files") => json(&self.session().files_nearby()),
             ("GET", "/game.pgn") => self.download(),
             ("POST", "/text") => match serde_json::from_slice(body) {
                 Ok(request) => self.act(&request),
@@ -96,7 +99,7 @@ impl Router {
         if let Some(reply) = answer.as_ref().ok().filter(|_| request.concerns_terminal()) {
             (self.on_reply)(reply);
         }
-        json(&ActionResponse { state, feedback: Feedback::of(&answer) })
+        json(&ActionResponse { state, feedback: Feedback::of(request, &answer) })
     }
 }
 

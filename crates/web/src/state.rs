@@ -8,8 +8,8 @@ use crate::picture::game_data::GameData;
 use plycheck_chess::{Color, Move, Position, Role, Square};
 use plycheck_database::explorer::Continuation;
 use plycheck_pgn::finding::Code;
-use plycheck_pgn::game::Game;
-use plycheck_session::Session;
+use plycheck_pgn::game::{Game, Notes};
+use plycheck_session::{CollectionPlace, FileMessage, Session};
 
 #[derive(Serialize)]
 pub(super) struct BoardState {
@@ -30,13 +30,38 @@ pub(super) struct BoardState {
     task: Option<TaskData>,
     /// The computer's side, if it is playing.
     opponent: Option<&'static str>,
+    /// The side that Resign would resign for.
+    resigner: &'static str,
     notes: NotesData,
     /// The name of the file that the game is saved to.
     file: Option<String>,
     unsaved: bool,
     /// The name of the file whose games can be listed.
     collection: Option<String>,
+    place: Option<PlaceData>,
     database: bool,
+    file_change: Option<FileChangeData>,
+    /// The games that earlier sessions left unsaved, each as its players and length.
+    recoverable: Vec<String>,
+}
+
+/// Where the game stands in the open file.
+#[derive(Serialize)]
+struct PlaceData {
+    number: Option<usize>,
+    total: usize,
+    previous: bool,
+    next: bool,
+}
+
+/// What others have done to the game's file.
+#[derive(Serialize)]
+struct FileChangeData {
+    text: String,
+    /// Whether the file lacks the game as it is on the board.
+    conflict: bool,
+    /// Whether the file has another version of the game than the board.
+    reloadable: bool,
 }
 
 /// The exercise that waits for a move.
@@ -44,11 +69,16 @@ pub(super) struct BoardState {
 struct TaskData {
     heading: String,
     text: String,
+    answered: bool,
+    /// How many were right, and how many are done.
+    score: (usize, usize),
 }
 
 /// What stands at the cursor, as it is edited.
 #[derive(Serialize)]
 struct NotesData {
+    /// The comment before the move, where there is one or where PGN has a place for one.
+    preface: Option<String>,
     /// With its commands, so that changing the words loses no clock.
     comment: String,
     nags: Vec<u8>,
@@ -89,7 +119,10 @@ impl BoardState {
     pub fn of(session: &mut Session) -> BoardState {
         let explored = session.explorer_rows();
         let (game, position, over) = (session.game(), session.position(), session.is_over());
-        let open = !over && game.is_playable(session.cursor());
+        let (cursor, exercise) = (session.cursor(), session.exercise());
+        let position = if is_on_slip(session) { game.before(cursor) } else { position };
+        let is_answered = exercise.as_ref().is_some_and(|exercise| exercise.is_answered);
+        let open = is_on_slip(session) || (!over && game.is_playable(cursor) && !is_answered);
         let legal = if open { position.legal_moves() } else { Vec::new() };
         let declared =
             session.claims().into_iter().map(|claim| claim.declared).min_by_key(Option::is_some);
@@ -102,14 +135,30 @@ impl BoardState {
             .find(|finding| matches!(finding.code, Code::UnsupportedVariant | Code::InvalidFen));
         let status = match no_position.filter(|_| !game.is_playable(Game::START)) {
             Some(finding) => format!("No position can be shown: {}.", finding.message),
+            None if !game.is_playable(cursor) => {
+                format!("{} cannot be played.", game.label(cursor))
+            }
             None => session.status().to_string(),
         };
+        let Notes { before, after, .. } = game.notes(cursor);
+        let has_preface = !before.is_empty() || game.branch_of(cursor) == Some(cursor);
         let notes = NotesData {
-            comment: game.comments(session.cursor()).collect::<Vec<_>>().join(" "),
+            preface: has_preface.then(|| before.join(" ")),
+            comment: after.join(" "),
             nags: game.nags(session.cursor()).to_vec(),
         };
-        let task =
-            session.exercise().map(|task| TaskData { heading: task.to_string(), text: task.text });
+        let task = exercise.zip(session.training_score()).map(|(task, score)| TaskData {
+            heading: task.to_string(),
+            text: task.text,
+            answered: task.is_answered,
+            score: (score.right, score.done),
+        });
+        let place = |CollectionPlace { number, total, has_previous, has_next }| PlaceData {
+            number,
+            total,
+            previous: has_previous,
+            next: has_next,
+        };
         BoardState {
             revision: session.revision(),
             cursor: data.place(session.cursor()),
@@ -124,11 +173,19 @@ impl BoardState {
             explorer: explored.iter().map(|row| ExplorerRow::new(position, row)).collect(),
             task,
             opponent: session.opponent().map(|(_, side)| side.name()),
+            resigner: session.resigning_side().name(),
             notes,
             file: session.file().map(file_name),
             unsaved: session.is_unsaved(),
             collection: session.collection().map(file_name),
+            place: session.collection_place().map(place),
             database: session.has_database(),
+            file_change: session.file_change().map(|change| FileChangeData {
+                text: change.to_string(),
+                conflict: change.is_conflict(),
+                reloadable: matches!(change, FileMessage::ChangedOnBothSides(_)),
+            }),
+            recoverable: session.recoverable_games().iter().map(ToString::to_string).collect(),
         }
     }
 }
@@ -163,6 +220,12 @@ impl LegalMove {
             fen: position.after(mv).fen(),
         }
     }
+}
+
+/// Whether the cursor is on the first move of its line that cannot be played.
+pub(super) fn is_on_slip(session: &Session) -> bool {
+    let (game, cursor) = (session.game(), session.cursor());
+    !game.is_playable(cursor) && game.parent(cursor).is_some_and(|parent| game.is_playable(parent))
 }
 
 fn file_name(path: &Path) -> String {

@@ -1,5 +1,6 @@
 //! Headless Chromium and Firefox, driven through WebDriver with real pointer and key events.
 
+use std::cell::Cell;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -13,6 +14,7 @@ use super::http;
 // WebDriver's codes for keys.
 pub const TAB: &str = "\u{e004}";
 pub const ENTER: &str = "\u{e007}";
+pub const ESCAPE: &str = "\u{e00c}";
 pub const END: &str = "\u{e010}";
 pub const HOME: &str = "\u{e011}";
 pub const LEFT: &str = "\u{e012}";
@@ -26,7 +28,12 @@ pub struct Browser {
     session: String,
     folder: TempDir,
     has_devtools: bool,
+    /// When a pointer was last pressed, and whether that was on the board.
+    last_press: Cell<(Instant, bool)>,
 }
+
+/// A little more than the time in which the live page takes two presses for a double click.
+const BETWEEN_CLICKS: Duration = Duration::from_millis(520);
 
 /// The first of these programs that is installed.
 fn on_path(programs: &[&str]) -> PathBuf {
@@ -39,6 +46,10 @@ fn on_path(programs: &[&str]) -> PathBuf {
 /// Chromium's sandbox refuses to start for root.
 fn is_root() -> bool {
     Command::new("id").arg("-u").output().is_ok_and(|output| output.stdout == b"0\n")
+}
+
+fn down_and_up() -> [Value; 2] {
+    ["pointerDown", "pointerUp"].map(|kind| json!({"type": kind, "button": 0}))
 }
 
 impl Browser {
@@ -92,7 +103,15 @@ impl Browser {
             .find_map(|line| line.split_once(announcement)?.1.trim_end_matches('.').parse().ok());
         std::thread::spawn(move || lines.count());
         let (port, folder) = (port.expect("the driver names its port"), TempDir::new().unwrap());
-        Browser { driver, port, session: "/session".into(), folder, has_devtools: false }
+        let last_press = Cell::new((Instant::now(), false));
+        Browser {
+            driver,
+            port,
+            session: "/session".into(),
+            folder,
+            has_devtools: false,
+            last_press,
+        }
     }
 
     fn begin(&mut self, capabilities: Value) {
@@ -201,27 +220,38 @@ impl Browser {
         json!({"type": "pointerMove", "origin": element, "x": 0, "y": 0})
     }
 
-    /// Presses a `mouse` or a `touch` on one element and lets go on another, or on the same.
-    pub fn drag(&self, pointer: &str, from: &str, to: &str) {
-        let press = |kind| json!({"type": kind, "button": 0});
-        let actions = [self.reach(from), press("pointerDown"), self.reach(to), press("pointerUp")];
+    /// Carries out the actions of a `mouse` or a `touch`, which start on the element `first`.
+    fn point(&self, pointer: &str, first: &str, actions: impl FnOnce() -> Value) {
+        let (is_on_board, (then, was_on_board)) =
+            (first.starts_with("[data-square"), self.last_press.get());
+        if !(is_on_board && was_on_board) {
+            std::thread::sleep(BETWEEN_CLICKS.saturating_sub(then.elapsed()));
+        }
         let source = json!({
-            "type": "pointer", "id": pointer, "parameters": {"pointerType": pointer}, "actions": actions,
+            "type": "pointer", "id": pointer, "parameters": {"pointerType": pointer}, "actions": actions(),
         });
         self.post("/actions", json!({"actions": [source]}));
+        self.last_press.set((Instant::now(), is_on_board));
+    }
+
+    /// Presses a `mouse` or a `touch` on one element and lets go on another, or on the same.
+    pub fn drag(&self, pointer: &str, from: &str, to: &str) {
+        let [down, up] = down_and_up();
+        self.point(pointer, from, || json!([self.reach(from), down, self.reach(to), up]));
     }
 
     pub fn click(&self, selector: &str) {
         self.drag("mouse", selector, selector);
     }
 
-    pub fn double_click(&self, selector: &str) {
-        let [down, up] =
-            ["pointerDown", "pointerUp"].map(|kind| json!({"type": kind, "button": 0}));
-        let pause = json!({"type": "pause", "duration": 150});
-        let actions = json!([self.reach(selector), down, up, pause, down, up]);
-        let source = json!({"type": "pointer", "id": "mouse", "actions": actions});
-        self.post("/actions", json!({"actions": [source]}));
+    /// A double click of a `mouse`, or a double tap of a `touch`.
+    pub fn press_twice(&self, pointer: &str, selector: &str) {
+        let ([down, up], pause) = (down_and_up(), json!({"type": "pause", "duration": 100}));
+        self.point(pointer, selector, || json!([self.reach(selector), down, up, pause, down, up]));
+    }
+
+    pub fn focus(&self, selector: &str) {
+        self.evaluate(&format!("document.querySelector({selector:?}).focus()"));
     }
 
     /// Types in a field, in place of what it holds.
@@ -250,7 +280,14 @@ impl Browser {
     #[track_caller]
     pub fn assert_quiet_console(&self) {
         if self.has_devtools {
-            assert_eq!(self.post("/se/log", json!({"type": "browser"})), json!([]));
+            let log = self.post("/se/log", json!({"type": "browser"}));
+            // A page goes on asking a program that its test has ended.
+            let is_unanswered = |entry: &&Value| {
+                entry["message"]
+                    .as_str()
+                    .is_some_and(|it| it.contains("/state?") && it.contains("net::ERR_"))
+            };
+            assert_eq!(log.as_array().unwrap().iter().find(|entry| !is_unanswered(entry)), None);
         }
     }
 }

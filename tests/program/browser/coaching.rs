@@ -1,40 +1,8 @@
-//! Training, searching, analysing and editing on the live board.
+//! Searching, analysing and editing on the live board.
 
-use super::{live, play, press};
+use super::{keys, live, press};
 use crate::boards::ServingRepl;
-use crate::boards::driver::{Browser, ENTER};
-
-in_both_browsers!(a_lesson_is_done_from_the_page);
-
-fn a_lesson_is_done_from_the_page(browser: Browser) {
-    let terminal = ServingRepl::repl();
-    let browser = live(browser, &terminal);
-    press(&browser, "#train");
-    press(&browser, "#learn");
-    browser.expect_text("#status", "Step 1");
-    let task = browser.evaluate("document.getElementById('task').innerText");
-    assert!(task != "" && !task.to_string().to_lowercase().contains("type"), "{task}");
-
-    play(&browser, "a2a3");
-    browser.expect_text("#message.wrong", "a3 ");
-    press(&browser, "#flip");
-    browser.reload();
-    browser.expect_text("#task", task.as_str().unwrap());
-    press(&browser, "#hint");
-    assert_eq!(browser.count(".hinted[data-square=e2]"), 1);
-    play(&browser, "e2e4");
-    browser.expect_text("#message.right", "Right");
-    browser.expect_text("#status", "Step 2");
-    press(&browser, "#skip");
-    browser.expect_text("#status", "Step 3");
-
-    press(&browser, "#train");
-    press(&browser, "#puzzles");
-    browser.expect_text("#status", "Puzzle");
-    press(&browser, "#stop");
-    assert!(!browser.shows("#skip"));
-    browser.assert_quiet_console();
-}
+use crate::boards::driver::{Browser, END, ENTER};
 
 const CLUB: &str = r#"[White "White, A."]
 [Black "Black, B."]
@@ -57,6 +25,7 @@ in_both_browsers!(a_coach_finds_a_game_edits_it_and_saves);
 fn a_coach_finds_a_game_edits_it_and_saves(browser: Browser) {
     let terminal = ServingRepl::web(CLUB);
     let browser = live(browser, &terminal);
+    keys(&browser, &[END]);
     press(&browser, "#games");
     browser.expect_text("#total", "3 games");
     browser.fill("#words", &format!("muller{ENTER}"));

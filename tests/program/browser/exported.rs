@@ -44,6 +44,10 @@ fn an_exported_game_is_stepped_through(browser: Browser) {
     browser.expect_text("#place", "Nc6");
     browser.expect("location.hash", "#game=1&step=6");
 
+    browser.click(".entry:nth-child(1)");
+    browser.press(&[HOME, RIGHT, RIGHT, DOWN]);
+    browser.expect_text("#place", "1… c5");
+
     browser.click(".entry:nth-child(2)");
     browser.expect_text("#place", "3. Ne4");
     browser.expect_text(".finding[aria-current=true]", "pinned by the bishop on b4");
@@ -80,6 +84,11 @@ fn a_report_is_searched_and_toured_by_its_findings() {
     browser.expect_text(".finding[aria-current]", "cut.pgn.gz, line 9");
     browser.press(&["["]);
     browser.expect_text("#moves", "d4 N d5 □");
+
+    browser.click("#only-findings");
+    browser.press(&["]"]);
+    browser.expect_text("#title", "Müller");
+    browser.click("#only-findings");
 
     browser.click("#search");
     browser.press(&[TAB; 4]);

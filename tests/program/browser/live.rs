@@ -2,7 +2,7 @@
 
 use super::{live, play, press, settle, square};
 use crate::boards::ServingRepl;
-use crate::boards::driver::{Browser, DOWN, ENTER, HOME, LEFT, RIGHT, TAB, UP};
+use crate::boards::driver::{Browser, DOWN, END, ENTER, HOME, LEFT, RIGHT, TAB, UP};
 
 in_both_browsers!(two_people_play_a_whole_game);
 
@@ -89,7 +89,7 @@ fn the_explorer_offers_moves_and_the_computer_answers() {
     terminal.sandbox.write("games.pgn", games);
     terminal.type_line("db games.pgn");
     browser.expect_text(".counted .shares", "50%");
-    browser.double_click("#explored .move");
+    browser.press_twice("mouse", "#explored .move");
     settle(&browser);
     browser.expect_text("#explored", "Nf6");
     assert_eq!(browser.count("#moves .move"), 1);
@@ -111,8 +111,9 @@ fn the_explorer_offers_moves_and_the_computer_answers() {
 #[ignore = "needs Chromium"]
 fn a_loaded_game_is_not_changed_unasked() {
     let game = "[Result \"1-0\"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 {Last words.} 1-0\n\n";
-    let mut terminal = ServingRepl::web(&format!("{game}[Variant \"Atomic\"]\n\n1. e4 *"));
+    let mut terminal = ServingRepl::web(format!("{game}[Variant \"Atomic\"]\n\n1. e4 *"));
     let browser = live(Browser::chromium(), &terminal);
+    browser.press(&[END]);
     browser.expect_text("#status", "ended 1–0");
     assert!(!browser.shows("#draw"));
     play(&browser, "a7a6");

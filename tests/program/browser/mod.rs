@@ -22,7 +22,10 @@ macro_rules! in_both_browsers {
 }
 
 mod coaching;
+mod editing;
 mod exported;
+mod files;
+mod learning;
 mod live;
 #[cfg(target_os = "linux")]
 mod prompted;
@@ -36,9 +39,33 @@ fn exported(browser: Browser, pgn: &str) -> Browser {
 }
 
 fn live(browser: Browser, terminal: &ServingRepl) -> Browser {
+    visit(&browser, terminal);
+    browser
+}
+
+fn visit(browser: &Browser, terminal: &ServingRepl) {
     browser.open(&terminal.url);
     browser.expect_text("#status", " ");
-    browser
+}
+
+/// Shows the board of a new `plycheck web` on a file that holds `pgn`.
+fn board_with(browser: &Browser, pgn: impl AsRef<[u8]>) -> ServingRepl {
+    let terminal = ServingRepl::web(pgn);
+    visit(browser, &terminal);
+    terminal
+}
+
+/// Presses keys, and waits for the session's answer.
+fn keys(browser: &Browser, keys: &[&str]) {
+    browser.press(keys);
+    settle(browser);
+}
+
+/// Writes a comment on the move at the cursor.
+fn comment(browser: &Browser, text: &str) {
+    keys(browser, &["c"]);
+    browser.fill("#comment", text);
+    press(browser, "#annotation .primary");
 }
 
 fn square(name: &str) -> String {

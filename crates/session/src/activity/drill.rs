@@ -6,7 +6,7 @@ use plycheck_chess::{Move, Position};
 use plycheck_pgn::game::Game;
 use plycheck_study::training::{CommentedMove, Drill, DrillAnswer};
 
-use super::{Training, TrainingContext};
+use super::{Training, TrainingContext, play_commented};
 use crate::current_game::CurrentGame;
 use crate::reply::{
     CommandError, Exercise, ExerciseKind, Reply, TrainingMessage, TrainingScore, WrongAnswer,
@@ -22,15 +22,17 @@ impl DrillTraining {
         DrillTraining { drill, task: None }
     }
 
-    /// Puts the line that is asked on the board, with the comment on the opponent's last move.
+    /// Puts the line that is asked on the board, with its comments.
     fn set_up_board(&mut self, current: &mut CurrentGame) -> Reply {
-        let (line, side) = (self.drill.line(), self.drill.side());
-        let mut game = Game::new(line.start);
-        let end = line.moves().fold(Game::START, |node, mv| game.follow(node, mv));
-        if let Some(reply) = self.drill.last_reply().filter(|reply| !reply.comment.is_empty()) {
-            game.add_comment(end, &reply.comment);
-        }
-        *current = CurrentGame::new(game, side);
+        let (mut game, side) = (Game::new(self.drill.line().start), self.drill.side());
+        let end = self.drill.commented_line().fold(Game::START, |parent, played| {
+            let node = game.follow(parent, played.mv);
+            if !played.comment.is_empty() {
+                game.add_comment(node, &played.comment);
+            }
+            node
+        });
+        *current = CurrentGame::of_exercise(game, side);
         current.cursor = end;
         self.task = Some(Exercise {
             kind: ExerciseKind::Drill,
@@ -40,7 +42,8 @@ impl DrillTraining {
             side,
             mate_in: None,
             title: String::new(),
-            text: String::new(),
+            text: self.drill.last_reply().map(|reply| reply.comment).unwrap_or_default(),
+            is_answered: false,
         });
         current.show_cursor()
     }
@@ -62,6 +65,12 @@ impl DrillTraining {
         reply.then(self.set_up_board(current))
     }
 
+    /// Plays the last move that is asked of this line.
+    fn end_line(&mut self, current: &mut CurrentGame, answer: &CommentedMove) {
+        play_commented(current, answer);
+        self.task.iter_mut().for_each(|task| task.is_answered = true);
+    }
+
     fn save_error(&mut self) -> Reply {
         Reply::default().and_each(self.drill.take_save_error().map(CommandError::from))
     }
@@ -77,6 +86,10 @@ impl Training for DrillTraining {
             (self.drill.workload(SystemTime::now()), self.next_line(context.current));
         let reply = Reply::default().and_each(self.exercise()).and(TrainingMessage::Due(workload));
         reply.and_each((workload.due == 0).then_some(TrainingMessage::Practising)).then(first)
+    }
+
+    fn advance(&mut self, context: TrainingContext<'_>) -> Reply {
+        self.next_line(context.current)
     }
 
     fn judge(&mut self, context: TrainingContext<'_>, mv: Move) -> Reply {
@@ -106,28 +119,28 @@ impl Training for DrillTraining {
                     WrongAnswer::NotPrepared(prepared, comment),
                 ))
             }
-            DrillAnswer::Continues { own } => {
-                Reply::default().and_each(commented(&own)).then(self.set_up_board(context.current))
-            }
+            DrillAnswer::Continues { own } => Reply::default()
+                .and_each(commented(&own))
+                .and(TrainingMessage::RightSoFar)
+                .then(self.set_up_board(context.current)),
             DrillAnswer::Ends { own, is_cut_short } => {
-                context.current.play(mv);
+                self.end_line(context.current, &own);
                 let end = match is_cut_short {
                     true => TrainingMessage::RestIsKnown(position.numbered_san(mv), self.score()),
                     false => TrainingMessage::EndOfLine(position.numbered_san(mv), self.score()),
                 };
-                Reply::default()
-                    .and_each(commented(&own))
-                    .and(end)
-                    .then(self.next_line(context.current))
+                Reply::default().and_each(commented(&own)).and(end)
             }
         };
         self.save_error().then(reply)
     }
 
     fn skip(&mut self, context: TrainingContext<'_>) -> Reply {
+        self.set_up_board(context.current);
         let answer = self.drill.skip(SystemTime::now());
+        answer.iter().for_each(|answer| self.end_line(context.current, answer));
         let shown = answer.map(|commented_move| TrainingMessage::revealed(&[commented_move]));
-        self.save_error().and_each(shown).then(self.next_line(context.current))
+        self.save_error().and_each(shown)
     }
 
     fn reveal(&mut self, position: &Position) -> Option<Move> {

@@ -4,7 +4,7 @@ use plycheck_chess::{Move, Position};
 use plycheck_pgn::game::Game;
 use plycheck_study::training::{Attempt, CommentedMove, ExerciseSession, WrongMoveReason};
 
-use super::{Training, TrainingContext};
+use super::{Training, TrainingContext, play_commented};
 use crate::current_game::CurrentGame;
 use crate::reply::{
     CommandError, Exercise, ExerciseKind, Reply, ReplyPart, TrainingMessage, TrainingScore,
@@ -26,7 +26,7 @@ impl ExerciseTraining {
         let (kind, (number, total)) = (self.score().kind, self.exercises.place());
         self.task = self.exercises.current().map(|solving| {
             let (source, side) = (solving.source(), solving.position().turn());
-            *current = CurrentGame::new(Game::new(*solving.position()), side);
+            *current = CurrentGame::of_exercise(Game::new(*solving.position()), side);
             Exercise {
                 kind,
                 number,
@@ -36,6 +36,7 @@ impl ExerciseTraining {
                 mate_in: solving.mate_in(),
                 title: source.known_tag("Event").unwrap_or_default().to_owned(),
                 text: source.prose(Game::START),
+                is_answered: false,
             }
         });
         self.exercise()
@@ -44,6 +45,7 @@ impl ExerciseTraining {
 
     /// Counts the exercise, and tells what there is to tell about it.
     fn conclude(&mut self) -> Reply {
+        self.task.iter_mut().for_each(|task| task.is_answered = true);
         let result =
             self.exercises.conclude().filter(|it| !it.themes.is_empty() || it.rating.is_some());
         let save_error = self.exercises.take_save_error().map(CommandError::from);
@@ -52,7 +54,7 @@ impl ExerciseTraining {
 }
 
 fn play(current: &mut CurrentGame, moves: &[CommentedMove]) -> Reply {
-    moves.iter().for_each(|commented_move| current.play(commented_move.mv));
+    moves.iter().for_each(|played| play_commented(current, played));
     Reply::default().and_each(moves.iter().map(TrainingMessage::from))
 }
 
@@ -69,6 +71,13 @@ fn wrong_answer(reason: WrongMoveReason, after: &Position) -> WrongAnswer {
 
 impl Training for ExerciseTraining {
     fn present(&mut self, context: TrainingContext<'_>) -> Reply {
+        let (step, _) = self.exercises.place();
+        Reply::default()
+            .and_each((step > 1).then_some(TrainingMessage::Resumed(step)))
+            .then(self.advance(context))
+    }
+
+    fn advance(&mut self, context: TrainingContext<'_>) -> Reply {
         self.exercises.advance();
         let left_out = Some(self.exercises.take_unplayable()).filter(|&games| games > 0);
         Reply::default()
@@ -87,24 +96,28 @@ impl Training for ExerciseTraining {
                 wrong_answer(reason, &position.after(mv)),
             )),
             Attempt::Continues(moves) => {
-                let played = play(context.current, &moves);
+                let (played, [_, defence]) = (play(context.current, &moves), moves);
+                if let Some(task) = self.task.as_mut().filter(|_| !defence.comment.is_empty()) {
+                    task.text = defence.comment;
+                }
                 Reply::of(ReplyPart::Redraw(context.current.view()))
                     .then(played)
                     .and(TrainingMessage::RightSoFar)
             }
             Attempt::Solved(moves) => {
                 let (played, result) = (play(context.current, &moves), self.conclude());
-                played
-                    .and(TrainingMessage::Solved(self.score()))
-                    .then(result)
-                    .then(self.present(context))
+                played.and(TrainingMessage::Solved(self.score())).then(result)
             }
         }
     }
 
     fn skip(&mut self, context: TrainingContext<'_>) -> Reply {
-        let solution = self.exercises.current().map(|it| TrainingMessage::revealed(&it.give_up()));
-        Reply::default().and_each(solution).then(self.conclude()).then(self.present(context))
+        if self.exercises.current().is_some_and(|it| it.position() != context.current.position()) {
+            self.set_up_board(context.current);
+        }
+        let solution = self.exercises.current().map(|it| it.give_up()).unwrap_or_default();
+        solution.iter().for_each(|played| play_commented(context.current, played));
+        Reply::of(TrainingMessage::revealed(&solution)).then(self.conclude())
     }
 
     fn reveal(&mut self, position: &Position) -> Option<Move> {

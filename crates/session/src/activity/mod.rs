@@ -5,6 +5,7 @@ mod exercises;
 
 use plycheck_chess::{Color, Move, Position};
 use plycheck_study::engine::Level;
+use plycheck_study::training::CommentedMove;
 
 use crate::current_game::CurrentGame;
 use crate::explorer_state::ExplorerState;
@@ -27,13 +28,16 @@ pub(crate) struct TrainingContext<'a> {
 
 /// A series of exercises.
 pub(crate) trait Training: Send {
-    /// Puts the next exercise on the board.
+    /// Puts the first exercise on the board.
     fn present(&mut self, context: TrainingContext<'_>) -> Reply;
+
+    /// Puts the next one there, once this one is answered.
+    fn advance(&mut self, context: TrainingContext<'_>) -> Reply;
 
     /// Takes a legal move as the answer.
     fn judge(&mut self, context: TrainingContext<'_>, mv: Move) -> Reply;
 
-    /// Shows the answer, and goes on to the next exercise.
+    /// Plays the answer.
     fn skip(&mut self, context: TrainingContext<'_>) -> Reply;
 
     /// The move that is expected in `position`. Asking for it costs the point.
@@ -43,6 +47,14 @@ pub(crate) trait Training: Send {
     fn exercise(&self) -> Option<Exercise>;
 
     fn score(&self) -> TrainingScore;
+}
+
+/// Plays a move of an answer, with its author's comment.
+fn play_commented(current: &mut CurrentGame, played: &CommentedMove) {
+    current.play(played.mv);
+    if !played.comment.is_empty() {
+        current.game.add_comment(current.cursor, &played.comment);
+    }
 }
 
 impl Activity {

@@ -96,12 +96,36 @@ impl GameList {
         self.entries[place].ply
     }
 
+    /// The listed games before and after the one at `index`. With none, the first is next.
+    pub fn neighbours(&self, index: Option<usize>) -> [Option<usize>; 2] {
+        let before = self.entries.partition_point(|entry| Some(entry.index) < index);
+        let after = self.entries.partition_point(|entry| Some(entry.index) <= index);
+        [self.entries[..before].last(), self.entries.get(after)].map(|it| Some(it?.index))
+    }
+
+    /// All the pages that have been shown, and those up to the game at `index` if it is near.
+    pub fn pages_again(
+        &mut self,
+        open: &Collection,
+        index: Option<usize>,
+    ) -> Result<GamePage, CommandError> {
+        const NEAR: usize = 50 * PAGE;
+        let place = self.entries.partition_point(|entry| Some(entry.index) <= index);
+        let reached = Some(place).filter(|&place| place <= self.shown + NEAR).unwrap_or(0);
+        let rows = std::mem::take(&mut self.shown).max(reached).max(1).next_multiple_of(PAGE);
+        self.next_rows(open, rows)
+    }
+
     pub fn has_more(&self) -> bool {
         self.shown < self.len()
     }
 
     pub fn next_page(&mut self, open: &Collection) -> Result<GamePage, CommandError> {
-        let entries = self.entries.iter().skip(self.shown).take(PAGE);
+        self.next_rows(open, PAGE)
+    }
+
+    fn next_rows(&mut self, open: &Collection, rows: usize) -> Result<GamePage, CommandError> {
+        let entries = self.entries.iter().skip(self.shown).take(rows);
         let rows = entries.map(|&entry| row(open, entry)).collect::<Result<Vec<_>, _>>()?;
         let skipped = self.shown;
         self.shown += rows.len();

@@ -86,9 +86,7 @@ pub(crate) fn store(
     if let Some(cause) = file.damage {
         return Err(CommandError::Damaged(cause));
     }
-    let pgn = Style { language: file.options.language, ..Style::AS_WRITTEN }.pgn(game);
-    let text = pgn.trim_end().replace("\r\n", "\n").replace('\n', file.newline());
-    let (bytes, encoding) = file.encode(&text, place, guess)?;
+    let (bytes, encoding) = file.encode(&file.written(game), place, guess)?;
     message.extend(guess.filter(|&guess| guess != encoding).map(FileMessage::CopiedFromGuess));
     let index = file.put(place, &bytes);
     file.write()?;
@@ -99,7 +97,63 @@ pub(crate) fn store(
     Ok(SavedFile { file, index, message })
 }
 
+/// Writes a copy of `original` in UTF-8 to `path`, with `game` in the place of its unchanged
+/// version or else at the end.
+pub(crate) fn store_in_utf8(
+    game: &Game,
+    original: &GameFile,
+    location: Option<&FileLocation>,
+    path: &Path,
+) -> Result<SavedFile, CommandError> {
+    if let Some(cause) = &original.damage {
+        return Err(CommandError::Damaged(cause.clone()));
+    }
+    let _lock = FileLock::acquire(path)?;
+    let mut file = original.in_utf8(path)?;
+    let place = match location.map(|location| original.locate(location)) {
+        Some(GameLookup::Intact(index)) => Some(index),
+        _ => None,
+    };
+    let index = file.put(place, file.written(game).as_bytes());
+    file.write()?;
+    let mut message = vec![
+        FileMessage::Saved { path: path.to_owned(), number: index + 1, total: file.len() },
+        FileMessage::Converted(original.path.clone()),
+    ];
+    message.extend(original.guess(&original.bytes).map(FileMessage::CopiedFromGuess));
+    Ok(SavedFile { file, index, message })
+}
+
 impl GameFile {
+    /// The game with this file's piece letters and line ends.
+    fn written(&self, game: &Game) -> String {
+        let pgn = Style { language: self.options.language, ..Style::AS_WRITTEN }.pgn(game);
+        pgn.trim_end().replace("\r\n", "\n").replace('\n', self.newline())
+    }
+
+    /// Each game is decoded by itself, since a joined file has some in UTF-8 already.
+    fn in_utf8(&self, path: &Path) -> Result<GameFile, CommandError> {
+        let encoding = self.encoding.unwrap_or(Encoding::UTF_8);
+        let mut copy =
+            GameFile { options: self.options.with_encoding(None), ..GameFile::empty(path) };
+        let mut append = |range: Range<usize>| {
+            let (part, start) = (&self.bytes[range], copy.bytes.len());
+            let text = str::from_utf8(part).ok().map(Into::into).or_else(|| encoding.decode(part));
+            let text =
+                text.ok_or_else(|| CommandError::WrongEncoding(self.path.clone(), encoding))?;
+            copy.bytes.extend(text.bytes());
+            Ok::<_, CommandError>(start..copy.bytes.len())
+        };
+        let mut end = 0;
+        for game in &self.games {
+            append(end..game.start)?;
+            copy.games.push(append(game.clone())?);
+            end = game.end;
+        }
+        append(end..self.bytes.len())?;
+        Ok(copy)
+    }
+
     fn newline(&self) -> &'static str {
         let start = &self.bytes[..self.bytes.len().min(4096)];
         match memchr::memchr2(b'\r', b'\n', start).map(|at| &self.bytes[at..]) {

@@ -135,7 +135,11 @@ pub(super) fn tag(text: &str) -> Parsed {
 pub(super) fn comment(text: &str) -> Parsed {
     Ok(match text {
         "" => Command::Look(LookCommand::Comments),
-        "-" => Command::Edit(EditCommand::SetNotes { comment: Some(String::new()), nags: None }),
+        "-" => Command::Edit(EditCommand::SetNotes {
+            preface: Some(String::new()),
+            comment: Some(String::new()),
+            nags: None,
+        }),
         _ => Command::Edit(EditCommand::AddComment(text.to_owned())),
     })
 }
@@ -143,7 +147,9 @@ pub(super) fn comment(text: &str) -> Parsed {
 pub(super) fn nag(text: &str) -> Parsed {
     let sign = token::nag(text.as_bytes()).or_else(|_| token::symbol(text.as_bytes()));
     Ok(Command::Edit(match (text.parse(), sign) {
-        _ if text == "-" => EditCommand::SetNotes { comment: None, nags: Some(Vec::new()) },
+        _ if text == "-" => {
+            EditCommand::SetNotes { preface: None, comment: None, nags: Some(Vec::new()) }
+        }
         (Ok(nag), _) | (_, Ok(([], nag))) => EditCommand::AddGlyph(nag),
         _ => {
             let expected = "a glyph; try !, ??, !?, +=, -+ or a number up to $255";
@@ -255,9 +261,11 @@ pub(super) fn opening(text: &str) -> Parsed {
 }
 
 pub(super) fn game(text: &str) -> Parsed {
-    let choice = match text.bytes().all(|byte| byte.is_ascii_digit()) {
-        true => GameChoice::Number(number(text)?),
-        false => GameChoice::Words(text.to_owned()),
+    let choice = match text {
+        "next" => GameChoice::Next,
+        "prev" => GameChoice::Previous,
+        _ if text.bytes().all(|byte| byte.is_ascii_digit()) => GameChoice::Number(number(text)?),
+        _ => GameChoice::Words(text.to_owned()),
     };
     Ok(Command::Games(GamesCommand::Open(choice)))
 }

@@ -19,6 +19,10 @@ pub enum GameChoice {
     Number(NonZeroUsize),
     /// By its Round tag, or by words in its tags. Only one game may fit.
     Words(String),
+    /// The one after the game that was last opened: in the last list, or else in the collection.
+    Next,
+    /// The one before it.
+    Previous,
 }
 
 /// Works with the collection that is open.
@@ -33,10 +37,22 @@ pub enum GamesCommand {
     Find(Option<Selection>),
     /// Shows the next page of the last list.
     More,
+    /// Shows the last list again, as far as it has been shown or gone through.
+    ListAgain,
+    /// Opens the one of the [files nearby](crate::Session::files_nearby) that has this name.
+    LoadNearby(String),
     /// Opens a game.
     Open(GameChoice),
     /// Writes the game to the file that it came from, or adds it to the open one.
     Save,
+    /// Writes the game to a new file in the session's folder, under a name that is free.
+    SaveAsNew,
+    /// Saves the game in a copy of its whole file in UTF-8, and goes on with that copy.
+    SaveAsUtf8,
+    /// Restores one of the [recoverable games](crate::Session::recoverable_games), from 0.
+    Recover(usize),
+    /// Deletes one of them.
+    DiscardRecoverable(usize),
     /// Takes the game as its file now has it.
     Reload,
     /// Reads the open file again, in this encoding.

@@ -119,6 +119,18 @@ pub enum Consent {
     Withheld,
 }
 
+/// Where a command's reply is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Surface {
+    /// Earlier replies stay in sight. So the next exercise follows an answer at once, and a game
+    /// opens at its end, where moves are added.
+    #[default]
+    Terminal,
+    /// One board is drawn over and over. So an answer stays on it until [`TrainCommand::Next`], and
+    /// a game opens at its start, with its moves beside it.
+    Page,
+}
+
 /// One move as the user gave it. It need not be legal: a refusal says why it is not.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum GivenMove {
@@ -137,7 +149,8 @@ pub enum EnterCommand {
     MainLineMove(GivenMove),
     /// Moves at the cursor, with any numbers, comments, variations and result.
     Line(String),
-    /// As one change: a game or a FEN in the place of the game on the board, or tags or moves to add.
+    /// As one change: a game, or a FEN with any moves, in the place of the game on the board; or
+    /// moves to add.
     Paste(String),
     /// The good moves at the start of the line that was last refused.
     Keep,
@@ -156,7 +169,7 @@ pub enum StepCommand {
     Last,
     /// To the position after a side's move of this number.
     ToMove(u32, Color),
-    /// To any place in the tree.
+    /// To any place in the tree, even a move that cannot be played.
     ToNode(NodeId),
     /// Along a continuation.
     Follow(NonZeroUsize),
@@ -173,7 +186,7 @@ pub enum EditCommand {
     Redo(Option<NonZeroUsize>),
     /// Makes a continuation, or this variation, the line that it branches from.
     Promote(Option<NonZeroUsize>),
-    /// Deletes a continuation or this variation; in the main line, this move and all after it.
+    /// Deletes a continuation, or the move at the cursor, and all that follows it.
     Delete(Option<NonZeroUsize>),
     /// Puts another move in place of the one at the cursor, and keeps those after it.
     Replace(GivenMove),
@@ -192,7 +205,9 @@ pub enum EditCommand {
     AddGlyph(u8),
     /// Replaces what is written at the cursor. A part that is `None` stays.
     SetNotes {
-        /// The comment, which may be empty.
+        /// The comment before the move, which may be empty.
+        preface: Option<String>,
+        /// The comment after it, which may be empty.
         comment: Option<String>,
         /// The glyphs.
         nags: Option<Vec<u8>>,
@@ -234,7 +249,7 @@ pub enum PlayerCommand {
     Pairing(Box<Pairing>),
     /// Draws lots for colours between these two, or between the players in the tags.
     Lots(Option<[String; 2]>),
-    /// The side to move resigns.
+    /// The side to move resigns; against the computer, the person does.
     Resign,
     /// The side that has just moved offers a draw.
     Offer,

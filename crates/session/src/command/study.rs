@@ -38,6 +38,8 @@ pub enum EngineCommand {
 pub enum TrainCommand {
     /// Starts the built-in lesson.
     Learn,
+    /// Goes on with it at the first step that has not been done.
+    ResumeLesson,
     /// Starts the built-in puzzles.
     Puzzles(PuzzleFilter),
     /// Solves the set-up positions of the open file.
@@ -46,8 +48,10 @@ pub enum TrainCommand {
     OpenRepertoire(RepertoireCommand),
     /// Works with the last repertoire of this sitting, the open file, or the last one before.
     Repertoire(RepertoireCommand),
-    /// Shows the answer and goes on.
+    /// Shows the answer, or goes on if it is shown already.
     Skip,
+    /// Goes on from an exercise that has been answered.
+    Next,
     /// Ends the exercises, or the game against the computer.
     Stop,
 }

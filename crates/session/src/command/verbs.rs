@@ -90,7 +90,7 @@ const MOVE_ABOUT: &[Verb] = &[
     verb("promote", "Make this variation, or a listed one, the line that it branches from",
         |text| Ok(Command::Edit(Edit::Promote(optional(text, number)?))))
         .may_take(NUMBER, "[N]", "promote"),
-    verb("delete", "Delete this variation or a listed one; in the main line, this move and all after it",
+    verb("delete", "Delete this move and all after it, or a listed variation",
         |text| Ok(Command::Edit(Edit::Delete(optional(text, number)?))))
         .may_take(NUMBER, "[N]", "delete"),
     verb("replace", "Put another move in place of the last one played, keeping those after it",
@@ -212,8 +212,12 @@ const ENGINE: &[Verb] = &[
 #[rustfmt::skip]
 const TRAINING: &[Verb] = &[
     verb("learn", "Learn the rules in ten minutes, or follow a coach's lesson",
-        |text| Ok(if text.is_empty() { Command::Train(Train::Learn) } else { Command::Path(Path::Learn(path(text))) }))
-        .may_take(ArgumentKind::Path, "[FILE]", "learn"),
+        |text| Ok(match text {
+            "" => Command::Train(Train::Learn),
+            "--resume" => Command::Train(Train::ResumeLesson),
+            _ => Command::Path(Path::Learn(path(text))),
+        }))
+        .may_take(ArgumentKind::Path, "[FILE | --resume]", "learn"),
     verb("solve", "Solve puzzles at your level: the built-in ones, a PGN file's, or those of Lichess's CSV",
         training::solve)
         .may_take(ArgumentKind::Path, "[FILE] [--theme NAME] [--rating RANGE]", "solve --theme fork"),
@@ -239,10 +243,14 @@ const FILES: &[Verb] = &[
         .may_take(ArgumentKind::Selection, "[--FLAG VALUE]… [QUERY]", "find player(\"Giri\") and reaches(on(\"Nd5\"))"),
     verb("more", "Show the next page of the list of games", |_| Ok(Command::Games(Games::More))),
     verb("game", "Open a game by its number, by its round and board, or by a player", read::game)
-        .needs(ArgumentKind::Player, "N | ROUND.BOARD | NAME", "game 5.12"),
+        .needs(ArgumentKind::Player, "N | ROUND.BOARD | NAME | next | prev", "game 5.12"),
     verb("save", "Write the game as PGN; in the file it came from, the other games stay as they are",
-        |text| Ok(if text.is_empty() { Command::Games(Games::Save) } else { Command::Path(Path::Save(path(text))) }))
-        .may_take(ArgumentKind::Path, "[FILE]", "save game.pgn"),
+        |text| Ok(match text {
+            "" => Command::Games(Games::Save),
+            "--utf8" => Command::Games(Games::SaveAsUtf8),
+            _ => Command::Path(Path::Save(path(text))),
+        }))
+        .may_take(ArgumentKind::Path, "[FILE | --utf8]", "save game.pgn"),
     verb("append", "Add the game to the end of a file",
         |text| Ok(Command::Path(Path::Append(path(text)))))
         .needs(ArgumentKind::Path, "FILE", "append season.pgn"),

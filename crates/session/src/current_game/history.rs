@@ -88,6 +88,7 @@ impl CurrentGame {
             (current.is_closed, current.saved) = (game.result() != Outcome::Unknown, None);
             (current.game, current.cursor, current.locations) = (game, Game::START, Vec::new());
             (current.offer, current.termination) = (None, None);
+            (current.is_exercise, current.file_change) = (false, None);
         });
     }
 
@@ -157,6 +158,7 @@ impl CurrentGame {
                 locations: self.locations.clone(),
                 saved: self.saved.clone(),
                 is_closed: self.is_closed,
+                is_exercise: self.is_exercise,
             },
         };
         let (result, marker) = (game.result(), game.marker());
@@ -172,9 +174,9 @@ impl CurrentGame {
             FormerContent::Notes(node, notes) => *self.game.notes_mut(node) = notes,
             FormerContent::Children(node, children) => self.game.set_children(node, &children),
             FormerContent::Game(game) => self.game = *game,
-            FormerContent::GameAndFiles { game, locations, saved, is_closed } => {
+            FormerContent::GameAndFiles { game, locations, saved, is_closed, is_exercise } => {
                 (self.game, self.locations, self.saved) = (*game, locations, saved);
-                self.is_closed = is_closed;
+                (self.is_closed, self.is_exercise) = (is_closed, is_exercise);
             }
         }
         self.game.set_result(former.result);

@@ -13,14 +13,14 @@ use plycheck_pgn::finding::{Code, Finding};
 use plycheck_pgn::game::{Game, NodeId};
 use plycheck_query::openings;
 
-use crate::reply::{BoardView, CommandError, CursorView, Reply, Termination};
+use crate::reply::{BoardView, CommandError, CursorView, FileMessage, Reply, Termination};
 pub(crate) use location::{
     FileLocation, FileStamp, Fingerprint, StoredVersion, as_saved, is_same_file,
 };
 pub(crate) use snapshot::ChangeScope;
 use snapshot::Snapshot;
 use typed::PendingLine;
-pub(crate) use typed::read_move;
+pub(crate) use typed::{read_move, read_moves};
 
 pub(crate) struct CurrentGame {
     pub game: Game,
@@ -35,6 +35,10 @@ pub(crate) struct CurrentGame {
     pub hinted: Option<Position>,
     /// Whether the game came with a result, and the user has not yet said that it may go on.
     pub is_closed: bool,
+    /// Whether an exercise set it up, so that it does not belong in the open file.
+    pub is_exercise: bool,
+    /// What others have last done to its file, while that is worth showing.
+    pub file_change: Option<FileMessage>,
     /// How the result came about, if that happened in this session.
     termination: Option<Termination>,
     /// The state before each change, the latest last.
@@ -59,11 +63,17 @@ impl CurrentGame {
             offer: None,
             locations: Vec::new(),
             hinted: None,
+            is_exercise: false,
+            file_change: None,
             termination: None,
             done: Vec::new(),
             undone: Vec::new(),
             pending: None,
         }
+    }
+
+    pub fn of_exercise(game: Game, side: Color) -> CurrentGame {
+        CurrentGame { is_exercise: true, ..CurrentGame::new(game, side) }
     }
 
     pub fn position(&self) -> &Position {

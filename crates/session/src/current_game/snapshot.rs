@@ -29,6 +29,7 @@ pub(super) enum FormerContent {
         locations: Vec<FileLocation>,
         saved: Option<String>,
         is_closed: bool,
+        is_exercise: bool,
     },
 }
 

@@ -46,6 +46,15 @@ pub(crate) fn read_move(
     only.filter(|mv| !mv.is_null()).ok_or(CommandError::NotSingle(text))
 }
 
+/// Moves from `position`, whatever numbers they are given.
+pub(crate) fn read_moves(
+    position: &Position,
+    text: &str,
+    language: Language,
+) -> Result<Game, CommandError> {
+    Game::from_moves(*position, text, language).map_err(|error| refusal(error, Vec::new()))
+}
+
 /// The moves of `text`; or its first fault, and the text from there on.
 fn read_line(
     position: &Position,
@@ -168,6 +177,8 @@ impl CurrentGame {
 
     /// Plays `moves` from the cursor, each as a change of its own.
     pub fn enter(&mut self, moves: &Game) {
+        let prefaced = self.with_preface(moves);
+        let moves = prefaced.as_ref().unwrap_or(moves);
         if *moves.notes(Game::START) != Notes::default() {
             let (node, label) = (self.cursor, self.game.label(self.cursor));
             let has_comment = moves.comments(Game::START).next().is_some();
@@ -188,6 +199,19 @@ impl CurrentGame {
             }
         }
         self.enter_result(moves.result());
+    }
+
+    /// A comment that opens a variation is about its first move, and not about the move before.
+    fn with_preface(&self, moves: &Game) -> Option<Game> {
+        moves.comments(Game::START).next()?;
+        let (first, main) = (moves.next(Game::START)?, self.game.next(self.cursor)?);
+        (moves.move_at(first) != self.game.move_at(main)).then(|| {
+            let mut prefaced = moves.clone();
+            let opening = prefaced.notes_mut(Game::START);
+            let comments = opening.before.drain(..).chain(opening.after.drain(..)).collect();
+            prefaced.notes_mut(first).before = comments;
+            prefaced
+        })
     }
 
     fn enter_move(&mut self, moves: &Game, node: NodeId) {

@@ -31,7 +31,7 @@ pub enum RecoveryError {
 }
 
 /// An unsaved game, and what the session knew about it.
-pub(super) struct StoredGame {
+pub(crate) struct StoredGame {
     pub current: CurrentGame,
     pub opponent: Option<(Level, Color)>,
 }

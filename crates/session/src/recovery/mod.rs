@@ -10,14 +10,12 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use plycheck_chess::Color;
 use plycheck_chess::notation::count;
 use plycheck_io::replace_file;
+use plycheck_study::engine::Level;
 
-use crate::activity::Activity;
-use crate::collection::{Collection, CollectionState};
-use crate::reply::{Message, Reply};
-use crate::run::let_opponent_answer;
-use crate::session::Session;
+use crate::current_game::CurrentGame;
 pub use format::RecoveryError;
 use format::StoredGame;
 
@@ -31,8 +29,8 @@ pub struct Recovery {
 
 /// An unsaved game that an earlier session left behind. It prints as its players and length.
 pub struct RecoverableGame {
-    file: Recovery,
-    game: StoredGame,
+    pub(crate) file: Recovery,
+    pub(crate) game: StoredGame,
 }
 
 /// Takes the lock beside `path`, unless a running session has it.
@@ -51,9 +49,12 @@ impl Recovery {
         Recovery { path: folder.join(name), lock: None, kept: String::new() }
     }
 
-    /// Brings the file up to date; it goes when there is nothing unsaved.
-    pub fn keep(&mut self, session: &Session) -> io::Result<()> {
-        if !session.is_unsaved() {
+    pub(crate) fn write(
+        &mut self,
+        current: &CurrentGame,
+        opponent: Option<(Level, Color)>,
+    ) -> io::Result<()> {
+        if !current.is_unsaved() {
             self.discard();
             return Ok(());
         }
@@ -61,7 +62,7 @@ impl Recovery {
             fs::create_dir_all(self.path.parent().unwrap_or(Path::new(".")))?;
             self.lock = Some(lock(&self.path)?);
         }
-        let text = format::write(&session.current, session.opponent());
+        let text = format::write(current, opponent);
         if text != self.kept {
             replace_file(&self.path, text.as_bytes())?;
             self.kept = text;
@@ -107,26 +108,6 @@ impl RecoverableGame {
     /// Deletes the game.
     pub fn discard(mut self) {
         self.file.discard();
-    }
-
-    /// Puts the game on the board, with its file and its opponent. Its recovery file goes on as
-    /// the session's own.
-    pub fn restore(self, session: &mut Session) -> (Recovery, Reply) {
-        session.current = self.game.current;
-        session.activity = self.game.opponent.map(|(level, side)| Activity::Playing(level, side));
-        session.revision += 1;
-        let location = session.current.locations.first();
-        if let Some(Ok((open, _))) =
-            location.map(|location| Collection::load(&location.path, location.options))
-        {
-            session.collection = CollectionState::of(open);
-        }
-        let playing = self.game.opponent.map(|(level, side)| Message::Playing(!side, level));
-        let message = Message::Recovered(session.file().map(Path::to_owned));
-        let reply = session.current.show_cursor().and(message).and_each(playing);
-        // In the middle of the game, its move would start a variation.
-        let answer = session.current.is_at_end().then(|| let_opponent_answer(session));
-        (self.file, reply.then(answer.unwrap_or_default()))
     }
 }
 

@@ -54,9 +54,24 @@ pub enum CommandError {
     /// This text opens like a tag, and is none.
     #[error("`{0}` is not a tag; a tag looks like [White \"Name\"]")]
     NotATag(String),
+    /// This text comes before a pasted game.
+    #[error("`{0}` comes before the game's tags")]
+    BeforeTheTags(String),
     /// This text follows a pasted game.
     #[error("`{0}` comes after the end of the game")]
     AfterTheEnd(String),
+    /// A paste holds several games.
+    #[error("this text holds more than one game, and a paste opens only one")]
+    SeveralGames,
+    /// A paste is this text, which has nothing of chess in it.
+    #[error("`{0}` is not a game, a position or moves; those are pasted as PGN or as a FEN")]
+    NotChess(String),
+    /// A paste is the address of a web page.
+    #[error("that is an address, and plycheck fetches nothing; paste the game's PGN")]
+    PastedAddress,
+    /// A paste is blank.
+    #[error("there is nothing to paste")]
+    EmptyPaste,
     /// A pasted position cannot be read.
     #[error("{}", .0.sentence())]
     Fen(#[from] FenError),
@@ -168,6 +183,15 @@ pub enum CommandError {
     /// These games all fit the words.
     #[error("{} match", count(.0.total, "game"))]
     WhichGame(GamePage),
+    /// The list has no game beyond the open one.
+    #[error("there is no further game that way")]
+    NoFurtherGame,
+    /// The session's folder has no PGN file of this name.
+    #[error("the folder has no PGN file called `{0}`")]
+    NotNearby(String),
+    /// No unsaved game of that number was left behind.
+    #[error("there is no such game to restore")]
+    NothingToRecover,
     /// The list has been shown to its end, or there is none.
     #[error("there are no more games to list")]
     NoMoreGames,
@@ -249,6 +273,15 @@ pub enum CommandError {
     /// The repertoire has nothing for this side.
     #[error("the repertoire has no move for {0}")]
     EmptyRepertoire(Color),
+    /// The command would change or save the board of an exercise.
+    #[error("an exercise is not edited, taken back or saved")]
+    InExercise,
+    /// The exercise takes no more moves.
+    #[error("this exercise is done")]
+    ExerciseAnswered,
+    /// No answer is being shown.
+    #[error("there is no answered exercise to go on from")]
+    NotAnswered,
     /// No exercise is running.
     #[error("there is no exercise to skip")]
     NothingToSkip,

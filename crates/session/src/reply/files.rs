@@ -34,6 +34,8 @@ pub enum FileMessage {
     TwoResults(Outcome, Outcome),
     /// The copy is in another encoding than the original, which was taken to be in this one.
     CopiedFromGuess(Encoding),
+    /// This file is as it was, and its copy in UTF-8 is the one that is open.
+    Converted(PathBuf),
     /// This file was written.
     Wrote(PathBuf),
     /// So many games were written to this file.
@@ -46,6 +48,13 @@ pub enum FileMessage {
     Gone(PathBuf),
     /// This file has changed, and now has so many games.
     Recounted(PathBuf, usize),
+}
+
+impl FileMessage {
+    /// Whether it says that the board and the file disagree, which holds until a save or a reload.
+    pub fn is_conflict(&self) -> bool {
+        matches!(self, FileMessage::ChangedOnBothSides(_) | FileMessage::Gone(_))
+    }
 }
 
 impl Display for FileMessage {
@@ -80,6 +89,9 @@ impl Display for FileMessage {
                 "This copy rests on the guess that the original is in {}; check the names.",
                 guess.name()
             ),
+            FileMessage::Converted(path) => {
+                write!(f, "That copy in UTF-8 is open now, and {} is as it was.", path.display())
+            }
             FileMessage::Wrote(path) => write!(f, "Wrote {}.", path.display()),
             FileMessage::WroteGames(games, path) => {
                 write!(f, "Wrote {} to {}.", count(*games, "game"), path.display())

@@ -39,6 +39,19 @@ pub struct GameRow {
     pub at: Option<String>,
 }
 
+/// Where the game on the board stands in the open collection.
+#[derive(Clone, Copy, Debug)]
+pub struct CollectionPlace {
+    /// Its number, from 1, if it is one of the collection's games.
+    pub number: Option<usize>,
+    /// How many games the collection has.
+    pub total: usize,
+    /// Whether there is a [previous](crate::GameChoice::Previous) game.
+    pub has_previous: bool,
+    /// Whether there is a [next](crate::GameChoice::Next) one.
+    pub has_next: bool,
+}
+
 /// What the explorer found.
 pub enum ExplorerReply {
     /// All that is known of the position, which was asked for.

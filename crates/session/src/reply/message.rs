@@ -28,7 +28,7 @@ pub enum Change {
     Glyphs(String),
     /// The tags of these names were set or removed.
     Tags(Vec<String>),
-    /// A game, a position, moves or tags were pasted.
+    /// A game, a position or moves were pasted.
     Paste,
     /// The board and the players were named.
     Pairing,
@@ -99,6 +99,17 @@ pub enum Message {
     NewPosition,
     /// A game is on the board: its number in the collection if it has one, its title and its result.
     Opened(Option<usize>, String, Outcome),
+    /// What was pasted has taken the place of the game on the board.
+    PastedGame,
+    /// These pasted moves have joined the game, in a variation or not.
+    PastedLine {
+        /// The moves, numbered.
+        moves: String,
+        /// Whether they end in a variation.
+        is_variation: bool,
+    },
+    /// The game has these moves already.
+    KnownLine(String),
     /// The new game has kept the tags of the event that this describes.
     SameEvent(String),
     /// The head of the scoresheet is filled in: its Round tag, title and result.
@@ -182,6 +193,12 @@ impl Display for Message {
                 write!(f, "Game {number}: {title}, {result}")
             }
             Message::Opened(None, title, result) => write!(f, "{title}, {result}"),
+            Message::PastedGame => write!(f, "The paste has opened as a new game."),
+            Message::PastedLine { moves, is_variation } => {
+                let place = if *is_variation { "as a variation" } else { "to the main line" };
+                write!(f, "Added {moves} {place}.")
+            }
+            Message::KnownLine(moves) => write!(f, "The game has {moves} already."),
             Message::SameEvent(event) => write!(f, "It keeps the tags of {event}."),
             Message::Paired(Some(round), title, result) => {
                 write!(f, "Round {round}: {title}, {result}")

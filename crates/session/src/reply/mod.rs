@@ -21,7 +21,7 @@ pub use engine::{EngineOverview, ReviewedGame};
 pub use error::{CommandError, RefusedLine};
 pub use files::FileMessage;
 pub use game::{BoardView, CursorView, GameOverview, HistoryMove, VariationSummary};
-pub use lists::{ExplorerReply, GamePage, GameRow};
+pub use lists::{CollectionPlace, ExplorerReply, GamePage, GameRow};
 pub use message::{Change, Message};
 pub use plycheck_study::engine::EngineLines;
 pub use question::Question;

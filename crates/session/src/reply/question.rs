@@ -13,6 +13,9 @@ pub enum Question {
     /// The game on the board would be lost.
     #[error("This game has unsaved changes. Discard them?")]
     Discard,
+    /// The unsaved game that this describes would be lost.
+    #[error("Delete the unsaved game ({0}) for good?")]
+    DiscardRecoverable(String),
     /// This file would be lost.
     #[error("{} exists. Replace all that is in it?", .0.display())]
     ReplaceFile(PathBuf),
@@ -53,6 +56,7 @@ impl Question {
     pub fn in_script(&self) -> Option<Consent> {
         match self {
             Question::ReplaceFile(_)
+            | Question::DiscardRecoverable(_)
             | Question::PlayOn(..)
             | Question::SecondSheet(_)
             | Question::SecondSheetAndDiscard(_) => None,

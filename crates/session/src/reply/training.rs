@@ -36,8 +36,10 @@ pub struct Exercise {
     pub mate_in: Option<u8>,
     /// The name that its file gives it.
     pub title: String,
-    /// The task in its author's words.
+    /// The task in its author's words, or what they say of the other side's last move.
     pub text: String,
+    /// Whether it has been solved or skipped, and the board shows its answer.
+    pub is_answered: bool,
 }
 
 impl Display for Exercise {
@@ -126,6 +128,8 @@ pub enum TrainingMessage {
     AllSolved,
     /// So many rows of a table are no puzzles, the first on this line.
     BadRows(u64, u64),
+    /// The lesson goes on at this step.
+    Resumed(usize),
     /// The board was no longer at the task, which starts again.
     Strayed,
     /// So many games of the file are no tasks, and are passed over.
@@ -199,6 +203,7 @@ impl Display for TrainingMessage {
                     "Left out {rows} with an illegal position or move or a damaged cell, the first on line {line}."
                 )
             }
+            TrainingMessage::Resumed(step) => write!(f, "The lesson goes on at step {step}."),
             TrainingMessage::Strayed => {
                 write!(f, "The board has left the exercise, so here it is again.")
             }

@@ -5,15 +5,17 @@ use std::num::NonZeroUsize;
 use plycheck_pgn::finding::Code;
 use plycheck_pgn::game::{Game, NodeId};
 
-use super::CommandResult;
 use super::enter::{errors, overruled_result, put_tag, with_pending_line};
 use super::step::{continuation, variation};
+use super::{CommandResult, let_opponent_answer};
 use crate::command::{Consent, EditCommand, GivenMove};
 use crate::current_game::{ChangeScope, CurrentGame, read_move};
 use crate::reply::{Change, CommandError, Message, Reply, ReplyPart};
 use crate::session::Session;
 
 pub(super) fn run(session: &mut Session, command: EditCommand) -> CommandResult {
+    session.require_no_exercise()?;
+    let before = *session.position();
     let (old, opponent) = (session.game().result(), session.opponent().map(|(_, side)| side));
     let current = &mut session.current;
     let reply = match command {
@@ -34,7 +36,9 @@ pub(super) fn run(session: &mut Session, command: EditCommand) -> CommandResult 
             current.require_move()?;
             edit_notes(current, Change::Glyphs, |game, node| game.add_nag(node, nag))
         }
-        EditCommand::SetNotes { comment, nags } => set_notes(current, comment, nags)?,
+        EditCommand::SetNotes { preface, comment, nags } => {
+            set_notes(current, preface, comment, nags)?
+        }
         EditCommand::Promote(number) => promote(current, number)?,
         EditCommand::Delete(number) => delete(current, number)?,
         EditCommand::Replace(given) => replace(session, &given)?,
@@ -43,7 +47,11 @@ pub(super) fn run(session: &mut Session, command: EditCommand) -> CommandResult 
         }
         EditCommand::Fix { finding, choice } => fix(current, finding, choice)?,
     };
-    Ok(reply.and_each(overruled_result(old, session.game())))
+    let reply = reply.and_each(overruled_result(old, session.game()));
+    // The line may now end where it is the computer's turn.
+    let is_new_end =
+        *session.position() != before && session.game().next(session.cursor()).is_none();
+    Ok(if is_new_end { reply.then(let_opponent_answer(session)) } else { reply })
 }
 
 fn promote(current: &mut CurrentGame, number: Option<NonZeroUsize>) -> CommandResult {
@@ -58,7 +66,7 @@ fn promote(current: &mut CurrentGame, number: Option<NonZeroUsize>) -> CommandRe
 fn delete(current: &mut CurrentGame, number: Option<NonZeroUsize>) -> CommandResult {
     let game = &current.game;
     let node = match number.map(NonZeroUsize::get) {
-        None => variation(current).unwrap_or(current.cursor),
+        None => current.cursor,
         Some(number) => game
             .children(current.cursor)
             .nth(number - 1)
@@ -124,19 +132,22 @@ fn set_tags(current: &mut CurrentGame, tags: &[(String, Option<String>)]) -> Com
 
 fn set_notes(
     current: &mut CurrentGame,
+    preface: Option<String>,
     comment: Option<String>,
     nags: Option<Vec<u8>>,
 ) -> CommandResult {
     if nags.is_some() {
         current.require_move()?;
     }
-    let change = if comment.is_some() { Change::Comment } else { Change::Glyphs };
+    let change =
+        if preface.is_some() || comment.is_some() { Change::Comment } else { Change::Glyphs };
     Ok(edit_notes(current, change, |game, node| {
-        if let Some(text) = comment {
-            let notes = game.notes_mut(node);
-            notes.before.clear();
-            notes.after.clear();
-            notes.after.extend(Some(text.trim()).filter(|it| !it.is_empty()).map(str::to_owned));
+        let notes = game.notes_mut(node);
+        for (comments, text) in [(&mut notes.before, preface), (&mut notes.after, comment)] {
+            if let Some(text) = text {
+                *comments =
+                    Vec::from_iter(Some(text.trim().to_owned()).filter(|it| !it.is_empty()));
+            }
         }
         if let Some(nags) = nags {
             game.notes_mut(node).nags.clear();

@@ -4,9 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use plycheck_chess::Color;
+use plycheck_chess::{Color, Move};
 use plycheck_pgn::finding::Code;
-use plycheck_pgn::game::Game;
+use plycheck_pgn::game::{Game, NodeId};
 use plycheck_pgn::internal::GameExt;
 use plycheck_study::engine::{
     Decision, EngineLines, EngineOption, EnginePool, EngineSetup, Level, Limit, OfferedOption,
@@ -98,9 +98,10 @@ fn annotate(session: &mut Session, limit: Option<Limit>, variations: bool) -> Co
 }
 
 /// Lets the computer move or claim, if it is its turn.
-pub(crate) fn let_opponent_answer(session: &mut Session) -> Reply {
-    let is_due =
-        |&(_, side): &(Level, Color)| side == session.position().turn() && !session.is_over();
+pub(super) fn let_opponent_answer(session: &mut Session) -> Reply {
+    let is_due = |&(_, side): &(Level, Color)| {
+        side == session.position().turn() && session.current.require_not_over().is_ok()
+    };
     let Some((level, _)) = session.opponent().filter(is_due) else { return Reply::default() };
     let Session { current, random, settings, .. } = session;
     match level.decide(&current.game.line_to(current.cursor), random, &settings.interrupt) {
@@ -126,18 +127,43 @@ fn add(session: &mut Session, number: NonZeroUsize) -> CommandResult {
     let (cursor, current) = (session.cursor(), &mut session.current);
     let found = session.engine_state.known(current.position()).ok_or(CommandError::NotEvaluated)?;
     let line = found.lines.get(number.get() - 1).ok_or(CommandError::NoSuchLine)?;
-    let moves = &line.moves;
-    // At the end of a line there is no move to vary from, so the last one is repeated.
-    let last = current.game.parent(cursor).zip(current.game.move_at(cursor));
-    let repeated = last.filter(|_| current.game.next(cursor).is_none());
-    let parent = repeated.map_or(cursor, |(parent, _)| parent);
+    let (game, moves) = (&current.game, found.position.numbered_line(line.moves.iter().copied()));
+    let (from, new) = first_new_move(game, cursor, &line.moves);
+    if new.is_empty() {
+        return Ok(Reply::of(Message::KnownLine(moves)));
+    }
+    // At the end of the game there is no move to vary from, so the last one is repeated.
+    let repeated = game.parent(from).zip(game.move_at(from)).filter(|_| ends_game(game, from));
+    let parent = repeated.map_or(from, |(parent, _)| parent);
     current.change_moves(Change::EngineLine, ChangeScope::ChildrenOf(parent), |current| {
-        let start = repeated.map_or(cursor, |(parent, mv)| current.game.branch(parent, mv));
-        let end = moves.iter().fold(start, |node, &mv| current.game.branch(node, mv));
+        let start = repeated.map_or(from, |(parent, mv)| current.game.branch(parent, mv));
+        let end = new.iter().fold(start, |node, &mv| current.game.branch(node, mv));
         current.game.add_comment(end, &format!("[%eval {}]", line.score));
     });
-    let moves = found.position.numbered_line(moves.iter().copied());
     Ok(Reply::of(Message::AddedLine { moves, varies_last_move: repeated.is_some() }))
+}
+
+fn ends_game(game: &Game, node: NodeId) -> bool {
+    game.next(node).is_none() && game.branch_of(node).is_none()
+}
+
+/// Where `moves` leave those that the game has after `node`, and the rest of them. A variation that
+/// repeats the move before it counts as going on from there.
+fn first_new_move<'a>(game: &Game, node: NodeId, mut moves: &'a [Move]) -> (NodeId, &'a [Move]) {
+    let with_move = |parents: &[NodeId], mv| -> Vec<NodeId> {
+        let children = parents.iter().flat_map(|&parent| game.children(parent));
+        children.filter(|&child| game.move_at(child) == Some(mv)).collect()
+    };
+    let mut reached = vec![node];
+    if let Some((parent, mv)) = game.parent(node).zip(game.move_at(node)) {
+        reached.extend(with_move(&[parent], mv));
+    }
+    while let [mv, rest @ ..] = moves
+        && let further @ [_, ..] = &with_move(&reached, *mv)[..]
+    {
+        (reached, moves) = (further.to_vec(), rest);
+    }
+    (reached.iter().copied().find(|&node| !ends_game(game, node)).unwrap_or(reached[0]), moves)
 }
 
 fn hint(session: &mut Session) -> CommandResult {

@@ -1,22 +1,21 @@
 //! Adding moves.
 
 use plycheck_chess::{Move, Outcome};
-use plycheck_pgn::check::{Options, Status, Verifier};
+use plycheck_pgn::check::Status;
 use plycheck_pgn::finding::{Code, Finding, Severity};
 use plycheck_pgn::game::{Game, NodeId};
-use plycheck_pgn::grammar::{Place, TagName, quote};
-use plycheck_pgn::internal::{GameExt, RecordExt, ReportExt};
-use plycheck_pgn::reader::Record;
+use plycheck_pgn::grammar::TagName;
+use plycheck_pgn::internal::GameExt;
 
 use super::{CommandResult, let_opponent_answer, train};
-use crate::command::{EnterCommand, EnteredResult, GivenMove, is_fen};
-use crate::current_game::{ChangeScope, CurrentGame, as_saved, read_move};
+use crate::command::{EnteredResult, GivenMove, Surface};
+use crate::current_game::{ChangeScope, CurrentGame, read_move};
 use crate::reply::{Change, CommandError, Message, Question, Reply, ReplyPart};
 use crate::session::Session;
 
 /// How moves go into the game and its history.
 #[derive(Clone, Copy)]
-enum EntryMode {
+pub(super) enum EntryMode {
     /// Each is a change of its own.
     Typed,
     /// All are one change.
@@ -25,64 +24,33 @@ enum EntryMode {
     MainLine,
 }
 
-pub(super) fn run(session: &mut Session, command: EnterCommand) -> CommandResult {
-    match command {
-        EnterCommand::Move(given) => one_move(session, &given, EntryMode::Typed),
-        EnterCommand::MainLineMove(given) => one_move(session, &given, EntryMode::MainLine),
-        EnterCommand::Line(text) => movetext(session, &text, EntryMode::Typed),
-        EnterCommand::Paste(text) => paste(session, text.trim_start_matches('\u{FEFF}').trim()),
-        EnterCommand::Keep => {
-            let rest = with_pending_line(session, CurrentGame::keep)?;
-            Ok(session
-                .current
-                .show_cursor()
-                .and(Message::Kept(rest))
-                .then(let_opponent_answer(session)))
-        }
-    }
+pub(super) fn keep(session: &mut Session) -> CommandResult {
+    let rest = with_pending_line(session, CurrentGame::keep)?;
+    Ok(session.current.show_cursor().and(Message::Kept(rest)).then(let_opponent_answer(session)))
 }
 
-fn paste(session: &mut Session, text: &str) -> CommandResult {
-    if text.starts_with('[') || text.starts_with("1.") && !text.starts_with("1..") {
-        whole_game(session, text)
-    } else if is_fen(text) {
-        replace_game(session, Game::new(text.parse()?))?;
-        session.current.mark_saved();
-        Ok(session.current.show_cursor().and(Message::NewPosition))
-    } else {
-        movetext(session, text, EntryMode::Pasted)
-    }
-}
-
-fn replace_game(session: &mut Session, game: Game) -> Result<(), CommandError> {
-    session.confirm_leaving()?;
-    session.activity = None;
-    session.current.paste(game);
-    Ok(())
-}
-
-fn movetext(session: &mut Session, text: &str, mode: EntryMode) -> CommandResult {
+pub(super) fn movetext(session: &mut Session, text: &str) -> CommandResult {
     if session.exercise().is_some() {
-        return one_move(session, &GivenMove::Typed(text.to_owned()), mode);
+        return one_move(session, &GivenMove::Typed(text.to_owned()), EntryMode::Typed);
     }
     session.current.require_position()?;
     let language = session.settings.options.language;
     let moves = session.current.read(text, language, session.opponent().is_none())?;
-    line(session, &moves, mode)
+    line(session, &moves, EntryMode::Typed)
 }
 
-fn one_move(session: &mut Session, given: &GivenMove, mode: EntryMode) -> CommandResult {
+pub(super) fn one_move(session: &mut Session, given: &GivenMove, mode: EntryMode) -> CommandResult {
     session.current.require_position()?;
     let mv = read_move(session.position(), given, session.settings.options.language)?;
     if session.exercise().is_some() {
-        return Ok(train::judge(session, mv));
+        return train::judge(session, mv);
     }
     let mut moves = Game::new(*session.position());
     moves.follow(Game::START, mv);
     line(session, &moves, mode)
 }
 
-fn line(session: &mut Session, moves: &Game, mode: EntryMode) -> CommandResult {
+pub(super) fn line(session: &mut Session, moves: &Game, mode: EntryMode) -> CommandResult {
     let main_line: Vec<Move> = moves.main_line().filter_map(|node| moves.move_at(node)).collect();
     confirm_moves(session, session.cursor(), &main_line)?;
     let current = &mut session.current;
@@ -184,43 +152,12 @@ fn require_open_game(session: &Session, all_but_last: &[Move]) -> Result<(), Com
     }
 }
 
-/// A pasted game takes the place of the one on the board; tags alone are added to it.
-fn whole_game(session: &mut Session, text: &str) -> CommandResult {
-    let mut options = Options::utf8();
-    options.language = session.settings.options.language;
-    let record = Record::check(1, Place::START, text.as_bytes(), options);
-    let game =
-        plycheck_pgn::game::read_game_as_written(text.as_bytes(), &mut Verifier::new(options));
-    let rest = text.as_bytes()[record.bytes().len()..].trim_ascii();
-    // Scraps of tags among the moves can join to a tag when saved, which would split the game.
-    let saved = as_saved(&game);
-    let reread = Record::check(1, Place::START, saved.as_bytes(), Options::utf8());
-    let is_split = reread.bytes().len() < saved.trim_end().len();
-    if is_split || (record.report().tags().is_empty() && game.next(Game::START).is_none()) {
-        return Err(CommandError::NotATag(quote(text.as_bytes(), None)));
-    }
-    if !rest.is_empty() {
-        return Err(CommandError::AfterTheEnd(quote(rest, None)));
-    }
-    if game.next(Game::START).is_none()
-        && game.tag("FEN").is_none()
-        && game.is_playable(Game::START)
-    {
-        let (decoder, mut edited) = (record.decoder(), session.game().clone());
-        for tag in record.report().tags() {
-            // What cannot be set, such as `Variant "Standard"`, says nothing new.
-            let _ = put_tag(&mut edited, &decoder.name(tag), Some(&decoder.value(tag)));
-        }
-        session.current.retag(Change::Paste, edited);
-        return Ok(Reply::default());
-    }
-    replace_game(session, game)?;
-    Ok(present(session, None, None))
-}
-
-/// Shows a game that has just been put on the board, at `ply` or at its end, with its errors.
+/// Shows a game that has just been put on the board, at `ply` or where games open, with its errors.
 pub(super) fn present(session: &mut Session, number: Option<usize>, ply: Option<u32>) -> Reply {
-    session.current.go_to_ply(ply.unwrap_or(u32::MAX));
+    session.current.go_to_ply(ply.unwrap_or(match session.surface {
+        Surface::Terminal => u32::MAX,
+        Surface::Page => 0,
+    }));
     let game = session.game();
     session
         .current

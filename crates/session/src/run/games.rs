@@ -11,7 +11,7 @@ use plycheck_pgn::grammar::Encoding;
 use plycheck_query::{Query, Selection};
 
 use super::enter::present;
-use super::{CommandResult, explore, export, refresh, save};
+use super::{CommandResult, explore, export, recover, refresh, save};
 use crate::collection::{Collection, CollectionState, GameFile, GameList};
 use crate::command::{GameChoice, GamesCommand};
 use crate::reply::{CommandError, FileMessage, Reply};
@@ -33,6 +33,11 @@ pub(super) fn run(session: &mut Session, command: GamesCommand) -> CommandResult
             session.current.require_position()?;
             list(session, Query::reaching(session.position()).into(), true)
         }
+        GamesCommand::ListAgain => list_again(session),
+        GamesCommand::LoadNearby(name) if session.files_nearby().contains(&name) => {
+            load(session, &session.collection.folder().join(name))
+        }
+        GamesCommand::LoadNearby(name) => Err(CommandError::NotNearby(name)),
         GamesCommand::More => more(session),
         GamesCommand::Open(GameChoice::Number(row))
             if session.explorer_state.list.is_some() && has_only_database =>
@@ -42,7 +47,14 @@ pub(super) fn run(session: &mut Session, command: GamesCommand) -> CommandResult
         }
         GamesCommand::Open(GameChoice::Number(number)) => open(session, number.get() - 1),
         GamesCommand::Open(GameChoice::Words(words)) => open_named(session, words),
+        GamesCommand::Open(GameChoice::Previous) => open_neighbour(session, |[before, _]| before),
+        GamesCommand::Open(GameChoice::Next) => open_neighbour(session, |[_, after]| after),
+        GamesCommand::SaveAsNew => save::to_new_file(session),
+        GamesCommand::SaveAsUtf8 => save::to_utf8_copy(session),
+        GamesCommand::Recover(index) => recover::restore(session, index),
+        GamesCommand::DiscardRecoverable(index) => recover::discard(session, index),
         GamesCommand::Save => {
+            session.require_no_exercise()?;
             let path = session.file().ok_or(CommandError::NoFile)?.to_owned();
             save::to_usual_file(session, &path)
         }
@@ -137,6 +149,31 @@ fn more(session: &mut Session) -> CommandResult {
     }
 }
 
+/// Without a list of the collection's games, it makes one of them all.
+fn list_again(session: &mut Session) -> CommandResult {
+    if session.collection.list.is_none() {
+        list(session, Selection::default(), false)?;
+    }
+    let index = session.collection.index_of(&session.current);
+    let CollectionState { open: Some(open), list: Some(list), .. } = &mut session.collection else {
+        return Err(CommandError::NoCollection);
+    };
+    list.bring_up_to_date(open, &session.settings.interrupt)?;
+    list.pages_again(open, index).map(Reply::of)
+}
+
+fn open_neighbour(
+    session: &mut Session,
+    pick: fn([Option<usize>; 2]) -> Option<usize>,
+) -> CommandResult {
+    session.collection.require()?;
+    if let CollectionState { open: Some(open), list: Some(list), .. } = &mut session.collection {
+        list.bring_up_to_date(open, &session.settings.interrupt)?;
+    }
+    let index = pick(session.collection.neighbours(&session.current));
+    open(session, index.ok_or(CommandError::NoFurtherGame)?)
+}
+
 fn open_named(session: &mut Session, words: String) -> CommandResult {
     let collection = session.collection.require()?;
     let (mut list, _) =
@@ -171,5 +208,6 @@ fn put_on_board(session: &mut Session, index: usize, game: Game, ply: Option<u32
     let location = session.collection.file().map(|file| file.location(index, &game));
     session.start(game);
     session.current.locations.extend(location);
+    session.collection.last_opened = Some(index);
     present(session, Some(index + 1), ply)
 }

@@ -8,7 +8,9 @@ mod export;
 mod games;
 mod look;
 mod pairing;
+mod paste;
 mod player;
+mod recover;
 mod refresh;
 mod repertoire;
 mod save;
@@ -17,10 +19,11 @@ mod train;
 
 use std::sync::atomic::Ordering;
 
-use crate::command::{Command, Consent, PathCommand, TrainCommand};
+use crate::command::{Command, Consent, EnterCommand, PathCommand, Surface, TrainCommand};
 use crate::reply::{CommandError, FrontEndRequest, Reply, ReplyPart};
 use crate::session::Session;
-pub(crate) use engine::let_opponent_answer;
+use engine::let_opponent_answer;
+use enter::EntryMode;
 
 type CommandResult = Result<Reply, CommandError>;
 
@@ -28,10 +31,22 @@ impl Session {
     /// Carries out a command. A refused one leaves the game as it was; if the refusal is a
     /// [`Question`](crate::Question), the command can be run again with the answer.
     pub fn run(&mut self, command: Command, consent: Consent) -> Result<Reply, CommandError> {
+        self.run_on(Surface::Terminal, command, consent)
+    }
+
+    /// The same, for a reply that is shown on `surface`.
+    pub fn run_on(
+        &mut self,
+        surface: Surface,
+        command: Command,
+        consent: Consent,
+    ) -> Result<Reply, CommandError> {
         self.settings.interrupt.store(false, Ordering::Relaxed);
-        self.consent = consent;
+        (self.surface, self.consent) = (surface, consent);
         let before = *self.position();
+        let uses_board = command.is_tied_to_board() || matches!(command, Command::Step(_));
         let mut reply = dispatch(self, command)?;
+        self.current.file_change.take_if(|change| uses_board && !change.is_conflict());
         if *self.position() != before {
             reply = reply.then(self.explorer_state.following(&self.current));
         }
@@ -67,7 +82,7 @@ fn dispatch(session: &mut Session, command: Command) -> CommandResult {
         Command::Quit => session.confirm_leaving().map(|()| Reply::of(FrontEndRequest::Quit))?,
         Command::Serve => Reply::of(FrontEndRequest::Serve),
         Command::Program(words) => Reply::of(FrontEndRequest::Program(words)),
-        Command::Enter(command) => enter::run(session, command)?,
+        Command::Enter(command) => entering(session, command)?,
         Command::Step(command) => step::run(&mut session.current, command)?,
         Command::Edit(command) => edit::run(session, command)?,
         Command::Player(command) => player::run(session, command)?,
@@ -84,15 +99,27 @@ fn dispatch(session: &mut Session, command: Command) -> CommandResult {
     Ok(reply)
 }
 
+fn entering(session: &mut Session, command: EnterCommand) -> CommandResult {
+    match command {
+        EnterCommand::Move(given) => enter::one_move(session, &given, EntryMode::Typed),
+        EnterCommand::MainLineMove(given) => enter::one_move(session, &given, EntryMode::MainLine),
+        EnterCommand::Line(text) => enter::movetext(session, &text),
+        EnterCommand::Paste(text) => paste::run(session, &text),
+        EnterCommand::Keep => enter::keep(session),
+    }
+}
+
 fn training(session: &mut Session, command: TrainCommand) -> CommandResult {
     let open = session.collection.require().map(|open| open.path().to_owned());
     match command {
-        TrainCommand::Learn => train::first_lesson(session),
+        TrainCommand::Learn => train::first_lesson(session, false),
+        TrainCommand::ResumeLesson => train::first_lesson(session, true),
         TrainCommand::Puzzles(filter) => train::puzzles(session, None, &filter),
         TrainCommand::OpenPuzzles => train::puzzles(session, Some(&open?), &Default::default()),
         TrainCommand::OpenRepertoire(command) => repertoire::run(session, Some(open?), command),
         TrainCommand::Repertoire(command) => repertoire::run(session, None, command),
         TrainCommand::Skip => train::skip(session),
+        TrainCommand::Next => train::next(session),
         TrainCommand::Stop => train::stop(session),
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn run(session: &mut Session, command: PlayerCommand) -> CommandResul
         PlayerCommand::Pairing(head) => pairing::pair(session, &head),
         PlayerCommand::Lots(names) => Ok(Reply::of(lots(session, names))),
         PlayerCommand::Resign => {
-            let loser = session.position().turn();
+            let loser = session.resigning_side();
             lose(session, loser, Change::Resignation, Termination::Resigned(loser))
         }
         PlayerCommand::Flag(side) => {

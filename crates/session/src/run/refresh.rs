@@ -7,7 +7,7 @@ use super::CommandResult;
 use super::enter::errors;
 use crate::collection::{Collection, GameFile, GameLookup};
 use crate::current_game::{CurrentGame, FileLocation, FileStamp};
-use crate::reply::{CommandError, FileMessage, FrontEndRequest, Reply};
+use crate::reply::{CommandError, FileMessage, FrontEndRequest, Reply, ReplyPart};
 use crate::session::Session;
 
 /// A file that cannot be read just now may be half written, so what is known of it stays.
@@ -15,7 +15,16 @@ pub(super) fn refresh(session: &mut Session) -> Reply {
     session.explorer_state.refresh();
     let recounted = refresh_collection(session);
     let reply = refresh_game(session).unwrap_or_default();
-    if reply.parts.is_empty() { reply.and_each(recounted) } else { reply }
+    let reply = if reply.parts.is_empty() { reply.and_each(recounted) } else { reply };
+    let shown = &mut session.current.file_change;
+    for part in &reply.parts {
+        if let ReplyPart::File(news) = part
+            && (news.is_conflict() || !shown.as_ref().is_some_and(FileMessage::is_conflict))
+        {
+            *shown = Some(news.clone());
+        }
+    }
+    reply
 }
 
 fn refresh_collection(session: &mut Session) -> Option<FileMessage> {
@@ -41,6 +50,8 @@ fn refresh_game(session: &mut Session) -> Option<Reply> {
     Some(match version {
         FileVersion::Same(fresh) => {
             session.current.locations[0] = FileLocation { pgn: location.pgn, ..*fresh };
+            let is_settled = session.current.file_change.take_if(|it| it.is_conflict()).is_some();
+            session.revision += u64::from(is_settled);
             return None;
         }
         FileVersion::Gone => Reply::of(FileMessage::Gone(location.path)),

@@ -3,9 +3,13 @@
 use std::path::Path;
 
 use plycheck_io::Protected;
+use plycheck_pgn::check::Options;
 
 use super::CommandResult;
-use crate::collection::{Collection, SaveMode, SavedFile, require_pgn_name, store};
+use crate::collection::{
+    Collection, CollectionState, GameFile, SaveMode, SavedFile, free_pgn_name, require_pgn_name,
+    store, store_in_utf8,
+};
 use crate::current_game::is_same_file;
 use crate::reply::{CommandError, FileMessage, Question, Reply};
 use crate::session::Session;
@@ -25,6 +29,23 @@ pub(super) fn to_usual_file(session: &mut Session, path: &Path) -> CommandResult
     let mode =
         session.current.location_in(path).map_or_else(|| at_end(session, path), SaveMode::Over);
     let stored = write(session, path, mode)?;
+    Ok(record_location(session, stored, 0))
+}
+
+pub(super) fn to_new_file(session: &mut Session) -> CommandResult {
+    session.require_no_exercise()?;
+    append(session, &free_pgn_name(session.collection.folder(), "game"))
+}
+
+pub(super) fn to_utf8_copy(session: &mut Session) -> CommandResult {
+    let path = session.file().ok_or(CommandError::NoFile)?;
+    let (original, _) = GameFile::load(path, reading_options(session, path))?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = &name[..name.to_ascii_lowercase().rfind(".pgn").unwrap_or(name.len())];
+    let copy = free_pgn_name(path.parent().unwrap_or(Path::new("")), &format!("{stem}-utf8"));
+    let stored =
+        store_in_utf8(session.game(), &original, session.current.location_in(path), &copy)?;
+    session.collection = CollectionState::default();
     Ok(record_location(session, stored, 0))
 }
 
@@ -48,9 +69,13 @@ pub(super) fn confirm_replacing(session: &Session, path: &Path) -> Result<(), Co
 }
 
 fn at_end(session: &Session, path: &Path) -> SaveMode<'static> {
+    SaveMode::AtEnd(reading_options(session, path))
+}
+
+fn reading_options(session: &Session, path: &Path) -> Options {
     let as_open = session.collection.file_at(path).map(|file| file.options);
     let as_saved = session.current.location_in(path).map(|location| location.options);
-    SaveMode::AtEnd(as_open.or(as_saved).unwrap_or(session.settings.options))
+    as_open.or(as_saved).unwrap_or(session.settings.options)
 }
 
 fn write(session: &Session, path: &Path, mode: SaveMode<'_>) -> Result<SavedFile, CommandError> {
@@ -67,6 +92,7 @@ fn record_location(
     let current = &mut session.current;
     let (result, marker) = (current.game.result(), current.game.marker());
     current.mark_saved();
+    current.file_change.take_if(|_| rank == 0);
     current.locations.retain(|location| !is_same_file(&location.path, &file.path));
     current
         .locations

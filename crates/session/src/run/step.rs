@@ -25,8 +25,7 @@ pub(super) fn run(current: &mut CurrentGame, command: StepCommand) -> CommandRes
         StepCommand::ToNode(node) if !game.nodes().any(|known| known == node) => {
             return Err(CommandError::NoSuchNode);
         }
-        StepCommand::ToNode(node) if game.is_playable(node) => node,
-        StepCommand::ToNode(node) => return Err(CommandError::Unplayable(game.label(node))),
+        StepCommand::ToNode(node) => node,
         StepCommand::Follow(number) => continuation(current, number)?,
         StepCommand::Back => game.parent(variation(current)?).unwrap_or(Game::START),
     };

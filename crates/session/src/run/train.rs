@@ -10,15 +10,35 @@ use plycheck_study::training::{ExerciseSession, ProgressStore, PuzzleSet};
 use super::CommandResult;
 use crate::activity::{Activity, ExerciseTraining, Training, TrainingContext};
 use crate::collection::require_named_file;
+use crate::command::Surface;
 use crate::reply::{CommandError, Message, Reply, TrainingMessage};
 use crate::session::{Session, Settings};
 
-pub(super) fn first_lesson(session: &mut Session) -> CommandResult {
-    begin(session, ExerciseTraining::new(ExerciseSession::first_lesson()))
+/// The lesson needs no progress file, so one that cannot be read is only mentioned.
+pub(super) fn first_lesson(session: &mut Session, resumes: bool) -> CommandResult {
+    let (lesson, warning) = match ProgressStore::open(session.settings.state.as_deref()) {
+        Ok(store) => (ExerciseSession::remembered_lesson(store, resumes), None),
+        Err(error) => (ExerciseSession::first_lesson(), Some(CommandError::from(error))),
+    };
+    Ok(Reply::default().and_each(warning).then(begin(session, ExerciseTraining::new(lesson))?))
+}
+
+fn is_answered(session: &Session) -> bool {
+    session.exercise().is_some_and(|exercise| exercise.is_answered)
 }
 
 pub(super) fn skip(session: &mut Session) -> CommandResult {
+    if is_answered(session) {
+        return next(session);
+    }
     step(session, |training, context| training.skip(context)).ok_or(CommandError::NothingToSkip)
+}
+
+pub(super) fn next(session: &mut Session) -> CommandResult {
+    if !is_answered(session) {
+        return Err(CommandError::NotAnswered);
+    }
+    Ok(step(session, |training, context| training.advance(context)).unwrap_or_default())
 }
 
 pub(super) fn stop(session: &mut Session) -> CommandResult {
@@ -75,13 +95,17 @@ pub(super) fn puzzles(
 }
 
 /// Takes a legal move as the answer to the exercise.
-pub(super) fn judge(session: &mut Session, mv: Move) -> Reply {
-    step(session, |training, context| training.judge(context, mv)).unwrap_or_default()
+pub(super) fn judge(session: &mut Session, mv: Move) -> CommandResult {
+    if is_answered(session) {
+        return Err(CommandError::ExerciseAnswered);
+    }
+    Ok(step(session, |training, context| training.judge(context, mv)).unwrap_or_default())
 }
 
 /// The move that the exercise expects. Asking for it costs the point.
 pub(super) fn solution(session: &mut Session) -> Option<Move> {
     let Some(Activity::Training(training)) = &mut session.activity else { return None };
+    training.exercise().filter(|exercise| !exercise.is_answered)?;
     training.reveal(session.current.position())
 }
 
@@ -96,9 +120,12 @@ fn step(
     session: &mut Session,
     act: impl FnOnce(&mut dyn Training, TrainingContext<'_>) -> Reply,
 ) -> Option<Reply> {
-    let Session { activity, current, explorer_state, random, .. } = session;
+    let Session { activity, current, explorer_state, random, surface, .. } = session;
     let Some(Activity::Training(training)) = activity else { return None };
-    let reply = act(training.as_mut(), TrainingContext { current, explorer_state, random });
+    let mut reply = act(training.as_mut(), TrainingContext { current, explorer_state, random });
+    if *surface == Surface::Terminal && training.exercise().is_some_and(|it| it.is_answered) {
+        reply = reply.then(training.advance(TrainingContext { current, explorer_state, random }));
+    }
     if training.exercise().is_none() {
         *activity = None;
     }

@@ -1,6 +1,8 @@
 //! Whole sessions, driven by lines.
 
 mod board;
+mod editing;
+mod exercises;
 mod history;
 mod lists;
 mod recovery;
@@ -73,6 +75,11 @@ impl TestSession {
             }
         }
         reply
+    }
+
+    /// Runs a command as the browser does, with a yes to any question.
+    fn on_page(&mut self, command: Command) -> Result<Reply, CommandError> {
+        self.session.run_on(Surface::Page, command, Consent::Given)
     }
 
     #[track_caller]

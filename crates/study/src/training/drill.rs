@@ -148,6 +148,13 @@ impl Drill {
         true
     }
 
+    /// The moves of [`Drill::line`], each with its comment.
+    pub fn commented_line(&self) -> impl Iterator<Item = CommentedMove> + '_ {
+        self.line.moves().scan(self.line.start, |position, mv| {
+            Some(self.commented(std::mem::replace(position, position.after(mv)), mv))
+        })
+    }
+
     /// The opponent's last move, if there is one.
     pub fn last_reply(&self) -> Option<CommentedMove> {
         let position = self.line.position(self.line.plies().checked_sub(1)?);

@@ -16,13 +16,16 @@ use crate::puzzles::Puzzle;
 pub struct ExerciseSession {
     source: ExerciseSource,
     current: Option<ExerciseState>,
+    /// The steps of a lesson that an earlier sitting did.
+    done_before: usize,
     done: usize,
     solved: usize,
     unplayable: usize,
 }
 
 enum ExerciseSource {
-    Lesson(VecDeque<Game>),
+    /// With a store, its place is kept there.
+    Lesson(VecDeque<Game>, Option<ProgressStore>),
     Puzzles(PuzzleSet, ProgressStore),
 }
 
@@ -39,12 +42,24 @@ pub struct PuzzleResult {
 
 impl ExerciseSession {
     fn new(source: ExerciseSource) -> ExerciseSession {
-        ExerciseSession { source, current: None, done: 0, solved: 0, unplayable: 0 }
+        ExerciseSession { source, current: None, done_before: 0, done: 0, solved: 0, unplayable: 0 }
     }
 
     /// The built-in lesson.
     pub fn first_lesson() -> ExerciseSession {
-        ExerciseSession::new(ExerciseSource::Lesson(games_of(crate::LESSON).into()))
+        ExerciseSession::new(ExerciseSource::Lesson(games_of(crate::LESSON).into(), None))
+    }
+
+    /// The built-in lesson, whose place is kept in `store`. If it `resumes`, it starts there.
+    pub fn remembered_lesson(store: ProgressStore, resumes: bool) -> ExerciseSession {
+        let mut steps = VecDeque::from(games_of(crate::LESSON));
+        let kept = store.progress().lesson_steps;
+        let done_before = kept.filter(|&done| resumes && done < steps.len()).unwrap_or(0);
+        steps.drain(..done_before);
+        ExerciseSession {
+            done_before,
+            ..ExerciseSession::new(ExerciseSource::Lesson(steps, Some(store)))
+        }
     }
 
     /// A lesson in which each game is a step.
@@ -58,7 +73,7 @@ impl ExerciseSession {
         if steps.is_empty() {
             Err(StudyError::NoGames)
         } else {
-            Ok(ExerciseSession::new(ExerciseSource::Lesson(steps)))
+            Ok(ExerciseSession::new(ExerciseSource::Lesson(steps, None)))
         }
     }
 
@@ -69,7 +84,7 @@ impl ExerciseSession {
 
     /// Whether it is a lesson.
     pub fn is_lesson(&self) -> bool {
-        matches!(self.source, ExerciseSource::Lesson(_))
+        matches!(self.source, ExerciseSource::Lesson(..))
     }
 
     /// The exercise that is under way.
@@ -81,10 +96,11 @@ impl ExerciseSession {
     /// by the solver's level.
     pub fn place(&self) -> (usize, Option<usize>) {
         let left = match &self.source {
-            ExerciseSource::Lesson(steps) => Some(steps.len()),
+            ExerciseSource::Lesson(steps, _) => Some(steps.len()),
             ExerciseSource::Puzzles(set, _) => (!set.follows_level).then(|| set.left()),
         };
-        (self.done + 1, left.map(|left| self.done + 1 + left))
+        let number = self.done_before + self.done + 1;
+        (number, left.map(|left| number + left))
     }
 
     /// How many were solved without a hint or a wrong try, and how many are over.
@@ -100,7 +116,7 @@ impl ExerciseSession {
     /// Why progress could not be saved, if that has happened since the last call.
     pub fn take_save_error(&mut self) -> Option<ProgressError> {
         match &mut self.source {
-            ExerciseSource::Lesson(_) => None,
+            ExerciseSource::Lesson(_, store) => store.as_mut()?.take_save_error(),
             ExerciseSource::Puzzles(_, store) => store.take_save_error(),
         }
     }
@@ -109,7 +125,7 @@ impl ExerciseSession {
     pub fn advance(&mut self) {
         self.current = loop {
             let next = match &mut self.source {
-                ExerciseSource::Lesson(steps) => steps.pop_front().map(|step| (step, 0)),
+                ExerciseSource::Lesson(steps, _) => steps.pop_front().map(|step| (step, 0)),
                 ExerciseSource::Puzzles(set, store) => {
                     set.take(store.progress().rating()).map(|puzzle| {
                         // One with themes has been examined by whoever made it.
@@ -132,6 +148,10 @@ impl ExerciseSession {
         let is_solved = exercise.is_flawless();
         self.done += 1;
         self.solved += usize::from(is_solved);
+        if let ExerciseSource::Lesson(left, Some(store)) = &mut self.source {
+            let done = (!left.is_empty()).then_some(self.done_before + self.done);
+            store.update(|progress| progress.lesson_steps = done);
+        }
         let ExerciseSource::Puzzles(set, store) = &mut self.source else { return None };
         let puzzle = Puzzle { game: exercise.source().clone() };
         let rating = set.follows_level.then(|| puzzle.rating());

@@ -35,6 +35,9 @@ pub struct TrainingProgress {
     puzzles: BTreeMap<String, bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     repertoire: Option<Box<LastRepertoire>>,
+    /// How many steps of the built-in lesson are done, while it is unfinished.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) lesson_steps: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,6 +86,7 @@ impl Default for TrainingProgress {
             rated_puzzles: 0,
             puzzles: BTreeMap::new(),
             repertoire: None,
+            lesson_steps: None,
         }
     }
 }

@@ -93,9 +93,12 @@ export function reveal(pane, first, last = first) {
  */
 export function onKeys(actions) {
   document.addEventListener("keydown", (event) => {
-    const { target, key } = event;
-    const isTyping = target instanceof Element && target.closest("input, textarea, select, dialog");
-    const isChord = event.ctrlKey || event.metaKey || event.altKey;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    // A checkbox keeps the focus after a click, and has no use for these keys.
+    const isField = event.target instanceof Element && event.target.matches(":is(input:not([type=checkbox]), textarea, select):not(dialog *)");
+    const isTyping = isField || document.querySelector("dialog[open]");
+    // Many keyboards make [ and ] with AltGr or Option.
+    const isChord = (event.ctrlKey || event.metaKey || event.altKey) && !(/^[[\]]$/.test(key) && !event.metaKey);
     if (event.defaultPrevented || isTyping || isChord || !Object.hasOwn(actions, key)) return;
     event.preventDefault();
     actions[key]();

@@ -60,7 +60,7 @@ export class Connection {
       if (!request.action || !this.state) return undefined;
       const body = JSON.stringify({ ...request, revision: seen ?? this.state.revision });
       const response = await fetch(address("text"), { method: "POST", body });
-      if (response.status === 413) return refused(this.state, "That text is too long; open it as a file in the terminal.");
+      if (response.status === 413) return refused(this.state, "That text is too long; save it as a file, and open that.");
       if (!response.ok) throw new Error(await response.text());
       const answered = /** @type {ActionResponse} */ (await response.json());
       this.state = answered.state;
@@ -80,6 +80,7 @@ const refused = (state, refusal) => ({
   remarks: [],
   tone: "note",
   answers: null,
+  remedies: [],
   marked: [],
   listing: null,
   analysis: null,

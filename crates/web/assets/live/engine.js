@@ -37,7 +37,7 @@ export class EnginePanel {
     const { state } = this.connection;
     if (!state) return;
     const { fen, shapes = [] } = state.game.steps[state.cursor];
-    const isShown = this.isOn && !state.task && state.moves.length > 0;
+    const isShown = this.isOn && !state.task && Boolean(fen) && state.moves.length > 0;
     const lines = isShown && this.analysis?.fen === fen ? this.analysis?.lines : undefined;
     byId("engine").hidden = !isShown;
     this.board.draw([...shapes, ...(lines ?? []).flatMap(({ arrow }) => arrow ?? []).reverse()]);
@@ -53,7 +53,7 @@ export class EnginePanel {
    * @param {number} index
    */
   lineButton({ evaluation, moves }, index) {
-    const add = (/** @type {MouseEvent} */ { detail }) => detail < 2 && perform(this.connection, { add: index + 1 });
+    const add = () => perform(this.connection, { add: index + 1 });
     const made = button("", add, element("b", "", evaluation), element("span", "name", moves));
     made.title = `Add to the game: ${moves}`;
     return made;

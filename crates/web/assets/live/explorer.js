@@ -21,13 +21,12 @@ function shares({ white, draws, black }) {
  * @param {State} state
  * @param {(move: LegalMove) => void} onPlay
  */
-export function showExplorer({ explorer, moves, task }, onPlay) {
+export function showExplorer({ explorer, moves, task, game, cursor }, onPlay) {
   const hasGames = explorer.some((row) => row.games);
   const headings = hasGames ? ["Move", "Games", "White, draw, Black", "Elo"] : ["Move", "Opening"];
   const cells = (/** @type {ExplorerRow} */ row) => {
     const legal = moves.find((move) => move.san === row.san);
-    // The second click of a double click would land on the next position's row.
-    const pick = button("move", ({ detail }) => legal && detail < 2 && onPlay(legal), row.san);
+    const pick = button("move", () => legal && onPlay(legal), row.san);
     pick.disabled = !legal;
     pick.title = row.opening ?? "";
     return hasGames ? [pick, row.games.toLocaleString("en"), shares(row), String(row.rating ?? "")] : [pick, row.opening];
@@ -37,5 +36,5 @@ export function showExplorer({ explorer, moves, task }, onPlay) {
   fill(byId("explored"), line("th", headings), explorer.map((row) => line("td", cells(row))));
   byId("explored").className = hasGames ? "counted" : "named";
   // In an exercise it would give the answer away.
-  byId("explorer").hidden = explorer.length === 0 || task !== null;
+  byId("explorer").hidden = explorer.length === 0 || task !== null || !game.steps[cursor].fen;
 }

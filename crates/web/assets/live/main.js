@@ -1,7 +1,7 @@
 // The live page: shows the session's state and sends it actions.
 
 /** @import { Finding } from "../common/types.js" */
-/** @import { Action, LegalMove, State } from "./types.js" */
+/** @import { Action, LegalMove, Panel, State } from "./types.js" */
 import { Board } from "../common/board.js";
 import { button, byId, onClicks, onKeys, typed } from "../common/dom.js";
 import { MoveList, findingCard } from "../common/moves.js";
@@ -9,24 +9,38 @@ import { GameTree } from "../common/game-tree.js";
 import { showStep } from "../common/board-area.js";
 import { capitalized } from "../common/words.js";
 import { ask, dialog, pickPromotion, prepareDialogs, say } from "./dialogs.js";
-import { annotate, editTags, paste } from "./editing.js";
+import { annotate, editTags, paste, unfinishedForm } from "./editing.js";
 import { EnginePanel } from "./engine.js";
 import { showExplorer } from "./explorer.js";
 import { MoveInput } from "./move-input.js";
 import { GameList } from "./game-list.js";
 import { Connection, address } from "./connection.js";
-import { perform } from "./actions.js";
+import { oneAtATime, perform } from "./actions.js";
+import { showExercise } from "./exercise.js";
+import { filePanel } from "./files.js";
+import { dropSecondClicks } from "./second-click.js";
 import { showPanel } from "./panel.js";
 
 const connection = new Connection(show);
 const board = new Board(byId("board"));
 const moveInput = new MoveInput(board, attempt);
-const moveList = new MoveList(byId("moves"), (step) => act({ go: knownStep(step) }));
+const moveList = new MoveList(byId("moves"), (step) => act({ go: step }));
 const enginePanel = new EnginePanel(connection, board);
 /** @type {State} */
 let state;
 /** @type {GameTree} */
 let tree;
+
+const gameList = new GameList(connection);
+
+/** @type {Panel[]} Each is drawn from every state, in this order. */
+const panels = [
+  () => showPanel(state, tree),
+  showExercise,
+  filePanel(connection, () => gameList.clearFields()),
+  () => showExplorer(state, play),
+  () => enginePanel.show(),
+];
 
 /** @param {Action | (() => Action | undefined)} action */
 async function act(action) {
@@ -46,24 +60,16 @@ function show(next, isFromElsewhere) {
     board.mark("hinted", []);
     say([]);
   }
+  const isFirst = !state;
   state = next;
   tree = new GameTree(state.game);
   board.turn(state.side);
   showStep(board, tree, state.cursor);
   moveInput.allow(state.moves, state.turn);
-  showPanel(state, tree);
-  showExplorer(state, play);
-  enginePanel.show();
+  for (const panel of panels) panel(state);
   moveList.write(state.game, repairCard);
   moveList.highlight(state.cursor);
-}
-
-/**
- * `step`, or the last one before it whose position is known.
- * @param {number} step
- */
-function knownStep(step) {
-  return Math.max(0, tree.steps.findIndex((other) => other === tree.frame(step)));
+  if (isFirst) forms[unfinishedForm(state) ?? ""]?.();
 }
 
 /**
@@ -74,7 +80,7 @@ function repairCard(finding, index) {
   const repairs = finding.suggestions.map((suggestion, choice) => {
     const repair = (/** @type {MouseEvent} */ event) => {
       event.stopPropagation();
-      if (event.detail < 2) act({ fix: { finding: index, choice: choice + 1 } });
+      act({ fix: { finding: index, choice: choice + 1 } });
     };
     return button("plain repair", repair, suggestion);
   });
@@ -106,21 +112,40 @@ function play({ uci, fen, from, targets }, slide = true) {
 const stepTo = (find) => () =>
   act(() => {
     const step = find();
-    return step !== undefined && tree.steps[step].fen ? { go: step } : undefined;
+    return step === undefined ? undefined : { go: step };
   });
 
 /** @param {string} id */
 const chosenIn = (id) => typed(id, HTMLSelectElement).value;
 
-const PLAIN_ACTIONS = ["undo", "redo", "flip", "draw", "accept", "decline", "hint", "skip", "stop", "promote", "delete", "save", "learn", "puzzles", "own-puzzles"];
+/** Actions that have a button of their own name. Those of the first kind may be pressed again at once. */
+const REPEATING_ACTIONS = ["undo", "redo", "flip", "hint", "previous-game", "next-game"];
+const SINGLE_ACTIONS = [
+  ...["draw", "accept", "decline", "promote", "delete", "save", "reload"],
+  ...["learn", "resume-lesson", "puzzles", "own-puzzles", "skip", "next-exercise", "stop"],
+];
+
+/** @type {Record<string, () => void>} By the id of each one's dialog. */
+const forms = {
+  annotation: () => annotate(connection, state, tree.label(state.cursor)),
+  tagging: () => editTags(connection, state),
+  pasting: () => paste(connection, state),
+};
+
+/**
+ * A key that stands for a button, and so does nothing while that is hidden or disabled.
+ * @param {string} id
+ */
+const keyFor = (id) => () => byId(id).offsetParent && byId(id).click();
 
 const commands = {
-  ...Object.fromEntries(PLAIN_ACTIONS.map((action) => [action, () => act(action)])),
+  ...Object.fromEntries(REPEATING_ACTIONS.map((action) => [action, () => act(action)])),
+  ...Object.fromEntries(SINGLE_ACTIONS.map((action) => [action, oneAtATime(() => act(action))])),
   back: stepTo(() => tree.steps[state.cursor].parent),
   forward: stepTo(() => tree.children[state.cursor][0]),
   claim: () => act({ claim: state.claim?.declare ?? null }),
   async resign() {
-    if (await ask(`Does ${capitalized(state.turn)} resign?`, "Resign")) act("resign");
+    if (await ask(`Does ${capitalized(state.resigner)} resign?`, "Resign")) act("resign");
   },
   new: () => dialog("setup").showModal(),
   begin() {
@@ -130,13 +155,13 @@ const commands = {
   train: () => dialog("training").showModal(),
   "drill-white": () => act({ drill: "white" }),
   "drill-black": () => act({ drill: "black" }),
-  annotate: () => annotate(connection, state, tree.label(state.cursor)),
-  "edit-tags": () => editTags(connection, state),
-  paste: () => paste(connection),
+  annotate: forms.annotation,
+  "edit-tags": forms.tagging,
+  paste: forms.pasting,
 };
 
+dropSecondClicks();
 prepareDialogs();
-new GameList(connection);
 onClicks(commands);
 onKeys({
   ArrowLeft: commands.back,
@@ -144,12 +169,16 @@ onKeys({
   ArrowUp: stepTo(() => tree.alternative(state.cursor, -1)),
   ArrowDown: stepTo(() => tree.alternative(state.cursor, 1)),
   Home: stepTo(() => 0),
-  End: stepTo(() => tree.continuation(state.cursor).findLast((step) => tree.steps[step].fen)),
-  c: commands.annotate,
-  e: () => enginePanel.turn(!enginePanel.isOn),
+  End: stepTo(() => tree.continuation(state.cursor).at(-1)),
+  "[": keyFor("previous-game"),
+  "]": keyFor("next-game"),
+  c: keyFor("annotate"),
+  e: keyFor("analyse"),
   f: () => act("flip"),
-  r: () => act("redo"),
-  u: () => act("undo"),
+  n: keyFor("next-exercise"),
+  r: keyFor("redo"),
+  s: keyFor("save"),
+  u: keyFor("undo"),
 });
 byId("level").addEventListener("change", () => (typed("side", HTMLSelectElement).disabled = !chosenIn("level")));
 typed("download", HTMLAnchorElement).href = address("game.pgn");

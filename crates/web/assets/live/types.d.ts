@@ -33,17 +33,28 @@ export interface State {
   claim: { declare: string | null } | null;
   moves: LegalMove[];
   explorer: ExplorerRow[];
-  task: { heading: string; text: string } | null;
+  task: { heading: string; text: string; answered: boolean; score: [right: number, done: number] } | null;
   opponent: Side | null;
+  resigner: Side;
   /** The comments at the cursor with their commands, and its glyphs. */
-  notes: { comment: string; nags: number[] };
+  notes: { preface: string | null; comment: string; nags: number[] };
   /** The name of the file that Save writes to. */
   file: string | null;
   unsaved: boolean;
   /** The name of the file whose games can be listed. */
   collection: string | null;
+  place: { number: number | null; total: number; previous: boolean; next: boolean } | null;
   database: boolean;
+  /** What others have done to the game's file. */
+  file_change: { text: string; conflict: boolean; reloadable: boolean } | null;
+  /** The games that earlier sessions left unsaved. */
+  recoverable: string[];
 }
+
+/** A part of the page. It draws each state, and keeps nothing that the session knows. */
+export type Panel = (state: State) => void;
+
+export type Remedy = "save-as-utf8" | "download";
 
 export interface Listing {
   /** The action that opens a row by its number. */
@@ -66,6 +77,8 @@ export interface ActionResponse {
   refusal: string | null;
   /** For a question: the words for yes, and for the other way if there is one. */
   answers: [yes: string, otherwise: string | null] | null;
+  /** Other ways to keep a game that could not be saved. */
+  remedies: Remedy[];
   /** The squares that a hint points at. */
   marked: string[];
   listing: Listing | null;

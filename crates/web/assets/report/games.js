@@ -36,7 +36,11 @@ export class GameList {
     this.entries = games.map(({ number, title, result, findings, file }, index) =>
       button(
         "entry",
-        () => pick(index),
+        ({ detail }) => {
+          pick(index);
+          // After a click, ↑ and ↓ are meant for the game's variations and not for the list.
+          if (detail) this.entries[index].blur();
+        },
         element("span", "quiet number", String(number)),
         element("span", "name", title),
         element("span", "quiet", resultText(result)),
@@ -48,6 +52,7 @@ export class GameList {
     this.onlyFindings.addEventListener("change", () => this.narrow());
     this.search.addEventListener("input", () => this.narrow());
     this.search.addEventListener("keydown", ({ key }) => {
+      if (key === "Escape") this.search.blur();
       if (key === "Enter" && this.listed.length) pick(this.listed[0]);
       if (key === "Enter" || key === "ArrowDown") this.entries[this.listed[0]]?.focus();
     });

@@ -18,7 +18,7 @@ use plycheck_pgn::check::OptionSpelling;
 use plycheck_query::matching::Range;
 use plycheck_session::{
     Command, CommandError, Consent, EngineCommand, LookCommand, PathCommand, RepertoireCommand,
-    RepertoireTask, Reply, Session, Settings, TrainCommand,
+    RepertoireTask, Reply, Session, Settings, Surface, TrainCommand,
 };
 use plycheck_study::LESSON;
 use plycheck_study::engine::Level;
@@ -172,7 +172,8 @@ impl ReplArgs {
             state: state_folder(),
             interrupt,
         });
-        let mut start = |command| session.run(command, Consent::Unasked).map_err(fatal);
+        let surface = if serves { Surface::Page } else { Surface::Terminal };
+        let mut start = |command| session.run_on(surface, command, Consent::Unasked).map_err(fatal);
         self.db.map(|db| start(Command::Path(PathCommand::Database(db)))).transpose()?;
         let greets = editor.is_some() && first.is_none();
         let first = match first {
@@ -183,7 +184,10 @@ impl ReplArgs {
 
         let offers_recovery = session.exercise().is_none();
         let mut repl = Repl::new(session, console, editor, self.port.unwrap_or(0), program);
-        if !repl.offer_recovery(offers_recovery)? {
+        if serves {
+            repl.offer_recovery_on_page();
+        }
+        if serves || !repl.offer_recovery(offers_recovery)? {
             repl.show(&first)?;
             if greets {
                 repl.greet()?;

@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 
 use plycheck_pgn::grammar::printable;
-use plycheck_session::{Command, Consent, Recovery, Session, Statements, StepCommand};
+use plycheck_session::{
+    Command, Consent, RecoverableGame, Recovery, Session, Statements, StepCommand,
+};
 
 use super::editor::PromptInput;
 use super::locked;
@@ -12,22 +14,33 @@ use crate::failure::Failure;
 use crate::settings::state_folder;
 
 impl Repl<'_> {
-    /// Offers the games that earlier REPLs left unsaved, and says whether one was taken.
-    pub fn offer_recovery(&mut self, wanted: bool) -> Result<bool, Failure> {
-        let (Some(editor), Some(folder)) = (&mut self.editor, state_folder()) else {
-            return Ok(false);
+    /// Starts this session's recovery file, and finds the games that earlier ones left unsaved.
+    fn begin_recovery(&mut self, seeks: bool) -> Vec<RecoverableGame> {
+        let Some(folder) = state_folder().map(|folder| folder.join("recovery")) else {
+            return Vec::new();
         };
-        let folder = folder.join("recovery");
         self.recovery.set(Recovery::new(&folder));
-        let recoverable_games =
-            if wanted { Recovery::recoverable_games(&folder) } else { Vec::new() };
-        let (mut usable, mut restored) = (Vec::new(), None);
-        for recoverable in recoverable_games {
+        let mut usable = Vec::new();
+        for recoverable in if seeks { Recovery::recoverable_games(&folder) } else { Vec::new() } {
             match recoverable {
                 Ok(recoverable) => usable.push(recoverable),
                 Err(error) => self.console.remark(&printable(&error.to_string())),
             }
         }
+        usable
+    }
+
+    /// Leaves the question to the browser, whose user may never look at the terminal.
+    pub fn offer_recovery_on_page(&mut self) {
+        let games = self.begin_recovery(true);
+        locked(&self.session).offer_recovery(games);
+    }
+
+    /// Offers the games that earlier REPLs left unsaved, and says whether one was taken.
+    pub fn offer_recovery(&mut self, wanted: bool) -> Result<bool, Failure> {
+        let usable = if self.editor.is_some() { self.begin_recovery(wanted) } else { Vec::new() };
+        let Some(editor) = &mut self.editor else { return Ok(false) };
+        let mut restored = None;
         for recoverable in usable {
             let question = format!("An unsaved game was left behind ({recoverable}). Restore it?");
             if editor.ask(&printable(&question), true)? {

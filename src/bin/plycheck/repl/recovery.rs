@@ -13,8 +13,11 @@ pub struct SharedRecovery(Arc<Mutex<Option<Recovery>>>);
 impl SharedRecovery {
     /// Updates the file. After one failure it gives up, so that the user is told only once.
     pub fn keep(&self, session: &Mutex<Session>) -> Result<(), String> {
-        let mut recovery = locked(&self.0);
-        let kept = recovery.as_mut().map_or(Ok(()), |recovery| recovery.keep(&locked(session)));
+        let (mut recovery, mut session) = (locked(&self.0), locked(session));
+        if let Some(restored) = session.take_restored_file() {
+            recovery.replace(restored).iter_mut().for_each(Recovery::discard);
+        }
+        let kept = recovery.as_mut().map_or(Ok(()), |recovery| recovery.keep(&session));
         kept.map_err(|error| {
             *recovery = None;
             format!("{error}; this game will not be recovered after a crash")

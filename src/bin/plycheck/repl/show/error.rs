@@ -28,7 +28,9 @@ pub fn cause(refusal: &CommandError) -> String {
 
 fn advice(refusal: &CommandError) -> &'static str {
     match refusal {
-        CommandError::AfterTheEnd(_) => "; `load` reads a file of several",
+        CommandError::SeveralGames => "; `load` reads a file of several",
+        CommandError::InExercise => "; `stop` ends it",
+        CommandError::ExerciseAnswered => "; `skip` goes on",
         CommandError::NoPosition | CommandError::Unplayable(_) => "; `verify` says why",
         CommandError::MoveAfterEnd(_) => "\n`undo` takes that back, and `new` starts another",
         CommandError::NotAtEnd => "; `last` and `back` lead there",
@@ -49,7 +51,7 @@ fn advice(refusal: &CommandError) -> &'static str {
         CommandError::Explorer(ExplorerError::NoGames) => "; `db FILE` opens one",
         CommandError::Unencodable { .. } => {
             "\nleave that out, or `save` the game under a new name, in UTF-8\n\
-             `plycheck export FILE --encoding NAME -o NEW` converts the whole file"
+             `save --utf8` goes on in a converted copy of the whole file"
         }
         CommandError::WrongEncoding(..) => {
             "\n`encoding NAME` reads it in another; or `save` it under a new name"
