@@ -49,6 +49,7 @@ class Options(TypedDict, total=False):
     material: Criterion
     eco: Criterion
     opening: Criterion
+    syzygy: Path | None
     shard: str | tuple[int, int] | None
     threads: int | None
     language: str

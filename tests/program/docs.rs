@@ -130,7 +130,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
 
 #[test]
 fn every_code_is_explained_with_an_example_that_earns_it() {
-    let sandbox = Sandbox::new();
+    let (sandbox, tables) = (Sandbox::new(), crate::common::fixture("syzygy"));
     for code in Code::ALL {
         let section = include_str!("../../docs/findings.md")
             .split("\n## ")
@@ -145,6 +145,7 @@ fn every_code_is_explained_with_an_example_that_earns_it() {
                 let command: &[&str] = match source {
                     [true, _] => &["event"],
                     [_, true] => &["watch", "--once"],
+                    _ if section.contains("; with `--syzygy`") => &["verify", "--syzygy", &tables],
                     _ => &["verify"],
                 };
                 let args = [command, &["--format", "json", "a.pgn"]].concat();

@@ -3,6 +3,7 @@
 mod boards;
 mod common;
 
+mod books;
 mod browser;
 mod cases;
 mod cross_check;
@@ -12,6 +13,7 @@ mod determinism;
 mod docs;
 #[cfg(target_os = "linux")]
 mod engine;
+mod epd;
 mod event;
 mod export;
 mod export_changes;
@@ -27,6 +29,7 @@ mod repair;
 mod repl;
 mod saved;
 mod settings;
+mod tablebases;
 mod tables;
 #[cfg(target_os = "linux")]
 mod terminal;

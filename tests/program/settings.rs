@@ -40,13 +40,14 @@ fn what_is_in_force_is_shown_with_its_source() {
     let sandbox = with_settings("# Mine\nengine = 'stockfish'\nthreads = 3\ndatabase = 'a.db'\n");
     let shown = sandbox.run(&["settings"]).exits(0).out;
     insta::assert_snapshot!(shown.replace(sandbox.path("").to_str().unwrap(), ""), @r"
-      Setting   From             Value
-      name      default          none
-      engine    PLYCHECK_ENGINE  builtin
-      threads   line 3           3
-      database  line 4           a.db (not there yet)
-      language  default          en
-      encoding  default          guessed
+      Setting     From             Value
+      name        default          none
+      engine      PLYCHECK_ENGINE  builtin
+      threads     line 3           3
+      database    line 4           a.db (not there yet)
+      tablebases  default          none
+      language    default          en
+      encoding    default          guessed
     The settings file is settings.toml.
     ");
 }

@@ -220,6 +220,18 @@ impl Position {
         self.skipped.filter(|&to| self.en_passant_captors(to).has_any())
     }
 
+    /// The square that a pawn has just skipped, if an enemy pawn attacks it, pinned or not.
+    ///
+    /// ```
+    /// let pinned: plycheck::Position = "8/8/8/K2pP2r/8/8/8/7k w - d6 0 2".parse()?;
+    /// assert_eq!((pinned.pseudo_legal_en_passant(), pinned.en_passant()), ("d6".parse().ok(), None));
+    /// # Ok::<(), plycheck::FenError>(())
+    /// ```
+    #[inline]
+    pub fn pseudo_legal_en_passant(&self) -> Option<Square> {
+        self.skipped
+    }
+
     #[inline(never)]
     pub(super) fn en_passant_captors(&self, to: Square) -> Bitboard {
         (attacks::pawn(!self.turn(), to) & self.ours & self.by_role(Role::Pawn))

@@ -14,7 +14,7 @@ use plycheck_pgn::write::FlatGame;
 
 use super::drawing::written_at;
 use super::text::{self, Origin};
-use super::{DrawnGame, Export, Split, Target, rows};
+use super::{DrawnGame, Export, Split, Target, book, rows};
 use crate::table::{RowBatch, RowKind, RowSource, RowsTooLargeError, TableLayout};
 use plycheck_io::InputFindings;
 use plycheck_query::dedupe::Identity;
@@ -162,9 +162,17 @@ impl Converter<'_> {
             hit,
             game_summary: game_summary.unwrap_or_default(),
         };
-        let is_straight =
-            !export.edits.need_tree() && self.flat_game.finish(&decoder, walk.verifier);
-        let written = if is_straight {
+        let is_one_book = export.target == Target::Book && self.split_tag().is_none();
+        let written = if is_one_book && let Some(plies) = book::plain_depth(&export.edits) {
+            let Verifier { line, report, .. } = &*walk.verifier;
+            export.book.push_line(
+                line.start,
+                line.moves().take(plies),
+                report.result,
+                &mut self.out,
+            );
+            Ok(None)
+        } else if !export.edits.need_tree() && self.flat_game.finish(&decoder, walk.verifier) {
             self.write_line(from)
         } else {
             self.write_tree(&decoder, walk.verifier, from)
@@ -205,6 +213,7 @@ impl Converter<'_> {
         let Export { target, valid_only, side_files, edits, .. } = self.export;
         report.status != Status::Valid
             && (*valid_only
+                || *target == Target::Book
                 || side_files.rejects.is_some()
                 || (!target.holds_any_game() && report.final_position.is_none())
                 // Such a game can only be copied, and the copy would have what was to be left out.
@@ -228,6 +237,10 @@ impl Converter<'_> {
 
     fn write_flat_game(&mut self, from: Provenance<'_>) -> Result<(), RowsTooLargeError> {
         let (Provenance { origin, file, hit, game_summary }, flat_game) = (from, &self.flat_game);
+        if self.export.target == Target::Book {
+            self.export.book.push_game(flat_game, &mut self.out);
+            return Ok(());
+        }
         let Some(batch) = &mut self.rows else {
             text::write(self.export.target, &self.export.style, flat_game, origin, &mut self.out);
             return Ok(());

@@ -63,6 +63,14 @@ pub enum ExportError {
     /// These parts of an earlier split would stand among the new ones.
     #[error("nothing was written, because {} of an earlier run would stay beside the new ones, such as {}; remove the old parts, append to them, or choose another name", count(.0.len(), "part"), plycheck_io::shown(&.0[0]))]
     EarlierParts(Vec<PathBuf>),
+    /// The options of a book were named for another format.
+    #[error("a least number of games and a side apply to a book only")]
+    NoBook,
+    /// A book was to be appended to, or packed.
+    #[error(
+        "engines seek in a book, so it cannot be packed or appended to; write a .bin file from all the games"
+    )]
+    WholeBook,
     /// A Parquet file was to be appended to.
     #[error("Parquet cannot be appended to; write another file, and read them as one")]
     AppendToParquet,

@@ -7,6 +7,7 @@ use super::joining::GameSeparator;
 use super::labels::{could_be_part, labelled, other_parts};
 use super::{Export, ExportError, Split, SplitTally, Target, same_place};
 use crate::table::{ParquetWriter, TableFormat, TableLayout};
+use plycheck_book::BookBuilder;
 use plycheck_io::{Output, OutputSet};
 
 pub(crate) struct Files<'a> {
@@ -18,10 +19,13 @@ pub(crate) struct Files<'a> {
     current: Option<Output>,
     /// It stands between the games and the current file, if that is Parquet.
     parquet: Option<ParquetWriter>,
+    /// The same for a book.
+    book: Option<BookBuilder>,
     /// For the current file, if that is PGN.
     separator: Option<GameSeparator>,
     labels: Vec<String>,
     pub written: u64,
+    pub book_entries: u64,
 }
 
 impl<'a> Files<'a> {
@@ -46,9 +50,11 @@ impl<'a> Files<'a> {
             stream,
             current: None,
             parquet: None,
+            book: None,
             separator: None,
             labels: Vec::new(),
             written: 0,
+            book_entries: 0,
         };
         if export.split.is_none() {
             files.start(export.output.as_deref())?;
@@ -70,6 +76,9 @@ impl<'a> Files<'a> {
             self.start_part((self.written / size + 1).to_string())?;
         }
         self.written += 1;
+        if let Some(builder) = &mut self.book {
+            return Ok(super::book::add(builder, text)?);
+        }
         if let Some(separator) = self.separator.as_mut().map(|separator| separator.before(text)) {
             self.writer().write_all(separator)?;
         }
@@ -137,7 +146,11 @@ impl<'a> Files<'a> {
         }
     }
 
-    fn close(&mut self) -> io::Result<()> {
+    /// Closes the current file.
+    pub fn close(&mut self) -> io::Result<()> {
+        if let Some(builder) = self.book.take() {
+            self.book_entries += builder.finish(self.writer())?;
+        }
         if let Some(parquet) = self.parquet.take() {
             parquet.finish(self.writer())?;
         }
@@ -162,6 +175,8 @@ impl<'a> Files<'a> {
             None => {}
         }
         self.separator = (self.export.target == Target::Pgn).then(|| GameSeparator::after(last));
+        let new_book = || BookBuilder::new(self.export.book.least_games, self.export.folder());
+        self.book = (self.export.target == Target::Book).then(new_book);
         if let Some(layout) = layout_in(TableFormat::Parquet) {
             self.parquet = Some(ParquetWriter::start(layout, self.threads, self.writer())?);
         }

@@ -7,6 +7,7 @@
 pub mod stats;
 pub mod table;
 
+mod book;
 mod convert;
 mod drawing;
 mod edits;
@@ -31,6 +32,7 @@ use std::path::{Path, PathBuf};
 use plycheck_chess::Color;
 use plycheck_pgn::write::Style;
 
+pub use book::BookOptions;
 pub use drawing::{DrawnGame, PageCell, PageContent, PageTable, Painter, PainterError, Picture};
 pub use edits::{Cut, CutPoint, Edits, FenComments, Strip, TagEdits};
 pub use error::ExportError;
@@ -70,6 +72,8 @@ pub struct Export {
     pub style: Style,
     /// The rows and columns of a table.
     pub table: TableOptions,
+    /// The moves of a book.
+    pub book: BookOptions,
     /// For a diagram, the position after this many half-moves instead of the last.
     pub ply: Option<u32>,
     /// Whether a picture has Black at the bottom.
@@ -115,6 +119,7 @@ impl Export {
     ) -> Result<ExportTally, ExportError> {
         self.check()?;
         let layout = rows::layout(self.target, &self.table)?;
+        let layout = layout.map(|it| it.probing(&self.selection.tablebases)).transpose()?;
         let layout = layout.as_ref();
         // Where no game's number is shown, a shard can be sought.
         let numbers = match layout.is_some_and(TableLayout::needs_numbers) {
@@ -161,6 +166,13 @@ impl Export {
         if self.target == Target::Parquet && self.output.as_deref().and_then(Packing::of).is_some()
         {
             return Err(ExportError::PackedParquet);
+        }
+        if self.target != Target::Book && self.book != BookOptions::default() {
+            return Err(ExportError::NoBook);
+        }
+        let is_packed = self.output.as_deref().and_then(Packing::of).is_some();
+        if self.target == Target::Book && (self.append || is_packed) {
+            return Err(ExportError::WholeBook);
         }
         if self.ply.is_some() && self.target != Target::Svg {
             return Err(ExportError::PlyWithoutDiagram);

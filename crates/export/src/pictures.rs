@@ -134,6 +134,11 @@ pub fn render(
                 .map_err(ExportError::Painter)
         }
         Target::Html => paint(Picture::Page(&PageContent::of(drawn.clone()))),
+        Target::Book => {
+            let mut out = Vec::new();
+            super::book::write_one(&FlatGame::of(game), &mut out)?;
+            Ok(out)
+        }
         _ if let Some(format) = target.table_format() => {
             rows::file_of(format, drawn, status(drawn))
         }

@@ -160,6 +160,8 @@ impl<'a> Sink<'a> {
             let picture = self.gathering.draw(self.export, self.batch, painter)?;
             self.files.writer().write_all(&picture)?;
         }
+        self.files.close()?;
+        tally.book_entries = self.files.book_entries;
         tally.written += self.files.written;
         tally.filtered = read - tally.written - tally.duplicates - tally.rejected;
         tally.unlisted = self.complaints.saturating_sub(MOST_COMPLAINTS);

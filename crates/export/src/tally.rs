@@ -15,6 +15,8 @@ pub struct ExportTally {
     pub rejected: u64,
     /// Games with errors, or of another variant, beyond those that the monitor was told of.
     pub unlisted: u64,
+    /// Entries in a book.
+    pub book_entries: u64,
     /// Pieces of text between games, which were left out.
     pub strays: u64,
     /// Whether a selected game or a file had an error.

@@ -26,6 +26,8 @@ pub enum Target {
     Fen,
     /// Every position.
     Epd,
+    /// A Polyglot opening book.
+    Book,
     /// A page to step through the games.
     Html,
     /// A diagram of one position.
@@ -43,9 +45,9 @@ pub struct UnknownTarget;
 
 impl Target {
     /// Every format.
-    pub const ALL: [Target; 12] = {
+    pub const ALL: [Target; 13] = {
         use Target::*;
-        [Pgn, Json, Csv, Parquet, San, Uci, Fen, Epd, Html, Svg, Gif, Worksheet]
+        [Pgn, Json, Csv, Parquet, San, Uci, Fen, Epd, Book, Html, Svg, Gif, Worksheet]
     };
 
     /// Its name, which is also its usual extension.
@@ -59,6 +61,7 @@ impl Target {
             Target::Uci => "uci",
             Target::Fen => "fen",
             Target::Epd => "epd",
+            Target::Book => "bin",
             Target::Html => "html",
             Target::Svg => "svg",
             Target::Gif => "gif",
@@ -70,6 +73,7 @@ impl Target {
     pub fn aliases(self) -> &'static [&'static str] {
         match self {
             Target::Json => &["jsonl", "ndjson"],
+            Target::Book => &["polyglot"],
             Target::Html => &["htm"],
             _ => &[],
         }

@@ -1,9 +1,8 @@
 //! One game in any of the formats that are text.
 
-use std::io::Write;
-
 use plycheck_chess::Position;
 use plycheck_pgn::check::Status;
+use plycheck_pgn::epd;
 use plycheck_pgn::time_control::TimeControl;
 use plycheck_pgn::write::{FlatGame, Style};
 
@@ -54,9 +53,8 @@ fn write_epd(game: &FlatGame, out: &mut Vec<u8>) {
     for (ply, position) in std::iter::successors(game.start().copied(), after_next).enumerate() {
         fields.clear();
         fields.push_str(if ply == 0 { "" } else { "\n" });
-        position.push_epd(&mut fields);
-        let (clock, number) = (position.halfmove_clock(), position.move_number());
-        // Memory takes every write.
-        let _ = write!(out, "{fields} hmvc {clock}; fmvn {number};");
+        // The operations are about the position that the game starts from.
+        epd::push_line(&position, game.tags().take_while(|_| ply == 0), &mut fields);
+        out.extend_from_slice(fields.as_bytes());
     }
 }

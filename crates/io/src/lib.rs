@@ -11,6 +11,7 @@
 mod ahead;
 mod archive;
 mod batch;
+mod epd;
 mod error;
 mod feed;
 mod file_chunk;
@@ -43,6 +44,6 @@ pub use packing::{Packing, Stream};
 pub use paths::files;
 pub use shard::{Shard, ShardError};
 pub use signature::{DATABASE_MAGIC, FileKind, is_database};
-pub use source::open;
+pub use source::{is_epd, open};
 pub use spool::{Spool, SpoolError};
 pub use store::{GameStore, StoreHint, StoredBlock, StoredBlocks};

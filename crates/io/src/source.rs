@@ -1,13 +1,16 @@
 //! Opens an input as one or more streams of PGN.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use plycheck_pgn::epd::looks_like_epd;
+
 use super::ahead::SpareBlocks;
 use super::archive::Archive;
+use super::epd::{as_pgn, has_pgn_extension, is_named_epd};
 use super::frames::{ParallelFrames, frame_start_from, has_several_runs};
 use super::packing::{unpack, unpack_zstd};
 use super::paths::Input;
@@ -93,6 +96,8 @@ impl Opener {
                 let stream = unpack(packing, Box::new(self.read.counting(file)))?;
                 return self.members(&name, Archive::Tar(stream));
             }
+            // Only PGN has borders that a shard can seek.
+            _ if is_named_epd(&input.path) => Box::new(self.read.counting(file)),
             (None, Some(size @ LEAST_TO_SEEK..)) if let Some(shard) = self.shard => {
                 let file = FileSlice::whole(file, size);
                 return self.sections(&name, &file, packing, shard.range(size));
@@ -189,6 +194,7 @@ impl Shard {
         let whole = |file: File| Ok(FileSlice::whole(file.try_clone()?, file.metadata()?.len()));
         match Packing::of(path) {
             _ if Packing::inner_extension(path).is_some_and(|inner| inner == "tar") => false,
+            _ if is_named_epd(path) => false,
             None => true,
             Some(Packing::Zstd) => {
                 File::open(path).and_then(whole).is_ok_and(|file| has_several_runs(&file))
@@ -199,7 +205,12 @@ impl Shard {
 }
 
 fn whole(name: &str, stream: Stream) -> Section {
-    Section { name: name.into(), stream, share: Share::Dealt, starts_file: true }
+    Section {
+        name: name.into(),
+        stream: as_pgn(name, stream),
+        share: Share::Dealt,
+        starts_file: true,
+    }
 }
 
 /// The unpacked bytes of one file that is not PGN. Of a zip archive it is the first member.
@@ -209,4 +220,11 @@ pub fn open(path: &Path) -> Result<Stream, ReadError> {
         (file, packing) => unpack(packing, Box::new(file)),
     };
     unpacked().map_err(|fault| ReadError::new(path, fault))
+}
+
+/// Whether the file at `path` is read as EPD, so that its games' text is not the file's own.
+pub fn is_epd(path: &Path) -> bool {
+    let starts_so = |stream| BufReader::new(stream).fill_buf().is_ok_and(looks_like_epd);
+    is_named_epd(path)
+        || !has_pgn_extension(path) && path.is_file() && open(path).is_ok_and(starts_so)
 }

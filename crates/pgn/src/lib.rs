@@ -1,11 +1,12 @@
 //! PGN: the grammar, the replay and its checks, repairs, the game tree and its writer. It knows no
 //! threads and no paths.
 //!
-//! Each module uses only those before it: `finding`, `grammar`, `time_control`, `comment`, `replay`,
+//! Each module uses only those before it: `finding`, `grammar`, `epd`, `time_control`, `comment`, `replay`,
 //! `repair`, `check`, then `game` and `write` for trees, and `input` and `reader` for streams.
 
 pub mod check;
 pub mod comment;
+pub mod epd;
 pub mod finding;
 pub mod game;
 pub mod grammar;

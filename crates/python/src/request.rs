@@ -101,7 +101,9 @@ impl GameRequest {
     fn table(&self, of_moves: bool, columns: Vec<String>) -> PyResult<PyTable> {
         let rows = if of_moves { RowKind::Moves } else { RowKind::Games };
         let options = TableOptions { rows, columns, ..TableOptions::default() };
-        let layout = TableLayout::new(&options, TableFormat::Parquet).map_err(bad_column)?;
+        let layout = TableLayout::new(&options, TableFormat::Parquet);
+        let layout =
+            layout.and_then(|it| it.probing(&self.selection.tablebases)).map_err(bad_column)?;
         // A tag that the default table has is no slip.
         let named = layout.properties().filter(|_| !options.columns.is_empty());
         Ok(PyTable::new(self.batch.clone(), self.selection.showing(named), layout))

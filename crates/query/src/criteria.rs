@@ -3,6 +3,7 @@
 
 use plycheck_chess::Color;
 use plycheck_chess::notation::Language;
+use plycheck_tablebase::{TableError, Tablebases};
 
 use crate::condition::{GameTest, Sample, plays};
 use crate::error::{QueryError, QueryErrorKind, nearest};
@@ -11,6 +12,7 @@ use crate::property::Field;
 use crate::query::Query;
 use crate::selection::Selection;
 use crate::shorthand::{self, ReadCondition, field_between, field_is, parsed};
+use crate::tablebases::NoTablebasesError;
 
 /// One way to choose games, such as `rating`.
 #[derive(Debug)]
@@ -89,6 +91,7 @@ pub const CRITERIA: &[Criterion] = &[
         .list(|text, _| shorthand::eco(text)),
     Criterion::new("opening", "TEXT", "Words in the name of the opening reached")
         .one(|words, _| Ok(Logic::Test(GameTest::OpeningWords(words.into())))),
+    Criterion::new("syzygy", "DIR", "A folder of Syzygy tablebases, for wdl and dtz and for judging endings"),
 ];
 
 /// A criterion that cannot be used. It prints without the criterion's name, which each front end
@@ -117,6 +120,12 @@ pub enum SelectionErrorKind {
     /// Its value is a query with a mistake.
     #[error(transparent)]
     Query(#[from] QueryError),
+    /// Its value is no folder of tablebases.
+    #[error(transparent)]
+    Tables(#[from] TableError),
+    /// It is needed, and was not given.
+    #[error(transparent)]
+    NoTablebases(#[from] NoTablebasesError),
 }
 
 /// Names of criteria with their values.
@@ -165,6 +174,18 @@ impl Selection {
         given: impl IntoIterator<Item = (&'a str, &'a str)>,
         language: Language,
     ) -> Result<Selection, SelectionError> {
+        let selection = Selection::parse_leaving_tablebases(given, language)?;
+        let lacking =
+            |error| SelectionError { criterion: "syzygy".into(), kind: From::from(error) };
+        selection.or_tablebases(&Tablebases::default()).map_err(lacking)
+    }
+
+    /// Like [`Selection::parse`], for a caller that has tablebases of its own and goes on to call
+    /// [`Selection::or_tablebases`].
+    pub fn parse_leaving_tablebases<'a>(
+        given: impl IntoIterator<Item = (&'a str, &'a str)>,
+        language: Language,
+    ) -> Result<Selection, SelectionError> {
         let given = GivenCriteria(given.into_iter().collect());
         given.check_names()?;
         let side = given.each("side", parsed::<Color>)?.pop();
@@ -189,7 +210,9 @@ impl Selection {
         let sample = given.each("sample", share)?.pop().map(|share| Sample { share, seed });
         parts.extend(sample.map(|sample| Logic::Test(GameTest::Sampled(sample))));
         let limit = given.each("limit", parsed)?.pop();
-        Ok(Selection { limit, ..Query(Logic::all(parts)).into() })
+        let tablebases =
+            given.each("syzygy", |folders| Tablebases::open(folders))?.pop().unwrap_or_default();
+        Ok(Selection { limit, tablebases, ..Query(Logic::all(parts)).into() })
     }
 }
 

@@ -151,6 +151,10 @@ pub enum QueryErrorKind {
     TimeControl,
     #[error("a share is from 0 to 1, such as 0.01 or 1%")]
     Share,
+    #[error(
+        "that finding is made after the games are selected; ask for its like, as in reaches(final and wdl = 0)"
+    )]
+    TablebaseFinding,
     #[error("{0}")]
     Value(String),
 }

@@ -34,6 +34,7 @@ mod selector;
 mod shortcuts;
 mod shorthand;
 mod syntax;
+mod tablebases;
 mod tag_condition;
 mod term;
 #[cfg(test)]
@@ -54,4 +55,5 @@ pub use run::SelectionCounts;
 pub use selection::Selection;
 pub use selector::{ChunkSelector, SelectedItem};
 pub use shortcuts::{NumberBounds, Shortcuts};
+pub use tablebases::{NoTablebasesError, report_table_errors};
 pub use term::Value;

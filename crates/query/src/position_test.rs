@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 
 use plycheck_chess::notation::{CheckMark, Shape, WrittenMove};
 use plycheck_chess::{Bitboard, Color, Move, Piece, Position, Role};
+use plycheck_tablebase::Tablebases;
 
 use crate::logic::Logic;
 use crate::term::{Relation, Term};
@@ -68,6 +69,23 @@ impl PieceSet {
 pub(crate) enum Measure {
     Ply,
     Count(PieceSet),
+    /// It is missing where the tables do not have the position.
+    Stored(TableMetric, Tablebases),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum TableMetric {
+    Wdl,
+    Dtz,
+}
+
+impl TableMetric {
+    pub fn of(self, position: &Position, tablebases: &Tablebases) -> Option<i32> {
+        match self {
+            TableMetric::Wdl => tablebases.wdl(position).ok().map(|wdl| wdl as i32),
+            TableMetric::Dtz => tablebases.dtz(position).ok(),
+        }
+    }
 }
 
 /// A move with only those details that were written.
@@ -150,7 +168,7 @@ pub(crate) fn rights(position: &Position) -> Bitboard {
 impl PositionTest {
     pub fn mirrored(&self) -> PositionTest {
         let mut measure = |measure: &Measure| match measure {
-            Measure::Ply => Measure::Ply,
+            Measure::Ply | Measure::Stored(..) => measure.clone(),
             Measure::Count(pieces) => Measure::Count(pieces.mirrored()),
         };
         match self {
@@ -190,10 +208,14 @@ impl PositionSequence {
     }
 
     pub fn mirrored(&self) -> PositionSequence {
-        let mirror = |streak: &Streak| Streak {
-            condition: streak.condition.map(&mut PositionTest::mirrored),
+        self.map(&mut PositionTest::mirrored)
+    }
+
+    pub fn map(&self, change: &mut impl FnMut(&PositionTest) -> PositionTest) -> PositionSequence {
+        let changed = |streak: &Streak| Streak {
+            condition: streak.condition.map(change),
             length: streak.length,
         };
-        PositionSequence(self.0.iter().map(mirror).collect())
+        PositionSequence(self.0.iter().map(changed).collect())
     }
 }

@@ -12,6 +12,7 @@ use crate::matcher::Hit;
 use crate::preselection::{Preselection, absent_tag};
 use crate::selection::Selection;
 use crate::selector::{ChunkSelector, SelectedItem};
+use crate::tablebases::report_table_errors;
 use plycheck_io::{
     Batch, ChunkResult, GameNumbers, GamesBefore, InputFindings, Monitor, Notice, StoreHint,
 };
@@ -140,6 +141,7 @@ impl Selection {
         for name in absent.into_iter().filter(|_| selected.read > 0) {
             monitor.notice(absent_tag(name));
         }
+        report_table_errors(&self.tablebases, monitor);
         Ok(selected)
     }
 

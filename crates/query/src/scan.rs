@@ -137,6 +137,10 @@ fn compile_test(test: &PositionTest) -> Mask<'_> {
                 let number = match measure {
                     Measure::Ply => window.first_ply + at as u32,
                     Measure::Count(pieces) => pieces.count(&window.positions[at]),
+                    Measure::Stored(metric, tablebases) => {
+                        let stored = metric.of(&window.positions[at], tablebases);
+                        return Some(stored.map_or(Value::Missing, |it| Value::Number(it.into())));
+                    }
                 };
                 Some(Value::Number(number.into()))
             };

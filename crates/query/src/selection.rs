@@ -1,5 +1,7 @@
 //! Which games a command works on.
 
+use plycheck_tablebase::Tablebases;
+
 use crate::property::Property;
 use crate::query::Query;
 
@@ -12,6 +14,8 @@ pub struct Selection {
     pub limit: Option<u64>,
     /// Tags that the command shows, so that a slip in the name of one is noticed.
     pub shown_tags: Vec<String>,
+    /// What the query, and the command, know endings by.
+    pub tablebases: Tablebases,
 }
 
 impl From<Query> for Selection {

@@ -2,6 +2,7 @@
 
 pub mod fix;
 
+mod endings;
 mod json;
 mod summary;
 
@@ -21,6 +22,7 @@ pub use summary::Summary;
 
 use plycheck_io::{Batch, ChunkResult, GameNumbers, Monitor};
 use plycheck_query::{ChunkSelector, SelectedItem, Selection};
+use plycheck_tablebase::Tablebases;
 
 /// A run of `verify`.
 #[derive(Clone)]
@@ -127,6 +129,7 @@ impl Verification {
         let work = |selector: &mut ChunkSelector<'_, '_>| {
             self.check(
                 selector,
+                &selection.tablebases,
                 ListingQuota(left.each_ref().map(|left| left.load(Ordering::Relaxed))),
             )
         };
@@ -174,6 +177,7 @@ impl Verification {
     fn check(
         &self,
         selector: &mut ChunkSelector<'_, '_>,
+        tablebases: &Tablebases,
         mut quota: ListingQuota,
     ) -> VerifiedChunk {
         let mut chunk = VerifiedChunk::default();
@@ -183,6 +187,9 @@ impl Verification {
         while let Some(item) = selector.next() {
             match item {
                 SelectedItem::Match(game, _) => {
+                    if !tablebases.is_empty() {
+                        endings::check(game.text, selector.walk.verifier, tablebases);
+                    }
                     self.on_game(selector.walk, &game, &mut quota, &mut chunk)
                 }
                 SelectedItem::Passed(_) => {}

@@ -19,7 +19,7 @@ const QUERY_HELP: &str = r#"Only games that meet a query. Given twice, they must
 
 About a game: any Tag; game, plies, result, status, ending, date, year, round, speed, eco, opening; player("…"), white("…"), black("…"), finding("code"), has(Tag), has(clocks), has(evals), has(comments), has(variations); reaches(P), reaches(P for N), reaches(P then Q); either(X) for both colours.
 
-About a position P: on("Nd5 pe Ka1-c2"), count("Pc Pe"), material("KRPvKR"), position("FEN or moves"), pawns("FEN or moves"), move("Bxh7+"), turn = "white", check, final, ply.
+About a position P: on("Nd5 pe Ka1-c2"), count("Pc Pe"), material("KRPvKR"), position("FEN or moves"), pawns("FEN or moves"), move("Bxh7+"), turn = "white", check, final, ply; with --syzygy, wdl and dtz.
 
 Signs: = != < <= > >=, ~ for a regular expression, + -, abs min max, not, and, or."#;
 
@@ -65,6 +65,7 @@ impl Args for Selecting {
                 .help_heading(HEADING)
                 .action(ArgAction::Append);
             match criterion.name {
+                "syzygy" => flag.help_heading("Reading"),
                 "where" => flag.long_help(QUERY_HELP),
                 "game" if is_free("games") => flag.visible_alias("games"),
                 _ => flag,

@@ -26,6 +26,7 @@ enum Setting {
     Engine,
     Threads,
     Database,
+    Tablebases,
     Language,
     Encoding,
 }
@@ -40,9 +41,9 @@ struct Spelling {
 }
 
 impl Setting {
-    const ALL: [Setting; 6] = {
+    const ALL: [Setting; 7] = {
         use Setting::*;
-        [Name, Engine, Threads, Database, Language, Encoding]
+        [Name, Engine, Threads, Database, Tablebases, Language, Encoding]
     };
 
     fn spelling(self) -> Spelling {
@@ -51,6 +52,7 @@ impl Setting {
             Setting::Engine => ("engine", "PLYCHECK_ENGINE", "engine", "Stockfish, else builtin"),
             Setting::Threads => ("threads", "PLYCHECK_THREADS", "threads", "one a core"),
             Setting::Database => ("database", "PLYCHECK_DB", "db", "none"),
+            Setting::Tablebases => ("tablebases", "PLYCHECK_TABLEBASES", "syzygy", "none"),
             Setting::Language => ("language", "PLYCHECK_LANGUAGE", "language", "en"),
             Setting::Encoding => ("encoding", "PLYCHECK_ENCODING", "encoding", "guessed"),
         };
@@ -65,7 +67,7 @@ impl Setting {
             Setting::Threads => thread_count(value).err().map(str::to_owned),
             Setting::Language => value.parse::<Language>().err().map(|error| error.to_string()),
             Setting::Encoding => value.parse::<Encoding>().err().map(|error| error.to_string()),
-            Setting::Engine | Setting::Database => None,
+            Setting::Engine | Setting::Database | Setting::Tablebases => None,
         }
     }
 
@@ -204,7 +206,10 @@ fn read(path: &Path, text: &str) -> Result<BTreeMap<Setting, (OsString, Origin)>
         if let Some(objection) = setting.objection(&value) {
             return Err(wrong(at, &format!("`{key}`: {objection}")));
         }
-        let value = if setting.takes_as_path(&value) {
+        let value = if setting == Setting::Tablebases {
+            let folders = env::split_paths(&value).map(|it| resolved(&it.to_string_lossy(), path));
+            env::join_paths(folders).map_err(|error| wrong(at, &format!("`{key}`: {error}")))?
+        } else if setting.takes_as_path(&value) {
             resolved(&value, path).into()
         } else {
             value.into()

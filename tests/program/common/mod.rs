@@ -96,7 +96,7 @@ impl Sandbox {
         if self.path("settings.toml").exists() {
             command.env("PLYCHECK_SETTINGS", self.path("settings.toml"));
         }
-        for name in ["PLYCHECK_DB", "NO_COLOR", "CLICOLOR_FORCE"] {
+        for name in ["PLYCHECK_DB", "PLYCHECK_TABLEBASES", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
         command

@@ -37,6 +37,9 @@ pub(super) enum MoveColumn {
     Uci,
     Fen,
     Board,
+    Key,
+    Wdl,
+    Dtz,
     Clock,
     Spent,
     Eval,
@@ -67,7 +70,7 @@ const GAME_COLUMNS: [(&str, GameColumn, CellType); 7] = [
     ("match_ply", GameColumn::MatchPly, CellType::Integer),
 ];
 
-const MOVE_COLUMNS: [(&str, MoveColumn, CellType); 14] = [
+const MOVE_COLUMNS: [(&str, MoveColumn, CellType); 17] = [
     ("ply", MoveColumn::Ply, CellType::Integer),
     ("move_number", MoveColumn::MoveNumber, CellType::Integer),
     ("turn", MoveColumn::Turn, CellType::Text),
@@ -75,6 +78,9 @@ const MOVE_COLUMNS: [(&str, MoveColumn, CellType); 14] = [
     ("uci", MoveColumn::Uci, CellType::Text),
     ("fen", MoveColumn::Fen, CellType::Text),
     ("board", MoveColumn::Board, CellType::Board),
+    ("key", MoveColumn::Key, CellType::Text),
+    ("wdl", MoveColumn::Wdl, CellType::Integer),
+    ("dtz", MoveColumn::Dtz, CellType::Integer),
     ("clock", MoveColumn::Clock, CellType::Real),
     ("spent", MoveColumn::Spent, CellType::Real),
     ("eval", MoveColumn::Eval, CellType::Real),
@@ -142,7 +148,7 @@ impl ColumnSpec {
         use MoveColumn::*;
         match &self.source {
             ColumnSource::Move(column) => {
-                !matches!(column, Ply | MoveNumber | Turn | Uci | Fen | Board)
+                !matches!(column, Ply | MoveNumber | Turn | Uci | Fen | Board | Key | Wdl | Dtz)
             }
             ColumnSource::Game(GameColumn::Property(property)) => {
                 let is_written = property.tag_name().is_some()
@@ -160,12 +166,16 @@ impl ColumnSpec {
         matches!(self.source, ColumnSource::Move(Clock | Spent | Eval | Mate | Depth))
     }
 
+    pub(super) fn needs_tablebases(&self) -> bool {
+        matches!(self.source, ColumnSource::Move(MoveColumn::Wdl | MoveColumn::Dtz))
+    }
+
     /// Whether nearly all its cells differ, so that a dictionary of them would save nothing.
     pub(super) fn seldom_repeats(&self) -> bool {
         use GameColumn::{FinalFen, Moves, Property as Of, Tags};
         matches!(
             self.source,
-            ColumnSource::Move(MoveColumn::Fen | MoveColumn::Board)
+            ColumnSource::Move(MoveColumn::Fen | MoveColumn::Board | MoveColumn::Key)
                 | ColumnSource::Game(Moves | FinalFen | Tags | Of(Property::Field(Field::Id)))
         )
     }

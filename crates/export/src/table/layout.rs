@@ -1,6 +1,7 @@
 //! A table as it is asked for, and the columns that it then has.
 
 use plycheck_query::{Property, QueryErrorKind};
+use plycheck_tablebase::Tablebases;
 
 use super::cells::CellType;
 use super::column::{self, ColumnSpec, RowKind};
@@ -47,6 +48,9 @@ pub enum ColumnError {
     /// The column is named twice.
     #[error("the column `{0}` is named twice")]
     Repeated(String),
+    /// The column comes from tablebases, and there are none.
+    #[error("the column `{0}` needs tablebases, and no folder of them is named")]
+    NoTablebases(String),
     /// `board` was asked for in CSV.
     #[error("the column `board` is 64 bytes, which CSV cannot hold; take `fen`, or write Parquet")]
     BoardInCsv,
@@ -59,6 +63,7 @@ pub struct TableLayout {
     format: TableFormat,
     pub(super) columns: Vec<ColumnSpec>,
     pub(super) guard: FormulaGuard,
+    pub(super) tablebases: Tablebases,
 }
 
 impl TableLayout {
@@ -68,8 +73,15 @@ impl TableLayout {
     /// If a column does not exist or does not fit the rows or the format.
     pub fn new(options: &TableOptions, format: TableFormat) -> Result<TableLayout, ColumnError> {
         let TableOptions { rows, guard, .. } = *options;
+        let tablebases = Tablebases::default();
         if options.columns.is_empty() {
-            return Ok(TableLayout { rows, format, columns: column::defaults(rows), guard });
+            return Ok(TableLayout {
+                rows,
+                format,
+                columns: column::defaults(rows),
+                guard,
+                tablebases,
+            });
         }
         let mut columns: Vec<ColumnSpec> = Vec::new();
         for name in options.columns.iter().map(|name| name.trim()) {
@@ -85,7 +97,18 @@ impl TableLayout {
             }
             columns.push(column);
         }
-        Ok(TableLayout { rows, format, columns, guard })
+        Ok(TableLayout { rows, format, columns, guard, tablebases })
+    }
+
+    /// The same table, with `wdl` and `dtz` from `tablebases`.
+    ///
+    /// # Errors
+    /// If it has such a column, and there are no tables.
+    pub fn probing(self, tablebases: &Tablebases) -> Result<TableLayout, ColumnError> {
+        match self.columns.iter().find(|it| it.needs_tablebases() && tablebases.is_empty()) {
+            Some(column) => Err(ColumnError::NoTablebases(column.name().to_owned())),
+            None => Ok(TableLayout { tablebases: tablebases.clone(), ..self }),
+        }
     }
 
     /// What a row is about.

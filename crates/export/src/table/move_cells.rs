@@ -1,9 +1,13 @@
 //! The cells of a game's moves, filled a column at a time.
 
+use std::fmt::Write;
+
+use plycheck_book::polyglot_key;
 use plycheck_chess::{Move, Position, Role, Square};
 use plycheck_pgn::comment::{
     ClockTime, CommentReader, Evaluation, MoveFacts, push_without_commands,
 };
+use plycheck_tablebase::Tablebases;
 
 use super::cells::{BOARD_BYTES, CellValue, Cells, push_words};
 use super::column::MoveColumn;
@@ -21,12 +25,23 @@ impl RowParts<'_> {
         }
     }
 
-    pub(super) fn fill_moves(&self, column: MoveColumn, facts: &[MoveFacts], cells: &mut Cells) {
+    pub(super) fn fill_moves(
+        &self,
+        column: MoveColumn,
+        facts: &[MoveFacts],
+        tablebases: &Tablebases,
+        cells: &mut Cells,
+    ) {
         let Some([start, _]) = self.ends else { return };
         let half_moves = (start.half_moves()..).take(self.moves.len());
         let annotated_tokens = self.flat_game.main_line().map(|(_, annotated)| annotated);
         let seconds = |time: ClockTime| CellValue::Real(time.seconds());
         let facts = facts.iter();
+        let advance = |position: &mut Position, &mv| {
+            let after = position.after(mv);
+            Some(std::mem::replace(position, after))
+        };
+        let positions = self.moves.iter().scan(*start, advance);
         match column {
             MoveColumn::Ply => {
                 cells.extend((self.flat_game.plies_cut() + 1..).take(self.moves.len()).map(whole))
@@ -51,6 +66,14 @@ impl RowParts<'_> {
                 }
             }
             MoveColumn::Board => fill_boards(start, self.moves, cells),
+            MoveColumn::Key => positions.for_each(|position| match polyglot_key(&position) {
+                Some(key) => cells.write(|text| _ = write!(text, "{key:016x}")),
+                None => cells.push(None),
+            }),
+            MoveColumn::Wdl => {
+                cells.extend(positions.map(|it| whole(tablebases.wdl(&it).ok()? as i8)))
+            }
+            MoveColumn::Dtz => cells.extend(positions.map(|it| whole(tablebases.dtz(&it).ok()?))),
             MoveColumn::Clock => cells.extend(
                 facts.map(|facts| facts.clock.filter(|_| !facts.has_bad_clock).map(seconds)),
             ),

@@ -129,7 +129,7 @@ impl RowBatch<'_> {
         }
         for (column, cells) in self.layout.columns.iter().zip(&mut self.columns) {
             if let ColumnSource::Move(column) = column.source {
-                parts.fill_moves(column, &self.facts, cells);
+                parts.fill_moves(column, &self.facts, &self.layout.tablebases, cells);
             }
         }
         self.run_ends.push(self.run_ends.last().unwrap_or(&0) + rows as i64);

@@ -6,6 +6,7 @@ mod clocks;
 mod cross;
 mod moves;
 mod notation;
+mod operations;
 mod replayed;
 mod result;
 mod syntax;

@@ -119,6 +119,9 @@ pub(super) fn check(
     }
     check_roster(tags, present, last, checks);
     check_start(tags, start, checks);
+    if let Some(position) = start.position().filter(|_| present & 1 << TagName::Fen as u32 != 0) {
+        super::operations::check(tags, position, checks);
+    }
     TagFacts { result, forfeit, laws: Laws::on(date) }
 }
 

@@ -89,6 +89,8 @@ codes! {
     MissingGames "missing-games" Warning "Rounds or boards that an event seems to lack"
     ClaimAvailable "claim-available" Warning "A draw that can be claimed in a game in progress"
     GameOver "game-over" Error "A game in progress that the Laws have ended"
+    NeedlessResignation "needless-resignation" Note "A resignation in a drawn or won ending"
+    DrawInWonEnding "draw-in-won-ending" Note "A draw agreed in a won ending"
 }
 
 impl fmt::Display for Code {

@@ -115,7 +115,7 @@ impl Finding {
 
     /// Whether it is a move that stopped its line.
     pub(crate) fn is_refused_move(&self) -> bool {
-        matches!(self.code, Code::IllegalMove | Code::AmbiguousMove)
+        matches!(self.code, Code::IllegalMove | Code::AmbiguousMove) && self.tag.is_none()
     }
 }
 

@@ -5,8 +5,9 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128};
 
 use plycheck_chess::{Move, Outcome};
 use plycheck_pgn::check::{Status, Verifier};
+use plycheck_pgn::epd;
 use plycheck_pgn::game::header_tags;
-use plycheck_pgn::grammar::{Date, Decoder, is_known};
+use plycheck_pgn::grammar::{Date, Decoder, Tag, is_known};
 use plycheck_pgn::internal::ReportExt;
 
 use crate::game_id::GameId;
@@ -51,6 +52,9 @@ pub(super) fn round_parts(round: &str) -> impl Iterator<Item = &str> {
 /// A digest of all that the game says, whatever its layout and encoding.
 fn content(decoder: &Decoder<'_>, verifier: &Verifier) -> u128 {
     let (report, line) = (&verifier.report, &verifier.line);
+    if let Some(task) = test_position(decoder, verifier) {
+        return task;
+    }
     let tags = report.tags().iter().map(|tag| (decoder.name(tag), decoder.value(tag)));
     let start = report.final_position.is_some().then_some(&line.start);
     let id = GameId::new(tags, report.result, start, line.moves());
@@ -64,6 +68,25 @@ fn content(decoder: &Decoder<'_>, verifier: &Verifier) -> u128 {
     let text = decoder.decode(movetext);
     let printed = Vec::from_iter(text.bytes().filter(|byte| !byte.is_ascii_whitespace()));
     id.0 ^ xxh3_128(&printed)
+}
+
+/// For a line of EPD, a digest of its position and of the moves that it asks for and against.
+fn test_position(decoder: &Decoder<'_>, verifier: &Verifier) -> Option<u128> {
+    let (report, start) = (&verifier.report, &verifier.line.start);
+    let is_operation = |tag: &Tag| epd::opcode_of(tag.name.of(decoder.text)).is_some();
+    if report.plies > 0 || report.status != Status::Valid || !report.tags().iter().any(is_operation)
+    {
+        return None;
+    }
+    let mut task = start.epd();
+    for opcode in ["bm", "am"] {
+        let operands = decoder.named(report.tags(), &epd::tag_of(opcode)).unwrap_or_default();
+        let moves = epd::playable_moves(start, opcode, &operands);
+        let mut moves: Vec<String> = moves.into_iter().map(|mv| start.uci(mv)).collect();
+        moves.sort();
+        task.extend([opcode, &moves.concat()]);
+    }
+    Some(xxh3_128(task.as_bytes()))
 }
 
 impl Identity {

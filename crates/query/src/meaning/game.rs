@@ -65,7 +65,10 @@ fn player(call: &Clause<'_>) -> Interpreted<Player> {
 
 pub(crate) fn finding_code(name: &str) -> Result<Code, QueryErrorKind> {
     let names: Vec<&str> = Code::ALL.iter().map(|code| code.name()).collect();
-    Ok(Code::ALL[choice(name, "the code of a finding", &names)?])
+    match Code::ALL[choice(name, "the code of a finding", &names)?] {
+        Code::NeedlessResignation | Code::DrawInWonEnding => Err(QueryErrorKind::TablebaseFinding),
+        code => Ok(code),
+    }
 }
 
 fn has(call: &Clause<'_>) -> Interpreted<GameTest> {

@@ -33,7 +33,7 @@ const COMMON_FUNCTIONS: [(&str, &str); 4] = [
     ("min", "min(WhiteElo, BlackElo) >= 2500"),
     ("max", "max(WhiteElo, BlackElo) < 2000"),
 ];
-pub(super) const POSITION_WORDS: [&str; 4] = ["ply", "turn", "check", "final"];
+pub(super) const POSITION_WORDS: [&str; 6] = ["ply", "turn", "check", "final", "wdl", "dtz"];
 
 #[derive(Clone, Copy)]
 pub(super) struct Interpreter {

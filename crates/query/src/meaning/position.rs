@@ -1,6 +1,7 @@
 //! The words about one position, inside `reaches`.
 
 use plycheck_chess::Color;
+use plycheck_tablebase::Tablebases;
 
 use super::interpreter::{
     GAME_FUNCTIONS, Interpreted, Interpreter, POSITION_FUNCTIONS, POSITION_WORDS, choice, term,
@@ -9,7 +10,9 @@ use super::interpreter::{
 use crate::error::QueryErrorKind;
 use crate::logic::Logic;
 use crate::pattern::{self, Material};
-use crate::position_test::{Measure, PieceOn, PieceSet, PositionSequence, PositionTest, Streak};
+use crate::position_test::{
+    Measure, PieceOn, PieceSet, PositionSequence, PositionTest, Streak, TableMetric,
+};
 use crate::property::Property;
 use crate::syntax::{Clause, ClauseForm, Sign};
 use crate::term::{Relation, Term};
@@ -85,6 +88,8 @@ fn measure(clause: &Clause<'_>) -> Interpreted<Measure> {
         |functions: &[(&str, &str)], word| functions.iter().any(|(name, _)| *name == word);
     match clause.form {
         ClauseForm::Word("ply") => Ok(Measure::Ply),
+        ClauseForm::Word("wdl") => Ok(Measure::Stored(TableMetric::Wdl, Tablebases::default())),
+        ClauseForm::Word("dtz") => Ok(Measure::Stored(TableMetric::Dtz, Tablebases::default())),
         ClauseForm::Call("count", _) => Ok(Measure::Count(PieceSet::of(piece_words(clause)?))),
         ClauseForm::Word("turn") => clause.wrong(TURN_USAGE),
         ClauseForm::Word("check" | "final") => clause.wrong(QueryErrorKind::NotAValue),

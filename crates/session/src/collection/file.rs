@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use plycheck_chess::notation::Language;
-use plycheck_io::{Batch, Notice, Notices, skim};
+use plycheck_io::{Batch, Notice, Notices, is_epd, skim};
 use plycheck_pgn::check::{Options, Status, Verifier};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::{Decoder, Encoding, MAX_GAME_BYTES, Parser, Tag, TagName};
@@ -118,6 +118,9 @@ impl GameFile {
         file.damage = notices.0.iter().find(|notice| notice.is_failure()).map(Notice::to_string);
         if file.games.is_empty() && file.damage.is_some() {
             return Err(CommandError::Unreadable(notices.0));
+        }
+        if is_epd(path) {
+            file.damage = Some("it is EPD, which holds no games".into());
         }
         if file.has_english_letters() {
             file.options.language = Language::English;

@@ -9,9 +9,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use plycheck_chess::Color;
 use plycheck_chess::notation::count;
 use plycheck_export::table::ColumnError;
-use plycheck_export::{Export, ExportError, ExportTally, SideFiles, Split, SplitTally, Target};
+use plycheck_export::{
+    BookOptions, Export, ExportError, ExportTally, SideFiles, Split, SplitTally, Target,
+};
 use plycheck_io::Packing;
 use plycheck_pgn::grammar::printable;
 
@@ -51,6 +54,8 @@ pub struct ExportArgs {
     #[command(flatten)]
     table: TableArgs,
     #[command(flatten)]
+    book: BookArgs,
+    #[command(flatten)]
     leaving: LeavingOut,
     #[command(flatten)]
     changing: Changing,
@@ -58,6 +63,17 @@ pub struct ExportArgs {
     selecting: Selecting,
     #[command(flatten)]
     reading: BulkReading,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Polyglot books (bin); --to-ply sets the depth")]
+struct BookArgs {
+    /// Only moves that were played in at least N games
+    #[arg(long, value_name = "N")]
+    min_games: Option<u32>,
+    /// Only the moves of one side
+    #[arg(long, value_name = "white|black")]
+    book_side: Option<Color>,
 }
 
 #[derive(Args)]
@@ -93,7 +109,8 @@ fn target() -> impl TypedValueParser<Value = Target> {
             Target::San => "A line of bare moves a game",
             Target::Uci => "A line of coordinate moves a game",
             Target::Fen => "Each final position",
-            Target::Epd => "Every position",
+            Target::Epd => "Every position, and a suite's operations",
+            Target::Book => "A Polyglot opening book",
             Target::Html => "A page to step through the games",
             Target::Svg => "A diagram of one position",
             Target::Gif => "One game, animated",
@@ -118,6 +135,9 @@ impl ExportArgs {
                 "Parquet cannot be shown on a terminal; add -o out.parquet",
             ));
         }
+        if is_shown && target == Some(Target::Book) {
+            return Err(Failure::usage("a book cannot be shown on a terminal; add -o book.bin"));
+        }
         let extension = output.as_deref().and_then(Packing::inner_extension);
         let unknown = extension.filter(|extension| named.is_none() && extension != "txt");
         let LeavingOut { valid_only, rejects, dedupe, duplicates, master, non_matches } =
@@ -135,6 +155,10 @@ impl ExportArgs {
             style: self.changing.style(),
             edits: self.changing.edits(),
             table: self.table.options(),
+            book: BookOptions {
+                least_games: self.book.min_games.unwrap_or(0),
+                side: self.book.book_side,
+            },
             ply: self.ply,
             flip: self.flip,
         };
@@ -166,6 +190,8 @@ fn with_hint(error: ExportError) -> Failure {
         ExportError::NoFileName => "give -o out.pgn",
         ExportError::AppendToNumbered => "--append goes with --split-by, but not with --split",
         ExportError::PlyWithoutDiagram => "add --to svg, or cut games with --to-ply",
+        ExportError::NoBook => "add -o book.bin",
+        ExportError::Columns(ColumnError::NoTablebases(_)) => "add --syzygy DIR",
         ExportError::SeveralGames => "pick one with --game N",
         ExportError::NoPuzzle(_) => "`plycheck puzzles GAMES -o FILE` makes puzzles from games",
         ExportError::PageFull { fitting, .. } => {
@@ -193,6 +219,13 @@ fn closing_words(tally: &ExportTally, export: &Export) -> Vec<String> {
         lines.push(
             "No game matched at a move; that takes a test of positions, such as reaches(…).".into(),
         );
+    }
+    if export.target == Target::Book {
+        let advice = match tally.book_entries {
+            0 => " A move counts only in a game that its side won or drew.",
+            _ => "",
+        };
+        lines.push(format!("The book has {}.{advice}", count(tally.book_entries, "move")));
     }
     if let Some(split) = &tally.split {
         lines.extend(split_words(split, export));

@@ -28,7 +28,7 @@ const COLUMNS_HELP: &str = "Tags and fields, such as White,WhiteElo,result,plies
 Of a game: any Tag; id, game, plies, result, status, ending, date, year, round, speed, eco, opening, \
 file, moves, start_fen, final_fen, findings, tags, match_ply.
 
-Of a move, also: ply, move_number, turn, san, uci, fen, board, clock, spent, eval, mate, depth, \
+Of a move, also: ply, move_number, turn, san, uci, fen, board, key, wdl, dtz, clock, spent, eval, mate, depth, \
 nags, comment.";
 
 impl TableArgs {

@@ -1,5 +1,6 @@
 //! The commands of the database and the explorer.
 
+pub mod book;
 mod explore;
 mod index;
 mod json;

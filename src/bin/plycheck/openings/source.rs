@@ -1,9 +1,10 @@
 //! The flags that the explorer's commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use plycheck::{Game, Position};
+use plycheck_book::Book;
 use plycheck_chess::notation::count;
 use plycheck_database::explorer::{Explorer, ExplorerError};
 use plycheck_database::{DatabaseError, DatabaseErrorKind};
@@ -21,7 +22,7 @@ const OLD_FORMAT: &str = "This database has format 1, which is converted on each
 /// Where the explorer's games come from, and which of them count.
 #[derive(Args)]
 pub struct GameSource {
-    /// A database from `plycheck index`
+    /// A database from `plycheck index`; for `explore`, also a Polyglot book
     #[arg(long, value_name = "FILE", env = "PLYCHECK_DB")]
     db: Option<PathBuf>,
     #[command(flatten)]
@@ -30,7 +31,16 @@ pub struct GameSource {
     selecting: Selecting,
 }
 
+fn is_book(path: &Path) -> bool {
+    Book::is_named(path) && !Explorer::is_database(path)
+}
+
 impl GameSource {
+    /// `paths`, or else the database.
+    fn named<'a>(&'a self, paths: &'a [PathBuf]) -> &'a [PathBuf] {
+        if paths.is_empty() { self.db.as_slice() } else { paths }
+    }
+
     /// Explores `paths`, or else the database, or else the named lines.
     pub fn explorer(
         &self,
@@ -40,6 +50,11 @@ impl GameSource {
     ) -> Result<Explorer, Failure> {
         let mut batch = Batch { shard, ..self.reading.batch(paths) };
         let selection = self.selecting.selection(batch.options.language)?;
+        if self.named(&batch.paths).iter().any(|path| is_book(path)) {
+            return Err(Failure::usage(
+                "a Polyglot book has no games; `plycheck explore --db FILE` shows its moves",
+            ));
+        }
         let explorer = match &self.db {
             _ if !batch.paths.is_empty() => Explorer::of_games(&batch, selection, console),
             Some(db) if Explorer::is_database(db) => {
@@ -106,13 +121,30 @@ impl PositionQuestion {
         self.paths.iter().chain(&self.source.db).cloned().collect()
     }
 
-    /// The way to the position, and the explorer to ask.
-    pub fn open(self, console: &mut Console) -> Result<(Line, Explorer), Failure> {
+    /// The book that is asked, if it is one.
+    pub fn book(&self) -> Result<Option<Book>, Failure> {
+        let [path] = self.source.named(&self.paths) else { return Ok(None) };
+        if !is_book(path) {
+            return Ok(None);
+        }
+        let language = self.source.reading.options().language;
+        if !self.source.selecting.selection(language)?.is_everything() {
+            return Err(Failure::usage("a Polyglot book has no games to select from"));
+        }
+        Ok(Some(Book::open(path)?))
+    }
+
+    /// The way to the position.
+    pub fn line(&self) -> Result<Line, Failure> {
         let language = self.source.reading.options().language;
         let start = self.fen.as_deref().map(str::parse::<Position>).transpose();
         let start = start.map_err(|error| Failure::usage(error.sentence()))?;
         let game = Game::from_moves(start.unwrap_or_default(), &self.moves, language)?;
-        let explorer = self.source.explorer(self.paths, self.sharing.shard, console)?;
-        Ok((game.line_to(game.end_of(Game::START)), explorer))
+        Ok(game.line_to(game.end_of(Game::START)))
+    }
+
+    /// The way to the position, and the explorer to ask.
+    pub fn open(self, console: &mut Console) -> Result<(Line, Explorer), Failure> {
+        Ok((self.line()?, self.source.explorer(self.paths, self.sharing.shard, console)?))
     }
 }
