@@ -139,8 +139,8 @@ impl Feedback {
 
     fn add_message(&mut self, message: &Message) {
         match message {
-            // The moves show these.
-            Message::Marked(_) | Message::InVariation => return,
+            // The moves and the names at the board show these.
+            Message::Marked(_) | Message::InVariation | Message::Opened(None, ..) => return,
             Message::PastedGame => {
                 return self.remarks.push(format!("{message} Undo brings back the one before."));
             }
@@ -166,9 +166,12 @@ fn wording(error: &ActionError) -> String {
     }
 }
 
-/// A message with a capital letter, unless it starts with a square, as a pawn's move does.
+/// A message with a capital letter, unless it starts with a file's name or a pawn's move.
 fn sentence(message: &str) -> String {
     match message.as_bytes() {
+        _ if message.split(' ').next().is_some_and(|word| word.contains(['.', '/'])) => {
+            message.to_owned()
+        }
         [b'a'..=b'h', b'1'..=b'8', ..] | [b'a'..=b'h', b'x', b'a'..=b'h', b'1'..=b'8', ..] => {
             message.to_owned()
         }
@@ -273,9 +276,10 @@ mod tests {
     use super::sentence;
 
     #[test]
-    fn a_pawn_move_keeps_its_small_letter() {
+    fn a_pawn_move_and_a_file_keep_their_small_letter() {
         let messages = ["e5 is illegal", "bxc3 is illegal", "a draw is on offer", "exactly so"];
         let wanted = ["e5 is illegal", "bxc3 is illegal", "A draw is on offer", "Exactly so"];
         assert_eq!(messages.map(sentence), wanted);
+        assert_eq!(sentence("club.pgn is in UTF-8"), "club.pgn is in UTF-8");
     }
 }

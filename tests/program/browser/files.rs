@@ -23,6 +23,14 @@ fn a_file_is_gone_through_and_kept(browser: Browser) {
     browser.assert_quiet_console();
 }
 
+#[test]
+#[ignore = "needs Chromium"]
+fn a_phone_shows_why_a_save_failed_and_the_way_on() {
+    let browser = Browser::chromium();
+    browser.resize(360, 640);
+    a_letter_that_the_file_cannot_hold_goes_into_a_copy(&browser);
+}
+
 fn the_games_follow_the_list_which_keeps_its_place(browser: &Browser) {
     let named =
         |number: usize| game(&format!("{} {number}", ["Even", "Odd"][number % 2]), "1. e4 e5 1-0");
@@ -70,6 +78,7 @@ fn a_letter_that_the_file_cannot_hold_goes_into_a_copy(browser: &Browser) {
     let terminal = board_with(browser, original);
     comment(browser, "\u{2a72}");
     press(browser, "#save");
+    assert!(browser.shows("#message .save-as-utf8"));
     press(browser, "#message .save-as-utf8");
     browser.expect_text("#game-place", "Game 1 of 2 in game-utf8.pgn");
     let copy = terminal.sandbox.read("game-utf8.pgn");

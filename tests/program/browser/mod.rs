@@ -156,5 +156,7 @@ fn a_phone_shows_the_board_its_buttons_and_the_comment_held_either_way() {
     }
     browser.expect_text("#status", "Step 1");
     check(&browser, &["#status", "#hint"]);
+    play(&browser, "a2a3");
+    assert!(browser.shows("#message.wrong") && browser.shows("#task"));
     browser.assert_quiet_console();
 }

@@ -120,6 +120,7 @@ pub(crate) fn store_in_utf8(
         FileMessage::Saved { path: path.to_owned(), number: index + 1, total: file.len() },
         FileMessage::Converted(original.path.clone()),
     ];
+    message.extend((location.is_some() && place.is_none()).then_some(FileMessage::AddedAtEnd));
     message.extend(original.guess(&original.bytes).map(FileMessage::CopiedFromGuess));
     Ok(SavedFile { file, index, message })
 }

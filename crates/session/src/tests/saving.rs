@@ -213,3 +213,16 @@ fn pgn_is_not_written_under_the_name_of_another_format() {
         assert!(!test.path("b.pdf").exists(), "{line}");
     }
 }
+
+#[test]
+fn a_copy_in_utf8_has_every_game_of_a_joined_file_and_replaces_nothing() {
+    let [old, new] = [board(1, "Müller, J.", "B", "1. e4 *"), board(2, "Łoś, A.", "B", "1. d4 *")];
+    let original = [&encoded(&old, "latin1")[..], b"; between\n", new.as_bytes()].concat();
+    let mut test = TestSession::with(&original);
+    test.write("a-utf8.pgn", "taken");
+    test.run("comment ⩲ / save --utf8 / e5 / save");
+    let copy = test.read("a-utf8-2.pgn");
+    assert!(copy.contains("Müller") && copy.contains("{⩲} 1... e5"), "{copy}");
+    assert!(copy.ends_with(&format!("; between\n{new}")), "{copy}");
+    assert_eq!((test.bytes("a.pgn"), &*test.read("a-utf8.pgn")), (original, "taken"));
+}

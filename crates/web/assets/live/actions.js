@@ -28,7 +28,11 @@ export async function perform(connection, action, errorBox = byId("message")) {
   if (result?.refusal) {
     say([result.refusal], "refused", errorBox);
     const remedies = result.remedies.map((remedy) => remedyButton(connection, remedy));
-    if (remedies.length) errorBox.append(element("div", "buttons", remedies));
+    if (remedies.length) {
+      errorBox.append(element("div", "buttons", remedies));
+      // On a phone this is below the screen, and a failed save must not pass for a good one.
+      errorBox.scrollIntoView({ block: "nearest" });
+    }
   } else if (result) {
     say([], "note", errorBox);
     say(result.remarks, result.tone);

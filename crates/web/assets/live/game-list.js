@@ -42,6 +42,8 @@ export class GameList {
     const current = byId("listed").querySelector(`[data-number="${place?.number}"]`);
     if (!(current instanceof HTMLElement)) return;
     current.ariaCurrent = "true";
+    // In the search field, the focus would cover the list with a phone's keyboard.
+    if (matchMedia("(pointer: coarse)").matches) current.focus({ preventScroll: true });
     reveal(byId("listed-pane"), current);
   }
 
