@@ -45,8 +45,10 @@ impl Position {
         if self.in_check {
             return Err(CastlingError::InCheck);
         }
-        let attacker =
-            |square, occupied: Bitboard| self.attackers(square, !self.turn(), occupied).first();
+        let sheltered = self.sheltered(self.turn());
+        let attacker = |square, occupied: Bitboard| {
+            self.attackers(square, !self.turn(), occupied).first().filter(|_| !sheltered.contains(square))
+        };
         for square in crossed {
             if let Some(attacker) = attacker(square, others | rook.bit()) {
                 return Err(CastlingError::Crosses { square, attacker });

@@ -14,6 +14,8 @@ mod play;
 mod position;
 mod setup;
 mod square;
+mod variant;
+mod variant_rules;
 mod wing;
 
 pub use bitboard::Bitboard;
@@ -28,4 +30,6 @@ pub use position::{Key, Position};
 pub use setup::Setup;
 pub(crate) use setup::SetupError;
 pub use square::{File, Rank, Square};
+pub use variant::{Pocket, Variant, WINNING_CHECKS};
+pub(crate) use variant_rules::VariantMoveError;
 pub use wing::Wing;

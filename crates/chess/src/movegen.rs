@@ -1,6 +1,6 @@
 //! Legal moves, forwards from the pieces and backwards from a target square.
 
-use super::{Bitboard, Ending, Move, Position, Rank, Role, Square, Wing, attacks};
+use super::{Bitboard, Color, Ending, Move, Position, Rank, Role, Square, Variant, Wing, attacks};
 
 impl Position {
     /// Every legal move.
@@ -12,18 +12,28 @@ impl Position {
 
     /// Whether the side to move is mated.
     pub fn is_checkmate(&self) -> bool {
-        self.in_check && !self.has_legal_move()
+        self.in_check && self.mate_or_stalemate() == Some(Ending::Checkmate)
     }
 
-    /// Whether the side to move has no legal move and is not in check.
+    /// Whether the side to move has no legal move and is not in check, so that the game is drawn.
     pub fn is_stalemate(&self) -> bool {
-        !self.in_check && !self.has_legal_move()
+        !self.in_check && self.mate_or_stalemate() == Some(Ending::Stalemate)
     }
 
-    /// Checkmate or stalemate, if there is no legal move.
+    /// Why there is no legal move: checkmate, stalemate, or an ending of the variant's own.
     pub fn mate_or_stalemate(&self) -> Option<Ending> {
-        let ending = if self.in_check { Ending::Checkmate } else { Ending::Stalemate };
-        (!self.has_legal_move()).then_some(ending)
+        let ending = || match self.variant_ending() {
+            Some(ending) => ending,
+            None if self.in_check => Ending::Checkmate,
+            None if self.variant == Variant::Antichess => Ending::NoMovesLeft,
+            None => Ending::Stalemate,
+        };
+        (!self.has_legal_move()).then(ending)
+    }
+
+    /// The side that has won on the board.
+    pub fn winner(&self) -> Option<Color> {
+        self.mate_or_stalemate()?.outcome(self.turn()).winner()
     }
 
     /// Whether the side to move can move at all.
@@ -33,6 +43,9 @@ impl Position {
 
     /// Any legal move. Usually some piece can take a single step, and that is quick to see.
     pub fn any_legal_move(&self) -> Option<Move> {
+        if self.is_variant() {
+            return self.find_variant_move(Bitboard::ALL, Bitboard::ALL, &mut |_| true);
+        }
         if let Some(mv) =
             quick_move(self, Bitboard::ALL).or_else(|| self.king_steps(!self.ours).next())
         {
@@ -69,6 +82,10 @@ impl Position {
         targets: Bitboard,
         mut wanted: impl FnMut(Move) -> bool,
     ) -> Option<Move> {
+        if self.is_variant() {
+            std::hint::cold_path();
+            return self.variant_moves(sources, targets).into_iter().find(|&mv| wanted(mv));
+        }
         let king = self.our_king;
         let open = targets & !self.ours;
         let answers = open & self.check_answers(king);
@@ -126,9 +143,18 @@ impl Position {
     #[inline]
     pub fn origins(&self, role: Role, to: Square) -> Bitboard {
         let captures = self.theirs.contains(to) || self.skipped == Some(to);
-        let aimed =
-            attacks::approaches(role, self.turn(), to, captures) & self.ours & self.by_role(role);
+        let aimed = self.approaches(role, to, captures) & self.ours & self.by_role(role);
         aimed.filter(|&from| self.is_open(from, to)).collect()
+    }
+
+    /// Where a piece of the side to move can come from to reach `to` on an empty board.
+    #[inline]
+    pub(crate) fn approaches(&self, role: Role, to: Square, captures: bool) -> Bitboard {
+        let (us, usual) = (self.turn(), attacks::approaches(role, self.turn(), to, captures));
+        if self.is_variant() && role == Role::Pawn && !captures {
+            return usual | to.bit().forward(!us).forward(!us) & self.horde_rank();
+        }
+        usual
     }
 
     /// The move of one of [`Position::origins`], without any promotion.
@@ -139,7 +165,7 @@ impl Position {
         Move::plain(role, from, to, self.theirs.contains(to))
     }
 
-    /// Those of [`Position::origins`] whose move leaves their king safe.
+    /// Those of [`Position::origins`] whose move is legal.
     #[inline(never)]
     pub fn legal_origins(&self, role: Role, to: Square) -> Bitboard {
         self.origins(role, to).filter(|&from| self.keeps_king_safe(role, from, to)).collect()
@@ -149,13 +175,13 @@ impl Position {
     #[inline(always)]
     pub(crate) fn keeps_king_safe(&self, role: Role, from: Square, to: Square) -> bool {
         let en_passant = role == Role::Pawn && self.skipped == Some(to);
-        !(en_passant || self.risks_king(from))
-            || self.after(self.move_between(role, from, to)).checkers_of_mover().is_empty()
+        !(en_passant || self.is_variant() || self.risks_king(from))
+            || self.allows(self.move_between(role, from, to))
     }
 
     /// Where a piece can step or capture, en passant aside, own pieces included.
     #[inline(always)]
-    fn reach(&self, role: Role, from: Square) -> Bitboard {
+    pub(super) fn reach(&self, role: Role, from: Square) -> Bitboard {
         let attacked = attacks::of(role, self.turn(), from, self.occupied());
         if role != Role::Pawn {
             return attacked;
@@ -168,7 +194,7 @@ impl Position {
 
     /// The squares on which a piece other than the king deals with any check.
     #[inline]
-    fn check_answers(&self, king: Square) -> Bitboard {
+    pub(super) fn check_answers(&self, king: Square) -> Bitboard {
         if !self.in_check {
             return Bitboard::ALL;
         }
@@ -196,7 +222,7 @@ impl Position {
     }
 }
 
-/// A single step of a pawn or a slider on `sources`, if one is plainly legal.
+/// A single step of a pawn or a slider on `sources`, if one is plainly legal in standard chess.
 #[inline(always)]
 pub fn quick_move(position: &Position, sources: Bitboard) -> Option<Move> {
     if position.in_check {

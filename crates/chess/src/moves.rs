@@ -12,6 +12,7 @@ const CAPTURE: u8 = 1 << 3;
 const EN_PASSANT: u8 = 1 << 4;
 const CASTLING: u8 = 1 << 5;
 const PASS: u8 = 1 << 6;
+const DROP: u8 = 1 << 7;
 
 /// A move, as a [`Position`](super::Position) generated or accepted it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -63,6 +64,11 @@ impl Move {
         Move::new(Role::King, king, rook, CASTLING)
     }
 
+    /// A piece from the pocket, put on `to`.
+    pub(crate) fn drop(role: Role, to: Square) -> Move {
+        Move::new(role, to, to, DROP)
+    }
+
     #[inline]
     pub(crate) fn promoting(self, role: Role) -> Move {
         Move(self.0 | (role as u32) << 24)
@@ -74,7 +80,7 @@ impl Move {
         Move(self.0 | from.index() as u32)
     }
 
-    /// The square that the piece leaves; in castling, the king's.
+    /// The square that the piece leaves; in castling, the king's; in a drop, where it lands.
     #[inline]
     pub fn from(self) -> Square {
         Square::from_index(self.0.get())
@@ -119,6 +125,12 @@ impl Move {
         self.flags() & EN_PASSANT != 0
     }
 
+    /// Whether it puts a piece from the pocket on the board, as in Crazyhouse.
+    #[inline]
+    pub fn is_drop(self) -> bool {
+        self.flags() & DROP != 0
+    }
+
     /// Whether it is a null move (`--`), whose squares and role mean nothing.
     #[inline]
     pub fn is_null(self) -> bool {
@@ -149,10 +161,11 @@ impl Move {
         ((self.0.get() >> 16) as u8 == Role::Pawn as u8) | self.is_capture()
     }
 
-    /// The squares and any promotion in 15 bits, which name the move in its position. Opening
+    /// The squares and any promoted or dropped piece in 15 bits, which name the move in its position. Opening
     /// databases store this, so it is part of their file format.
     pub fn code(self) -> u16 {
-        let promotion = self.promotion().map_or(0, |role| role as u16);
+        let new = if self.is_drop() { Some(self.role()) } else { self.promotion() };
+        let promotion = new.map_or(0, |role| role as u16);
         self.from().index() as u16 | (self.target().index() as u16) << 6 | promotion << 12
     }
 }

@@ -56,7 +56,7 @@ impl Outcome {
     }
 }
 
-/// A way in which the Laws end a game without anyone's claim.
+/// A way in which the Laws, or a variant's rules, end a game without anyone's claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Ending {
@@ -70,25 +70,52 @@ pub enum Ending {
     FivefoldRepetition,
     /// Article 9.6.2.
     SeventyFiveMoves,
+    /// Three-check: the side that moved last has given its third check.
+    ThirdCheck,
+    /// King of the Hill: its king has reached the centre.
+    KingInCentre,
+    /// Racing Kings: White's king is on the eighth rank, and Black's has not followed.
+    RaceWonByWhite,
+    /// Racing Kings: Black's king is there first.
+    RaceWonByBlack,
+    /// Racing Kings: Black's king has followed White's at once.
+    RaceDrawn,
+    /// Horde: the side without a king has lost every piece.
+    HordeCaptured,
+    /// Atomic: the king of the side to move has been blown up.
+    KingExploded,
+    /// Antichess: the side to move has lost every piece, and wins.
+    NoPiecesLeft,
+    /// Antichess: the side to move has pieces but no move, and wins.
+    NoMovesLeft,
 }
 
 impl Ending {
-    /// Every ending, in order of precedence.
+    /// Those of the Laws in order of precedence, and then the variants' own, which outrank them.
     pub const ALL: &[Ending] = &[
         Ending::Checkmate,
         Ending::Stalemate,
         Ending::DeadPosition,
         Ending::FivefoldRepetition,
         Ending::SeventyFiveMoves,
+        Ending::ThirdCheck,
+        Ending::KingInCentre,
+        Ending::RaceWonByWhite,
+        Ending::RaceWonByBlack,
+        Ending::RaceDrawn,
+        Ending::HordeCaptured,
+        Ending::KingExploded,
+        Ending::NoPiecesLeft,
+        Ending::NoMovesLeft,
     ];
 
     /// The stable name, such as `dead-position`.
     pub fn name(self) -> &'static str {
-        ["checkmate", "stalemate", "dead-position", "fivefold-repetition", "seventy-five-moves"]
+        ["checkmate", "stalemate", "dead-position", "fivefold-repetition", "seventy-five-moves", "third-check", "king-in-centre", "race-won-by-white", "race-won-by-black", "race-drawn", "horde-captured", "king-exploded", "no-pieces-left", "no-moves-left"]
             [self as usize]
     }
 
-    /// The ending in words, with its Article.
+    /// The ending in words, with its Article if it has one.
     pub fn describe(self) -> &'static str {
         match self {
             Ending::Checkmate => "checkmate (Article 5.1.1)",
@@ -98,18 +125,61 @@ impl Ending {
             }
             Ending::FivefoldRepetition => "fivefold repetition (Article 9.6.1)",
             Ending::SeventyFiveMoves => "75 moves without a capture or pawn move (Article 9.6.2)",
+            Ending::ThirdCheck => "the third check",
+            Ending::KingInCentre => "a king in the centre",
+            Ending::RaceWonByWhite => "White's king on the eighth rank",
+            Ending::RaceWonByBlack => "Black's king on the eighth rank",
+            Ending::RaceDrawn => "both kings on the eighth rank",
+            Ending::HordeCaptured => "the capture of the whole horde",
+            Ending::KingExploded => "the explosion of a king",
+            Ending::NoPiecesLeft => "giving away the last piece",
+            Ending::NoMovesLeft => "having no move left",
+        }
+    }
+
+    /// What holds with `to_move` on turn, as a clause: `Black is checkmated`.
+    pub fn clause(self, to_move: Color) -> String {
+        let [us, them] = [to_move, !to_move].map(|side| side.pick("White", "Black"));
+        match self {
+            Ending::Checkmate => format!("{us} is checkmated"),
+            Ending::Stalemate => format!("{us} is stalemated"),
+            Ending::ThirdCheck => format!("{them} has given the third check"),
+            Ending::KingInCentre => format!("{them}'s king has reached the centre"),
+            Ending::RaceWonByWhite => "White's king has won the race to the eighth rank".into(),
+            Ending::RaceWonByBlack => "Black's king has won the race to the eighth rank".into(),
+            Ending::RaceDrawn => "both kings have reached the eighth rank".into(),
+            Ending::HordeCaptured | Ending::NoPiecesLeft => format!("{us} has no piece left"),
+            Ending::KingExploded => format!("{us}'s king has been blown up"),
+            Ending::NoMovesLeft => format!("{us} has no move left"),
+            Ending::DeadPosition | Ending::FivefoldRepetition | Ending::SeventyFiveMoves => {
+                format!("the game is drawn by {}", self.describe())
+            }
         }
     }
 
     /// The result when the game ends this way with `to_move` on turn.
     pub fn outcome(self, to_move: Color) -> Outcome {
-        if self == Ending::Checkmate { Outcome::Win(!to_move) } else { Outcome::Draw }
+        match self {
+            Ending::Checkmate
+            | Ending::ThirdCheck
+            | Ending::KingInCentre
+            | Ending::HordeCaptured
+            | Ending::KingExploded => Outcome::Win(!to_move),
+            Ending::NoPiecesLeft | Ending::NoMovesLeft => Outcome::Win(to_move),
+            Ending::RaceWonByWhite => Outcome::Win(Color::White),
+            Ending::RaceWonByBlack => Outcome::Win(Color::Black),
+            Ending::Stalemate
+            | Ending::DeadPosition
+            | Ending::FivefoldRepetition
+            | Ending::SeventyFiveMoves
+            | Ending::RaceDrawn => Outcome::Draw,
+        }
     }
 
     /// Whether `result` can stand after it. An arbiter may take points away, but give no more.
     pub fn allows(self, result: Outcome, to_move: Color) -> bool {
         match result {
-            Outcome::HalfPoint(side) => self != Ending::Checkmate || side != to_move,
+            Outcome::HalfPoint(side) => self.outcome(to_move) != Outcome::Win(!side),
             _ => result == self.outcome(to_move),
         }
     }

@@ -7,7 +7,8 @@
 use super::{Bitboard, Move, PlainMove, Position, Rank, Role, Square};
 
 const CAPTURE: u16 = 0b1000;
-const PASS: u16 = 0b0000;
+/// A drop has its role in the place of the square left, where a null move has 0.
+const PASS_OR_DROP: u16 = 0b0000;
 const CASTLING: u16 = 0b0100;
 const EN_PASSANT: u16 = 0b1000;
 /// The rank that the pawn leaves follows from the target, so the new role takes its place.
@@ -18,7 +19,8 @@ pub fn pack(mv: Move) -> u16 {
     let from = mv.from().index() as u16;
     let (from, kind) = match mv.promotion() {
         Some(role) => ((from % 8) | ((role as u16) << 3), PROMOTION),
-        None if mv.is_null() => (from, PASS),
+        None if mv.is_null() => (from, PASS_OR_DROP),
+        None if mv.is_drop() => (mv.role() as u16, PASS_OR_DROP),
         None if mv.is_castling() => (from, CASTLING),
         None if mv.is_en_passant() => (from, EN_PASSANT),
         None => (from, mv.role() as u16 | (CAPTURE * u16::from(mv.is_capture()))),
@@ -42,7 +44,9 @@ pub fn unpack(bits: u16) -> Move {
 #[inline(always)]
 pub fn play(before: &Position, bits: u16, after: &mut Position) -> Move {
     let mv = unpack(bits);
-    match Role::from_bits((bits >> 12) as u8) {
+    // `after` may still hold a position of another game.
+    let is_standard = !(before.is_variant() | after.is_variant());
+    match Role::from_bits((bits >> 12) as u8).filter(|_| is_standard) {
         Some(role) => {
             after.chess960 = before.chess960;
             before.make_plain_move(
@@ -88,7 +92,7 @@ fn unpack_special(kind: u16, from: Square, target: Square) -> Move {
             Move::plain(Role::Pawn, Square::new(from.file(), rank), target, captures)
                 .promoting(role)
         }
-        _ => Move::NULL,
+        _ => Role::from_bits(from.index() as u8).map_or(Move::NULL, |role| Move::drop(role, target)),
     }
 }
 
@@ -102,6 +106,7 @@ mod tests {
             "r3k2r/1P6/8/3pP3/8/2N2Q2/8/R1B1K2R w KQkq d6 0 1",
             "r3k2r/8/8/8/3pP3/8/1p6/R3K2R b KQkq e3 0 1",
             "1rk3r1/8/8/8/8/8/8/1RK3R1 w GBgb - 0 1",
+            "4k3/1P6/8/8/8/8/8/4K3[QRBNP] w - - 0 1",
         ] {
             let position: Position = fen.parse().unwrap();
             for mv in position.legal_moves().into_iter().chain([Move::NULL]) {

@@ -66,7 +66,9 @@ impl Position {
 
     /// Like [`Position::after`], in place.
     pub fn advance(&mut self, mv: Move) {
-        if mv.is_special() {
+        if self.is_variant() {
+            *self = self.variant_after(mv);
+        } else if mv.is_special() {
             self.advance_specially(mv);
         } else {
             let (before, plain_move) =
@@ -116,13 +118,21 @@ impl Position {
     }
 
     #[inline(never)]
-    fn note_double_step(&mut self, from: Square, to: Square) {
+    pub(super) fn note_double_step(&mut self, from: Square, to: Square) {
         let captors = attacks::double_step_captors(to) & self.ours & self.by_role(Role::Pawn);
         self.skipped = attacks::between(from, to).first().filter(|_| captors.has_any());
     }
 
     #[inline(never)]
     fn advance_specially(&mut self, mv: Move) {
+        self.move_pieces(mv);
+        *self = self.with_turn_passed(mv.resets_clock());
+        self.in_check = self.checkers().has_any();
+    }
+
+    /// Changes the board and the castling rights by any move, and nothing else.
+    #[inline(always)]
+    pub(super) fn move_pieces(&mut self, mv: Move) {
         let (from, target) = (mv.from(), mv.target());
         if !mv.is_null() {
             self.clear(from.bit() | target.bit());
@@ -133,8 +143,6 @@ impl Position {
         } else if mv.is_en_passant() {
             self.clear(Square::new(target.file(), from.rank()).bit());
         }
-        *self = self.with_turn_passed(mv.resets_clock());
-        self.in_check = self.checkers().has_any();
     }
 
     /// Whether a plain move from `from` might leave the mover in check. Most cannot: the king was
@@ -166,7 +174,7 @@ impl Position {
 
     /// Passes the turn, once the pieces have moved.
     #[inline(always)]
-    fn with_turn_passed(self, resets_clock: bool) -> Position {
+    pub(super) fn with_turn_passed(self, resets_clock: bool) -> Position {
         Position {
             ours: self.theirs,
             theirs: self.ours,
@@ -181,7 +189,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn clear(&mut self, squares: Bitboard) {
+    pub(super) fn clear(&mut self, squares: Bitboard) {
         for board in &mut self.planes {
             *board &= !squares;
         }

@@ -1,12 +1,13 @@
 //! A position, and what stands where in it.
 
-use super::{Bitboard, Color, File, Move, Piece, Rank, Role, Square, attacks};
+use super::{Bitboard, Color, File, Move, Piece, Pocket, Rank, Role, Square, Variant, attacks};
 
 /// A 64-bit digest of all that makes two positions the same under Article 9.2.3.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key(pub u64);
 
-/// A playable position of standard chess or Chess960, with its move counters.
+/// A playable position of standard chess, Chess960 or a [`Variant`], with its move counters. Every
+/// method follows the rules of its game.
 ///
 /// ```
 /// use plycheck::Position;
@@ -16,7 +17,7 @@ pub struct Key(pub u64);
 /// assert_eq!(after.fen(), "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
 /// # Ok::<(), plycheck::MoveError>(())
 /// ```
-// One cache line, so moves are made by copying and never taken back.
+// It is small, so moves are made by copying and never taken back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     /// Bit `n` of each piece's [`Role`].
@@ -35,6 +36,12 @@ pub struct Position {
 
     pub(super) in_check: bool,
     pub(super) chess960: bool,
+
+    // Standard chess never changes these, so its replay does not touch them.
+    pub(super) variant: Variant,
+    pub(super) checks: [u8; 2],
+    pub(super) pockets: [Pocket; 2],
+    pub(super) promoted: Bitboard,
 }
 
 impl Default for Position {
@@ -55,6 +62,11 @@ impl Default for Position {
 
             in_check: false,
             chess960: false,
+
+            variant: Variant::Standard,
+            checks: [0; 2],
+            pockets: [Pocket::default(); 2],
+            promoted: Bitboard::EMPTY,
         }
     }
 }
@@ -101,7 +113,8 @@ impl Position {
         Some(Piece { color, role: self.role_at(square)? })
     }
 
-    /// The square of a side's king.
+    /// The square of a side's king. In Horde, Atomic and Antichess a side may have none, and then
+    /// it means nothing: ask [`Position::squares_of`] there.
     #[inline]
     pub fn king(&self, color: Color) -> Square {
         if color == self.turn() { self.our_king } else { self.their_king }
@@ -235,8 +248,17 @@ impl Position {
     #[inline(never)]
     pub(super) fn en_passant_captors(&self, to: Square) -> Bitboard {
         (attacks::pawn(!self.turn(), to) & self.ours & self.by_role(Role::Pawn))
-            .filter(|&from| self.after(Move::en_passant(from, to)).checkers_of_mover().is_empty())
+            .filter(|&from| self.allows(Move::en_passant(from, to)))
             .collect()
+    }
+
+    /// Whether a move that its piece can make is legal.
+    #[inline]
+    pub(super) fn allows(&self, mv: Move) -> bool {
+        if self.is_variant() {
+            return self.variant_allows(mv);
+        }
+        self.after(mv).checkers_of_mover().is_empty()
     }
 
     /// The pieces of `color` that would attack `square` if only `occupied` blocked their lines.
@@ -269,12 +291,18 @@ impl Position {
     /// The pieces that give check.
     #[inline(never)]
     pub fn checkers(&self) -> Bitboard {
+        if self.is_variant() && !self.can_be_checked(self.turn()) {
+            return Bitboard::EMPTY;
+        }
         self.attackers_among(self.theirs, self.our_king, !self.turn(), self.occupied())
     }
 
     /// The pieces that attack the king of the side that has just moved: that move was illegal.
     #[inline(never)]
     pub(crate) fn checkers_of_mover(&self) -> Bitboard {
+        if self.is_variant() && !self.can_be_checked(!self.turn()) {
+            return Bitboard::EMPTY;
+        }
         self.attackers_among(self.ours, self.their_king, self.turn(), self.occupied())
     }
 
@@ -294,8 +322,8 @@ impl Position {
         self.ours == other.ours && self.key() == other.key()
     }
 
-    /// A digest for counting repetitions or for a table of positions. It ignores the counters, and
-    /// is the same in every release.
+    /// A digest for counting repetitions or for a table of positions. It ignores the counters, tells
+    /// the variants apart, and is the same in every release.
     ///
     /// ```
     /// let start = plycheck::Position::default();
@@ -320,7 +348,8 @@ impl Position {
         let first = fold(a ^ 0x243F_6A88_85A3_08D3, b ^ 0x1319_8A2E_0370_7344);
         let second = fold(c ^ 0xA409_3822_299F_31D0, self.ours.0 ^ 0x082E_FA98_EC4E_6C89);
         let state = rights.0 ^ (self.turn() as u64) << 32;
-        Key(fold(first ^ state, 0x4528_21E6_38D0_1377) ^ second)
+        let variant = if self.is_variant() { self.variant_key() } else { 0 };
+        Key(fold(first ^ state, 0x4528_21E6_38D0_1377) ^ second ^ variant)
     }
 }
 

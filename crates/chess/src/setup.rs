@@ -1,7 +1,7 @@
 //! Turning an arrangement of pieces into a position that can be played from.
 
 use super::position::plane_mask;
-use super::{Bitboard, Color, File, Piece, Position, Rank, Role, Square, attacks};
+use super::{Bitboard, Color, File, Piece, Pocket, Position, Rank, Role, Square, Variant, attacks};
 
 /// Leaves room for more moves than could ever be played.
 const LARGEST_COUNTER: u32 = 1 << 30;
@@ -23,13 +23,25 @@ pub struct Setup {
     pub move_number: u32,
     /// Whether the game is Chess960.
     pub chess960: bool,
+    /// The rules of the game.
+    pub variant: Variant,
+    /// White's and Black's, in Crazyhouse.
+    pub pockets: [Pocket; 2],
+    /// The pieces that were pawns, in Crazyhouse.
+    pub promoted: Bitboard,
+    /// How many checks White and Black have given, in Three-check.
+    pub checks: [u8; 2],
 }
 
 /// Why no game can go on from an arrangement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SetupError {
     Kings(Color, u32),
-    PawnOnBackRank(Square),
+    MisplacedPawn(Square),
+    TooManyPieces,
+    CheckInRace,
+    /// This side has moved after the end.
+    AlreadyOver(Color),
     WaitingSideInCheck { side: Color, attacker: Square },
 }
 
@@ -44,6 +56,10 @@ impl Setup {
             halfmove_clock: 0,
             move_number: 1,
             chess960: false,
+            variant: Variant::Standard,
+            pockets: [Pocket::default(); 2],
+            promoted: Bitboard::EMPTY,
+            checks: [0; 2],
         }
     }
 
@@ -94,6 +110,10 @@ impl Setup {
             their_king: self.squares_of(!self.turn, Role::King).lowest(),
             in_check: false,
             chess960: self.chess960,
+            variant: self.variant,
+            checks: self.checks,
+            pockets: self.pockets,
+            promoted: self.promoted,
         };
         for (square, piece) in Bitboard::ALL.zip(self.board) {
             let Some(Piece { color, role }) = piece else { continue };
@@ -103,19 +123,12 @@ impl Setup {
             *if color == self.turn { &mut position.ours } else { &mut position.theirs } |=
                 square.bit();
         }
-        for color in Color::ALL {
-            let kings = position.pieces(color, Role::King).len();
-            if kings != 1 {
-                return Err(SetupError::Kings(color, kings));
-            }
-        }
-        if let Some(square) = (position.by_role(Role::Pawn) & Bitboard::BACK_RANKS).first() {
-            return Err(SetupError::PawnOnBackRank(square));
-        }
+        position.validate_pieces()?;
         if let Some(attacker) = position.checkers_of_mover().first() {
             return Err(SetupError::WaitingSideInCheck { side: !self.turn, attacker });
         }
         position.in_check = position.checkers().has_any();
+        position.validate_variant()?;
         position.skipped = self.en_passant.filter(|&square| {
             let (us, them) = (self.turn, !self.turn);
             square.rank() == us.relative_rank(Rank::Sixth)

@@ -8,9 +8,10 @@ use nom::character::complete::u32 as number;
 use nom::combinator::{all_consuming, iterator};
 
 use super::typography::{blank, dash, skip_blanks};
+use super::variant_fen::{checks_given, implied_variant, pockets, split_pockets};
 use super::written::square;
 use super::{Parsed, count};
-use crate::{Bitboard, Color, File, Piece, Position, Rank, Role, Setup, SetupError, Square, Wing};
+use crate::{Bitboard, Color, File, Piece, Pocket, Position, Rank, Role, Setup, SetupError, Square, Variant, Wing};
 
 /// Why a FEN is unreadable, or describes a position that cannot be played from.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,8 +29,13 @@ impl From<SetupError> for FenError {
     fn from(error: SetupError) -> FenError {
         FenError(match error {
             SetupError::Kings(color, 0) => format!("{color} has no king"),
-            SetupError::Kings(color, kings) => format!("{color} has {kings} kings"),
-            SetupError::PawnOnBackRank(square) => format!("a pawn cannot stand on {square}"),
+            SetupError::Kings(color, kings) => format!("{color} has {}", count(kings, "king")),
+            SetupError::MisplacedPawn(square) => format!("a pawn cannot stand on {square}"),
+            SetupError::TooManyPieces => {
+                format!("it has more than {} pieces beside the kings", Pocket::MOST_PIECES)
+            }
+            SetupError::CheckInRace => "a king is in check, which Racing Kings never allows".into(),
+            SetupError::AlreadyOver(side) => format!("the game was over before {side}'s last move"),
             SetupError::WaitingSideInCheck { side, attacker } => {
                 format!("{side} is in check from {attacker}, but it is {}'s move", !side)
             }
@@ -62,14 +68,42 @@ fn unreadable(what: &str, text: &[u8]) -> FenError {
 impl Fen {
     /// Reads the first field alone, whose pieces need not make a position.
     pub fn placement(field: &[u8]) -> Result<Setup, FenError> {
-        let mut setup = Setup::empty();
+        let mut setup = Setup { variant: implied_variant(field).unwrap_or_default(), ..Setup::empty() };
         place_pieces(&mut setup, field).map(|()| setup)
     }
 
-    /// Reads a FEN whose fields after the side to move may be missing.
+    /// Reads a FEN of standard chess whose fields after the side to move may be missing.
     pub fn parse(text: &[u8], chess960: bool) -> Result<Fen, FenError> {
-        let mut fields = iterator(text, field).fuse();
-        let mut setup = Setup { chess960, ..Setup::empty() };
+        Fen::parse_as(text, Variant::Standard, chess960)
+    }
+
+    /// The same for any game.
+    pub fn parse_as(text: &[u8], variant: Variant, chess960: bool) -> Result<Fen, FenError> {
+        Fen::read(text, variant, chess960).map_err(|error| match implied_variant(text) {
+            Some(other) if other != variant => {
+                FenError(format!("it is a FEN of {other}, and this game is {}", variant.in_words()))
+            }
+            _ => error,
+        })
+    }
+
+    /// The same where nothing says whether it is Chess960. Castling flags that all hold only there
+    /// make it that.
+    pub fn parse_unlabelled(text: &[u8], variant: Variant) -> Result<Fen, FenError> {
+        let usual = Fen::parse_as(text, variant, false)?;
+        let chess960 = usual.void_castling.then(|| Fen::read(text, variant, true).ok());
+        Ok(chess960.flatten().filter(|fen| !fen.void_castling).unwrap_or(usual))
+    }
+
+    fn read(text: &[u8], variant: Variant, chess960: bool) -> Result<Fen, FenError> {
+        let mut setup = Setup { chess960, variant, ..Setup::empty() };
+        // The checks stand before the counters or after them.
+        let is_checks = |field: &&[u8]| variant == Variant::ThreeCheck && field.contains(&b'+');
+        if let Some(checks) = iterator(text, field).find(is_checks) {
+            let error = || unreadable("a count of checks, such as 3+3 or +0+0", checks);
+            setup.checks = checks_given(checks).ok_or_else(error)?;
+        }
+        let mut fields = iterator(text, field).filter(|field| !is_checks(field)).fuse();
         place_pieces(&mut setup, fields.next().ok_or(FenError("it is empty".into()))?)?;
         setup.turn = match fields.next() {
             Some(b"w" | b"W") => Color::White,
@@ -78,8 +112,8 @@ impl Fen {
             None => return Err(FenError("it does not say whose move it is (w or b)".into())),
         };
         let given = |field: &&[u8]| all_consuming(dash).parse(field).is_err();
-        let void_castling =
-            !grant_castling(&mut setup, fields.next().filter(given).unwrap_or(b""))?;
+        let flags = fields.next().filter(given).filter(|_| variant.has_castling());
+        let void_castling = !grant_castling(&mut setup, flags.unwrap_or(b""))?;
         if let Some(text) = fields.next().filter(given) {
             let parsed = all_consuming(square).parse(text);
             setup.en_passant =
@@ -101,14 +135,22 @@ impl Fen {
     }
 }
 
-fn place_pieces(setup: &mut Setup, placement: &[u8]) -> Result<(), FenError> {
+fn place_pieces(setup: &mut Setup, mut placement: &[u8]) -> Result<(), FenError> {
+    let has_pockets = setup.variant == Variant::Crazyhouse;
+    if has_pockets {
+        let held;
+        (placement, held) = split_pockets(placement);
+        let error = |byte| unreadable("a piece for a pocket (QRBNP)", &[byte]);
+        setup.pockets = pockets(held).map_err(error)?;
+    }
     let rows = || placement.strip_suffix(b"/").unwrap_or(placement).split(|&byte| byte == b'/');
     if rows().count() != 8 {
         return Err(FenError(format!("it has {}, not 8", count(rows().count(), "rank"))));
     }
     for (row, rank) in rows().zip(Rank::ALL.into_iter().rev()) {
         let mut width = 0;
-        for &byte in row {
+        let mut bytes = row.iter().copied().peekable();
+        while let Some(byte) = bytes.next() {
             if let b'1'..=b'9' = byte {
                 width += usize::from(byte - b'0');
                 continue;
@@ -118,7 +160,11 @@ fn place_pieces(setup: &mut Setup, placement: &[u8]) -> Result<(), FenError> {
             let role = role.ok_or_else(|| unreadable("a piece letter (KQRBNP)", &[byte]))?;
             let color = if byte.is_ascii_uppercase() { Color::White } else { Color::Black };
             if let Some(&file) = File::ALL.get(width) {
-                setup.board[Square::new(file, rank).index()] = Some(Piece { color, role });
+                let square = Square::new(file, rank);
+                setup.board[square.index()] = Some(Piece { color, role });
+                if has_pockets && Role::PROMOTIONS.contains(&role) && bytes.next_if_eq(&b'~').is_some() {
+                    setup.promoted |= square.bit();
+                }
             }
             width += 1;
         }
@@ -171,15 +217,33 @@ pub(super) fn outermost(rooks: Bitboard, king: Square, wing: Wing) -> Option<Squ
     rooks.filter(|&rook| Wing::of(king, rook) == wing).max_by_key(|&rook| king.distance(rook))
 }
 
+impl Position {
+    /// Reads a FEN of `variant`. Pockets may stand in brackets or as a ninth rank, and checks as
+    /// `3+3` or `+0+0`.
+    ///
+    /// ```
+    /// use plycheck::{Position, Variant};
+    ///
+    /// let position = Position::from_fen("8/8/8/3p4/4P3/8/8/8 w - - 0 1", Variant::Antichess)?;
+    /// assert_eq!(position.legal_moves().len(), 1);
+    /// # Ok::<(), plycheck::FenError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it is unreadable, or no game of that variant can go on from it.
+    pub fn from_fen(text: &str, variant: Variant) -> Result<Position, FenError> {
+        Fen::parse_unlabelled(text.as_bytes(), variant).map(|fen| fen.position)
+    }
+}
+
 impl FromStr for Position {
     type Err = FenError;
 
     /// Reads a FEN. The counters may be missing. Castling flags that all hold only in Chess960 make
-    /// it that, and others that cannot hold are dropped.
+    /// it that, and others that cannot hold are dropped. Pockets make it Crazyhouse, and a count of
+    /// checks Three-check.
     fn from_str(text: &str) -> Result<Position, FenError> {
-        let standard = Fen::parse(text.as_bytes(), false)?;
-        let chess960 = standard.void_castling.then(|| Fen::parse(text.as_bytes(), true).ok());
-        Ok(chess960.flatten().filter(|fen| !fen.void_castling).unwrap_or(standard).position)
+        Position::from_fen(text, implied_variant(text.as_bytes()).unwrap_or_default())
     }
 }
 

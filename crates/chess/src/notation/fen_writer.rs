@@ -3,7 +3,7 @@
 use super::fen::outermost;
 use crate::{Bitboard, Color, Position, Rank, Role, Wing};
 
-/// Room for the longest FEN, which has 102 bytes.
+/// Room for the longest FEN of standard chess, which has 102 bytes.
 const ROOM: usize = 128;
 
 struct FenText {
@@ -42,7 +42,8 @@ impl FenText {
 
 impl Position {
     /// The FEN. It names an en passant square only if the capture is legal, and gives Chess960
-    /// rights as X-FEN.
+    /// rights as X-FEN. Crazyhouse has its pockets in brackets, and Three-check the checks that are
+    /// left before the counters.
     pub fn fen(&self) -> String {
         let mut text = String::new();
         self.push_fen(&mut text);
@@ -56,12 +57,18 @@ impl Position {
     /// assert_eq!(start.epd(), "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -");
     /// ```
     pub fn epd(&self) -> String {
-        self.first_four_fields().as_str().to_owned()
+        let mut text = String::new();
+        self.push_epd(&mut text);
+        text
     }
 
     /// Appends [`Position::fen`].
     pub fn push_fen(&self, out: &mut String) {
         let mut text = self.first_four_fields();
+        if self.is_variant() {
+            self.push_variant_fields(text.as_str(), out);
+            text.length = 0;
+        }
         for counter in [self.halfmove_clock(), self.move_number()] {
             text.push(b' ');
             text.push_number(counter);
@@ -71,7 +78,11 @@ impl Position {
 
     /// Appends [`Position::epd`].
     pub fn push_epd(&self, out: &mut String) {
-        out.push_str(self.first_four_fields().as_str());
+        let text = self.first_four_fields();
+        if self.is_variant() {
+            return self.push_variant_fields(text.as_str(), out);
+        }
+        out.push_str(text.as_str());
     }
 
     /// The squares from a1 to h8: 0 if empty, 1 to 6 for `PNBRQK` and 7 to 12 for `pnbrqk`.

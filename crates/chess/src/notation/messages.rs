@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use super::ParseError;
-use crate::{Color, Outcome, Position, Role, Square};
+use crate::{Color, Outcome, Position, Role, Square, Variant};
 
 impl Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -27,6 +27,17 @@ impl FromStr for Color {
             "black" | "b" => Ok(Color::Black),
             _ => Err(ParseError(format!("`{text}` is not a side; say white or black"))),
         }
+    }
+}
+
+impl FromStr for Variant {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Variant, ParseError> {
+        Variant::from_label(text.as_bytes()).ok_or_else(|| {
+            let names = list(Variant::ALL.iter().map(|variant| variant.name()), "or");
+            ParseError(format!("`{text}` is not a variant; say {names}"))
+        })
     }
 }
 

@@ -12,6 +12,8 @@ mod reason;
 mod resolve;
 mod san;
 pub mod typography;
+mod variant_fen;
+mod variant_refusal;
 pub mod written;
 mod written_move;
 

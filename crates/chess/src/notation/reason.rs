@@ -36,8 +36,22 @@ pub enum Reason {
     CastlingThroughCheck,
     /// Castling onto an attacked square.
     CastlingIntoCheck,
-    /// The position is mate or stalemate.
+    /// The position is mate or stalemate, or a variant's own rule has ended the game.
     GameOver,
+    /// A drop of a piece that is not in the side's pocket, or in a game without pockets.
+    NotInPocket,
+    /// A drop on a square that is not empty.
+    DropOccupied,
+    /// A drop of a pawn on the first or the last rank.
+    DropOnBackRank,
+    /// Antichess: another move, where a capture is possible.
+    CaptureCompulsory,
+    /// Atomic: a capture by the king.
+    KingCannotCapture,
+    /// Atomic: a capture beside the side's own king.
+    ExplodesOwnKing,
+    /// Racing Kings: a move that gives check.
+    GivesCheck,
 }
 
 impl Reason {
@@ -61,6 +75,13 @@ impl Reason {
             Reason::CastlingThroughCheck => "castling-through-check",
             Reason::CastlingIntoCheck => "castling-into-check",
             Reason::GameOver => "game-over",
+            Reason::NotInPocket => "not-in-pocket",
+            Reason::DropOccupied => "drop-occupied",
+            Reason::DropOnBackRank => "drop-on-back-rank",
+            Reason::CaptureCompulsory => "capture-compulsory",
+            Reason::KingCannotCapture => "king-cannot-capture",
+            Reason::ExplodesOwnKing => "explodes-own-king",
+            Reason::GivesCheck => "gives-check",
         }
     }
 }

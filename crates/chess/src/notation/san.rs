@@ -9,6 +9,12 @@ fn push_square(out: &mut String, square: Square) {
     out.push(square.rank().digit());
 }
 
+/// SAN and UCI write it alike.
+fn push_drop(out: &mut String, mv: Move) {
+    out.extend([mv.role().letter(), '@']);
+    push_square(out, mv.to());
+}
+
 impl Position {
     /// A legal move in strict SAN, with its `+` or `#`.
     pub fn san(&self, mv: Move) -> String {
@@ -48,6 +54,8 @@ impl Position {
         }
         if let Some(wing) = mv.wing() {
             out.push_str(wing.pick("O-O", "O-O-O"));
+        } else if mv.is_drop() {
+            push_drop(out, mv);
         } else {
             if mv.role() != Role::Pawn {
                 out.push(mv.role().letter());
@@ -79,6 +87,8 @@ impl Position {
     pub fn push_uci(&self, mv: Move, out: &mut String) {
         if mv.is_null() {
             return out.push_str("0000");
+        } else if mv.is_drop() {
+            return push_drop(out, mv);
         }
         push_square(out, mv.from());
         push_square(out, if self.is_chess960() { mv.target() } else { mv.to() });
@@ -88,6 +98,9 @@ impl Position {
     /// The sign for the move that led here.
     #[inline]
     pub(crate) fn check_mark(&self) -> CheckMark {
+        if self.is_variant() {
+            return self.variant_check_mark();
+        }
         match self.is_check() {
             false => CheckMark::None,
             true if self.has_legal_move() => CheckMark::Check,
@@ -95,7 +108,17 @@ impl Position {
         }
     }
 
-    /// What SAN says of the square that a move, other than castling, comes from.
+    /// As on Lichess, any move after which a side has won has the sign of mate.
+    #[inline(never)]
+    fn variant_check_mark(&self) -> CheckMark {
+        match (self.winner(), self.is_check()) {
+            (Some(_), _) => CheckMark::Mate,
+            (None, true) => CheckMark::Check,
+            (None, false) => CheckMark::None,
+        }
+    }
+
+    /// What SAN says of the square that a move, other than castling or a drop, comes from.
     #[inline]
     pub fn disambiguator(&self, mv: Move) -> (Option<File>, Option<Rank>) {
         let (role, from, to) = (mv.role(), mv.from(), mv.to());
