@@ -5,3 +5,4 @@ mod games;
 mod grammar;
 mod reading;
 mod rules;
+mod variants;

@@ -13,8 +13,8 @@ use crate::line::StoredLine;
 use crate::record::{GameDigest, GameRecord};
 use crate::skeleton;
 use crate::tags::StoredTags;
-use plycheck_pgn::check::Options;
-use plycheck_pgn::grammar::Encoding;
+use plycheck_pgn::check::{Options, Status, Verifier};
+use plycheck_pgn::grammar::{Decoder, Encoding};
 use plycheck_query::CodeSet;
 use plycheck_query::openings;
 
@@ -195,6 +195,21 @@ impl StoredBlock<'_> {
         let mut reader = ByteReader(&bytes);
         let digests: Option<_> = self.games().map(|_| GameDigest::read(&mut reader)).collect();
         digests.ok_or_else(|| self.damaged())
+    }
+
+    /// Whether `game` was stored as text alone by a format that had no variants, so that its facts
+    /// may say too little.
+    pub(crate) fn is_unreplayed(&self, game: GameIndex) -> Result<bool, DatabaseError> {
+        Ok(self.database.format == 2 && self.facts(game)?.status == Status::Skipped)
+    }
+
+    /// Such a game, checked afresh.
+    pub(crate) fn replayed(&self, game: GameIndex) -> Result<GameRecord, DatabaseError> {
+        let (mut text, options) = (Vec::new(), self.options(game, None)?);
+        self.push_text(game, &mut text)?;
+        let mut verifier = Verifier::new(options);
+        verifier.game(&text, &mut ());
+        Ok(GameRecord::of(&Decoder::new(&text, options.encoding), &mut verifier))
     }
 
     /// The games in the form in which they are added to a database.

@@ -36,12 +36,15 @@ pub(crate) struct GameRegister {
 }
 
 impl GameRegister {
+    /// Without the games that are still to be replayed, whose digests will change.
     pub fn of(database: &Database) -> Result<GameRegister, DatabaseError> {
         let mut register = GameRegister::default();
         for block in 0..database.contents.blocks.len() {
             let block = database.block(block)?;
             for (game, digest) in block.games().zip(block.digests()?) {
-                register.enter(digest, block.facts(game)?.is_counted, block.line(game)?.packed);
+                if !block.is_unreplayed(game)? {
+                    register.enter(digest, block.facts(game)?.is_counted, block.line(game)?.packed);
+                }
             }
         }
         Ok(register)

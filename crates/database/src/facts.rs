@@ -1,7 +1,7 @@
 //! What is known of a game without its tags or moves, in a row of fixed size.
 
 use plycheck_chess::notation::Language;
-use plycheck_chess::{Color, Ending, Outcome};
+use plycheck_chess::{Color, Ending, Outcome, Variant};
 use plycheck_pgn::check::Status;
 
 use crate::bytes::ByteReader;
@@ -10,7 +10,7 @@ use crate::bytes::ByteReader;
 pub(crate) type PlayerId = u32;
 
 /// Each is stored as its place here: two bits before those of the status, and one after them. The
-/// three bits above that are 0, and are kept for the kind of a variant.
+/// three bits above that are the number of the variant.
 const RESULTS: [Outcome; 6] = [
     Outcome::Unknown,
     Outcome::Win(Color::White),
@@ -20,13 +20,22 @@ const RESULTS: [Outcome; 6] = [
     Outcome::HalfPoint(Color::Black),
 ];
 const STATUSES: [Status; 3] = [Status::Valid, Status::Invalid, Status::Skipped];
-const ENDINGS: [Option<Ending>; 6] = [
+const ENDINGS: [Option<Ending>; 15] = [
     None,
     Some(Ending::Checkmate),
     Some(Ending::Stalemate),
     Some(Ending::DeadPosition),
     Some(Ending::FivefoldRepetition),
     Some(Ending::SeventyFiveMoves),
+    Some(Ending::ThirdCheck),
+    Some(Ending::KingInCentre),
+    Some(Ending::RaceWonByWhite),
+    Some(Ending::RaceWonByBlack),
+    Some(Ending::RaceDrawn),
+    Some(Ending::HordeCaptured),
+    Some(Ending::KingExploded),
+    Some(Ending::NoPiecesLeft),
+    Some(Ending::NoMovesLeft),
 ];
 
 fn place_of<T: PartialEq>(value: T, values: &[T]) -> u8 {
@@ -45,6 +54,8 @@ pub(crate) struct GameFacts {
     pub result: Outcome,
     pub(crate) plies: u32,
     pub(crate) status: Status,
+    /// Standard chess, for a game that has no position.
+    pub(crate) variant: Variant,
     pub(crate) ending: Option<Ending>,
     /// Whether the explorer counts it: it is valid, and no other version of an earlier game.
     pub(crate) is_counted: bool,
@@ -75,7 +86,7 @@ impl GameFacts {
         let flags = self.annotations.iter().chain([&self.is_counted, &self.has_exact_ratings]);
         let result = place_of(self.result, &RESULTS);
         out.extend([
-            result & 3 | place_of(self.status, &STATUSES) << 2 | (result >> 2) << 4,
+            result & 3 | place_of(self.status, &STATUSES) << 2 | (result >> 2) << 4 | (self.variant as u8) << 5,
             place_of(self.ending, &ENDINGS),
             (0..).zip(flags).map(|(bit, &flag)| u8::from(flag) << bit).sum(),
             self.findings,
@@ -108,7 +119,8 @@ impl GameFacts {
             ratings,
             year,
             day,
-            result: *RESULTS.get(usize::from(verdict & 3 | (verdict >> 4) << 2))?,
+            result: *RESULTS.get(usize::from(verdict & 3 | (verdict >> 4 & 1) << 2))?,
+            variant: *Variant::ALL.get(usize::from(verdict >> 5))?,
             plies,
             status: *STATUSES.get(usize::from(verdict >> 2 & 3))?,
             ending: *ENDINGS.get(usize::from(ending))?,

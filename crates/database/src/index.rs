@@ -43,7 +43,7 @@ pub struct IndexReport {
     pub versions: u64,
     /// The games with errors, which are stored but not explored.
     pub invalid: u64,
-    /// The games of other variants, of which the same holds.
+    /// The games of unknown variants, of which the same holds.
     pub skipped: u64,
     /// The games past the limit of size, which were left out.
     pub oversized: u64,
@@ -146,7 +146,7 @@ impl Indexing {
         monitor: &mut dyn Monitor,
     ) -> Result<(), IndexError> {
         let mut register = old.map(GameRegister::of).transpose()?.unwrap_or_default();
-        old.map(|old| writer.take_over(old)).transpose()?;
+        old.map(|old| writer.take_over(old, &mut register)).transpose()?;
         self.selection.run(batch, monitor, records, |done, monitor| {
             let (records, findings) = done.output;
             report.has_file_errors |= !findings.report(monitor);

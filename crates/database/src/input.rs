@@ -87,6 +87,9 @@ impl StoredBlock for PendingBlock {
         let mut wanted = vec![preselection.is_none(); self.games() as usize];
         if let Some(preselection) = preselection {
             each_match(preselection, &block, |game| wanted[block.index(game.game)] = true)?;
+            for game in block.games() {
+                wanted[block.index(game)] |= block.is_unreplayed(game)?;
+            }
         }
         let has_text = wanted.contains(&true);
         let languages = block.games().map(|game| Ok((game, block.facts(game)?.language)));

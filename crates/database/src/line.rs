@@ -1,13 +1,14 @@
 //! A game's main line as it is stored: where it starts, and two bytes a move.
 
 use plycheck_chess::notation::Fen;
-use plycheck_chess::{Move, Position, packed};
+use plycheck_chess::{Move, Position, Variant, packed};
 
 use crate::bytes::{ByteReader, push_string};
 use plycheck_query::openings;
 
-/// The first byte. A FEN follows the last two.
-const STANDARD: u8 = 0;
+/// The two low bits of the first byte, which has the number of the variant above them. A FEN follows
+/// the last two.
+const USUAL: u8 = 0;
 const UNPLAYABLE: u8 = 1;
 const SET_UP: u8 = 2;
 const CHESS960: u8 = 3;
@@ -23,7 +24,8 @@ pub(crate) fn unpack(bytes: PackedMove) -> Move {
 pub(crate) struct StoredLine<'a> {
     /// `None` if the tags name no position that can be played from.
     pub start: Option<Position>,
-    pub(crate) is_standard: bool,
+    /// Whether that is the usual one for its rules.
+    pub(crate) has_usual_start: bool,
     pub(crate) packed: &'a [PackedMove],
 }
 
@@ -41,11 +43,12 @@ impl<'a> StoredLine<'a> {
         moves: impl ExactSizeIterator<Item = Move>,
     ) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(1 + 2 * moves.len());
+        let variant = start.map_or(0, |start| (start.variant() as u8) << 2);
         match start {
             None => bytes.push(UNPLAYABLE),
-            Some(start) if *start == Position::default() => bytes.push(STANDARD),
+            Some(start) if start.is_usual_start() => bytes.push(variant | USUAL),
             Some(start) => {
-                bytes.push(if start.is_chess960() { CHESS960 } else { SET_UP });
+                bytes.push(variant | if start.is_chess960() { CHESS960 } else { SET_UP });
                 push_string(&mut bytes, start.fen().as_bytes());
             }
         }
@@ -56,13 +59,15 @@ impl<'a> StoredLine<'a> {
     #[inline(always)]
     pub(crate) fn read(bytes: &'a [u8]) -> Option<StoredLine<'a>> {
         let mut reader = ByteReader(bytes);
-        let [kind] = reader.array()?;
+        let [first] = reader.array()?;
+        let (variant, kind) = (*Variant::ALL.get(usize::from(first >> 2))?, first & 3);
         let start = match kind {
-            STANDARD => Some(Position::default()),
+            _ if first == USUAL => Some(Position::default()),
+            USUAL => Some(Position::start_of(variant)),
             UNPLAYABLE => None,
-            _ => Some(Fen::parse(reader.string()?, kind == CHESS960).ok()?.position),
+            _ => Some(Fen::parse_as(reader.string()?, variant, kind == CHESS960).ok()?.position),
         };
-        Some(StoredLine { start, is_standard: kind == STANDARD, packed: reader.0.as_chunks().0 })
+        Some(StoredLine { start, has_usual_start: kind == USUAL, packed: reader.0.as_chunks().0 })
     }
 
     #[inline]
@@ -96,7 +101,11 @@ impl<'a> StoredLine<'a> {
     #[inline]
     pub(crate) fn first_visit(&self, target: &Position) -> Option<FirstVisit> {
         let (mut position, mut moves) = (self.start?, self.real_moves());
-        let mut captures = position.occupied().len().checked_sub(target.occupied().len())?;
+        let mut captures = match target.variant() {
+            variant if variant != position.variant() => return None,
+            variant if !variant.has_irreversible_captures() => u32::MAX,
+            _ => position.occupied().len().checked_sub(target.occupied().len())?,
+        };
         for ply in 0.. {
             let next = moves.next();
             if position.repeats(target) {

@@ -31,7 +31,7 @@ const POSTINGS_A_PAGE: usize = 4096;
 /// Postings are sorted in this many parts by the top bits of their keys, on all threads.
 const PARTS: usize = 64;
 
-/// The key for a position past the indexed depth. Only a capture or a pawn move changes it.
+/// The key for a position past the indexed depth. Only a capture, a pawn move or a drop changes it.
 fn structure_key(position: &Position) -> Key {
     let words = Color::ALL.map(|side| {
         let pieces = [Role::Knight, Role::Bishop, Role::Rook, Role::Queen];
@@ -179,7 +179,7 @@ fn each_key(line: &StoredLine<'_>, depth: u8, mut visit: impl FnMut(Key, Option<
             let Some(mv) = moves.next() else { return };
             position.advance(mv);
         }
-        if position.halfmove_clock() == 0 {
+        if position.halfmove_clock() == 0 && position.variant().has_irreversible_captures() {
             since_progress.clear();
         }
         let key = position.key();
@@ -190,7 +190,7 @@ fn each_key(line: &StoredLine<'_>, depth: u8, mut visit: impl FnMut(Key, Option<
     }
     for (later, mv) in moves.enumerate() {
         position.advance(mv);
-        if later == 0 || mv.resets_clock() {
+        if later == 0 || mv.resets_clock() || mv.is_drop() {
             visit(structure_key(&position), None);
         }
     }

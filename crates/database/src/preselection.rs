@@ -47,14 +47,16 @@ pub fn tally<T: Send>(
         return None;
     }
     let (all, blocks) = (Mutex::new(new()), database.contents.blocks.len());
-    let count = |first: usize| -> Result<(), DatabaseError> {
+    let count = |first: usize| -> Option<()> {
         let mut some = new();
         for index in first..blocks.min(first + BLOCKS_A_TURN) {
-            each_match(preselection, &database.block(index)?, |game| add(&mut some, game))?;
+            let block = database.block(index).ok()?;
+            block.games().all(|game| matches!(block.is_unreplayed(game), Ok(false))).then_some(())?;
+            each_match(preselection, &block, |game| add(&mut some, game)).ok()?;
         }
         merge(&mut all.lock().unwrap_or_else(PoisonError::into_inner), some);
-        Ok(())
+        Some(())
     };
     let turns = map_in_order(batch.threads, (0..blocks).step_by(BLOCKS_A_TURN), count);
-    all.into_inner().ok().filter(|_| turns.iter().all(Result::is_ok))
+    all.into_inner().ok().filter(|_| turns.iter().all(Option::is_some))
 }

@@ -115,6 +115,7 @@ fn facts(tags: StoredTags<'_>, game_summary: &GameSummary, verifier: &Verifier) 
         result: game_summary.result,
         plies: game_summary.plies,
         status: game_summary.status,
+        variant: verifier.line.start.variant(),
         ending: game_summary.ending,
         is_counted: game_summary.status == Status::Valid,
         annotations: [
@@ -136,10 +137,10 @@ fn fewest_pieces(line: &Line) -> [[u8; 5]; 2] {
             |side| std::array::from_fn(|kind| position.pieces(side, Role::ALL[kind]).len() as u8);
         Color::ALL.map(of)
     };
-    // Only a promotion adds a piece.
-    let promotions = (0..).zip(line.moves()).filter(|(_, mv)| mv.promotion().is_some());
+    // Only a promotion or a drop adds a piece.
+    let additions = (0..).zip(line.moves()).filter(|(_, mv)| mv.promotion().is_some() || mv.is_drop());
     let mut fewest = counts(&line.position(line.plies()));
-    for (ply, _) in promotions {
+    for (ply, _) in additions {
         let before = counts(&line.position(ply));
         for (fewest, &count) in fewest.as_flattened_mut().iter_mut().zip(before.as_flattened()) {
             *fewest = count.min(*fewest);

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 
-use plycheck_chess::{Bitboard, Color, Position, Role, packed, with_best_instructions};
+use plycheck_chess::{Bitboard, Color, Position, Role, Variant, packed, with_best_instructions};
+use plycheck_pgn::check::Status;
 
 use crate::block::StoredBlock;
 use crate::contents::{BLOCK_GAMES, GameIndex};
@@ -87,6 +88,10 @@ impl Candidate for StoredGame<'_> {
 
     fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
         self.or_note(self.block.tags(self.game))?.get(name).map(Cow::Borrowed)
+    }
+
+    fn variant(&self) -> Option<Variant> {
+        (self.facts.status != Status::Skipped).then_some(self.facts.variant)
     }
 
     fn game_summary(&self) -> Option<GameSummary> {

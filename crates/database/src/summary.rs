@@ -123,7 +123,7 @@ pub(crate) struct PositionSummary {
     pub moves: Vec<(MoveCode, GameTally)>,
     /// Best first.
     pub top: Vec<TopGame>,
-    /// The commonest ways here from the standard position, with their numbers of games.
+    /// The commonest ways here from the usual start, with their numbers of games.
     pub orders: Vec<(u64, Vec<MoveCode>)>,
 }
 
@@ -232,7 +232,7 @@ impl Summariser {
             self.summary.offer(TopGame { fingerprint: fingerprint(facts, line) as u32, ..entry });
         }
         let plies = at.ply as usize;
-        if line.is_standard && (1..=TELLING_PLIES).contains(&plies) {
+        if line.has_usual_start && (1..=TELLING_PLIES).contains(&plies) {
             let order = &line.packed[..plies];
             match self.orders.get_mut(order) {
                 Some(games) => *games += 1,

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::bytes::push_string;
 use crate::container::{Appender, Extent};
 use crate::contents::{BLOCK_GAMES, BlockColumn, Contents, Segment};
+use crate::copies::{Admission, GameRegister};
 use crate::database::Database;
 use crate::error::{DatabaseError, DatabaseErrorKind, DatabasePart, FORMAT};
 use crate::facts::PlayerId;
@@ -85,8 +86,9 @@ impl<W: Write> DatabaseWriter<W> {
     }
 
     /// Starts with the games of `old`. Its last segment is taken up again, so that the file does
-    /// not depend on how many runs made it; the others are copied as they are.
-    pub fn take_over(&mut self, old: &Database) -> Result<(), WriteError> {
+    /// not depend on how many runs made it; the others are copied as they are. The games of
+    /// variants that it has as text alone are replayed, and entered in `register`.
+    pub fn take_over(&mut self, old: &Database, register: &mut GameRegister) -> Result<(), WriteError> {
         let Some((last, full)) = old.contents.segments.split_last() else { return Ok(()) };
         let is_indexed_alike = old.format == FORMAT && old.contents.depth == self.contents.depth;
         let mut blocks = 0..last.blocks.end;
@@ -95,7 +97,12 @@ impl<W: Write> DatabaseWriter<W> {
             blocks.start = segment.blocks.end;
         }
         for block in blocks {
-            for record in old.block(block)?.records()? {
+            let block = old.block(block)?;
+            for (game, mut record) in block.games().zip(block.records()?) {
+                if block.is_unreplayed(game)? {
+                    record = block.replayed(game)?;
+                    record.facts.is_counted = register.admit(&mut record) == Admission::New;
+                }
                 self.add(record)?;
             }
         }

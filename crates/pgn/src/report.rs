@@ -13,7 +13,7 @@ pub enum Status {
     Valid,
     /// It has an error finding.
     Invalid,
-    /// It is of a variant other than standard chess or Chess960, and was not replayed.
+    /// It is of a variant whose rules are not known, and was not replayed.
     Skipped,
 }
 

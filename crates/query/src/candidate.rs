@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use plycheck_chess::{Ending, Outcome};
+use plycheck_chess::{Ending, Outcome, Variant};
 use plycheck_pgn::check::Status;
 use plycheck_pgn::finding::Code;
 
@@ -16,6 +16,10 @@ pub trait Candidate {
     fn number(&self) -> u64;
     /// The value of a tag, whose name may be in any letter case.
     fn tag(&self, name: &str) -> Option<Cow<'_, str>>;
+    /// The rules that it is replayed by; `None` if it is skipped.
+    fn variant(&self) -> Option<Variant> {
+        crate::variants::rules(|name| self.tag(name)).map(|rules| rules.variant)
+    }
     /// What its moves show; `None` while they have not been read.
     fn game_summary(&self) -> Option<GameSummary>;
     /// The last named position of its main line. It is asked only once the summary is known.
@@ -29,7 +33,7 @@ pub trait Candidate {
 pub struct GameSummary {
     /// The Result tag, else the closing marker.
     pub result: Outcome,
-    /// How far the main line replayed; for another variant, how many half-moves are written.
+    /// How far the main line replayed; for a skipped game, how many half-moves are written.
     pub plies: u32,
     /// The verdict.
     pub status: Status,

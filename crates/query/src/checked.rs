@@ -131,7 +131,7 @@ struct AnnotationScan<'a> {
     game_summary: GameSummary,
     comments: CommentReader,
     depth: u32,
-    /// The main line's moves, and its words that may be moves of another variant, such as `N@f3`.
+    /// The main line's moves, and its words that may be moves of another variant, such as `Nc3/H`.
     written: u32,
 }
 

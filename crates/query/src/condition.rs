@@ -1,6 +1,6 @@
 //! The tests on a whole game.
 
-use plycheck_chess::Color;
+use plycheck_chess::{Color, Variant};
 use plycheck_pgn::finding::Code;
 use plycheck_pgn::grammar::Date;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -8,10 +8,10 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::candidate::{Candidate, GameSummary};
 use crate::logic::{Logic, Truth};
 use crate::matching::{Player, RoundLabel, fold};
-use crate::position_test::PositionSequence;
+use crate::position_test::{PositionSequence, PositionTest};
 use crate::property::{Field, Property};
 use crate::tag_condition::TagCondition;
-use crate::term::{Relation, Term};
+use crate::term::{Relation, Term, Value};
 use crate::text_pattern::TextPattern;
 
 #[derive(Clone, Debug)]
@@ -160,6 +160,36 @@ fn is_surely(date: Option<Date>, relation: Relation, bound: Date) -> bool {
         Relation::Greater => date.earliest > bound.latest,
         Relation::AtLeast => from,
     }
+}
+
+/// The variants that a condition asks for by their field, their tag or a position of theirs.
+pub(crate) fn named_variants(condition: &Logic<GameTest>) -> Vec<Variant> {
+    let test = match condition {
+        Logic::All(parts) | Logic::Any(parts) => return parts.iter().flat_map(named_variants).collect(),
+        // `not reaches(position(…))` is about the position's variant too.
+        Logic::Not(inner) => return inner.tests().into_iter().flat_map(variants_reached).collect(),
+        Logic::Test(test) => test,
+    };
+    let is_variant = |property: &&Property| property.to_string().eq_ignore_ascii_case("variant");
+    if !test.properties().iter().any(is_variant) {
+        return variants_reached(test);
+    }
+    let is_named = |variant: &Variant| {
+        let mut values = [variant.name(), variant.label()].into_iter().map(|it| Value::Text(it.into()));
+        match test {
+            GameTest::Compare(_, Relation::Equal, Term::Text(label)) => label.parse() == Ok(*variant),
+            GameTest::Matches(_, pattern) => values.any(|value| pattern.is_in(&value)),
+            GameTest::Tagged(tagged) => values.any(|value| tagged.is_met(&value)),
+            _ => false,
+        }
+    };
+    Variant::ALL.iter().copied().filter(is_named).collect()
+}
+
+fn variants_reached(test: &GameTest) -> Vec<Variant> {
+    let GameTest::Reaches(sequence) = test else { return Vec::new() };
+    let tests = sequence.0.iter().flat_map(|streak| streak.condition.tests());
+    tests.filter_map(|it| if let PositionTest::Holds(variant, _) = it { Some(*variant) } else { None }).collect()
 }
 
 /// The highest number that a matching game can have.

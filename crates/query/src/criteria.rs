@@ -8,11 +8,13 @@ use plycheck_tablebase::{TableError, Tablebases};
 use crate::condition::{GameTest, Sample, plays};
 use crate::error::{QueryError, QueryErrorKind, nearest};
 use crate::logic::Logic;
+use crate::pattern::Notation;
 use crate::property::Field;
 use crate::query::Query;
 use crate::selection::Selection;
 use crate::shorthand::{self, ReadCondition, field_between, field_is, parsed};
 use crate::tablebases::NoTablebasesError;
+use crate::variants;
 
 /// One way to choose games, such as `rating`.
 #[derive(Debug)]
@@ -28,7 +30,7 @@ pub struct Criterion {
     /// Whether one value may list several, with commas between them.
     is_list: bool,
     /// `None` if [`Selection::parse`] reads it together with others.
-    read: Option<fn(&str, Language) -> ReadCondition>,
+    read: Option<fn(&str, Notation) -> ReadCondition>,
 }
 
 impl Criterion {
@@ -40,11 +42,11 @@ impl Criterion {
         Criterion { needs: Some(other), ..self }
     }
 
-    const fn one(self, read: fn(&str, Language) -> ReadCondition) -> Criterion {
+    const fn one(self, read: fn(&str, Notation) -> ReadCondition) -> Criterion {
         Criterion { read: Some(read), ..self }
     }
 
-    const fn list(self, read: fn(&str, Language) -> ReadCondition) -> Criterion {
+    const fn list(self, read: fn(&str, Notation) -> ReadCondition) -> Criterion {
         Criterion { is_list: true, ..self.one(read) }
     }
 }
@@ -79,6 +81,8 @@ pub const CRITERIA: &[Criterion] = &[
         .one(|text, _| field_between(Field::Plies, text)),
     Criterion::new("time-control", "KIND", "A speed such as blitz or classical, or a TimeControl tag such as 180+2")
         .list(|text, _| shorthand::time_control(text.trim())),
+    Criterion::new("variant", "NAME", "Games of a variant such as crazyhouse, or standard or chess960; positions are then read by its rules")
+        .list(|text, _| field_is(Field::Variant, text)),
     Criterion::new("ending", "ENDING", "How the game ends on the board, such as checkmate or stalemate")
         .list(|text, _| field_is(Field::Ending, text)),
     Criterion::new("finding", "CODE", "Games with a finding of this code")
@@ -190,13 +194,16 @@ impl Selection {
         given.check_names()?;
         let side = given.each("side", parsed::<Color>)?.pop();
         let players = given.each("player", |name| parsed(name).map(|name| plays(&name, side)))?;
+        let labels = given.0.iter().filter(|given| given.0 == "variant").flat_map(|it| it.1.split(','));
+        let variant = variants::sole(labels.map(|label| label.parse().unwrap_or_default()));
+        let notation = Notation { language, variant };
         let mut alternatives = vec![players];
         for Criterion { name, is_list, read, .. } in CRITERIA {
             let Some(read) = read else { continue };
             alternatives.push(given.each(name, |text| {
                 let values = text.split(|sign| *is_list && sign == ',');
                 values
-                    .map(|value| read(value, language))
+                    .map(|value| read(value, notation))
                     .collect::<Result<Vec<_>, _>>()
                     .map(Logic::any)
             })?);
@@ -204,7 +211,7 @@ impl Selection {
         let mut parts: Vec<_> =
             alternatives.into_iter().filter(|any| !any.is_empty()).map(Logic::any).collect();
         parts.push(shorthand::tags(&given.each("tag", str::parse)?));
-        let queries = given.each("where", |text| Query::parse(text, language))?;
+        let queries = given.each("where", |text| Query::read(text, notation))?;
         parts.extend(queries.into_iter().map(|query| query.0));
         let seed = given.each("seed", parsed)?.pop().unwrap_or(0);
         let sample = given.each("sample", share)?.pop().map(|share| Sample { share, seed });

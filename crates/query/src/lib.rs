@@ -40,6 +40,7 @@ mod term;
 #[cfg(test)]
 mod tests;
 mod text_pattern;
+mod variants;
 
 pub use candidate::{Candidate, CodeSet, GameSummary};
 pub use checked::CheckedGame;

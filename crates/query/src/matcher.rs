@@ -1,9 +1,9 @@
 //! Puts one game after another to a query, asking for no more of each than the answer needs.
 
-use plycheck_chess::{Move, Position};
+use plycheck_chess::{Move, Position, Variant};
 
 use crate::candidate::Candidate;
-use crate::condition::GameTest;
+use crate::condition::{GameTest, named_variants};
 use crate::line_bounds::LineBounds;
 use crate::logic::{Logic, Truth};
 use crate::scan::{PlyWindow, SearchState, SequenceSearch};
@@ -42,6 +42,9 @@ pub struct Matcher<'q> {
     condition: Logic<CompiledTest<'q>>,
     searches: Vec<SequenceSearch<'q>>,
     window: Box<PlyWindow>,
+    /// The games of other variants are passed over, if it asks about positions.
+    variants: Vec<Variant>,
+    is_passed_over: bool,
     /// Whether it asks for clocks, evaluations, comments or variations.
     pub(crate) asks_for_annotations: bool,
 }
@@ -49,13 +52,15 @@ pub struct Matcher<'q> {
 impl<'q> Matcher<'q> {
     pub(crate) fn new(condition: &'q Logic<GameTest>) -> Matcher<'q> {
         let (mut searches, mut asks_for_annotations) = (Vec::new(), false);
+        let variants = named_variants(condition);
         let condition = condition.map(&mut |test| {
             asks_for_annotations |= matches!(test, GameTest::Annotated(_));
             let GameTest::Reaches(sequence) = test else { return CompiledTest::Game(test) };
             searches.push(SequenceSearch::new(sequence));
             CompiledTest::SequenceSearch(searches.len() - 1)
         });
-        Matcher { condition, searches, window: Box::new(PlyWindow::new()), asks_for_annotations }
+        let window = Box::new(PlyWindow::new());
+        Matcher { condition, searches, window, variants, is_passed_over: false, asks_for_annotations }
     }
 
     /// Begins a game, and judges it by what it knows of itself and by the bounds on its main line.
@@ -65,6 +70,11 @@ impl<'q> Matcher<'q> {
         bounds: Option<&LineBounds>,
     ) -> EarlyVerdict {
         self.window.restart();
+        let is_unnamed = |it: Variant| it != Variant::Standard && !self.variants.contains(&it);
+        self.is_passed_over = !self.searches.is_empty() && game.variant().is_some_and(is_unnamed);
+        if self.is_passed_over {
+            return EarlyVerdict::Rejected;
+        }
         for search in &mut self.searches {
             let is_absent = bounds.is_some_and(|bounds| bounds.rules_out(search.sequence));
             search.state = if is_absent { SearchState::Absent } else { SequenceSearch::FRESH };
@@ -117,7 +127,7 @@ impl<'q> Matcher<'q> {
         for search in self.searches.iter_mut().filter(|search| search.is_seeking()) {
             search.state = SearchState::Absent;
         }
-        let matches = self.truth(&self.condition, game) == Some(true);
+        let matches = !self.is_passed_over && self.truth(&self.condition, game) == Some(true);
         matches.then(|| Hit { number: game.number(), ply: self.ply(&self.condition, game) })
     }
 

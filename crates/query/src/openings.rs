@@ -152,7 +152,7 @@ pub fn latest(positions: impl Iterator<Item = Position>) -> Option<Opening> {
 /// The same, with the place of its position among them.
 pub fn last_named(positions: impl Iterator<Item = Position>) -> Option<(usize, Opening)> {
     let table = table();
-    let standard = positions.take(LONGEST_LINE + 1).take_while(|position| !position.is_chess960());
+    let standard = positions.take(LONGEST_LINE + 1).take_while(|it| !it.is_chess960() && !it.is_variant());
     let rows = standard.enumerate().filter_map(|(ply, it)| Some((ply, *table.get(&it.key())?)));
     rows.last().and_then(|(ply, row)| Some((ply, parse(row)?)))
 }
@@ -172,7 +172,7 @@ pub fn along(line: &Line) -> Option<Opening> {
 /// replays no further than the last ply at which those are a named position's.
 pub fn in_bulk(start: &Position, moves: impl Iterator<Item = Move> + Clone) -> Option<Opening> {
     static OCCUPANCIES: OnceLock<OccupancyFilter> = OnceLock::new();
-    if start.is_chess960() {
+    if start.is_chess960() || start.is_variant() {
         return None;
     }
     let named = OCCUPANCIES.get_or_init(OccupancyFilter::of_named_positions);

@@ -10,13 +10,13 @@ use nom::combinator::{all_consuming, opt, success, verify};
 use nom::multi::many0;
 use nom::sequence::preceded;
 use plycheck_chess::notation::{Fen, Language, Shape, written};
-use plycheck_chess::{Bitboard, Color, File, Piece, Position, Rank, Role};
+use plycheck_chess::{Bitboard, Color, File, Piece, Position, Rank, Role, Variant};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::internal::FromMovetext;
 
 use crate::error::QueryErrorKind;
 use crate::logic::Logic;
-use crate::position_test::{MovePattern, PieceOn, PieceSet, PositionTest, rights};
+use crate::position_test::{MovePattern, PieceOn, PieceSet, PositionTest, holdings, rights};
 
 type Scanned<'a, T> = nom::IResult<&'a str, T, ()>;
 
@@ -100,12 +100,24 @@ impl FromStr for Material {
     }
 }
 
+/// How the moves and FENs in a selection are read.
+#[derive(Clone, Copy)]
+pub(crate) struct Notation {
+    pub language: Language,
+    /// The one that the selection names, if it names one.
+    pub variant: Variant,
+}
+
 /// A FEN, or the position after some moves from the start.
-pub(crate) fn position(text: &str, language: Language) -> Result<Position, QueryErrorKind> {
+fn position(text: &str, notation: Notation) -> Result<Position, QueryErrorKind> {
     if is_fen(text) {
-        return text.parse::<Position>().map_err(QueryErrorKind::Fen);
+        let read = match notation.variant {
+            Variant::Standard => text.parse(),
+            variant => Position::from_fen(text, variant),
+        };
+        return read.map_err(QueryErrorKind::Fen);
     }
-    let game = Game::from_moves(Position::default(), text, language)
+    let game = Game::from_moves(Position::start_of(notation.variant), text, notation.language)
         .map_err(|error| QueryErrorKind::Moves(error.to_string()))?;
     Ok(*game.position(game.end_of(Game::START)))
 }
@@ -124,30 +136,32 @@ fn exactly(roles: &[Role], standing: impl Fn(Color, Role) -> Bitboard) -> Logic<
 
 /// The same position under Article 9.2.3.
 pub(crate) fn same_as(position: &Position) -> Logic<PositionTest> {
-    Logic::all([
+    let on_board = [
         exactly(&Role::ALL, |color, role| position.pieces(color, role)),
         Logic::Test(PositionTest::Turn(position.turn())),
         Logic::Test(PositionTest::Rights(rights(position))),
-    ])
+    ];
+    let held = position.is_variant().then(|| PositionTest::Holds(position.variant(), holdings(position)));
+    Logic::all(on_board.into_iter().chain(held.map(Logic::Test)))
 }
 
 /// The argument of `position`. A FEN's first field alone leaves the side to move and rights open.
 pub(crate) fn whole_position(
     text: &str,
-    language: Language,
+    notation: Notation,
 ) -> Result<Logic<PositionTest>, QueryErrorKind> {
     if is_fen(text) && text.split_whitespace().count() == 1 {
         return placed(&Role::ALL, text);
     }
-    position(text, language).map(|position| same_as(&position))
+    position(text, notation).map(|position| same_as(&position))
 }
 
 /// The argument of `pawns`. A FEN needs no kings here.
-pub(crate) fn pawns(text: &str, language: Language) -> Result<Logic<PositionTest>, QueryErrorKind> {
+pub(crate) fn pawns(text: &str, notation: Notation) -> Result<Logic<PositionTest>, QueryErrorKind> {
     if is_fen(text) {
         return placed(&[Role::Pawn], text);
     }
-    let position = position(text, language)?;
+    let position = position(text, notation)?;
     Ok(exactly(&[Role::Pawn], |color, role| position.pieces(color, role)))
 }
 

@@ -6,8 +6,8 @@
 use std::ops::RangeInclusive;
 
 use plycheck_chess::notation::{CheckMark, Shape, WrittenMove};
-use plycheck_chess::{Bitboard, Color, Move, Piece, Position, Role};
 use plycheck_tablebase::Tablebases;
+use plycheck_chess::{Bitboard, Color, Move, Piece, Pocket, Position, Role, Variant};
 
 use crate::logic::Logic;
 use crate::term::{Relation, Term};
@@ -111,6 +111,7 @@ impl MovePattern {
         let takes_route = || {
             self.from.contains(mv.from())
                 && !mv.is_null()
+                && !mv.is_drop()
                 && (mv.is_capture() || !written.has_capture_mark())
                 && (written.promotion.is_none() || written.promotion == mv.promotion())
         };
@@ -127,6 +128,7 @@ impl MovePattern {
             Shape::Files => {
                 mv.role() == written.role && mv.to().file() == written.to.file() && takes_route()
             }
+            Shape::Drop => mv.is_drop() && mv.role() == written.role && self.to.contains(mv.to()),
             Shape::Castling(wing) => mv.wing() == Some(wing),
             Shape::Null => mv.is_null(),
             Shape::Described => false,
@@ -135,7 +137,7 @@ impl MovePattern {
             && match written.check {
                 CheckMark::None => true,
                 CheckMark::Check => after.is_check(),
-                CheckMark::Mate => after.is_check() && !after.has_legal_move(),
+                CheckMark::Mate => (after.is_check() || after.is_variant()) && after.winner().is_some(),
             }
     }
 
@@ -153,12 +155,21 @@ pub(crate) enum PositionTest {
     Exactly(PieceOn),
     /// The rooks that may castle, and the square of a legal en passant capture.
     Rights(Bitboard),
+    /// The game is of this variant, and White and Black hold this beside the board.
+    Holds(Variant, [Holdings; 2]),
     Compare(Term<Measure>, Relation, Term<Measure>),
     Played(MovePattern),
     Turn(Color),
     Check,
     /// The main line ends here.
     Final,
+}
+
+/// A side's pocket, and the checks that it has given.
+pub(crate) type Holdings = (Pocket, u8);
+
+pub(crate) fn holdings(position: &Position) -> [Holdings; 2] {
+    Color::ALL.map(|side| (position.pocket(side), position.checks_given(side)))
 }
 
 pub(crate) fn rights(position: &Position) -> Bitboard {
@@ -185,6 +196,7 @@ impl PositionTest {
                 to: upside_down(pattern.to),
                 ..*pattern
             }),
+            &PositionTest::Holds(variant, [white, black]) => PositionTest::Holds(variant, [black, white]),
             PositionTest::Turn(side) => PositionTest::Turn(!*side),
             PositionTest::Check | PositionTest::Final => self.clone(),
         }

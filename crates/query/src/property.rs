@@ -39,11 +39,13 @@ pub enum Field {
     Opening,
     /// The digest of its tags and main line.
     Id,
+    /// The name of its variant, `standard`, `chess960`, or `other` if it is skipped.
+    Variant,
 }
 
 impl Field {
     /// Every field, with its name.
-    pub const NAMED: [(&str, Field); 12] = [
+    pub const NAMED: [(&str, Field); 13] = [
         ("game", Field::Game),
         ("plies", Field::Plies),
         ("result", Field::Result),
@@ -56,6 +58,7 @@ impl Field {
         ("eco", Field::Eco),
         ("opening", Field::Opening),
         ("id", Field::Id),
+        ("variant", Field::Variant),
     ];
 
     /// Its name in a query.
@@ -72,6 +75,7 @@ impl Field {
         Some(match self {
             Field::Game => Value::Number(game.number() as f64),
             Field::Id => Value::Text(game.id()?.to_string().into()),
+            Field::Variant => word(Some(crate::variants::field(|name| game.tag(name)))),
             Field::Plies => number(Some(game.game_summary()?.plies)),
             Field::Result => word(Some(result(game)?.as_str())),
             Field::Status => word(Some(game.game_summary()?.status.name())),

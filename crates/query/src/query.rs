@@ -1,15 +1,16 @@
 //! A condition on games, however it was asked for.
 
 use plycheck_chess::notation::Language;
-use plycheck_chess::{Color, Position};
+use plycheck_chess::{Color, Position, Variant};
 
 use crate::condition::{self, GameTest, plays};
 use crate::error::QueryError;
 use crate::logic::Logic;
 use crate::matcher::Matcher;
 use crate::matching::{Player, Range, fold};
+use crate::pattern::Notation;
 use crate::property::{Field, Property};
-use crate::{meaning, pattern, shorthand, syntax};
+use crate::{meaning, pattern, shorthand, syntax, variants};
 
 /// A condition on games. The default is met by every game.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +22,11 @@ impl Query {
     /// # Errors
     /// At the first mistake, with its place.
     pub fn parse(text: &str, language: Language) -> Result<Query, QueryError> {
-        let condition = syntax::parse(text).and_then(|tree| meaning::condition(&tree, language));
+        Query::read(text, Notation { language, variant: Variant::Standard })
+    }
+
+    pub(crate) fn read(text: &str, notation: Notation) -> Result<Query, QueryError> {
+        let condition = syntax::parse(text).and_then(|tree| meaning::condition(&tree, notation));
         condition.map(Query).map_err(|(span, mistake)| QueryError::new(text, span, mistake))
     }
 
@@ -47,6 +52,11 @@ impl Query {
             None if text.is_empty() => Query::default(),
             None => Query(Logic::Test(GameTest::Words(fold(text)))),
         }
+    }
+
+    /// The variant that it names, if it names just one; else standard chess.
+    pub fn variant(&self) -> Variant {
+        variants::sole(condition::named_variants(&self.0))
     }
 
     /// The player whom every match has, if there is one, and their colour if that is fixed too.

@@ -7,7 +7,7 @@
 use plycheck_chess::{Move, Position, packed, with_best_instructions};
 
 use crate::logic::Logic;
-use crate::position_test::{Measure, PositionSequence, PositionTest, rights};
+use crate::position_test::{Measure, PositionSequence, PositionTest, holdings, rights};
 use crate::term::Value;
 
 const WIDTH: usize = u64::BITS as usize;
@@ -132,6 +132,9 @@ fn compile_test(test: &PositionTest) -> Mask<'_> {
         PositionTest::Rights(squares) => {
             each(|window, at| rights(&window.positions[at]) == *squares)
         }
+        PositionTest::Holds(variant, held) => each(|window, at| {
+            window.positions[at].variant() == *variant && holdings(&window.positions[at]) == *held
+        }),
         PositionTest::Compare(left, relation, right) => each(|window, at| {
             let measure = |measure: &Measure| {
                 let number = match measure {

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use plycheck_chess::notation::Language;
 use plycheck_pgn::grammar::Date;
 use plycheck_pgn::time_control::{Speed, TimeControl};
 
@@ -12,7 +11,7 @@ use crate::error::QueryErrorKind;
 use crate::logic::Logic;
 use crate::matching::Range;
 use crate::meaning::{field_value, finding_code};
-use crate::pattern::{self, Material};
+use crate::pattern::{self, Material, Notation};
 use crate::position_test::{PositionSequence, PositionTest};
 use crate::property::{Field, Property, RATING_TAGS};
 use crate::tag_condition::TagCondition;
@@ -82,8 +81,8 @@ pub(crate) fn reaches(position: Logic<PositionTest>) -> Condition {
     Logic::Test(GameTest::Reaches(PositionSequence::single(position)))
 }
 
-pub(crate) fn position(text: &str, language: Language) -> ReadCondition {
-    pattern::whole_position(text, language).map(reaches)
+pub(crate) fn position(text: &str, notation: Notation) -> ReadCondition {
+    pattern::whole_position(text, notation).map(reaches)
 }
 
 pub(crate) fn material(text: &str) -> ReadCondition {

@@ -1,8 +1,9 @@
 //! Why a written move cannot be played, in words that a beginner understands.
 
+use super::variant_refusal::{self, Refusal};
 use super::{Reason, Shape, WrittenMove, list, piece_on};
 use crate::{
-    Bitboard, CastlingError, Ending, File, Move, Position, Rank, Role, Square, Wing, attacks,
+    Bitboard, CastlingError, File, Move, Position, Rank, Role, Square, Wing, attacks,
 };
 
 /// Why a text names no single legal move. It prints as the cause, in a sentence.
@@ -48,20 +49,26 @@ fn illegal(reason: Reason, squares: impl IntoIterator<Item = Square>, cause: Str
     MoveError { cause, reason: Some(reason), candidates: Vec::new(), squares }
 }
 
+fn by_variant((reason, squares, cause): Refusal) -> MoveError {
+    illegal(reason, squares, cause)
+}
+
 impl WrittenMove {
     /// Why [`WrittenMove::resolve`] found nothing. The tests run from the plainest fault to the
     /// subtlest, and each keeps only the pieces that passed the one before.
     #[cold]
     pub fn refusal(self, position: &Position) -> MoveError {
-        let (us, king) = (position.turn(), position.king(position.turn()));
+        let us = position.turn();
         if let Some(ending) = position.mate_or_stalemate() {
-            let state = if ending == Ending::Checkmate { "checkmated" } else { "stalemated" };
-            let cause = format!("the game is over, because {us} is {state}");
-            return illegal(Reason::GameOver, position.checkers() | king.bit(), cause);
+            let cause = format!("the game is over, because {}", ending.clause(us));
+            let marked = position.checkers() | position.pieces(us, Role::King);
+            return illegal(Reason::GameOver, marked, cause);
         }
         let mv = self.in_position(position);
         match mv.shape {
             Shape::Null => unanswered_check(position, position.checkers()),
+            Shape::Drop => variant_refusal::of_drop(position, mv.role, mv.to)
+                .map_or_else(|| unanswered_check(position, position.checkers()), by_variant),
             Shape::Castling(wing) => castling_error(position, wing),
             Shape::Squares => {
                 let from = mv.sources().lowest();
@@ -172,7 +179,7 @@ impl WrittenMove {
             return Some(illegal(Reason::NoSuchPiece, [to], format!("{us} has no {name}{place}")));
         }
         let diagonal = self.from_file != Some(to.file());
-        let aimed = pieces & attacks::approaches(self.role, us, to, diagonal);
+        let aimed = pieces & position.approaches(self.role, to, diagonal);
         let Some(from) = aimed.min_by_key(|&from| blockers(position, from, to).len()) else {
             return Some(self.out_of_reach(position, pieces));
         };
@@ -238,12 +245,11 @@ impl WrittenMove {
             let from = (position.origins(role, to) & self.sources()).lowest();
             return exposed_king(position, position.move_between(role, from, to));
         }
+        let promotions = || list(position.variant().promotions().iter().map(|it| it.name()), "or");
         let (reason, cause) = match self.promotion {
             None if self.must_promote() => (
                 Reason::PromotionMissing,
-                format!(
-                    "a pawn that reaches {to} must become a queen, rook, bishop or knight, as in {to}=Q"
-                ),
+                format!("a pawn that reaches {to} must become a {}, as in {to}=Q", promotions()),
             ),
             Some(_) if role != Role::Pawn => {
                 (Reason::PromotionInvalid, "only a pawn can promote".into())
@@ -252,9 +258,9 @@ impl WrittenMove {
                 Reason::PromotionInvalid,
                 format!("a pawn promotes only on the last rank, and {to} is not on it"),
             ),
-            Some(new @ (Role::King | Role::Pawn)) => (
+            Some(new) if !position.variant().promotions().contains(&new) => (
                 Reason::PromotionInvalid,
-                format!("a pawn becomes a queen, rook, bishop or knight, never a {}", new.name()),
+                format!("a pawn becomes a {}, never a {}", promotions(), new.name()),
             ),
             _ => {
                 let candidates: Vec<Move> =
@@ -281,6 +287,9 @@ fn name_all(position: &Position, squares: Bitboard) -> String {
 }
 
 fn exposed_king(position: &Position, mv: Move) -> MoveError {
+    if let Some(refusal) = variant_refusal::of_move(position, mv) {
+        return by_variant(refusal);
+    }
     let (attackers, king) =
         (position.after(mv).checkers_of_mover(), position.king(position.turn()));
     let (from, to, names) = (mv.from(), mv.to(), name_all(position, attackers));
@@ -317,6 +326,12 @@ fn castling_error(position: &Position, wing: Wing) -> MoveError {
     let (us, king) = (position.turn(), position.king(position.turn()));
     let side = wing.pick("kingside", "queenside");
     match position.castle(wing).err().unwrap_or(CastlingError::NoRight) {
+        CastlingError::NoRight if !position.variant().has_castling() => {
+            illegal(Reason::CastlingNoRight, [], format!("there is no castling in {}", position.variant()))
+        }
+        CastlingError::NoRight if position.pieces(us, Role::King).is_empty() => {
+            illegal(Reason::NoSuchPiece, [], format!("{us} has no king"))
+        }
         CastlingError::NoRight => {
             let corner = wing.corner(us);
             let standard = !position.is_chess960();

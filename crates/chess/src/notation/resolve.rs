@@ -7,7 +7,7 @@ use std::hint::{black_box, cold_path, select_unpredictable};
 use super::written::written;
 use super::written_move::Detail;
 use super::{Language, MoveError, Shape, WrittenMove};
-use crate::{Bitboard, File, Move, PlainMove, Position, Role, Square, Wing};
+use crate::{Bitboard, File, Move, PlainMove, Position, Role, Square, Variant, Wing};
 
 impl WrittenMove {
     /// The one legal move that fits, and the position after it.
@@ -19,6 +19,15 @@ impl WrittenMove {
     /// Like [`WrittenMove::resolve`], writing to `next`, which holds nothing of use after a failure.
     #[inline(always)]
     pub fn play(&self, board: &Position, next: &mut Position) -> Option<Move> {
+        if board.is_variant() {
+            return self.play_variant(board, next);
+        }
+        self.play_standard(board, next)
+    }
+
+    /// [`WrittenMove::play`] for a caller that knows the game to be no variant.
+    #[inline(always)]
+    pub fn play_standard(&self, board: &Position, next: &mut Position) -> Option<Move> {
         let Detail::Plain(plain_move) = &self.detail else { return self.play_unusual(board, next) };
         let PlainMove { role, to, captures, .. } = *plain_move;
         let mut origins = self.approaches(board.turn()) & board.ours() & board.by_role(role);
@@ -43,12 +52,41 @@ impl WrittenMove {
         (!next.mover_is_exposed(from, was_at_risk)).then(|| plain_move.coming_from(from))
     }
 
+    #[inline(never)]
+    fn play_variant(&self, board: &Position, next: &mut Position) -> Option<Move> {
+        if board.variant_ending().is_some() {
+            return None;
+        }
+        if matches!(board.variant(), Variant::Horde | Variant::Atomic | Variant::Antichess) {
+            let Some(mv) = self.sole_plain_move(board) else { return self.play_unusual(board, next) };
+            *next = board.variant_after(mv);
+            return board.broken_rule(mv, next).is_none().then_some(mv);
+        }
+        // In the others the pieces move, and each side has a king, as in standard chess.
+        let mv = self.play_standard(board, next)?;
+        next.update_holdings(board, mv);
+        (board.variant() != Variant::RacingKings || !next.is_check()).then_some(mv)
+    }
+
+    /// The plain move that it names, legal or not, if only one piece can make it.
+    #[inline(always)]
+    fn sole_plain_move(&self, board: &Position) -> Option<Move> {
+        let Detail::Plain(plain_move) = &self.detail else { return None };
+        let PlainMove { role, to, captures, .. } = *plain_move;
+        let aimed = self.approaches(board.turn()) & board.ours() & board.by_role(role);
+        let origins: Bitboard = aimed.filter(|&from| board.is_clear(to, from)).collect();
+        let targets = if captures { board.theirs() } else { !board.occupied() };
+        let is_sole = origins.has_any() && !origins.has_several() && targets.contains(to);
+        is_sole.then(|| plain_move.coming_from(origins.lowest()))
+    }
+
     #[cold]
     #[inline(never)]
     fn play_unusual(&self, board: &Position, next: &mut Position) -> Option<Move> {
         let mv = match self.shape {
             Shape::Piece => self.piece_move(board).or_else(|| self.castling_by_king(board))?,
             Shape::Castling(wing) => board.castle(wing).ok()?,
+            Shape::Drop => board.legal_drop(self.role, self.to)?,
             Shape::Null => (!board.is_check()).then_some(Move::NULL)?,
             Shape::Described => <[Move; 1]>::try_from(self.described_moves(board)).ok()?[0],
             Shape::Squares | Shape::Files => {
@@ -67,7 +105,7 @@ impl WrittenMove {
         let mv = position.move_between(self.role, from, self.to);
         match (self.promotion, self.must_promote()) {
             (None, false) => Some(mv),
-            (Some(role), true) if Role::PROMOTIONS.contains(&role) => Some(mv.promoting(role)),
+            (Some(role), true) if position.variant().promotions().contains(&role) => Some(mv.promoting(role)),
             _ => None,
         }
     }
@@ -100,7 +138,7 @@ impl WrittenMove {
             Shape::Squares => self.with_piece(position),
             Shape::Files => self.with_target(position),
             Shape::Described => self.with_squares(position),
-            Shape::Piece | Shape::Castling(_) | Shape::Null => self,
+            Shape::Piece | Shape::Drop | Shape::Castling(_) | Shape::Null => self,
         }
     }
 

@@ -25,6 +25,7 @@ pub fn written(language: Language, input: &[u8]) -> Parsed<'_, WrittenMove> {
         |input| unlettered(language, input),
         |input| lettered(language, input),
         |input| two_files(language, input),
+        |input| drop(language, input),
     ))
     .parse(input);
     let in_descriptive = |_| match language {
@@ -59,8 +60,10 @@ fn with_signs<'a>(
         None => word_end(rest)?,
     };
     mv.check = check.unwrap_or(CheckMark::None);
-    let is_san = matches!(mv.shape, Shape::Piece | Shape::Castling(_));
-    if !is_san || mv.to_string().as_bytes() != &input[..input.len() - rest.len()] {
+    let is_san = matches!(mv.shape, Shape::Piece | Shape::Castling(_) | Shape::Drop);
+    // Programs are split between `P@e4` and `@e4`.
+    let strict = &mv.to_string()[usize::from(input.starts_with(b"@"))..];
+    if !is_san || strict.as_bytes() != &input[..input.len() - rest.len()] {
         mv.style |= NONSTANDARD;
     }
     Ok((rest, mv.prepared()))
@@ -74,6 +77,14 @@ pub fn glued_novelty(input: &[u8]) -> Parsed<'_, ()> {
 fn null(input: &[u8]) -> Parsed<'_, WrittenMove> {
     value(WrittenMove::NULL, alt((terminated(tag("--"), not(one_of("-+"))), tag("Z0"))))
         .parse(input)
+}
+
+/// `N@f3`, `P@e4` or `@e4`.
+fn drop(language: Language, input: &[u8]) -> Parsed<'_, WrittenMove> {
+    let pawn = alt((tag("P@"), tag("p@"), tag("@")));
+    let lettered = terminated(|input| piece(language, input), tag("@"));
+    let (rest, (role, to)) = (alt((lettered, value(Role::Pawn, pawn))), square).parse(input)?;
+    Ok((rest, WrittenMove::new(Shape::Drop, role, to)))
 }
 
 fn castling(input: &[u8]) -> Parsed<'_, WrittenMove> {

@@ -17,6 +17,8 @@ pub enum Shape {
     /// Less than a square, as in `BxN`, `Rxd` and `P-K4`. Only the piece, the promotion and the
     /// marks mean anything; [`WrittenMove::described_moves`] knows the rest.
     Described,
+    /// A piece from the pocket and where it is put: `N@f3`.
+    Drop,
     /// `O-O` or `O-O-O`.
     Castling(Wing),
     /// `--`.
@@ -117,6 +119,7 @@ impl WrittenMove {
         let mut named = match mv.wing() {
             _ if mv.is_null() => return WrittenMove { style: NONSTANDARD, ..WrittenMove::NULL },
             Some(wing) => WrittenMove { shape: Shape::Castling(wing), ..WrittenMove::NULL },
+            None if mv.is_drop() => WrittenMove::new(Shape::Drop, mv.role(), mv.to()),
             None => {
                 let (file, from_rank) = before.disambiguator(mv);
                 WrittenMove {
@@ -221,6 +224,7 @@ impl fmt::Display for WrittenMove {
                 let promotion = promotion.map(|letter| letter.to_ascii_lowercase());
                 letters(&[file, rank, capture, to_file, to_rank, promotion])?;
             }
+            Shape::Drop => letters(&[Some(self.role.letter()), Some('@'), to_file, to_rank])?,
             Shape::Described => letters(&[promotes, promotion])?,
             Shape::Files => letters(&[file, capture, to_file, promotes, promotion])?,
             Shape::Piece if self.role == Role::Pawn => {

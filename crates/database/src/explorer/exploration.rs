@@ -22,7 +22,7 @@ pub struct Exploration {
     pub moves: Vec<Continuation>,
     /// The games with the highest ratings.
     pub top: Vec<ListedGame>,
-    /// The commonest ways to it from the standard position.
+    /// The commonest ways to it from the usual start.
     pub orders: Vec<MoveOrder>,
 }
 
@@ -48,7 +48,7 @@ pub struct Continuation {
     pub tally: GameTally,
 }
 
-/// One way from the standard position to another.
+/// One way from the usual start to another.
 #[derive(Clone, Debug)]
 pub struct MoveOrder {
     /// How many games went this way.

@@ -276,7 +276,7 @@ impl Explorer {
             };
             MoveOrder {
                 games: *games,
-                moves: codes.iter().scan(Position::default(), step).collect(),
+                moves: codes.iter().scan(Position::start_of(position.variant()), step).collect(),
             }
         };
         Ok(Exploration {

@@ -116,6 +116,13 @@ fn push_prose<'a>(comments: impl Iterator<Item = &'a str>, text: &mut String) {
 }
 
 fn fill_boards(start: &Position, moves: &[Move], cells: &mut Cells) {
+    if start.is_variant() {
+        let mut position = *start;
+        return moves.iter().for_each(|&mv| {
+            cells.push(Some(CellValue::Board(&position.board_codes())));
+            position.advance(mv);
+        });
+    }
     let mut board = start.board_codes();
     for &mv in moves {
         cells.push(Some(CellValue::Board(&board)));

@@ -26,8 +26,8 @@ pub(super) fn check(
     let (line, plies) = (record.line, record.line.plies());
     // The moves before a stalemate may have been forced, and then the position was already dead.
     let mut ended = on_board.map(|ending| match ending {
-        Ending::Checkmate => (plies, ending),
-        _ => (winnable::dead_since(line), Ending::DeadPosition),
+        Ending::Stalemate | Ending::DeadPosition => (winnable::dead_since(line), Ending::DeadPosition),
+        _ => (plies, ending),
     });
     let mut missed: Vec<MissedChances> = Vec::new();
     let mut note = |state: &DrawState, DrawClaim { rule, declared }| {
@@ -59,7 +59,8 @@ pub(super) fn check(
             _ => state.claims().for_each(|claim| note(state, claim)),
         }
     });
-    if let Some(state) = before_last.filter(|_| on_board != Some(Ending::Checkmate)) {
+    let is_won = || on_board.is_some_and(|ending| ending.outcome(line.end.turn()) != Outcome::Draw);
+    if let Some(state) = before_last.filter(|_| !is_won()) {
         // A claim is recorded as the move that brings about the position, and then a draw.
         let was_made = |claim: &DrawClaim| {
             record.result == Outcome::Draw && last.is_some_and(|last| last.stands(claim.rule))

@@ -1,6 +1,6 @@
 //! A second opinion: pgn-reader and shakmaty replay the main line too.
 //!
-//! They drop tokens that they do not know, so only games in strict notation are compared.
+//! They drop tokens that they do not know, so only standard games in strict notation are compared.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -34,7 +34,7 @@ pub fn cross_check(text: &[u8], report: &mut Report) {
     let beyond_them =
         [Code::Syntax, Code::LimitExceeded, Code::NonstandardNotation, Code::NullMove];
     let Some(position) = report.final_position else { return };
-    if report.status == Status::Skipped || beyond_them.into_iter().any(|code| report.has(code)) {
+    if position.is_variant() || report.status == Status::Skipped || beyond_them.into_iter().any(|code| report.has(code)) {
         return;
     }
     if report.tags.iter().any(|tag| tag.quoting != Quoting::Sound) {

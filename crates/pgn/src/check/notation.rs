@@ -6,7 +6,7 @@ use crate::finding::{Code, Finding, Span};
 use crate::grammar::NonstandardForm;
 use crate::replay::Location;
 use plycheck_chess::notation::{CheckMark, Language, Shape, WrittenMove, move_label};
-use plycheck_chess::{Move, Position, Role};
+use plycheck_chess::{Ending, Move, Position, Role};
 
 impl MoveChecks<'_> {
     /// Looks closer at a move that is not the plainest SAN for what it did.
@@ -96,7 +96,13 @@ impl MoveChecks<'_> {
 fn mark_fault(written: &WrittenMove, mv: Move, after: &Position) -> Option<&'static str> {
     // Bare coordinates never carry marks.
     let marks_expected = written.shape != Shape::Squares;
+    // Programs differ in the sign for a move that ends the game by a variant's own rule.
+    let ends_variant = || {
+        after.mate_or_stalemate().is_some_and(|it| !matches!(it, Ending::Checkmate | Ending::Stalemate))
+    };
     match (written.check, after.is_check()) {
+        (CheckMark::Check, true) | (CheckMark::None, false) => {}
+        _ if after.is_variant() && ends_variant() => {}
         (CheckMark::None, true) if marks_expected => {
             return Some(if after.is_checkmate() {
                 "is mate but has no #"

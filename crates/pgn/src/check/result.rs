@@ -5,7 +5,7 @@ use crate::finding::FindingExt;
 use crate::finding::{Code, Finding, Span};
 use crate::grammar::{Forfeit, Tag, outcome_value};
 use crate::replay::winnable;
-use plycheck_chess::{Bitboard, Ending, Outcome};
+use plycheck_chess::{Bitboard, Ending, Outcome, Role};
 
 pub(super) fn check_marker(
     record: &ReplayedGame<'_>,
@@ -69,21 +69,26 @@ pub(super) fn check_board(
         let due = ending.outcome(to_move);
         if record.complete && result != Outcome::Unknown && !ending.allows(result, to_move) {
             let when = record.line.when(record.line.plies());
-            let state = if ending == Ending::Checkmate { "checkmated" } else { "stalemated" };
-            let message = format!(
-                "the result is {result}, but {when} {to_move} is {state}, which makes it {due}"
-            );
-            report(Code::ResultContradictsBoard, end.checkers() | end.king(to_move).bit(), message);
+            let state = ending.clause(to_move);
+            let message = format!("the result is {result}, but {when} {state}, which makes it {due}");
+            let marked = end.checkers() | end.pieces(to_move, Role::King);
+            report(Code::ResultContradictsBoard, marked, message);
         }
         return Some(ending);
     }
     let dead = match result.winner().filter(|_| record.complete) {
         Some(winner) if winnable::cannot_mate(end, winner) => {
-            let message = format!(
-                "the result is {result}, but no series of legal moves lets {winner} mate, so the game is a draw \
-                 even if {} resigned or ran out of time (Articles 5.1.2, 5.2.2 and 6.9)",
-                !winner
-            );
+            let message = match end.is_variant() {
+                true => format!(
+                    "the result is {result}, but {winner} lacks the material to win a game of {}",
+                    end.variant()
+                ),
+                false => format!(
+                    "the result is {result}, but no series of legal moves lets {winner} mate, so the game is a draw \
+                     even if {} resigned or ran out of time (Articles 5.1.2, 5.2.2 and 6.9)",
+                    !winner
+                ),
+            };
             report(Code::WinnerCannotMate, Bitboard::EMPTY, message);
             winnable::cannot_mate(end, !winner)
         }

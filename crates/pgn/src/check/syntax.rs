@@ -103,9 +103,6 @@ pub fn likely_cause(word: &[u8], language: Language, spelling: OptionSpelling) -
         ": the game seems to be quoted in a mail; take the > off the start of each line".into()
     } else if matches!(word, [b'[', b'0'..=b'9', ..]) {
         ": a variation goes in round brackets".into()
-    } else if word.contains(&b'@') {
-        ": a piece is dropped only in variants such as Crazyhouse, and no Variant tag names one"
-            .into()
     } else if word.len() <= 7 && word.windows(2).any(off_board) {
         ": the board has only the files a to h and the ranks 1 to 8".into()
     } else if word.contains(&b'}') {

@@ -154,11 +154,9 @@ fn check_start(tags: &[Tag], start: &Start, checks: &mut MoveChecks<'_>) {
         Start::InvalidFen(tag, error) => {
             checks.add(Finding::new(Code::InvalidFen, tag.value, error.sentence()));
         }
-        Start::OtherVariant(tag) => {
-            let message = format!(
-                "the variant `{}` is neither standard chess nor Chess960, so the game is skipped",
-                checks.quote(tag.value)
-            );
+        Start::OtherVariant(tag, cause) => {
+            let label = checks.quote(tag.value);
+            let message = format!("the variant `{label}` {cause}, so the game is skipped");
             checks.add(Finding::new(Code::UnsupportedVariant, tag.value, message));
         }
     }

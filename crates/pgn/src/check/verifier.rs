@@ -125,7 +125,7 @@ impl Verifier {
             report.ending = on_board.or(automatic);
         }
 
-        let skipped = matches!(start, Start::OtherVariant(_));
+        let skipped = matches!(start, Start::OtherVariant(..));
         if skipped {
             report.findings.retain(|finding| {
                 matches!(finding.code, Code::UnsupportedVariant | Code::LimitExceeded)

@@ -74,7 +74,7 @@ codes! {
     MissingTag "missing-tag" Note "A game without all seven standard tags"
     MissingResult "missing-result" Note "A game without a closing marker"
     StrayText "stray-text" Note "Text between games"
-    UnsupportedVariant "unsupported-variant" Note "A game that is neither standard chess nor Chess960"
+    UnsupportedVariant "unsupported-variant" Note "A game of a variant that is not replayed"
     MissingMoves "missing-moves" Note "A gap in the move numbers"
     IllegalMoveStood "illegal-move-stood" Note "An illegal move that may really have been played"
     ClockJump "clock-jump" Warning "A clock that gains more time than it can"

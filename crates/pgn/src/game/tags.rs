@@ -120,9 +120,11 @@ pub(super) fn start_tags(
     start: &Position,
     has_fen: bool,
 ) -> impl Iterator<Item = (&'static str, String)> + use<> {
-    let is_set_up = has_fen || *start != Position::default();
+    let is_set_up = has_fen || !start.is_usual_start();
     let set_up = is_set_up.then(|| [("SetUp", "1".to_owned()), ("FEN", start.fen())]);
-    let variant = start.is_chess960().then(|| ("Variant", "Chess960".to_owned()));
+    let label = start.is_variant().then(|| start.variant().label());
+    let label = label.or(start.is_chess960().then_some("Chess960"));
+    let variant = label.map(|label| ("Variant", label.to_owned()));
     set_up.into_iter().flatten().chain(variant)
 }
 

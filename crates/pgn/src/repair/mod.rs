@@ -22,6 +22,7 @@ mod proposal;
 mod ranking;
 mod routes;
 mod search;
+mod single_edit;
 mod slip;
 mod spelling;
 mod trials;
@@ -63,10 +64,10 @@ pub struct Break {
 
 /// Fills in the suggestions of the refused moves in `report`, which is about the game `text`.
 pub fn suggest(text: &[u8], options: Options, report: &mut Report) {
-    if report.findings.iter().any(stops_line)
-        && let Some(game) = WrittenGame::read(text, &mut Parser::new(options.language), options)
-    {
-        suggest_in(&game, report);
+    if report.findings.iter().any(stops_line) {
+        let mut parser = Parser::new(options.language);
+        let head = parser.head(text, &mut Vec::new());
+        suggest_from(text, head, &mut parser, options, report);
     }
 }
 
@@ -79,6 +80,9 @@ pub(crate) fn suggest_from(
     options: Options,
     report: &mut Report,
 ) {
+    if report.final_position.is_some_and(|end| end.is_variant()) {
+        return single_edit::suggest(text, source, parser, options, report);
+    }
     if report.findings.iter().any(stops_line)
         && let Some(game) = WrittenGame::collect(text, &report.tags, options, |words| {
             source.show(parser, text, words);
@@ -107,6 +111,9 @@ fn suggest_in(game: &WrittenGame<'_>, report: &mut Report) {
 
 /// The first broken line of the game `text` that an edit of its moves might mend.
 pub fn first_break(text: &[u8], parser: &mut Parser, options: Options) -> Option<Break> {
+    if let Some((span, suggestions)) = single_edit::first_break(text, parser, options) {
+        return Some(Break { span, suggestions, is_certain: false });
+    }
     let game = WrittenGame::read(text, parser, options)?;
     game.played_lines().find_map(|played| {
         let (broken, mut search) = (searchable(&played)?, Search::new());

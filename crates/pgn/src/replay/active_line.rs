@@ -8,7 +8,8 @@ use crate::finding::Span;
 use crate::grammar::{Event, MoveNumber, Visitor};
 
 /// A [`Replay`] between two events that could change its line. It takes no event but a comment.
-pub(super) struct ActiveLine<'a, O> {
+/// With `STANDARD`, its game is known to be no variant.
+pub(super) struct ActiveLine<'a, O, const STANDARD: bool> {
     now: &'a mut Position,
     /// The position before the last move, and the room for the one after the next.
     other: &'a mut Position,
@@ -23,7 +24,7 @@ pub(super) struct ActiveLine<'a, O> {
 impl<O: Observer> Replay<'_, O> {
     /// Lends the current line, which is being played, to `run`.
     #[inline(always)]
-    pub(super) fn with_active_line(&mut self, run: impl FnOnce(&mut ActiveLine<'_, O>)) {
+    pub(super) fn with_active_line<const STANDARD: bool>(&mut self, run: impl FnOnce(&mut ActiveLine<'_, O, STANDARD>)) {
         let (frame, observer) = (&mut self.frame, &mut self.observer);
         let [even, odd] = &mut frame.positions;
         let (now, other) = if frame.ply.is_multiple_of(2) { (even, odd) } else { (odd, even) };
@@ -39,7 +40,7 @@ impl<O: Observer> Replay<'_, O> {
     }
 }
 
-impl<O> ActiveLine<'_, O> {
+impl<O, const STANDARD: bool> ActiveLine<'_, O, STANDARD> {
     /// Whether a move has been refused.
     #[inline(always)]
     pub fn has_stopped(&self) -> bool {
@@ -52,7 +53,7 @@ impl<O> ActiveLine<'_, O> {
     }
 }
 
-impl<O: Observer> Visitor for ActiveLine<'_, O> {
+impl<O: Observer, const STANDARD: bool> Visitor for ActiveLine<'_, O, STANDARD> {
     #[inline(always)]
     fn number(&mut self, number: MoveNumber, span: Span) {
         self.observer.number(number, Some(self.now), self.at(span));
@@ -61,7 +62,11 @@ impl<O: Observer> Visitor for ActiveLine<'_, O> {
     #[inline(always)]
     fn written(&mut self, written: &WrittenMove, span: Span) {
         *self.last_move = span;
-        let Some(mv) = written.play(self.now, self.other) else {
+        let played = match STANDARD {
+            true => written.play_standard(self.now, self.other),
+            false => written.play(self.now, self.other),
+        };
+        let Some(mv) = played else {
             std::hint::cold_path();
             self.has_stopped = true;
             return self.observer.unplayed(*written, Some(self.now), self.at(*self.last_move));

@@ -1,14 +1,15 @@
 //! Repetition and the move counts: where along a line a draw could be claimed or was automatic.
 //!
 //! The scan runs after the replay and only enters quiet runs, the stretches between captures and
-//! pawn moves, that are long enough to matter and in which some position recurs.
+//! pawn moves, that are long enough to matter and in which some position recurs. In Crazyhouse a
+//! capture can be undone and no moves are counted, so the whole game is one run.
 
 use rustc_hash::FxHashMap;
 
 use super::Line;
 use super::line::{HalfMove, SHORTEST_RUN};
 use crate::grammar::Date;
-use plycheck_chess::{Bitboard, DrawRule, Ending, Key, Move, Position};
+use plycheck_chess::{Bitboard, DrawRule, Ending, Key, Move, Position, Square};
 
 const FIFTY_MOVES: u32 = 100;
 const SEVENTY_FIVE_MOVES: u32 = 150;
@@ -63,7 +64,7 @@ impl DrawState {
     pub fn stands(&self, rule: DrawRule) -> bool {
         match rule {
             DrawRule::Threefold => self.times >= 3,
-            DrawRule::FiftyMoves => self.position.halfmove_clock() >= FIFTY_MOVES,
+            DrawRule::FiftyMoves => counted_plies(&self.position) >= FIFTY_MOVES,
         }
     }
 
@@ -72,9 +73,14 @@ impl DrawState {
         if laws.fivefold && self.times >= 5 {
             return Some(Ending::FivefoldRepetition);
         }
-        (laws.seventy_five && self.position.halfmove_clock() >= SEVENTY_FIVE_MOVES)
+        (laws.seventy_five && counted_plies(&self.position) >= SEVENTY_FIVE_MOVES)
             .then_some(Ending::SeventyFiveMoves)
     }
+}
+
+/// The half-moves that count towards the rules of 50 and 75 moves.
+fn counted_plies(position: &Position) -> u32 {
+    if position.variant().has_irreversible_captures() { position.halfmove_clock() } else { 0 }
 }
 
 /// The tables of a scan, kept from game to game.
@@ -91,14 +97,20 @@ impl DrawScan {
     pub fn at_end(line: &Line) -> Option<DrawState> {
         let quiet = line.steps.iter().rev().take_while(|step| !step.mv.resets_clock()).count();
         let (mut last, plies) = (None, line.plies());
-        let first = plies - quiet as u32;
-        DrawScan::default().quiet_run(line, first, plies, &mut |state| last = Some(*state));
+        let (mut scan, visit) = (DrawScan::default(), &mut |state: &DrawState| last = Some(*state));
+        match line.start.variant().has_irreversible_captures() {
+            true => scan.quiet_run(line, plies - quiet as u32, plies, visit),
+            false => scan.whole_game(line, visit),
+        }
         last.filter(|state| state.ply == plies)
     }
 
     /// Visits, in order, every position with a claim or an automatic draw.
     #[inline]
     pub fn run(&mut self, line: &Line, mut visit: impl FnMut(&DrawState)) {
+        if !line.start.variant().has_irreversible_captures() {
+            return self.whole_game(line, &mut visit);
+        }
         // The first run inherits the clock of a set-up position, so even a short one may matter.
         let end_of_run = |from: u32| {
             let steps = line.steps[from as usize..].iter();
@@ -107,6 +119,38 @@ impl DrawScan {
         self.quiet_run(line, 0, end_of_run(0), &mut visit);
         for &ply in line.long_runs.iter().filter(|&&ply| ply > SHORTEST_RUN) {
             self.quiet_run(line, ply - SHORTEST_RUN, end_of_run(ply), &mut visit);
+        }
+    }
+
+    /// Scans a game in which any position may recur, from the first whose squares are filled alike
+    /// once more.
+    #[inline(never)]
+    fn whole_game(&mut self, line: &Line, visit: &mut dyn FnMut(&DrawState)) {
+        self.times.clear();
+        self.times.shrink_to(128);
+        // Which squares the side that moves first, and the other, have changed since the start.
+        let (mut changed, mut first) = ([Bitboard::EMPTY; 2], None::<u32>);
+        self.times.insert(Key(0), 0);
+        for (ply, HalfMove { mv, .. }) in (1_u32..).zip(&line.steps) {
+            let victim = match mv.is_en_passant() {
+                true => Square::new(mv.to().file(), mv.from().rank()),
+                false => mv.target(),
+            };
+            let mover = (ply as usize + 1) % 2;
+            if !mv.is_null() {
+                changed[mover] ^= mv.from().bit() | mv.target().bit();
+            }
+            if mv.is_capture() {
+                changed[1 - mover] ^= victim.bit();
+            }
+            let digest = changed[0].0.wrapping_mul(0x9E37_79B9_7F4A_7C15) ^ changed[1].0;
+            let earlier = *self.times.entry(Key(digest)).or_insert(ply);
+            if earlier < ply {
+                first = Some(first.map_or(earlier, |first| first.min(earlier)));
+            }
+        }
+        if let Some(first) = first {
+            self.replay_run(line, first, line.plies(), visit);
         }
     }
 
@@ -145,20 +189,25 @@ impl DrawScan {
         if times == 2 {
             *self.targets.entry(position.ours()).or_default() |= position.theirs();
         }
+        let can_undo = !position.variant().has_irreversible_captures();
         // Of several moves that would do, the one that was played says most.
         let played = line.steps.get(ply as usize).map(|step| step.mv).filter(|mv| !mv.is_null());
         let find = |targets: Bitboard, claims: &dyn Fn(&Position) -> bool| {
-            let does = |mv: Move| !mv.resets_clock() && claims(&position.after(mv));
+            let does = |mv: Move| (can_undo || !mv.resets_clock()) && claims(&position.after(mv));
             played
                 .filter(|&mv| does(mv))
                 .or_else(|| position.find_move(Bitboard::ALL, targets, does))
         };
         let seen_twice =
             |after: &Position| self.times.get(&after.key()).is_some_and(|&times| times >= 2);
-        let targets = self.targets.get(&position.theirs()).filter(|_| times < 3);
-        let third_time_by =
-            targets.and_then(|&targets| find(targets & !position.occupied(), &seen_twice));
-        let one_short = position.halfmove_clock() == FIFTY_MOVES - 1;
+        let after_losing = |victim: Bitboard| self.targets.get(&(position.theirs() ^ victim));
+        let mut targets = after_losing(Bitboard::EMPTY).map(|&to| to & !position.occupied());
+        if can_undo && !self.targets.is_empty() {
+            let captures = position.theirs().filter_map(|victim| after_losing(victim.bit()));
+            targets = captures.copied().chain(targets).reduce(|all, more| all | more);
+        }
+        let third_time_by = targets.filter(|_| times < 3).and_then(|to| find(to, &seen_twice));
+        let one_short = counted_plies(&position) == FIFTY_MOVES - 1;
         let fiftieth_by =
             one_short.then(|| find(Bitboard::ALL, &Position::has_legal_move)).flatten();
         DrawState { ply, position, times, third_time_by, fiftieth_by }

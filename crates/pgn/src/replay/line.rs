@@ -104,8 +104,9 @@ impl Line {
 
     /// The plies before `ply` at which `position` stood, if it arises at `ply`.
     pub fn occurrences(&self, position: &Position, ply: u32) -> Vec<u32> {
-        let since =
-            self.positions_from(ply.saturating_sub(position.halfmove_clock()).min(self.plies()));
+        let is_bounded = position.variant().has_irreversible_captures();
+        let reversible = if is_bounded { position.halfmove_clock() } else { ply };
+        let since = self.positions_from(ply.saturating_sub(reversible).min(self.plies()));
         since
             .take_while(|&(at, _)| at < ply)
             .filter(|(_, earlier)| earlier.repeats(position))

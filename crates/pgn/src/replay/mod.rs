@@ -5,6 +5,7 @@
 
 mod active_line;
 mod draws;
+mod labels;
 mod line;
 mod numbering;
 mod rulings;
@@ -14,6 +15,7 @@ pub mod winnable;
 
 pub use draws::{DrawClaim, Laws};
 pub(crate) use draws::{DrawScan, DrawState};
+pub use labels::{Rules, RulesError};
 use line::HalfMove;
 pub use line::Line;
 pub use numbering::Numbering;
@@ -141,6 +143,8 @@ pub struct Replay<'a, O> {
     main: &'a mut Line,
     /// Past a limit the rest of the game is only read to find its end.
     abandoned: bool,
+    /// Chosen once a game, so that the loop for standard chess has no test for a variant.
+    is_standard: bool,
     observer: O,
 }
 
@@ -158,7 +162,7 @@ impl<'a, O: Observer> Replay<'a, O> {
             last_move: Span::default(),
             opened: Span::default(),
         };
-        Replay { frame, outer: Vec::new(), main, abandoned: false, observer }
+        Replay { frame, outer: Vec::new(), main, abandoned: false, is_standard: !position.is_variant(), observer }
     }
 
     /// Closes the game, and says whether the main line replayed to its end.
@@ -199,6 +203,23 @@ impl<'a, O: Observer> Replay<'a, O> {
             self.observer.unplayed(*written, None, self.at(span));
             self.frame.status = LineStatus::Lost;
         }
+    }
+
+    /// The main line's phrases, as far as they can be played.
+    #[inline(always)]
+    fn main_phrases<const STANDARD: bool>(&mut self, phrases: &mut Phrases<'_>) {
+        self.with_active_line::<STANDARD>(
+            #[inline(always)]
+            |line| while !line.has_stopped() && phrases.show_next(line) {},
+        );
+    }
+
+    #[inline(never)]
+    fn variant_phrases(&mut self, mut phrases: Phrases<'_>) {
+        if self.frame.status == LineStatus::Playing && self.outer.is_empty() {
+            self.main_phrases::<false>(&mut phrases);
+        }
+        self.remaining_phrases(phrases);
     }
 
     /// Those in a side line, or after a move that stopped its line.
@@ -261,18 +282,18 @@ impl<O: Observer> Visitor for Replay<'_, O> {
 
     fn written(&mut self, written: &WrittenMove, span: Span) {
         match self.frame.status {
-            LineStatus::Playing => self.with_active_line(|line| line.written(written, span)),
+            LineStatus::Playing => self.with_active_line::<false>(|line| line.written(written, span)),
             LineStatus::JustStopped | LineStatus::Lost => self.pass_on(written, span),
         }
     }
 
     #[inline(always)]
     fn phrases(&mut self, mut phrases: Phrases<'_>) {
+        if !self.is_standard {
+            return self.variant_phrases(phrases);
+        }
         if self.frame.status == LineStatus::Playing && self.outer.is_empty() {
-            self.with_active_line(
-                #[inline(always)]
-                |line| while !line.has_stopped() && phrases.show_next(line) {},
-            );
+            self.main_phrases::<true>(&mut phrases);
         }
         if !phrases.is_empty() {
             self.remaining_phrases(phrases);

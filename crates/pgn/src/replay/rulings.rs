@@ -35,7 +35,7 @@ impl Line {
                 automatic = state.ending(laws).map(|ending| (state.ply, ending));
             }
         });
-        on_board.into_iter().chain(automatic).min()
+        on_board.into_iter().chain(automatic).min_by_key(|&(ply, _)| ply)
     }
 }
 

@@ -21,7 +21,8 @@ pub enum Winnability {
 }
 
 /// Whether it is proved that `side` can never mate, by any series of legal moves. It takes
-/// microseconds in positions from games, and can take seconds in composed ones.
+/// microseconds in positions from games, and can take seconds in composed ones. In a variant it
+/// says whether the material proves that `side` cannot win.
 ///
 /// ```
 /// use plycheck::{Color, Position, cannot_mate};
@@ -31,6 +32,9 @@ pub enum Winnability {
 /// # Ok::<(), plycheck::FenError>(())
 /// ```
 pub fn cannot_mate(position: &Position, side: Color) -> bool {
+    if position.is_variant() {
+        return position.lacks_winning_material(side);
+    }
     !solver_is_sure_to_fail(position, side) && solver_proves(position, side)
 }
 
@@ -42,6 +46,9 @@ pub fn cannot_mate(position: &Position, side: Color) -> bool {
 /// # Ok::<(), plycheck::FenError>(())
 /// ```
 pub fn is_dead(position: &Position) -> bool {
+    if position.is_variant() {
+        return Color::ALL.iter().all(|&side| position.lacks_winning_material(side));
+    }
     Color::ALL.iter().all(|&side| !solver_is_sure_to_fail(position, side))
         && Color::ALL.iter().all(|&side| solver_proves(position, side))
 }
@@ -118,8 +125,8 @@ fn color(side: Color) -> board::Color {
 
 /// The position for chasolver, and whether it could hold all the castling rights.
 fn to_board(position: &Position) -> Option<(board::Board, bool)> {
-    // Its move list has no room for more than a real set of pieces.
-    if Color::ALL.iter().any(|&side| position.by_color(side).len() > 16) {
+    // It knows no variant, and its move list has no room for more than a real set of pieces.
+    if position.is_variant() || Color::ALL.iter().any(|&side| position.by_color(side).len() > 16) {
         return None;
     }
     let mut builder = board::BoardBuilder::new();

@@ -71,9 +71,10 @@ impl FlatGame {
         self.text.push_str(text);
         (self.result, self.ends) = (report.result, Some([line.start, line.end]));
         self.order_tags(header_tags(decoder, report, Some(&line.start)));
-        // Without these findings, each move is written in strict SAN already.
+        // Without these findings, each move of standard chess is written in strict SAN already.
         let misspelt = [Code::WrongMark, Code::NonstandardNotation, Code::NullMove];
         if verifier.options.language != Language::English
+            || line.start.is_variant()
             || report.findings.iter().any(|finding| misspelt.contains(&finding.code))
         {
             self.respell(line);

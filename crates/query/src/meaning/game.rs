@@ -1,7 +1,6 @@
 //! The words about a whole game.
 
-use plycheck_chess::notation::Language;
-use plycheck_chess::{Color, Ending};
+use plycheck_chess::{Color, Ending, Variant};
 use plycheck_pgn::finding::Code;
 use plycheck_pgn::grammar::{Date, outcome_value};
 use plycheck_pgn::time_control::Speed;
@@ -14,13 +13,34 @@ use crate::condition::{Annotation, GameTest};
 use crate::error::QueryErrorKind;
 use crate::logic::Logic;
 use crate::matching::Player;
+use crate::pattern::Notation;
 use crate::property::{Field, Property};
 use crate::syntax::{Clause, ClauseForm, Sign};
 use crate::term::{Relation, Term};
 use crate::text_pattern::TextPattern;
+use crate::variants;
 
-pub(crate) fn condition(clause: &Clause<'_>, language: Language) -> Interpreted<Logic<GameTest>> {
-    Interpreter { language, eithers: 0 }.logic(clause, Interpreter::game_test, GameTest::mirrored)
+pub(crate) fn condition(clause: &Clause<'_>, mut notation: Notation) -> Interpreted<Logic<GameTest>> {
+    if notation.variant == Variant::Standard {
+        notation.variant = variants::sole(named_variants(clause));
+    }
+    Interpreter { notation, eithers: 0 }.logic(clause, Interpreter::game_test, GameTest::mirrored)
+}
+
+/// Those in comparisons such as `variant = "atomic"`, which must be known before a position is read.
+fn named_variants(clause: &Clause<'_>) -> Vec<Variant> {
+    match &clause.form {
+        ClauseForm::And(parts) | ClauseForm::Or(parts) => parts.iter().flat_map(named_variants).collect(),
+        ClauseForm::Compare(left, Sign::Relation(Relation::Equal), right) => {
+            match Clause::value_last(left, right).0.map(|side| &side.form) {
+                [ClauseForm::Word("variant" | "Variant"), ClauseForm::Text(label)] => {
+                    vec![label.parse().unwrap_or_default()]
+                }
+                _ => Vec::new(),
+            }
+        }
+        _ => Vec::new(),
+    }
 }
 
 impl Interpreter {
@@ -161,6 +181,7 @@ pub(crate) fn field_value(field: Field, text: &str) -> Result<&str, QueryErrorKi
         Field::Result => {
             ("a result", plycheck_chess::Outcome::ALL.map(|result| result.as_str()).to_vec())
         }
+        Field::Variant => return variants::field_value(text),
         Field::Status => ("a status", vec!["valid", "invalid", "skipped"]),
         Field::Ending => ("an ending", Ending::ALL.iter().map(|ending| ending.name()).collect()),
         Field::Speed => ("a speed", Speed::ALL.map(Speed::name).to_vec()),

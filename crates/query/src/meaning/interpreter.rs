@@ -1,10 +1,9 @@
 //! What the words about games and about positions share: logic, arithmetic and arguments.
 
-use plycheck_chess::notation::Language;
-
 use crate::error::SpannedError;
 use crate::error::{DEEPEST_EITHER, QueryErrorKind, nearest};
 use crate::logic::Logic;
+use crate::pattern::Notation;
 use crate::syntax::{Clause, ClauseForm};
 use crate::term::{Reduction, Term};
 
@@ -37,7 +36,7 @@ pub(super) const POSITION_WORDS: [&str; 6] = ["ply", "turn", "check", "final", "
 
 #[derive(Clone, Copy)]
 pub(super) struct Interpreter {
-    pub(super) language: Language,
+    pub(super) notation: Notation,
     /// How many `either`s the clause is in.
     pub(super) eithers: usize,
 }

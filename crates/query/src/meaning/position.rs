@@ -38,7 +38,7 @@ impl Interpreter {
     }
 
     fn position_test(self, clause: &Clause<'_>) -> Interpreted<Logic<PositionTest>> {
-        let language = self.language;
+        let notation = self.notation;
         match &clause.form {
             ClauseForm::Word("check") => Ok(Logic::Test(PositionTest::Check)),
             ClauseForm::Word("final") => Ok(Logic::Test(PositionTest::Final)),
@@ -48,11 +48,11 @@ impl Interpreter {
             }
             ClauseForm::Call("material", _) => Ok(clause.read_text(str::parse::<Material>)?.0),
             ClauseForm::Call("position", _) => {
-                clause.read_text(|text| pattern::whole_position(text, language))
+                clause.read_text(|text| pattern::whole_position(text, notation))
             }
-            ClauseForm::Call("pawns", _) => clause.read_text(|text| pattern::pawns(text, language)),
+            ClauseForm::Call("pawns", _) => clause.read_text(|text| pattern::pawns(text, notation)),
             ClauseForm::Call("move", _) => {
-                let pattern = clause.read_text(|text| pattern::move_pattern(text, language))?;
+                let pattern = clause.read_text(|text| pattern::move_pattern(text, notation.language))?;
                 Ok(Logic::Test(PositionTest::Played(pattern)))
             }
             ClauseForm::Compare(left, Sign::Relation(relation), right) => {

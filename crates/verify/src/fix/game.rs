@@ -1,6 +1,6 @@
 //! Fixes one game: its moves, then its result, its numbers and its notation.
 
-use plycheck_chess::{Ending, Outcome};
+use plycheck_chess::Outcome;
 use plycheck_pgn::check::{Report, Status, Verifier};
 use plycheck_pgn::finding::{Code, Finding, Suggestion};
 use plycheck_pgn::grammar::{Locator, Place, line_breaks};
@@ -36,7 +36,8 @@ pub(super) struct GameFixer<'a> {
 /// Whether a game has a finding that `fix` acts on.
 pub(super) fn has_work(fix: &Fix, report: &Report) -> bool {
     let is_unscored = report.result == Outcome::Unknown
-        && matches!(report.ending, Some(Ending::Checkmate | Ending::Stalemate));
+        && report.ending.is_some()
+        && report.final_position.is_some_and(|end| !end.has_legal_move());
     report.status == Status::Invalid
         || (fix.results && is_unscored)
         || report.findings.iter().any(|finding| match finding.code {
