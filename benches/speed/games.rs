@@ -4,19 +4,22 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use plycheck::{Color, Position};
+use plycheck::{Color, Position, Variant};
 
 const GAMES: u32 = 40_000;
 
 /// Writes games of random legal moves, about as long as real ones.
-pub fn generate(path: &Path, with_clocks: bool) -> io::Result<()> {
+pub fn generate(path: &Path, variant: Variant, with_clocks: bool) -> io::Result<()> {
     let (mut out, mut random) = (BufWriter::new(File::create(path)?), fastrand::Rng::with_seed(1));
     for round in 1..=GAMES {
         writeln!(out, "[Event \"Benchmark\"]\n[Site \"?\"]\n[Date \"2024.03.09\"]")?;
         writeln!(out, "[Round \"{round}\"]\n[White \"White, A.\"]\n[Black \"Black, B.\"]")?;
+        if variant != Variant::Standard {
+            writeln!(out, "[Variant \"{variant}\"]")?;
+        }
         let [white, black] = [(); 2].map(|()| random.u16(1000..3300));
         writeln!(out, "[Result \"*\"]\n[WhiteElo \"{white}\"]\n[BlackElo \"{black}\"]\n")?;
-        let mut position = Position::default();
+        let mut position = Position::start_of(variant);
         for ply in 1..=random.u32(40..130) {
             let Some(mv) = random.choice(position.legal_moves()) else { break };
             if position.turn() == Color::White {

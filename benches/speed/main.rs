@@ -2,7 +2,7 @@
 //! `docs/performance.md`: `cargo bench --bench speed [-- BARE.pgn CLOCKS.pgn]`.
 //!
 //! The first file has bare moves and the second a clock on each. Without them, games are made up
-//! from a fixed seed.
+//! from a fixed seed, as the variants' games always are.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -12,6 +12,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+
+use plycheck::Variant;
 
 const PLYCHECK: &str = env!("CARGO_BIN_EXE_plycheck");
 
@@ -79,7 +81,7 @@ fn main() -> io::Result<()> {
     let mut given = std::env::args().skip(1).filter(|word| !word.starts_with('-'));
     let mut input = |name, with_clocks| match given.next() {
         Some(path) => Ok(path),
-        None => games::generate(Path::new(&file(name)), with_clocks).map(|()| file(name)),
+        None => games::generate(Path::new(&file(name)), Variant::Standard, with_clocks).map(|()| file(name)),
     };
     let (bare, clocks) = (input("bare.pgn", false)?, input("clocks.pgn", true)?);
     let baseline = common::baseline();
@@ -87,6 +89,7 @@ fn main() -> io::Result<()> {
     println!("| Job | Seconds | The rival's | Ratio |\n|---|--:|--:|--:|");
     bare_moves(&Trial::new(&baseline, &[&bare]), &bare, &file);
     with_clocks(&Trial::new(&baseline, &[&clocks]), &clocks);
+    variants(&baseline, &file("variant.pgn"))?;
     unpacking(&clocks, &file)?;
     other_programs(&bare, &file);
     Ok(())
@@ -133,6 +136,16 @@ fn with_clocks(baseline: &Trial, games: &str) {
     );
     let on_two = Trial::ours(&["verify", "--quiet", games], 2);
     race(&baseline.twice(), &[("`verify --quiet` on two threads", on_two)]);
+}
+
+fn variants(baseline: &Path, games: &str) -> io::Result<()> {
+    heading("`verify --quiet` on random games of a variant, against the baseline");
+    for &variant in &Variant::ALL[1..] {
+        games::generate(Path::new(games), variant, false)?;
+        let ours = Trial::ours(&["verify", "--quiet", games], 1);
+        race(&Trial::new(baseline, &["--variant", variant.name(), games]), &[(variant.label(), ours)]);
+    }
+    Ok(())
 }
 
 fn unpacking(games: &str, file: &dyn Fn(&str) -> String) -> io::Result<()> {

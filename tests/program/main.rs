@@ -34,5 +34,6 @@ mod tables;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod training;
+mod variants;
 mod verify;
 mod web;

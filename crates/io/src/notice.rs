@@ -50,6 +50,8 @@ pub enum Notice {
         /// What it was read as.
         guess: EncodingGuess,
     },
+    /// So many games of variants were passed over by work that is for standard chess only.
+    VariantsPassedOver(u64),
     /// A query asks for a tag that none of the games had.
     AbsentTag {
         /// Its name.
@@ -85,6 +87,11 @@ impl fmt::Display for Notice {
                 printable(file),
                 guess.encoding.name(),
                 printable(&guess.example)
+            ),
+            Notice::VariantsPassedOver(games) => write!(
+                f,
+                "Passed over {} of variants, since this is for standard chess only.",
+                plycheck_chess::notation::count(*games, "game")
             ),
             Notice::AbsentTag { name, meant } => {
                 write!(f, "No game has the tag {}", printable(name))?;

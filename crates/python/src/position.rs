@@ -1,12 +1,13 @@
 //! The rules, for one position at a time.
 
-use plycheck::{Move, Position, Square};
+use plycheck::{Move, Position, Square, Variant};
 use pyo3::prelude::*;
+use std::collections::HashMap;
 
 use crate::errors::{MoveError, bad_value};
 
 /// A position, which never changes: `play` returns the next. `Position()` is the start, and
-/// `Position(fen)` any other. Two are equal if the Laws count them as a repetition.
+/// `Position(fen)` any other; `variant="atomic"` and the like give it other rules. Two are equal if the Laws count them as a repetition.
 #[pyclass(frozen, name = "Position", module = "plycheck")]
 pub struct PyPosition(pub Position);
 
@@ -40,10 +41,21 @@ impl PyPosition {
 #[pymethods]
 impl PyPosition {
     #[new]
-    #[pyo3(signature = (fen=None))]
-    fn new(fen: Option<&str>) -> PyResult<PyPosition> {
-        let position = fen.map(str::parse::<Position>).transpose();
-        Ok(PyPosition(position.map_err(|error| bad_value(error.sentence()))?.unwrap_or_default()))
+    #[pyo3(signature = (fen=None, *, variant=None))]
+    fn new(fen: Option<&str>, variant: Option<&str>) -> PyResult<PyPosition> {
+        let variant = variant.map(str::parse::<Variant>).transpose().map_err(bad_value)?;
+        let position = match (fen, variant) {
+            (None, variant) => Ok(Position::start_of(variant.unwrap_or_default())),
+            (Some(fen), None) => fen.parse(),
+            (Some(fen), Some(variant)) => Position::from_fen(fen, variant),
+        };
+        Ok(PyPosition(position.map_err(|error| bad_value(error.sentence()))?))
+    }
+
+    /// "standard", which Chess960 is too, or a name such as "three-check".
+    #[getter]
+    fn variant(&self) -> &'static str {
+        self.0.variant().name()
     }
 
     /// Its FEN.
@@ -121,11 +133,12 @@ impl PyPosition {
         self.0.key().0
     }
 
-    fn __getnewargs__(&self) -> (String,) {
-        (self.exact_fen(),)
+    fn __getnewargs_ex__(&self) -> ((String,), HashMap<&'static str, &'static str>) {
+        ((self.exact_fen(),), HashMap::from([("variant", self.variant())]))
     }
 
     fn __repr__(&self) -> String {
-        format!("Position({:?})", self.exact_fen())
+        let variant = self.0.is_variant().then(|| format!(", variant={:?}", self.variant()));
+        format!("Position({:?}{})", self.exact_fen(), variant.unwrap_or_default())
     }
 }

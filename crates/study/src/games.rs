@@ -1,6 +1,6 @@
 //! The pipeline, for work that needs each game as a tree.
 
-use plycheck_io::{Batch, FileFinding, InputFindings, Monitor};
+use plycheck_io::{Batch, FileFinding, InputFindings, Monitor, Notice};
 use plycheck_pgn::game::{Game, GameBuilder};
 use plycheck_pgn::reader::{Entry, Reader};
 use plycheck_query::{ChunkSelector, SelectedItem, Selection};
@@ -31,7 +31,8 @@ pub(crate) enum BadFile {
 }
 
 /// Runs `work` on each selected game, on every core, and gives the results to `take` in order, each
-/// with its file and its number there. A line with an error counts up to the error.
+/// with its file and its number there. A line with an error counts up to the error. The games of
+/// variants are passed over, with a notice.
 pub(crate) fn each_game<T: Send>(
     batch: &Batch,
     selection: &Selection,
@@ -52,7 +53,8 @@ pub(crate) fn each_game<T: Send>(
                 Some(SelectedItem::Match(text, _)) => {
                     let walk = &mut *selector.walk;
                     let game = builder.finish(&walk.decoder(&text), walk.verifier);
-                    results.push((text.index, work(game)));
+                    let is_standard = !game.position(Game::START).is_variant();
+                    results.push((text.index, is_standard.then(|| work(game))));
                     walk.locate(&text);
                     let errors = walk.verifier.report.errors();
                     in_games.errors.extend(errors.map(|error| FileFinding::new(walk.file, error)));
@@ -61,7 +63,7 @@ pub(crate) fn each_game<T: Send>(
         }
     };
     let batch = Batch { chunk_bytes: batch.chunk_bytes.min(CHUNK_BYTES), ..batch.clone() };
-    let mut errors = 0;
+    let (mut errors, mut variants) = (0, 0);
     let selected = selection.run(&batch, monitor, on_chunk, |done, monitor| {
         let (results, faults, in_games) = done.output;
         in_games.report(monitor);
@@ -70,10 +72,20 @@ pub(crate) fn each_game<T: Send>(
             BadFile::Unreadable => faults.refuse(monitor),
         }
         errors += (faults.errors.len() + in_games.errors.len()) as u64;
-        let numbered = |(index, result)| take(done.file, done.games_before + index + 1, result);
-        results.into_iter().try_for_each(numbered)
+        results.into_iter().try_for_each(|(index, result): (u64, Option<T>)| {
+            variants += u64::from(result.is_none());
+            result.map_or(Ok(()), |result| take(done.file, done.games_before + index + 1, result))
+        })
     })?;
-    Ok(GamesRead { seen: selected.read, games: selected.matched, errors })
+    note_variants(variants, monitor);
+    Ok(GamesRead { seen: selected.read, games: selected.matched - variants, errors })
+}
+
+/// Says that so many games of variants were passed over, if any were.
+pub(crate) fn note_variants(games: u64, monitor: &mut dyn Monitor) {
+    if games > 0 {
+        monitor.notice(Notice::VariantsPassedOver(games));
+    }
 }
 
 /// The games of a text that is known to be sound.

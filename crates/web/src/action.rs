@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
-use plycheck_chess::{Color, Move, Position, Role, Square};
+use plycheck_chess::{Color, Move, Position, Role, Square, Variant};
 use plycheck_session::GivenMove;
 use plycheck_study::engine::Level;
 use serde::{Deserialize, Deserializer};
@@ -22,6 +22,8 @@ pub(super) enum PageAction {
     Decline,
     New {
         chess960: bool,
+        #[serde(default, deserialize_with = "parsed")]
+        variant: Variant,
         bot: Option<Bot>,
     },
     Flip,
@@ -103,21 +105,29 @@ fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(text: D) -> Resul
     String::deserialize(text)?.parse().map_err(serde::de::Error::custom)
 }
 
-/// Two squares and perhaps a promotion, as in `e7e8q`. The move need not be legal.
+/// A move as UCI writes it: `e7e8q` or `N@f3`. It need not be legal.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
-pub(super) struct Coordinates(Square, Square, Option<Role>);
+pub(super) enum Coordinates {
+    Squares(Square, Square, Option<Role>),
+    Drop(Role, Square),
+}
 
 impl Coordinates {
     pub fn given(self) -> GivenMove {
-        GivenMove::Squares(self.0, self.1, self.2)
+        match self {
+            Coordinates::Squares(from, to, promotion) => GivenMove::Squares(from, to, promotion),
+            Coordinates::Drop(role, to) => GivenMove::Drop(role, to),
+        }
     }
 
     pub fn legal_in(self, position: &Position) -> Option<Move> {
-        let Coordinates(from, to, promotion) = self;
-        let fits = |mv: &Move| {
-            let named = if position.is_chess960() { mv.target() } else { mv.to() };
-            (mv.from(), named, mv.promotion()) == (from, to, promotion)
+        let fits = |mv: &Move| match self {
+            Coordinates::Squares(from, to, promotion) => {
+                let named = if position.is_chess960() { mv.target() } else { mv.to() };
+                !mv.is_drop() && (mv.from(), named, mv.promotion()) == (from, to, promotion)
+            }
+            Coordinates::Drop(role, to) => mv.is_drop() && (mv.role(), mv.to()) == (role, to),
         };
         position.legal_moves().into_iter().find(fits)
     }
@@ -127,21 +137,18 @@ impl TryFrom<String> for Coordinates {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Coordinates, Self::Error> {
-        let read = || {
-            let promotion = match text.get(4..)? {
-                "" => None,
-                "q" => Some(Role::Queen),
-                "r" => Some(Role::Rook),
-                "b" => Some(Role::Bishop),
-                "n" => Some(Role::Knight),
-                _ => return None,
-            };
-            Some(Coordinates(
-                text.get(..2)?.parse().ok()?,
-                text.get(2..4)?.parse().ok()?,
-                promotion,
-            ))
+        let role = |letter: u8| {
+            Role::ALL.into_iter().find(|role| role.letter() == letter.to_ascii_uppercase().into())
         };
-        read().ok_or("a move is two squares, as in e2e4 or e7e8q")
+        let square = |at: usize| text.get(at..at + 2)?.parse().ok();
+        let read = || {
+            Some(match *text.as_bytes() {
+                [letter, b'@', _, _] => Coordinates::Drop(role(letter)?, square(2)?),
+                [_, _, _, _] => Coordinates::Squares(square(0)?, square(2)?, None),
+                [_, _, _, _, new] => Coordinates::Squares(square(0)?, square(2)?, Some(role(new)?)),
+                _ => return None,
+            })
+        };
+        read().ok_or("a move is two squares, as in e2e4 or e7e8q, or a drop, as in N@f3")
     }
 }

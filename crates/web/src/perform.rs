@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use plycheck_chess::Variant;
 use plycheck_database::explorer::GameOrder;
 use plycheck_pgn::game::Game;
 use plycheck_session::{
@@ -105,9 +106,12 @@ fn commands(
         PageAction::Draw => Player(PlayerCommand::Offer),
         PageAction::Accept => Player(PlayerCommand::Accept),
         PageAction::Decline => Player(PlayerCommand::Decline),
-        PageAction::New { chess960, bot } => {
-            let start =
-                if *chess960 { StartingPoint::Chess960(None) } else { StartingPoint::Blank };
+        PageAction::New { chess960, variant, bot } => {
+            let start = match (*variant, chess960) {
+                (Variant::Standard, true) => StartingPoint::Chess960(None),
+                (Variant::Standard, false) => StartingPoint::Blank,
+                (variant, _) => StartingPoint::Variant(variant),
+            };
             let play =
                 bot.map(|Bot { level, side }| Engine(EngineCommand::Play(level, Some(side))));
             return Ok([Player(PlayerCommand::New(start))].into_iter().chain(play).collect());

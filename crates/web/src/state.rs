@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::picture::game_data::GameData;
+use crate::picture::holdings::drop_prefix;
 use plycheck_chess::{Color, Move, Position, Role, Square};
 use plycheck_database::explorer::Continuation;
 use plycheck_pgn::finding::Code;
@@ -107,6 +108,7 @@ struct OpenClaim {
 struct LegalMove {
     uci: String,
     san: String,
+    /// A square, or for a drop the piece in the pocket, as in `N@`.
     from: String,
     /// Where the piece may be put down to make this move.
     targets: Vec<String>,
@@ -214,7 +216,7 @@ impl LegalMove {
         LegalMove {
             uci: position.uci(mv),
             san: position.san(mv),
-            from: mv.from().to_string(),
+            from: if mv.is_drop() { drop_prefix(mv.role()) } else { mv.from().to_string() },
             targets: king_target.iter().chain([&mv.target()]).map(Square::to_string).collect(),
             promotion: mv.promotion().map(Role::name),
             fen: position.after(mv).fen(),

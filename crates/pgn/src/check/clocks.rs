@@ -206,6 +206,9 @@ impl GameClocks {
             let mv = line.steps[ply].mv;
             self.readings[ply].left.is_none() && centres_king(mv.role(), mv.to(), Outcome::Unknown)
         };
+        if line.start.is_variant() {
+            return None;
+        }
         let placings = (0..self.readings.len()).rev().take(MOST_KING_PLACINGS);
         let ply = placings.take_while(is_placing).last()?;
         self.readings[..ply].last()?.left?;

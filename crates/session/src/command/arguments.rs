@@ -5,6 +5,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use plycheck_chess::notation::list;
+use plycheck_chess::{Position, Variant};
 use plycheck_chess::Color;
 use plycheck_chess::notation::Language;
 use plycheck_database::explorer::GameOrder;
@@ -99,9 +101,28 @@ pub(super) fn new(text: &str) -> Parsed {
             StartingPoint::Chess960(Some(number.parse().map_err(unknown)?))
         }
         ("fen", fen) => StartingPoint::SetUp(fen.trim_matches('"').parse()?),
-        _ => StartingPoint::SetUp(text.trim_matches('"').parse()?),
+        _ => variant_or_fen(text)?,
     };
     Ok(Command::Player(PlayerCommand::New(start)))
+}
+
+/// A variant's name, which may have several words, a FEN, or both.
+fn variant_or_fen(text: &str) -> Parsed<StartingPoint> {
+    let first_rank = text.find('/').map(|slash| text[..slash].rfind(' ').map_or(0, |space| space + 1));
+    let (label, fen) = text.split_at(first_rank.unwrap_or(text.len()));
+    let (label, fen) = (label.trim(), fen.trim_matches('"'));
+    if label.is_empty() {
+        return Ok(StartingPoint::SetUp(fen.parse()?));
+    }
+    let variant = Variant::from_label(label.as_bytes()).ok_or_else(|| {
+        let names = list(Variant::ALL[1..].iter().map(|variant| variant.name()), "or");
+        UsageError::not(label, &format!("a FEN or a variant; say {names}"))
+    })?;
+    Ok(match variant {
+        _ if !fen.is_empty() => StartingPoint::SetUp(Position::from_fen(fen, variant)?),
+        Variant::Standard => StartingPoint::Standard,
+        _ => StartingPoint::Variant(variant),
+    })
 }
 
 pub(super) fn lots(text: &str) -> Parsed {

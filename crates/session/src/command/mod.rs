@@ -138,6 +138,8 @@ pub enum GivenMove {
     Typed(String),
     /// A piece taken from one square to another, and what a pawn is to become.
     Squares(Square, Square, Option<Role>),
+    /// A piece from the pocket, put on a square.
+    Drop(Role, Square),
 }
 
 /// Adds moves. In an exercise, a move is the answer.
@@ -223,6 +225,8 @@ pub enum StartingPoint {
     Blank,
     /// The Chess960 array of this number, or one at random.
     Chess960(Option<u16>),
+    /// The usual start of a variant.
+    Variant(plycheck_chess::Variant),
     /// Any position.
     SetUp(Position),
 }

@@ -10,6 +10,9 @@ use super::{
     PlayerCommand as Player, StepCommand as Step, TrainCommand as Train,
 };
 
+/// What `new` completes.
+const NEW_WORDS: &[&str] = &["blank", "crazyhouse", "three-check", "king-of-the-hill", "racing-kings", "horde", "atomic", "antichess"];
+
 const NUMBER: ArgumentKind = ArgumentKind::Words(&[]);
 const SIDES: ArgumentKind = ArgumentKind::Words(&["white", "black"]);
 
@@ -100,8 +103,8 @@ const MOVE_ABOUT: &[Verb] = &[
 
 #[rustfmt::skip]
 const TWO_PLAYERS: &[Verb] = &[
-    verb("new", "Start a game of the same event: standard, from a FEN, or Chess960; `blank` keeps no tag", read::new)
-        .may_take(ArgumentKind::Words(&["blank"]), "[FEN | 960 [NUMBER] | blank]", "new 960 518"),
+    verb("new", "Start a game of the same event: standard, from a FEN, Chess960 or a variant; `blank` keeps no tag", read::new)
+        .may_take(ArgumentKind::Words(NEW_WORDS), "[FEN | 960 [NUMBER] | VARIANT [FEN] | blank]", "new 960 518"),
     verb("pairing", "Start a scoresheet with its board, players and result; names are completed from the file", read::pairing)
         .needs(ArgumentKind::Player, "[[ROUND.]BOARD] WHITE - BLACK [RESULT]", "pairing 3.12 White, A. - Black, B. 1-0"),
     verb("lots", "Draw lots for colours, and set the players' tags", read::lots)

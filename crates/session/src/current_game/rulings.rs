@@ -33,6 +33,12 @@ impl CurrentGame {
         if self.is_over() { Err(CommandError::GameOver(self.status())) } else { Ok(()) }
     }
 
+    /// Refuses `what` in the game of a variant.
+    pub fn require_standard(&self, what: &'static str) -> Result<(), CommandError> {
+        let position = self.position();
+        if position.is_variant() { Err(CommandError::StandardOnly(what, position.variant())) } else { Ok(()) }
+    }
+
     /// A result can only be settled where the game stands.
     pub fn require_game_in_progress(&self) -> Result<(), CommandError> {
         self.require_position()?;
@@ -115,8 +121,10 @@ impl CurrentGame {
     fn examine(&self, claimant: Color, declared: bool) -> ClaimRuling {
         let (line, position) = (self.game.line_to(self.cursor), self.position());
         let stood = line.occurrences(position, line.plies()).into_iter().chain([line.plies()]);
-        let quiet_plies = position.halfmove_clock();
-        let look_alikes = line.positions_from(line.plies().saturating_sub(quiet_plies)).filter_map(
+        let counts_moves = position.variant().has_irreversible_captures();
+        let quiet_plies = counts_moves.then(|| position.halfmove_clock());
+        let since = quiet_plies.map_or(0, |quiet| line.plies().saturating_sub(quiet));
+        let look_alikes = line.positions_from(since).filter_map(
             |(ply, earlier)| difference(&earlier, position).map(|how| (line.when(ply), how)),
         );
         ClaimRuling {
@@ -142,6 +150,10 @@ fn difference(earlier: &Position, now: &Position) -> Option<PositionDifference> 
         Some(PositionDifference::Turn(earlier.turn()))
     } else if let Some(rook) = (earlier.castling_rooks() ^ now.castling_rooks()).first() {
         Some(PositionDifference::Castling(earlier.piece_at(rook)?.color, rook))
+    } else if Color::ALL.iter().any(|&side| earlier.checks_given(side) != now.checks_given(side)) {
+        Some(PositionDifference::Checks)
+    } else if earlier.pocket(Color::White) != now.pocket(Color::White) || earlier.promoted() != now.promoted() {
+        Some(PositionDifference::Pockets)
     } else {
         let square = earlier.en_passant().filter(|_| now.en_passant().is_none())?;
         Some(PositionDifference::EnPassant(earlier.turn(), square))

@@ -34,6 +34,7 @@ pub(crate) fn read_move(
 ) -> Result<Move, CommandError> {
     let (text, language) = match given {
         GivenMove::Typed(text) => (text.clone(), language),
+        GivenMove::Drop(role, to) => (format!("{}@{to}", role.letter()), Language::English),
         GivenMove::Squares(from, to, promotion) => {
             let promotion: String = promotion.iter().map(|role| role.letter()).collect();
             (format!("{from}{to}{}", promotion.to_lowercase()), Language::English)

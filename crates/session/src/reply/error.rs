@@ -108,6 +108,9 @@ pub enum CommandError {
     /// There is no offer to answer.
     #[error("no draw is on offer")]
     NoOffer,
+    /// This does not apply to the variant on the board.
+    #[error("{0} is for standard chess only, and this game is {1}")]
+    StandardOnly(&'static str, plycheck_chess::Variant),
     /// There is no Chess960 array of that number.
     #[error("Chess960 positions are numbered 0 to 959")]
     NoSuchArray,

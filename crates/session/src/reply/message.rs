@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use plycheck_chess::notation::{Language, count, list, piece_on};
-use plycheck_chess::{Color, Move, Outcome, Position, Role, Square};
+use plycheck_chess::{Color, Move, Outcome, Position, Role, Square, Variant};
 use plycheck_pgn::check::Status;
 use plycheck_pgn::grammar::Forfeit;
 use plycheck_pgn::replay::winnable::Winnability;
@@ -95,6 +95,8 @@ pub enum Message {
     NewGame,
     /// A game has started from the Chess960 array of this number.
     NewChess960(u16),
+    /// A game of this variant has started.
+    NewVariant(Variant),
     /// A game has started from a set-up position.
     NewPosition,
     /// A game is on the board: its number in the collection if it has one, its title and its result.
@@ -183,10 +185,25 @@ pub enum Message {
     EndedAt(String),
 }
 
+/// What a player must know to begin.
+fn aim(variant: Variant) -> &'static str {
+    match variant {
+        Variant::Crazyhouse => "a piece that you take can be dropped as your own, as in N@f3",
+        Variant::ThreeCheck => "the third check wins",
+        Variant::KingOfTheHill => "a king on d4, e4, d5 or e5 wins",
+        Variant::RacingKings => "the first king on the eighth rank wins, and nobody may give check",
+        Variant::Horde => "White must mate, and Black must take every piece",
+        Variant::Atomic => "a capture blows up the captor and all but pawns around it",
+        Variant::Antichess => "captures are compulsory, and whoever cannot move wins",
+        _ => "mate wins",
+    }
+}
+
 impl Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Message::NewGame => write!(f, "New game."),
+            Message::NewVariant(variant) => write!(f, "{variant}: {}.", aim(*variant)),
             Message::NewChess960(number) => write!(f, "Chess960, position {number}."),
             Message::NewPosition => write!(f, "New game from that position."),
             Message::Opened(Some(number), title, result) => {
@@ -251,6 +268,9 @@ impl Display for Message {
             Message::Opening(Some(opening)) => write!(f, "{opening}"),
             Message::Opening(None) => write!(f, "This position has no name."),
             Message::AddedLine { moves, .. } => write!(f, "Added {moves}."),
+            Message::HintPiece(position, square, engine) if position.role_at(*square).is_none() => {
+                write!(f, "Look at a drop on {square}{}.", says(engine))
+            }
             Message::HintPiece(position, square, engine) => {
                 write!(f, "Look at {}{}.", piece_on(position, *square), says(engine))
             }

@@ -62,7 +62,11 @@ impl Display for Announcement {
 fn describe(termination: Termination, result: Outcome) -> String {
     const NO_MATE: &str = "cannot mate by any series of legal moves";
     match (termination, result) {
-        (Termination::OnBoard(_), Outcome::Win(side)) => format!("Checkmate: {side} wins"),
+        (Termination::OnBoard(Ending::Checkmate), Outcome::Win(side)) => format!("Checkmate: {side} wins"),
+        (Termination::OnBoard(Ending::RaceWonByWhite | Ending::RaceWonByBlack), Outcome::Win(side)) => {
+            format!("{side} wins the race")
+        }
+        (Termination::OnBoard(ending), Outcome::Win(side)) => format!("{side} wins by {}", ending.describe()),
         (Termination::OnBoard(ending), _) => format!("Drawn by {}", ending.describe()),
         (Termination::Resigned(side), Outcome::Draw) => {
             format!("{side} resigned, but {} {NO_MATE} (Article 5.1.2)", !side)
@@ -128,12 +132,18 @@ pub enum PositionDifference {
     Castling(Color, Square),
     /// This side could capture en passant on this square.
     EnPassant(Color, Square),
+    /// Fewer checks had been given.
+    Checks,
+    /// The pockets held other pieces, or other pieces were promoted pawns.
+    Pockets,
 }
 
 impl Display for PositionDifference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             PositionDifference::Turn(side) => write!(f, "it was {side}'s move"),
+            PositionDifference::Checks => f.write_str("fewer checks had been given"),
+            PositionDifference::Pockets => f.write_str("the pockets or the promoted pieces were others"),
             PositionDifference::Castling(side, rook) => {
                 write!(f, "{side} still had the right to castle with the rook on {rook}")
             }
@@ -159,8 +169,8 @@ pub struct ClaimRuling {
     pub occurrences: Vec<String>,
     /// The moments at which it only looked the same.
     pub look_alikes: Vec<(String, PositionDifference)>,
-    /// Half-moves since the last capture or pawn move.
-    pub quiet_plies: u32,
+    /// Half-moves since the last capture or pawn move; `None` if the variant does not count them.
+    pub quiet_plies: Option<u32>,
 }
 
 impl ClaimRuling {
@@ -173,10 +183,13 @@ impl ClaimRuling {
         };
         let repetition =
             format!("This position has stood {times}: {}.", list(&self.occurrences, "and"));
-        let quiet = format!(
-            "Since the last capture or pawn move there have been {}; a claim needs 100.",
-            count(self.quiet_plies, "half-move")
-        );
+        let quiet = match self.quiet_plies {
+            Some(plies) => format!(
+                "Since the last capture or pawn move there have been {}; a claim needs 100.",
+                count(plies, "half-move")
+            ),
+            None => "This variant has no fifty-move rule.".into(),
+        };
         let mut reasons = match self.upheld {
             Some(DrawRule::Threefold) => return vec![repetition],
             Some(DrawRule::FiftyMoves) => return vec![quiet],

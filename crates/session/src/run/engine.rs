@@ -187,6 +187,7 @@ fn play(session: &mut Session, level: Level, side: Option<Color>) -> CommandResu
         session.confirm_leaving()?;
         session.start(Game::default());
     }
+    session.current.require_standard("the built-in opponent")?;
     if let Some(result) = session.current.closing_result() {
         session.confirm(Question::Extend(result))?;
         session.current.is_closed = false;

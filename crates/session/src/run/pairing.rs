@@ -40,12 +40,13 @@ pub(super) fn new_game(session: &mut Session, start: StartingPoint) -> CommandRe
                 Message::NewChess960(number),
             )
         }
+        StartingPoint::Variant(variant) => (Position::start_of(variant), Message::NewVariant(variant)),
         StartingPoint::SetUp(position) => (position, Message::NewPosition),
     };
     session.confirm_leaving()?;
     let mut game = Game::new(position);
     // A set-up position is no game of the event.
-    if matches!(start, StartingPoint::Standard | StartingPoint::Chess960(_)) {
+    if matches!(start, StartingPoint::Standard | StartingPoint::Chess960(_) | StartingPoint::Variant(_)) {
         keep_event(session.game(), &mut game);
     }
     let event = game.known_tag("Event").map(|event| match game.known_tag("Round") {
@@ -97,7 +98,9 @@ pub(super) fn pair(session: &mut Session, head: &Pairing) -> CommandResult {
         })?;
         Some((file, index, file.game(index).ok()?))
     });
-    let mut game = if goes_on { current.game.clone() } else { Game::default() };
+    // The games of one event have the same rules.
+    let start = Position::start_of(current.position().variant());
+    let mut game = if goes_on { current.game.clone() } else { Game::new(start) };
     let is_discarding = !goes_on && current.is_unsaved();
     let form = match twin {
         Some((_, index, ref other)) if !is_form_for(other, &names, goes_on.then_some(&game)) => {

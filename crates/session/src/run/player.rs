@@ -46,6 +46,7 @@ pub(super) fn run(session: &mut Session, command: PlayerCommand) -> CommandResul
         PlayerCommand::Result(score) => Ok(set_score(session, score)),
         PlayerCommand::Winnable => {
             session.current.require_position()?;
+            session.current.require_standard("the search for a mate")?;
             Ok(prospects(*session.position(), &session.settings.interrupt))
         }
         PlayerCommand::Language(language) => {

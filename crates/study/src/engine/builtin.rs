@@ -8,7 +8,7 @@ use plycheck_pgn::replay::Line;
 
 use super::options::LINES;
 use super::search::{AlphaBeta, MATE, MOST_PLIES, RootMove, SearchLimits};
-use super::{Engine, EngineError, EngineOption, Limit, OfferedOption, OptionKind, Variation};
+use super::{Engine, EngineError, EngineErrorKind, EngineOption, Limit, OfferedOption, OptionKind, Variation};
 
 /// A depth that suits Stockfish could take this engine hours.
 const MOST_TIME: Duration = Duration::from_secs(15);
@@ -80,6 +80,10 @@ impl Engine for Builtin {
         lines: usize,
         stop: &AtomicBool,
     ) -> Result<Vec<Variation>, EngineError> {
+        if game.end.is_variant() {
+            let kind = EngineErrorKind::NoVariant(game.end.variant());
+            return Err(EngineError::Failed { engine: "builtin".into(), kind });
+        }
         Ok(best_lines(game, limit, lines, stop))
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use plycheck_chess::Variant;
 use plycheck_chess::notation::MoveError;
 
 /// Why there is no analysis.
@@ -29,6 +30,13 @@ pub enum EngineError {
     /// The user stopped the work.
     #[error("the analysis was interrupted")]
     Interrupted,
+}
+
+impl EngineError {
+    /// Whether the engine is sound, and only does not play the game's variant.
+    pub fn is_about_variant(&self) -> bool {
+        matches!(self, EngineError::Failed { kind: EngineErrorKind::NoVariant(_), .. })
+    }
 }
 
 /// What a running engine did wrong, or cannot do.
@@ -62,6 +70,9 @@ pub enum EngineErrorKind {
     /// It lacks the option UCI_Chess960.
     #[error("does not play Chess960")]
     NoChess960,
+    /// It does not offer this variant in an option UCI_Variant.
+    #[error("does not play {}", .0.in_words())]
+    NoVariant(Variant),
     /// An option was given that it does not offer.
     #[error("has no option `{name}`; it has {}", if offered.is_empty() { "none".into() } else { offered.join(", ") })]
     NoSuchOption {

@@ -95,13 +95,16 @@ impl Level {
         NAMES.iter().find(|(_, level)| *level == self).map_or(number, |(name, _)| name)
     }
 
-    /// `None` if there is no legal move.
+    /// `None` if there is no legal move, and in a variant.
     pub fn decide(
         self,
         game: &Line,
         random: &mut fastrand::Rng,
         stop: &AtomicBool,
     ) -> Option<Decision> {
+        if game.end.is_variant() {
+            return None;
+        }
         if let Some(claim) =
             game.claims(Laws::on(None)).first().filter(|_| score_without_history(game) < WORSE)
         {

@@ -9,6 +9,7 @@ use super::EngineErrorKind;
 
 pub(super) const LINES: &str = "MultiPV";
 pub(super) const CHESS960: &str = "UCI_Chess960";
+pub(super) const VARIANT: &str = "UCI_Variant";
 pub(super) const THREADS: &str = "Threads";
 
 /// A value for an option, read from `NAME=VALUE`, or from `NAME` alone for a button.

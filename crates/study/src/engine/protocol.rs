@@ -86,7 +86,7 @@ fn info<'a>(words: impl Iterator<Item = &'a str>) -> Info<'a> {
             "lowerbound" | "upperbound" => info.bound = true,
             "pv" => {
                 info.moves = std::iter::from_fn(|| {
-                    words.next_if(|word| matches!(word.as_bytes(), [_, b'0'..=b'9', ..]))
+                    words.next_if(|word| matches!(word.as_bytes(), [_, b'0'..=b'9' | b'@', ..]))
                 })
                 .collect()
             }

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use plycheck_chess::{Color, Position, Wing};
+use plycheck_chess::{Color, Position, Variant, Wing};
 use plycheck_pgn::grammar::{printable, quote};
 use plycheck_pgn::replay::Line;
 
 use super::multi_pv::{MultiPv, legal};
-use super::options::{CHESS960, LINES};
+use super::options::{CHESS960, LINES, VARIANT};
 use super::process::Process;
 use super::protocol::{UciLine, parse};
 use super::{
@@ -38,6 +38,8 @@ pub(super) struct Uci {
     /// The values that MultiPV and UCI_Chess960 have now.
     lines: usize,
     chess960: bool,
+    /// What UCI_Variant has been set to, if it has.
+    variant: Option<Variant>,
 }
 
 impl Uci {
@@ -55,6 +57,7 @@ impl Uci {
             wait,
             lines: 1,
             chess960: false,
+            variant: None,
         };
         engine.handshake(given).map_err(|kind| engine.error(kind))?;
         engine.new_game()?;
@@ -71,8 +74,8 @@ impl Uci {
         }
         for option in given {
             let command = option.command(&self.options)?;
-            // These two follow from each search.
-            if !option.is_called(LINES) && !option.is_called(CHESS960) {
+            // These follow from each search.
+            if ![LINES, CHESS960, VARIANT].iter().any(|name| option.is_called(name)) {
                 self.process.send(&command);
             }
         }
@@ -110,6 +113,28 @@ impl Uci {
         Some(&option.kind)
     }
 
+    fn choose_variant(&mut self, variant: Variant) -> Result<(), EngineErrorKind> {
+        let is_its_name = |name: &&String| name.parse() == Ok(variant);
+        let option = self.options.iter().find(|option| option.name.eq_ignore_ascii_case(VARIANT));
+        let name = match option {
+            None if variant == Variant::Standard => return Ok(()),
+            None => None,
+            _ if self.variant == Some(variant) => return Ok(()),
+            Some(option) if self.variant.is_none() && is_its_name(&&option.default) => return Ok(()),
+            Some(OfferedOption { kind: OptionKind::Choice(names), default, .. }) => {
+                // An engine may have a name of its own for standard chess.
+                let usual = Some(default).filter(|it| variant == Variant::Standard && it.parse::<Variant>().is_err());
+                names.iter().find(is_its_name).or(usual).map(String::as_str)
+            }
+            Some(_) => Some(variant.uci_name()),
+        };
+        let name = name.ok_or(EngineErrorKind::NoVariant(variant))?;
+        self.process.send(&format!("setoption name {VARIANT} value {name}"));
+        self.process.send("ucinewgame");
+        self.variant = Some(variant);
+        self.exchange("isready", &UciLine::ReadyOk)
+    }
+
     fn configure(&mut self, lines: usize, chess960: bool) -> Result<(), EngineErrorKind> {
         if chess960 && self.offered(CHESS960).is_none() {
             return Err(EngineErrorKind::NoChess960);
@@ -137,6 +162,7 @@ impl Uci {
         lines: usize,
         stop: &AtomicBool,
     ) -> Result<Vec<Variation>, EngineErrorKind> {
+        self.choose_variant(game.end.variant())?;
         self.configure(lines, game.end.is_chess960())?;
         self.process.send(&position_command(game));
         let (go, allowed, deepest) = match limit {

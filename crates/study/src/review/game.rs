@@ -291,7 +291,7 @@ fn judge(game: &Game, node: NodeId, known: &FxHashMap<NodeId, PositionEval>) -> 
 
 fn weigh(moves: &mut [MoveReview]) {
     let Some(first) = moves.first() else { return };
-    let counted = moves.iter().filter(|last| !last.position.after(last.mv).is_checkmate());
+    let counted = moves.iter().filter(|last| last.position.after(last.mv).winner().is_none());
     let scores = [first.before].into_iter().chain(counted.map(|reviewed| reviewed.after));
     let win_percents: Vec<f64> = scores.map(|score| win_percent(score, Color::White)).collect();
     let parts = accuracy::of_moves(&win_percents, first.position.turn() == Color::White);

@@ -74,7 +74,7 @@ pub(super) fn write(game: &mut Game, review: &GameReview, engine: &str) {
         let (node, facts) = (reviewed.node, game.facts(reviewed.node));
         let keeps_its_own = facts.evaluation.is_some() && is_deeper(facts.depth, reviewed.depth);
         has_deeper_review |= reviewed.depth.is_none() && facts.depth.is_some();
-        if !keeps_its_own && !game.position(node).is_checkmate() {
+        if !keeps_its_own && game.position(node).winner().is_none() {
             set_evaluation(game, reviewed);
         }
         if let Some(verdict) = &reviewed.verdict {

@@ -84,10 +84,13 @@ impl PlayerReviewer {
             blunders: FxHashSet::default(),
             report: PlayerReport::default(),
         };
-        let mut errors = 0;
+        let (mut errors, mut variants) = (0, 0);
         let sifted = selection.each_record(batch, monitor, |file, record, hit, monitor| {
             errors += report_errors(file, &record, monitor);
-            run.add(hit.number, record.game(), monitor)?;
+            match record.report().final_position.is_some_and(|end| end.is_variant()) {
+                true => variants += 1,
+                false => run.add(hit.number, record.game(), monitor)?,
+            }
             let is_over = self.interrupt.load(Ordering::Relaxed);
             Ok::<_, StudyError>(if is_over {
                 ControlFlow::Break(())
@@ -95,6 +98,7 @@ impl PlayerReviewer {
                 ControlFlow::Continue(())
             })
         })?;
+        crate::games::note_variants(variants, monitor);
         let mut report = run.finish(monitor)?;
         report.read = GamesRead { seen: sifted.read, games: sifted.matched, errors };
         if report.review.overall.games > 0 {

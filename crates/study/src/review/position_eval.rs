@@ -47,8 +47,8 @@ impl PositionEval {
                     is_shown: false,
                 }
             }
-            None if position.is_check() => {
-                PositionEval::bare(Evaluation::Mate(position.turn().pick(-1, 1)))
+            None if let Some(winner) = position.winner() => {
+                PositionEval::bare(Evaluation::Mate(winner.pick(1, -1)))
             }
             None => PositionEval::bare(Evaluation::Centipawns(0)),
         }
@@ -93,7 +93,7 @@ impl PositionEval {
             && mate_for(self.score, !side).is_none()
             && position.legal_moves().len() > 1;
         let score = match mate_for(after.score, side) {
-            Some(_) if position.after(mv).is_checkmate() => Evaluation::Mate(sign),
+            Some(_) if position.after(mv).winner().is_some() => Evaluation::Mate(sign),
             Some(moves) => Evaluation::Mate(sign * (moves.min(1000) as i32 + 1)),
             None if is_unproven => {
                 Evaluation::Centipawns(sign * score_for(self.score, side).min(-CEILING))

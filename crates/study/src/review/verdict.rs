@@ -153,6 +153,10 @@ fn consequence(
     if let Some(moves) = mate_for(before.score, side) {
         return Some(Consequence::MissesMate(moves));
     }
+    // What a piece is worth is known in standard chess only.
+    if position.is_variant() {
+        return None;
+    }
     let played = [mv].into_iter().chain(after.line_or_guess(&reached));
     let lost = MaterialGain::of(position, played, !side);
     let missed = MaterialGain::of(position, before.line_or_guess(position), side);

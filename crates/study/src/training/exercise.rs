@@ -64,10 +64,13 @@ pub enum WrongMoveReason {
 }
 
 impl ExerciseState {
-    /// `None` if the game has no solution that can be played. A mate of up to `unwritten_mate`
+    /// `None` if the game is of a variant, or has no solution that can be played. A mate of up to `unwritten_mate`
     /// moves is sought even where the game does not end in one.
     pub(super) fn new(source: Game, unwritten_mate: u8) -> Option<ExerciseState> {
         let (position, end) = (*source.position(Game::START), source.end_of(Game::START));
+        if position.is_variant() {
+            return None;
+        }
         let most = match source.position(end).is_checkmate() {
             true => source.ply(end).div_ceil(2).min(LONGEST_WRITTEN_MATE) as u8,
             false => unwritten_mate,

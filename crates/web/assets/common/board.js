@@ -18,7 +18,7 @@ export const opposite = (side) => (side === "white" ? "black" : "white");
 function placement(fen) {
   /** @type {Map<string, string>} */
   const pieces = new Map();
-  for (const [index, row] of fen.split(" ")[0].split("/").entries()) {
+  for (const [index, row] of fen.split(/[ []/)[0].replaceAll("~", "").split("/").entries()) {
     [...row.replace(/\d/g, (gap) => " ".repeat(Number(gap)))].forEach((letter, file) => {
       const role = ROLES[letter.toLowerCase()];
       if (role) pieces.set(FILES[file] + (8 - index), `${letter < "a" ? "white" : "black"}-${role}`);

@@ -11,12 +11,19 @@ export interface Shape {
   path: string;
 }
 
+/** What a side has beside the board, in Crazyhouse or in Three-check. */
+export interface Holdings {
+  pocket?: { role: string; drop: string; count: number }[];
+  checks?: { given: number; needed: number };
+}
+
 /** What a board shows. */
 export interface Frame {
   fen?: string;
   last?: string[];
   check?: string;
   shapes?: Shape[];
+  holdings?: [white: Holdings, black: Holdings];
 }
 
 /** The start of a game, or a move and the position after it. */

@@ -63,9 +63,9 @@ export async function ask(question, yes, otherwise = null) {
 /**
  * @param {Side} side
  * @returns {Promise<string | undefined>}
+ * @param {string[]} roles
  */
-export async function pickPromotion(side) {
-  const roles = ["queen", "rook", "bishop", "knight"];
+export async function pickPromotion(side, roles) {
   const choices = roles.map((role) => {
     const choice = button("", () => {}, pieceDrawing(`${side}-${role}`));
     choice.ariaLabel = capitalized(role);

@@ -23,7 +23,7 @@ import { showPanel } from "./panel.js";
 
 const connection = new Connection(show);
 const board = new Board(byId("board"));
-const moveInput = new MoveInput(board, attempt);
+const moveInput = new MoveInput(board, [byId("near"), byId("far")], attempt);
 const moveList = new MoveList(byId("moves"), (step) => act({ go: step }));
 const enginePanel = new EnginePanel(connection, board);
 /** @type {State} */
@@ -96,7 +96,7 @@ async function attempt(from, to, dragged) {
   const fitting = state.moves.filter((move) => move.from === from && move.targets.includes(to));
   if (fitting.length === 0) return act({ move: from + to });
   if (!fitting[0].promotion) return play(fitting[0], !dragged);
-  const role = await pickPromotion(state.turn);
+  const role = await pickPromotion(state.turn, fitting.flatMap((move) => move.promotion ?? []));
   const chosen = fitting.find((move) => move.promotion === role);
   if (chosen) play(chosen, false);
 }
@@ -117,6 +117,16 @@ const stepTo = (find) => () =>
 
 /** @param {string} id */
 const chosenIn = (id) => typed(id, HTMLSelectElement).value;
+
+const isVariantChosen = () => !["standard", "chess960"].includes(chosenIn("start"));
+
+/** The computer plays no variant, and a side is chosen only against it. */
+function offerOpponents() {
+  const level = typed("level", HTMLSelectElement);
+  level.disabled = isVariantChosen();
+  if (level.disabled) level.value = "";
+  typed("side", HTMLSelectElement).disabled = !level.value;
+}
 
 /** Actions that have a button of their own name. Those of the first kind may be pressed again at once. */
 const REPEATING_ACTIONS = ["undo", "redo", "flip", "hint", "previous-game", "next-game"];
@@ -150,7 +160,8 @@ const commands = {
   new: () => dialog("setup").showModal(),
   begin() {
     const [level, side, start] = ["level", "side", "start"].map(chosenIn);
-    act({ new: { chess960: start === "chess960", bot: level ? { level, side } : null } });
+    const variant = isVariantChosen() ? start : "standard";
+    act({ new: { chess960: start === "chess960", variant, bot: level ? { level, side } : null } });
   },
   train: () => dialog("training").showModal(),
   "drill-white": () => act({ drill: "white" }),
@@ -180,6 +191,6 @@ onKeys({
   s: keyFor("save"),
   u: keyFor("undo"),
 });
-byId("level").addEventListener("change", () => (typed("side", HTMLSelectElement).disabled = !chosenIn("level")));
+for (const id of ["level", "start"]) byId(id).addEventListener("change", offerOpponents);
 typed("download", HTMLAnchorElement).href = address("game.pgn");
 connection.poll();

@@ -6,7 +6,7 @@ use resvg::{tiny_skia, usvg};
 use rustc_hash::FxHashMap;
 
 use super::PictureError;
-use super::diagram::{PIXELS, svg};
+use super::diagram::{PIXELS, height, svg};
 use plycheck_chess::Color;
 use plycheck_pgn::game::{Game, NodeId};
 
@@ -29,11 +29,12 @@ pub(super) fn gif(game: &Game, side: Color) -> Result<Vec<u8>, PictureError> {
     if plies > MOST_PLIES {
         return Err(PictureError::LongAnimation(plies));
     }
-    let mut encoder = gif::Encoder::new(Vec::new(), PIXELS, PIXELS, &[])?;
+    let height = height(game.position(Game::START));
+    let mut encoder = gif::Encoder::new(Vec::new(), PIXELS, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     let mut shown = Vec::new();
     for (ply, &node) in nodes.iter().enumerate() {
-        let pixels = rasterize(&svg(game, node, side))?;
+        let pixels = rasterize(&svg(game, node, side), height)?;
         let delay = if ply == plies { FINAL_DELAY } else { MOVE_DELAY };
         let frame = gif::Frame { delay, ..change(&shown, &pixels) };
         encoder.write_frame(&frame)?;
@@ -42,10 +43,10 @@ pub(super) fn gif(game: &Game, side: Color) -> Result<Vec<u8>, PictureError> {
     Ok(encoder.into_inner()?)
 }
 
-fn rasterize(svg: &str) -> Result<Vec<Rgb>, PictureError> {
+fn rasterize(svg: &str, height: u16) -> Result<Vec<Rgb>, PictureError> {
     let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default())?;
     let mut canvas =
-        tiny_skia::Pixmap::new(PIXELS.into(), PIXELS.into()).ok_or(PictureError::Canvas)?;
+        tiny_skia::Pixmap::new(PIXELS.into(), height.into()).ok_or(PictureError::Canvas)?;
     resvg::render(&tree, tiny_skia::Transform::identity(), &mut canvas.as_mut());
     Ok(canvas.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]).collect())
 }

@@ -1,11 +1,12 @@
 //! One position as SVG.
 
 use super::highlights::{Highlights, SQUARE, corner};
+use super::holdings::{Holdings, STRIP};
 use super::{PIECES, escape, lettering};
-use plycheck_chess::{Color, Square};
+use plycheck_chess::{Color, Position, Square};
 use plycheck_pgn::game::{Game, NodeId};
 
-/// The width and height in pixels at which a diagram shows unless it is scaled.
+/// The width in pixels at which a diagram shows unless it is scaled.
 pub(super) const PIXELS: u16 = 480;
 
 // `assets/common/board.css` has the same colours.
@@ -19,6 +20,16 @@ const CHECK_GLOW: &str = r##"<radialGradient id="check">
 <stop offset=".35" stop-color="#e5231b"/><stop offset="1" stop-color="#e5231b" stop-opacity="0"/>
 </radialGradient>"##;
 
+/// How far a diagram reaches above its board, and below it.
+fn margin(position: &Position) -> u32 {
+    Holdings::of(position, Color::White).map_or(0, |_| STRIP)
+}
+
+/// The height in pixels of the diagrams of a game that has this position.
+pub(super) fn height(position: &Position) -> u16 {
+    PIXELS + (2 * margin(position) * u32::from(PIXELS) / (8 * SQUARE)) as u16
+}
+
 /// The position at `node`, with `side` at the bottom.
 pub(super) fn svg(game: &Game, node: NodeId, side: Color) -> String {
     let (highlights, position, width) =
@@ -29,9 +40,10 @@ pub(super) fn svg(game: &Game, node: NodeId, side: Color) -> String {
         format!("M{x} {y}h{SQUARE}v{SQUARE}h-{SQUARE}z")
     };
     let dark: String = squares().filter(|square| !square.is_light()).map(outline).collect();
+    let (pixels, top, whole) = (height(position), -i64::from(margin(position)), width + 2 * margin(position));
     let mut lines = vec![
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{PIXELS}" height="{PIXELS}" viewBox="0 0 {width} {width}" role="img">"#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{PIXELS}" height="{pixels}" viewBox="0 {top} {width} {whole}" role="img">"#
         ),
         format!("<title>{}</title>", escape(&format!("{}: {}", game.title(), game.label(node)))),
         format!("<desc>{}</desc>", position.fen()),
@@ -63,6 +75,9 @@ pub(super) fn svg(game: &Game, node: NodeId, side: Color) -> String {
         let (path, colour) = (&shape.path, shape.colour);
         format!(r#"<path class="shape" d="{path}" fill="{colour}" opacity=".8"{turned}/>"#)
     }));
+    for (holder, top) in [(!side, top), (side, width.into())] {
+        lines.extend(Holdings::of(position, holder).map(|holdings| holdings.svg(holder, top)));
+    }
     lines.push("</svg>\n".into());
     lines.join("\n")
 }
@@ -71,7 +86,7 @@ pub(super) fn svg(game: &Game, node: NodeId, side: Color) -> String {
 fn coordinates(square: Square, side: Color) -> impl Iterator<Item = String> {
     let (x, y) = corner(square, side);
     let colour = if square.is_light() { ON_LIGHT } else { ON_DARK };
-    let digit = (x == 0).then(|| (lettering::RANKS[square.rank() as usize], x + 5, y + 6));
+    let digit = (x == 0).then(|| (lettering::DIGITS[square.rank() as usize + 1], x + 5, y + 6));
     let letter =
         (y == 7 * SQUARE).then(|| (lettering::FILES[square.file() as usize], x + 87, y + 81));
     digit.into_iter().chain(letter).map(move |(path, x, y)| {

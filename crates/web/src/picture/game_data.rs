@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::glyphs;
 use super::highlights::{BoardShape, Highlights};
+use super::holdings::Holdings;
 use plycheck_chess::{Color, Position};
 use plycheck_pgn::comment::commands;
 use plycheck_pgn::finding::{Code, Finding};
@@ -18,7 +19,7 @@ pub(crate) struct GameData {
     white: PlayerData,
     black: PlayerData,
     result: &'static str,
-    /// Event, site, round and date, as far as they are known.
+    /// Variant, event, site, round and date, as far as they are known.
     occasion: String,
     tags: Vec<(String, String)>,
     /// The start, and then the moves in the order of PGN.
@@ -80,6 +81,9 @@ struct StepData {
     check: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     shapes: Vec<BoardShape>,
+    /// White's and Black's, in a game that has any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    holdings: Vec<Holdings>,
     #[serde(skip_serializing_if = "is_default")]
     preface: String,
     #[serde(skip_serializing_if = "is_default")]
@@ -173,7 +177,9 @@ fn occasion(game: &Game) -> String {
     let known = parts.into_iter().filter_map(|(tag, prefix)| {
         Some(format!("{prefix}{}", game.known_tag(tag)?.trim_end_matches(".??")))
     });
-    known.collect::<Vec<_>>().join(" · ")
+    let start = game.position(Game::START);
+    let variant = start.is_variant().then(|| start.variant().to_string());
+    variant.into_iter().chain(known).collect::<Vec<_>>().join(" · ")
 }
 
 /// Comments without their commands. They keep their paragraphs and lists, but not the line breaks
@@ -224,6 +230,7 @@ impl StepData {
         };
         if game.is_playable(node) {
             step.fen = game.position(node).fen();
+            step.holdings = Color::ALL.iter().filter_map(|&side| Holdings::of(game.position(node), side)).collect();
             step.last = highlights.last_move.map(|ends| ends.map(|square| square.to_string()));
             step.check = highlights.check.map(|square| square.to_string());
             step.opening = openings::of(game.position(node)).map(|opening| opening.to_string());

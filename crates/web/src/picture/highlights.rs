@@ -1,6 +1,7 @@
-//! What a board shows besides its pieces: the last move, a check, and an annotator's shapes.
+//! What a board shows besides its pieces: the last move, a check, a variant's goal, and an
+//! annotator's shapes.
 
-use plycheck_chess::{Color, Move, Square};
+use plycheck_chess::{Color, Move, Square, Variant};
 use plycheck_pgn::game::{Game, NodeId};
 
 /// The side of a square in the units of every drawing.
@@ -31,7 +32,7 @@ impl Highlights {
         Highlights {
             last_move: game.move_at(node).filter(|mv| !mv.is_null()).map(|mv| [mv.from(), mv.to()]),
             check: position.is_check().then(|| position.king(position.turn())),
-            shapes: shapes.take(MOST_SHAPES).collect(),
+            shapes: BoardShape::goal(position.variant()).into_iter().chain(shapes.take(MOST_SHAPES)).collect(),
         }
     }
 }
@@ -47,6 +48,16 @@ impl BoardShape {
     pub fn of_move(mv: Move, is_best: bool) -> BoardShape {
         let colour = if is_best { "#1f5fc4" } else { "#1f5fc466" };
         BoardShape::between(mv.from(), mv.to(), colour)
+    }
+
+    /// A frame round the squares on which a king wins.
+    fn goal(variant: Variant) -> Option<BoardShape> {
+        let path = match variant {
+            Variant::KingOfTheHill => "M297 297h206v206h-206zm6 6v194h194v-194z",
+            Variant::RacingKings => "M0 0h800v103H0zm6 6v91h788V6z",
+            _ => return None,
+        };
+        Some(BoardShape { colour: "#8a5a14", path: path.into() })
     }
 
     /// An arrow, or a ring where the two squares are one.

@@ -1,4 +1,4 @@
-//! The coordinates as strokes, so that a picture is the same whatever fonts a system has.
+//! Coordinates and counts as strokes, so that a picture is the same whatever fonts a system has.
 //!
 //! Each is SVG path data in a box 8 wide, with digits from 0 down to the baseline at 13.
 
@@ -13,7 +13,8 @@ pub(super) const FILES: [&str; 8] = [
     "M.5 0v13M.5 8.3c0-5 7.2-5.3 7.2-.3v5",
 ];
 
-pub(super) const RANKS: [&str; 8] = [
+pub(super) const DIGITS: [&str; 10] = [
+    "M4 0a4 6.5 0 1 0 0 13A4 6.5 0 1 0 4 0",
     "M1.5 2.5 5 0v13",
     "M.3 3C1-1.2 7.7-1 7.7 3.5 7.7 6.5 3.5 9 .2 13H8",
     "M.5 2C2.5-1.3 7.5-.3 7.5 3q0 3-4 3.2Q8 6.3 8 9.6c0 4-6.3 4.5-8 1.2",
@@ -22,4 +23,5 @@ pub(super) const RANKS: [&str; 8] = [
     "M6.8.5C2.5-1.2 0 3 0 9a4 4 0 1 0 8 0 4 4 0 1 0-8 0",
     "M0 0h8L2.8 13",
     "M4 6a3.4 3 0 1 0 0-6 3.4 3 0 1 0 0 6 4 3.5 0 1 0 0 7 4 3.5 0 1 0 0-7",
+    "M1.2 12.5C5.5 14.2 8 10 8 4a4 4 0 1 0-8 0 4 4 0 1 0 8 0",
 ];

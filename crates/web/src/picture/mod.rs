@@ -8,6 +8,7 @@ mod diagram;
 pub(crate) mod game_data;
 mod glyphs;
 pub(crate) mod highlights;
+pub(crate) mod holdings;
 mod lettering;
 pub(crate) mod page;
 mod report;

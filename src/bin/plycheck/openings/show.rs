@@ -71,8 +71,9 @@ pub fn exploration_of(found: &Exploration, most: usize, theme: Theme) -> String 
     let mut text = brief_exploration(found, most, theme) + &top_games(found, theme);
     if !found.orders.is_empty() {
         let mut orders = Table::new(&[">", ""]).wrapping();
+        let start = Position::start_of(found.position.variant());
         for order in &found.orders {
-            orders.row([count(order.games, ""), numbered(&Position::default(), &order.moves)]);
+            orders.row([count(order.games, ""), numbered(&start, &order.moves)]);
         }
         text += &section("Move orders", &orders.render(theme), theme);
     }

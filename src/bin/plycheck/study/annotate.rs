@@ -65,7 +65,7 @@ impl AnnotateArgs {
                     Some(Err(Interrupted)) if reviewed == 0 => return Err(Interrupted.into()),
                     Some(Err(Interrupted)) | None => {}
                     Some(Err(error)) => {
-                        failed += 1;
+                        failed += u64::from(!error.is_about_variant());
                         let cause = printable(&with_hint(&error)).into_owned();
                         remark(&format!("Game {number} is written as it was: {cause}."));
                     }

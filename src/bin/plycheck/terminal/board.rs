@@ -3,7 +3,8 @@
 use anstyle::{Ansi256Color, Style};
 
 use super::Theme;
-use plycheck_chess::{Bitboard, Color, File, Move, Piece, Position, Rank, Role, Square};
+use plycheck_chess::notation::count;
+use plycheck_chess::{Bitboard, Color, File, Move, Piece, Position, Rank, Role, Square, Variant};
 use plycheck_pgn::finding::MarkedBoard;
 
 /// A position and how to show it.
@@ -44,7 +45,7 @@ impl View {
         self.position.is_check().then(|| self.position.king(self.position.turn()))
     }
 
-    /// Nine lines, the last with the file letters.
+    /// Nine lines, the last with the file letters, and under them what a variant adds.
     pub fn text(&self, theme: Theme) -> String {
         let mut text = String::new();
         for row in 0..8 {
@@ -57,7 +58,28 @@ impl View {
         let files: String = (0..8)
             .map(|column| format!("  {}", self.square_at(column, 0).file().letter()))
             .collect();
-        text + " " + &theme.dim(files) + "\n"
+        text + " " + &theme.dim(files) + "\n" + &self.variant_lines(theme)
+    }
+
+    /// The pockets or the checks, with the upper side's first, or else the variant's name.
+    fn variant_lines(&self, theme: Theme) -> String {
+        let position = &self.position;
+        let pocket = |color: Color| {
+            let held = position.pocket(color).contents().map(|(role, count)| {
+                let piece = Piece { color, role };
+                let sign = if theme.ascii { piece.letter() } else { figurine(piece) };
+                if count > 1 { format!(" {count}{sign}") } else { format!(" {sign}") }
+            });
+            let held = Some(held.collect::<String>()).filter(|held| !held.is_empty());
+            format!("{color} holds{}\n", held.as_deref().unwrap_or(" nothing"))
+        };
+        let checks = |color| format!("{color} has given {}\n", count(position.checks_given(color), "check"));
+        match position.variant() {
+            Variant::Standard => String::new(),
+            Variant::Crazyhouse => [!self.side, self.side].map(pocket).concat(),
+            Variant::ThreeCheck => [!self.side, self.side].map(checks).concat(),
+            variant => theme.dim(variant) + "\n",
+        }
     }
 
     fn cell(&self, square: Square, theme: Theme) -> String {

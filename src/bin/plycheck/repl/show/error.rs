@@ -39,7 +39,7 @@ fn advice(refusal: &CommandError) -> &'static str {
         CommandError::NothingToDelete => "; `delete 1` deletes the first",
         CommandError::WhichRepair => ", as in `fix 1`",
         CommandError::NoSuchRepair => "; `verify` lists them",
-        CommandError::StartTag => "; `new FEN` and `new 960` set it",
+        CommandError::StartTag => "; `new FEN`, `new 960` and `new VARIANT` set it",
         CommandError::NoCollection => "; `load FILE` opens one",
         CommandError::NoFile => "; name one: `save game.pgn`",
         CommandError::WhichGame(_) => "; `game N` opens one of them",
@@ -68,6 +68,9 @@ fn advice(refusal: &CommandError) -> &'static str {
             EngineError::Start { .. }
             | EngineError::Failed { kind: EngineErrorKind::NoChess960, .. },
         ) => "; `engine use builtin` chooses the built-in engine",
+        CommandError::Engine(error) if error.is_about_variant() => {
+            "; `engine use PROGRAM` chooses one that does, such as Fairy-Stockfish"
+        }
         CommandError::Study(plycheck_study::StudyError::NoPuzzles) => {
             "; in a shell, `plycheck puzzles GAMES -o FILE` makes puzzles from games"
         }
