@@ -27,8 +27,8 @@
 
 pub use plycheck_chess::notation::{FenError, Language, MoveError, ParseError, Reason};
 pub use plycheck_chess::{
-    Bitboard, Color, DrawRule, Ending, File, Key, Move, Outcome, Piece, Pocket, Position, Rank, Role,
-    Square, Variant, Wing,
+    Bitboard, Color, DrawRule, Ending, File, Key, Move, Outcome, Piece, Pocket, Position, Rank,
+    Role, Square, Variant, Wing,
 };
 pub use plycheck_pgn::check::{Options, Report, Status};
 pub use plycheck_pgn::comment::{ClockTime, Evaluation, MoveFacts};

@@ -81,7 +81,8 @@ fn main() -> io::Result<()> {
     let mut given = std::env::args().skip(1).filter(|word| !word.starts_with('-'));
     let mut input = |name, with_clocks| match given.next() {
         Some(path) => Ok(path),
-        None => games::generate(Path::new(&file(name)), Variant::Standard, with_clocks).map(|()| file(name)),
+        None => games::generate(Path::new(&file(name)), Variant::Standard, with_clocks)
+            .map(|()| file(name)),
     };
     let (bare, clocks) = (input("bare.pgn", false)?, input("clocks.pgn", true)?);
     let baseline = common::baseline();
@@ -143,7 +144,10 @@ fn variants(baseline: &Path, games: &str) -> io::Result<()> {
     for &variant in &Variant::ALL[1..] {
         games::generate(Path::new(games), variant, false)?;
         let ours = Trial::ours(&["verify", "--quiet", games], 1);
-        race(&Trial::new(baseline, &["--variant", variant.name(), games]), &[(variant.label(), ours)]);
+        race(
+            &Trial::new(baseline, &["--variant", variant.name(), games]),
+            &[(variant.label(), ours)],
+        );
     }
     Ok(())
 }

@@ -60,7 +60,7 @@ fn a_string_must_be_one_valid_game() {
         ("\n\n1. e4\ne4 *", Code::IllegalMove, 4),
         ("1. e4 *\n1. d4 *", Code::StrayText, 2),
         ("1. e4 * and more", Code::StrayText, 1),
-        ("[Variant \"Atomic\"] 1. e4 *", Code::UnsupportedVariant, 1),
+        ("[Variant \"Bughouse\"] 1. e4 *", Code::UnsupportedVariant, 1),
     ] {
         let error = text.parse::<Game>().unwrap_err();
         assert_eq!((error.finding().code, error.finding().line), (code, line), "{text}");

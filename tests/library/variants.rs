@@ -54,9 +54,14 @@ fn compare_one_game(variant: Variant, random: &mut fastrand::Rng) -> Position {
         let to = format!("{}{}", random.char('a'..='h'), random.char('1'..='8'));
         let text = random.choice(["", "N", "B", "R", "Q", "N@", "P@"]).unwrap().to_owned() + &to;
         let fits = |text: &str| text.parse::<San>().ok()?.to_move(&theirs).ok();
-        let named = fits(&text).or_else(|| fits(&text.replace(&to, &format!("x{to}"))).filter(|_| text != to));
+        let named = fits(&text)
+            .or_else(|| fits(&text.replace(&to, &format!("x{to}"))).filter(|_| text != to));
         let read = ours.parse_move(&text);
-        assert_eq!(read.clone().ok().map(|mv| ours.uci(mv)), named.as_ref().map(uci), "{text} in {fen}");
+        assert_eq!(
+            read.clone().ok().map(|mv| ours.uci(mv)),
+            named.as_ref().map(uci),
+            "{text} in {fen}"
+        );
         assert!(read.err().is_none_or(|error| !error.to_string().is_empty()));
 
         let choice = moves.iter().position(is_rare).filter(|_| random.bool()).unwrap_or(any);
@@ -106,7 +111,9 @@ fn a_result_is_held_against_the_variants_own_ending() {
 
 #[test]
 fn bare_kings_are_dead_only_where_they_cannot_win() {
-    for (label, is_dead) in [("Three-check", true), ("King of the Hill", false), ("Antichess", false)] {
+    for (label, is_dead) in
+        [("Three-check", true), ("King of the Hill", false), ("Antichess", false)]
+    {
         let pgn = format!("[Variant \"{label}\"][FEN \"k7/8/8/8/8/8/8/K7 w - - 0 1\"] 1. Kb1 1-0");
         assert_eq!(report(&pgn).has(Code::WinnerCannotMate), is_dead, "{label}");
         assert_eq!(report(&pgn).ending == Some(Ending::DeadPosition), is_dead, "{label}");
@@ -125,7 +132,9 @@ fn crazyhouse_repeats_across_captures_and_has_no_limit_of_moves() {
     let claim = fivefold.findings.iter().find_map(|finding| finding.claim.as_ref()).unwrap();
     assert_eq!(claim.occurrences, [0, 12]);
 
-    let quiet = |label| report(&format!("[Variant \"{label}\"][FEN \"r3k3/8/8/8/8/8/8/1R2K3 w - - 149 99\"] Kd1 *"));
+    let quiet = |label| {
+        report(&format!("[Variant \"{label}\"][FEN \"r3k3/8/8/8/8/8/8/1R2K3 w - - 149 99\"] Kd1 *"))
+    };
     assert_eq!(quiet("Crazyhouse").ending, None);
     assert_eq!(quiet("Atomic").ending, Some(Ending::SeventyFiveMoves));
 }
@@ -134,12 +143,19 @@ fn crazyhouse_repeats_across_captures_and_has_no_limit_of_moves() {
 fn a_slip_gets_a_suggestion_that_mends_the_game() {
     for (moves, action, ply, san) in [
         ("1. e4 d5 2. exd5 Qxd5 3. N@e4 Qxe4+ 4. Be2 P@f3 5. Nxf3 *", Action::Replace, 4, "P@e4"),
-        ("1. e4 d5 2. exd5 Qxd5 Qxd5 3. P@e4 Qxe4+ 4. Be2 P@f3 5. Nxf3 *", Action::Delete, 4, "Qxd5"),
+        (
+            "1. e4 d5 2. exd5 Qxd5 Qxd5 3. P@e4 Qxe4+ 4. Be2 P@f3 5. Nxf3 *",
+            Action::Delete,
+            4,
+            "Qxd5",
+        ),
         ("1. e4 d5 2. exd5 3. P@e4 Qxe4+ 4. Be2 P@f3 5. Nxf3 *", Action::Insert, 3, "Qxd5"),
     ] {
         let mut game = {
             let pgn = format!("[Variant \"Crazyhouse\"] {moves}");
-            let Some(Ok(Entry::Game(record))) = Reader::new(pgn.as_bytes()).next() else { panic!() };
+            let Some(Ok(Entry::Game(record))) = Reader::new(pgn.as_bytes()).next() else {
+                panic!()
+            };
             record.game()
         };
         let findings = game.check().findings;
@@ -155,5 +171,7 @@ fn a_slip_gets_a_suggestion_that_mends_the_game() {
 fn a_game_is_written_with_lichesss_label_and_needs_no_fen_for_its_usual_start() {
     let game: Game = "[Variant \"racingkings\"] 1. Kh3 *".parse().unwrap();
     assert_eq!((game.tag("Variant"), game.tag("FEN")), (Some("Racing Kings"), None));
-    assert!(Game::new(Position::start_of(Variant::Horde)).to_string().contains("[Variant \"Horde\"]"));
+    assert!(
+        Game::new(Position::start_of(Variant::Horde)).to_string().contains("[Variant \"Horde\"]")
+    );
 }

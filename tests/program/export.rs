@@ -126,7 +126,7 @@ fn broken_games_are_copied_or_rejected_but_never_lost() {
     let (sandbox, broken) = (Sandbox::new(), b"[White \"M\xfcller\"]\r\n\r\n1.e4  e4 *");
     sandbox.write(
         "in.pgn",
-        [&broken[..], b"\r\n\r\n[Variant \"Atomic\"] 1. e4 *\r\n", CLUB.as_bytes()].concat(),
+        [&broken[..], b"\r\n\r\n[Variant \"Bughouse\"] 1. e4 *\r\n", CLUB.as_bytes()].concat(),
     );
     sandbox
         .run(&["export", "in.pgn"])

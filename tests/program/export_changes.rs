@@ -84,7 +84,7 @@ fn tags_are_set_renamed_and_transliterated() {
 
 #[test]
 fn what_is_to_be_stripped_leaves_games_that_do_not_replay_too() {
-    for (tags, status) in [("[Variant \"Crazyhouse\"]", 0), ("", 1)] {
+    for (tags, status) in [("[Variant \"Bughouse\"]", 0), ("", 1)] {
         let pgn = format!("[White \"Secret\"]{tags} 1. e4 {{private}} d5 2. P@f5 $1 (2. d4) e6 *");
         let run = export(&pgn, "--strip comments,nags,variations --strip-tag White");
         let out = run.prints(status, &["\n1. e4 d5 2. P@f5 e6 *\n", tags]).out;

@@ -47,7 +47,7 @@ fn fixed(input: &str, flags: &[&str]) -> String {
 #[test]
 fn every_game_is_counted_and_the_others_keep_their_bytes() {
     let between = b"\xEF\xBB\xBFRound 1, Z\xFCrich\r\n\r\n";
-    let variant = b"\n[Variant \"Atomic\"]\n\n1. e5 *\r\n\x1A";
+    let variant = b"\n[Variant \"Bughouse\"]\n\n1. e5 *\r\n\x1A";
     let run = fix_with(&[&between[..], SLIPS.as_bytes(), variant].concat(), &[], "");
     let mended = SLIPS
         .replacen("Bc5", "Bc4 {plycheck: was Bc5}", 1)

@@ -32,7 +32,11 @@ fn a_query_about_positions_passes_over_the_variants_that_it_does_not_name() {
         for source in ["v.pgn", "v.db"] {
             let export = ["export", source, "--to", "csv", "--columns", "game"];
             let out = sandbox.run(&[&export, flags].concat()).out;
-            assert_eq!(Vec::from_iter(out.lines().skip(1)).join(" "), games, "{flags:?} in {source}");
+            assert_eq!(
+                Vec::from_iter(out.lines().skip(1)).join(" "),
+                games,
+                "{flags:?} in {source}"
+            );
         }
     }
     sandbox.run(&["export", "v.pgn", "--variant", "atomc"]).reports(2, &["atomic"]);
@@ -44,14 +48,19 @@ fn the_explorer_keeps_variants_apart() {
     // This position recurs across a capture, and is past the indexed depth in one database.
     let tags = "[Variant \"Crazyhouse\"][FEN \"r3k3/8/8/8/8/8/8/1R2K3[Pp] w - - 0 1\"]";
     let cycle = "P@a4 Rxa4 Rb2 P@b3 Rxb3 Ra8 Rb1 Kd8 Kd1 Kd7 Ke1 Ke8 P@h2 *\n";
-    sandbox.write("w.pgn", String::from_iter((0..40).map(|it| format!("[Round \"{it}\"]{tags} {cycle}"))));
+    sandbox.write(
+        "w.pgn",
+        String::from_iter((0..40).map(|it| format!("[Round \"{it}\"]{tags} {cycle}"))),
+    );
     for plies in ["1", "40"] {
         let db = format!("{plies}.db");
         sandbox.run(&["index", "v.pgn", "w.pgn", "--db", &db, "--plies", plies]).exits(1);
         let moves = |flags: &[&str]| {
             let run = sandbox.run(&[&["explore", "--db", &db, "--format", "json"], flags].concat());
             let found: serde_json::Value = serde_json::from_str(&run.exits(0).out).unwrap();
-            let row = |row: &serde_json::Value| format!("{} {}", row["san"].as_str().unwrap(), row["games"]);
+            let row = |row: &serde_json::Value| {
+                format!("{} {}", row["san"].as_str().unwrap(), row["games"])
+            };
             Vec::from_iter(found["moves"].as_array().unwrap().iter().map(row))
         };
         assert_eq!(moves(&["--moves", "Nf3"]), ["d5 1"]);
@@ -70,7 +79,13 @@ fn tables_and_diagrams_show_what_the_variant_does() {
         0,
         &["crazyhouse,P@e4,P@e4,rnb1kbnr/ppp1pppp/8/3q4/8/8/PPPP1PPP/RNBQKBNR[Pp] w KQkq - 0 3"],
     );
-    let diagram = |game| sandbox.run(&["export", "v.pgn", "--game", game, "--to", "svg"]).exits(0).out;
+    sandbox.run(&["export", "v.pgn", "--game", "1..3", "-o", "v.epd"]).exits(0);
+    let fens =
+        |path| sandbox.run(&["export", path, "--to", "csv", "--columns", "variant,final_fen"]).out;
+    let (of_positions, of_games) = (fens("v.epd"), fens("v.pgn"));
+    assert!(of_games.lines().take(4).all(|line| of_positions.contains(line)), "{of_positions}");
+    let diagram =
+        |game| sandbox.run(&["export", "v.pgn", "--game", game, "--to", "svg"]).exits(0).out;
     assert_eq!(diagram("1").matches("scale(.8)").count(), 3);
     assert_eq!(diagram("3").matches(r##"stroke="#c62f2a""##).count(), 3);
     assert!(!diagram("5").contains("holdings"));
@@ -113,13 +128,15 @@ fn an_engine_is_told_the_variant_and_may_answer_with_a_drop() {
     // A copy made by another process: a file that this one has open for writing cannot be run.
     let copy = sandbox.command("install").args(["-m", "755", "engine.txt", "engine"]).status();
     assert!(copy.unwrap().success());
-    let script = "new crazyhouse\ne4 d5 exd5 Qxd5\neval\nhint\nnew --force\neval\nnew antichess\neval\n";
+    let script =
+        "new crazyhouse\ne4 d5 exd5 Qxd5\neval\nhint\nnew --force\neval\nnew antichess\neval\n";
     sandbox
         .feed(&["repl", "--engine", "./engine"], script)
         .prints(1, &["+0.30  3. P@e4 Qxe4+ 4. Be2 P@f3", "Look at a drop on e4", "+0.30  1. e4"])
         .reports(1, &["the engine Fairy does not play Antichess"]);
     let heard = sandbox.read("heard");
-    let told = heard.lines().filter(|line| line.starts_with("setoption") || line.starts_with("position"));
+    let told =
+        heard.lines().filter(|line| line.starts_with("setoption") || line.starts_with("position"));
     assert_eq!(
         Vec::from_iter(told),
         [

@@ -47,7 +47,9 @@ impl Position {
         }
         let sheltered = self.sheltered(self.turn());
         let attacker = |square, occupied: Bitboard| {
-            self.attackers(square, !self.turn(), occupied).first().filter(|_| !sheltered.contains(square))
+            self.attackers(square, !self.turn(), occupied)
+                .first()
+                .filter(|_| !sheltered.contains(square))
         };
         for square in crossed {
             if let Some(attacker) = attacker(square, others | rook.bit()) {

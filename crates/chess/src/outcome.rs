@@ -111,8 +111,22 @@ impl Ending {
 
     /// The stable name, such as `dead-position`.
     pub fn name(self) -> &'static str {
-        ["checkmate", "stalemate", "dead-position", "fivefold-repetition", "seventy-five-moves", "third-check", "king-in-centre", "race-won-by-white", "race-won-by-black", "race-drawn", "horde-captured", "king-exploded", "no-pieces-left", "no-moves-left"]
-            [self as usize]
+        [
+            "checkmate",
+            "stalemate",
+            "dead-position",
+            "fivefold-repetition",
+            "seventy-five-moves",
+            "third-check",
+            "king-in-centre",
+            "race-won-by-white",
+            "race-won-by-black",
+            "race-drawn",
+            "horde-captured",
+            "king-exploded",
+            "no-pieces-left",
+            "no-moves-left",
+        ][self as usize]
     }
 
     /// The ending in words, with its Article if it has one.

@@ -92,7 +92,9 @@ fn unpack_special(kind: u16, from: Square, target: Square) -> Move {
             Move::plain(Role::Pawn, Square::new(from.file(), rank), target, captures)
                 .promoting(role)
         }
-        _ => Role::from_bits(from.index() as u8).map_or(Move::NULL, |role| Move::drop(role, target)),
+        _ => {
+            Role::from_bits(from.index() as u8).map_or(Move::NULL, |role| Move::drop(role, target))
+        }
     }
 }
 

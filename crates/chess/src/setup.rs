@@ -42,7 +42,10 @@ pub enum SetupError {
     CheckInRace,
     /// This side has moved after the end.
     AlreadyOver(Color),
-    WaitingSideInCheck { side: Color, attacker: Square },
+    WaitingSideInCheck {
+        side: Color,
+        attacker: Square,
+    },
 }
 
 impl Setup {

@@ -183,7 +183,10 @@ mod tests {
     #[test]
     fn each_site_has_its_labels() {
         for (variant, labels) in [
-            (Variant::ThreeCheck, "Three-check,threeCheck,3check,3-Check,3 Check,Three-Check Chess"),
+            (
+                Variant::ThreeCheck,
+                "Three-check,threeCheck,3check,3-Check,3 Check,Three-Check Chess",
+            ),
             (Variant::KingOfTheHill, "King of the Hill,kingofthehill,KOTH,king-of-the-hill"),
             (Variant::RacingKings, "Racing Kings,racingkings"),
             (Variant::Crazyhouse, "Crazyhouse,crazyhouse,Crazy House,wild/23"),

@@ -86,7 +86,10 @@ impl GameFacts {
         let flags = self.annotations.iter().chain([&self.is_counted, &self.has_exact_ratings]);
         let result = place_of(self.result, &RESULTS);
         out.extend([
-            result & 3 | place_of(self.status, &STATUSES) << 2 | (result >> 2) << 4 | (self.variant as u8) << 5,
+            result & 3
+                | place_of(self.status, &STATUSES) << 2
+                | (result >> 2) << 4
+                | (self.variant as u8) << 5,
             place_of(self.ending, &ENDINGS),
             (0..).zip(flags).map(|(bit, &flag)| u8::from(flag) << bit).sum(),
             self.findings,

@@ -51,7 +51,10 @@ pub fn tally<T: Send>(
         let mut some = new();
         for index in first..blocks.min(first + BLOCKS_A_TURN) {
             let block = database.block(index).ok()?;
-            block.games().all(|game| matches!(block.is_unreplayed(game), Ok(false))).then_some(())?;
+            block
+                .games()
+                .all(|game| matches!(block.is_unreplayed(game), Ok(false)))
+                .then_some(())?;
             each_match(preselection, &block, |game| add(&mut some, game)).ok()?;
         }
         merge(&mut all.lock().unwrap_or_else(PoisonError::into_inner), some);

@@ -138,7 +138,8 @@ fn fewest_pieces(line: &Line) -> [[u8; 5]; 2] {
         Color::ALL.map(of)
     };
     // Only a promotion or a drop adds a piece.
-    let additions = (0..).zip(line.moves()).filter(|(_, mv)| mv.promotion().is_some() || mv.is_drop());
+    let additions =
+        (0..).zip(line.moves()).filter(|(_, mv)| mv.promotion().is_some() || mv.is_drop());
     let mut fewest = counts(&line.position(line.plies()));
     for (ply, _) in additions {
         let before = counts(&line.position(ply));

@@ -22,7 +22,7 @@ const ODD_GAMES: [&[u8]; 10] = [
     b"[Site \"No marker\"]\n1. d4 d5",
     b"e4 c5 Nf3 -- d4 {never closed",
     b"c4 e5 Nc3 Nf9 g3 1-0",
-    b"[Variant \"Crazyhouse\"]\n1. e4 d5 2. exd5 Qxd5 3. P@e4 *",
+    b"[Variant \"Bughouse\"]\n1. e4 d5 2. exd5 Qxd5 3. P@e4 *",
     b"[FEN \"8/P7/8/8/8/2k5/7p/K7 b - - 3 120\"]\n120... h1=Q+ 121. Ka2 Qg1 122. a8=N Qg2+ *",
     b"[Variant \"Chess960\"][FEN \"1rk3r1/8/8/8/8/8/8/1RK3R1 w GBgb - 0 1\"] 1. O-O-O O-O-O *",
     b"[FEN \"nonsense\"]\n1. e4 *",

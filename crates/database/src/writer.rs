@@ -88,7 +88,11 @@ impl<W: Write> DatabaseWriter<W> {
     /// Starts with the games of `old`. Its last segment is taken up again, so that the file does
     /// not depend on how many runs made it; the others are copied as they are. The games of
     /// variants that it has as text alone are replayed, and entered in `register`.
-    pub fn take_over(&mut self, old: &Database, register: &mut GameRegister) -> Result<(), WriteError> {
+    pub fn take_over(
+        &mut self,
+        old: &Database,
+        register: &mut GameRegister,
+    ) -> Result<(), WriteError> {
         let Some((last, full)) = old.contents.segments.split_last() else { return Ok(()) };
         let is_indexed_alike = old.format == FORMAT && old.contents.depth == self.contents.depth;
         let mut blocks = 0..last.blocks.end;

@@ -165,7 +165,9 @@ fn is_surely(date: Option<Date>, relation: Relation, bound: Date) -> bool {
 /// The variants that a condition asks for by their field, their tag or a position of theirs.
 pub(crate) fn named_variants(condition: &Logic<GameTest>) -> Vec<Variant> {
     let test = match condition {
-        Logic::All(parts) | Logic::Any(parts) => return parts.iter().flat_map(named_variants).collect(),
+        Logic::All(parts) | Logic::Any(parts) => {
+            return parts.iter().flat_map(named_variants).collect();
+        }
         // `not reaches(position(…))` is about the position's variant too.
         Logic::Not(inner) => return inner.tests().into_iter().flat_map(variants_reached).collect(),
         Logic::Test(test) => test,
@@ -175,9 +177,12 @@ pub(crate) fn named_variants(condition: &Logic<GameTest>) -> Vec<Variant> {
         return variants_reached(test);
     }
     let is_named = |variant: &Variant| {
-        let mut values = [variant.name(), variant.label()].into_iter().map(|it| Value::Text(it.into()));
+        let mut values =
+            [variant.name(), variant.label()].into_iter().map(|it| Value::Text(it.into()));
         match test {
-            GameTest::Compare(_, Relation::Equal, Term::Text(label)) => label.parse() == Ok(*variant),
+            GameTest::Compare(_, Relation::Equal, Term::Text(label)) => {
+                label.parse() == Ok(*variant)
+            }
             GameTest::Matches(_, pattern) => values.any(|value| pattern.is_in(&value)),
             GameTest::Tagged(tagged) => values.any(|value| tagged.is_met(&value)),
             _ => false,
@@ -189,7 +194,11 @@ pub(crate) fn named_variants(condition: &Logic<GameTest>) -> Vec<Variant> {
 fn variants_reached(test: &GameTest) -> Vec<Variant> {
     let GameTest::Reaches(sequence) = test else { return Vec::new() };
     let tests = sequence.0.iter().flat_map(|streak| streak.condition.tests());
-    tests.filter_map(|it| if let PositionTest::Holds(variant, _) = it { Some(*variant) } else { None }).collect()
+    tests
+        .filter_map(
+            |it| if let PositionTest::Holds(variant, _) = it { Some(*variant) } else { None },
+        )
+        .collect()
 }
 
 /// The highest number that a matching game can have.

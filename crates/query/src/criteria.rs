@@ -194,7 +194,8 @@ impl Selection {
         given.check_names()?;
         let side = given.each("side", parsed::<Color>)?.pop();
         let players = given.each("player", |name| parsed(name).map(|name| plays(&name, side)))?;
-        let labels = given.0.iter().filter(|given| given.0 == "variant").flat_map(|it| it.1.split(','));
+        let labels =
+            given.0.iter().filter(|given| given.0 == "variant").flat_map(|it| it.1.split(','));
         let variant = variants::sole(labels.map(|label| label.parse().unwrap_or_default()));
         let notation = Notation { language, variant };
         let mut alternatives = vec![players];

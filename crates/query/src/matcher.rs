@@ -60,7 +60,14 @@ impl<'q> Matcher<'q> {
             CompiledTest::SequenceSearch(searches.len() - 1)
         });
         let window = Box::new(PlyWindow::new());
-        Matcher { condition, searches, window, variants, is_passed_over: false, asks_for_annotations }
+        Matcher {
+            condition,
+            searches,
+            window,
+            variants,
+            is_passed_over: false,
+            asks_for_annotations,
+        }
     }
 
     /// Begins a game, and judges it by what it knows of itself and by the bounds on its main line.

@@ -152,7 +152,8 @@ pub fn latest(positions: impl Iterator<Item = Position>) -> Option<Opening> {
 /// The same, with the place of its position among them.
 pub fn last_named(positions: impl Iterator<Item = Position>) -> Option<(usize, Opening)> {
     let table = table();
-    let standard = positions.take(LONGEST_LINE + 1).take_while(|it| !it.is_chess960() && !it.is_variant());
+    let standard =
+        positions.take(LONGEST_LINE + 1).take_while(|it| !it.is_chess960() && !it.is_variant());
     let rows = standard.enumerate().filter_map(|(ply, it)| Some((ply, *table.get(&it.key())?)));
     rows.last().and_then(|(ply, row)| Some((ply, parse(row)?)))
 }

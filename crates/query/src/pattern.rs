@@ -141,7 +141,8 @@ pub(crate) fn same_as(position: &Position) -> Logic<PositionTest> {
         Logic::Test(PositionTest::Turn(position.turn())),
         Logic::Test(PositionTest::Rights(rights(position))),
     ];
-    let held = position.is_variant().then(|| PositionTest::Holds(position.variant(), holdings(position)));
+    let held =
+        position.is_variant().then(|| PositionTest::Holds(position.variant(), holdings(position)));
     Logic::all(on_board.into_iter().chain(held.map(Logic::Test)))
 }
 

@@ -6,8 +6,8 @@
 use std::ops::RangeInclusive;
 
 use plycheck_chess::notation::{CheckMark, Shape, WrittenMove};
-use plycheck_tablebase::Tablebases;
 use plycheck_chess::{Bitboard, Color, Move, Piece, Pocket, Position, Role, Variant};
+use plycheck_tablebase::Tablebases;
 
 use crate::logic::Logic;
 use crate::term::{Relation, Term};
@@ -137,7 +137,9 @@ impl MovePattern {
             && match written.check {
                 CheckMark::None => true,
                 CheckMark::Check => after.is_check(),
-                CheckMark::Mate => (after.is_check() || after.is_variant()) && after.winner().is_some(),
+                CheckMark::Mate => {
+                    (after.is_check() || after.is_variant()) && after.winner().is_some()
+                }
             }
     }
 
@@ -196,7 +198,9 @@ impl PositionTest {
                 to: upside_down(pattern.to),
                 ..*pattern
             }),
-            &PositionTest::Holds(variant, [white, black]) => PositionTest::Holds(variant, [black, white]),
+            &PositionTest::Holds(variant, [white, black]) => {
+                PositionTest::Holds(variant, [black, white])
+            }
             PositionTest::Turn(side) => PositionTest::Turn(!*side),
             PositionTest::Check | PositionTest::Final => self.clone(),
         }

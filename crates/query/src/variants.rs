@@ -38,13 +38,15 @@ pub(crate) fn field<T: AsRef<str>>(tag: impl Fn(&str) -> Option<T>) -> &'static 
 /// The value of that field which `text` stands for. Any site's label will do.
 pub(crate) fn field_value(text: &str) -> Result<&'static str, QueryErrorKind> {
     let is_label = |name: &str| (name == "Variant").then_some(text);
-    if let Some(value) = Some(field(is_label)).filter(|&it| it != OTHER && !text.trim().is_empty()) {
+    if let Some(value) = Some(field(is_label)).filter(|&it| it != OTHER && !text.trim().is_empty())
+    {
         return Ok(value);
     }
     let names = Variant::ALL.iter().map(|variant| variant.name());
     let choices: Vec<_> = names.chain([CHESS960, OTHER]).collect();
     let meant = crate::error::nearest(text, choices.iter().copied());
-    let unknown = QueryErrorKind::UnknownChoice { word: text.into(), what: "a variant", choices, meant };
+    let unknown =
+        QueryErrorKind::UnknownChoice { word: text.into(), what: "a variant", choices, meant };
     if text.trim().eq_ignore_ascii_case(OTHER) { Ok(OTHER) } else { Err(unknown) }
 }
 

@@ -111,7 +111,7 @@ fn the_explorer_offers_moves_and_the_computer_answers() {
 #[ignore = "needs Chromium"]
 fn a_loaded_game_is_not_changed_unasked() {
     let game = "[Result \"1-0\"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 {Last words.} 1-0\n\n";
-    let mut terminal = ServingRepl::web(format!("{game}[Variant \"Atomic\"]\n\n1. e4 *"));
+    let mut terminal = ServingRepl::web(format!("{game}[Variant \"Bughouse\"]\n\n1. e4 *"));
     let browser = live(Browser::chromium(), &terminal);
     browser.press(&[END]);
     browser.expect_text("#status", "ended 1–0");
@@ -133,7 +133,7 @@ fn a_loaded_game_is_not_changed_unasked() {
 
     press(&browser, "#games");
     press(&browser, "#listed .entry:nth-child(2)");
-    browser.expect_text("#status", "Atomic");
+    browser.expect_text("#status", "Bughouse");
     terminal.read_until("Game 2");
     browser.assert_quiet_console();
 }

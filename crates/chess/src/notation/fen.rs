@@ -11,7 +11,10 @@ use super::typography::{blank, dash, skip_blanks};
 use super::variant_fen::{checks_given, implied_variant, pockets, split_pockets};
 use super::written::square;
 use super::{Parsed, count};
-use crate::{Bitboard, Color, File, Piece, Pocket, Position, Rank, Role, Setup, SetupError, Square, Variant, Wing};
+use crate::{
+    Bitboard, Color, File, Piece, Pocket, Position, Rank, Role, Setup, SetupError, Square, Variant,
+    Wing,
+};
 
 /// Why a FEN is unreadable, or describes a position that cannot be played from.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -68,7 +71,8 @@ fn unreadable(what: &str, text: &[u8]) -> FenError {
 impl Fen {
     /// Reads the first field alone, whose pieces need not make a position.
     pub fn placement(field: &[u8]) -> Result<Setup, FenError> {
-        let mut setup = Setup { variant: implied_variant(field).unwrap_or_default(), ..Setup::empty() };
+        let mut setup =
+            Setup { variant: implied_variant(field).unwrap_or_default(), ..Setup::empty() };
         place_pieces(&mut setup, field).map(|()| setup)
     }
 
@@ -162,7 +166,10 @@ fn place_pieces(setup: &mut Setup, mut placement: &[u8]) -> Result<(), FenError>
             if let Some(&file) = File::ALL.get(width) {
                 let square = Square::new(file, rank);
                 setup.board[square.index()] = Some(Piece { color, role });
-                if has_pockets && Role::PROMOTIONS.contains(&role) && bytes.next_if_eq(&b'~').is_some() {
+                if has_pockets
+                    && Role::PROMOTIONS.contains(&role)
+                    && bytes.next_if_eq(&b'~').is_some()
+                {
                     setup.promoted |= square.bit();
                 }
             }

@@ -2,9 +2,7 @@
 
 use super::variant_refusal::{self, Refusal};
 use super::{Reason, Shape, WrittenMove, list, piece_on};
-use crate::{
-    Bitboard, CastlingError, File, Move, Position, Rank, Role, Square, Wing, attacks,
-};
+use crate::{Bitboard, CastlingError, File, Move, Position, Rank, Role, Square, Wing, attacks};
 
 /// Why a text names no single legal move. It prints as the cause, in a sentence.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -326,9 +324,11 @@ fn castling_error(position: &Position, wing: Wing) -> MoveError {
     let (us, king) = (position.turn(), position.king(position.turn()));
     let side = wing.pick("kingside", "queenside");
     match position.castle(wing).err().unwrap_or(CastlingError::NoRight) {
-        CastlingError::NoRight if !position.variant().has_castling() => {
-            illegal(Reason::CastlingNoRight, [], format!("there is no castling in {}", position.variant()))
-        }
+        CastlingError::NoRight if !position.variant().has_castling() => illegal(
+            Reason::CastlingNoRight,
+            [],
+            format!("there is no castling in {}", position.variant()),
+        ),
         CastlingError::NoRight if position.pieces(us, Role::King).is_empty() => {
             illegal(Reason::NoSuchPiece, [], format!("{us} has no king"))
         }

@@ -58,7 +58,9 @@ impl WrittenMove {
             return None;
         }
         if matches!(board.variant(), Variant::Horde | Variant::Atomic | Variant::Antichess) {
-            let Some(mv) = self.sole_plain_move(board) else { return self.play_unusual(board, next) };
+            let Some(mv) = self.sole_plain_move(board) else {
+                return self.play_unusual(board, next);
+            };
             *next = board.variant_after(mv);
             return board.broken_rule(mv, next).is_none().then_some(mv);
         }
@@ -105,7 +107,9 @@ impl WrittenMove {
         let mv = position.move_between(self.role, from, self.to);
         match (self.promotion, self.must_promote()) {
             (None, false) => Some(mv),
-            (Some(role), true) if position.variant().promotions().contains(&role) => Some(mv.promoting(role)),
+            (Some(role), true) if position.variant().promotions().contains(&role) => {
+                Some(mv.promoting(role))
+            }
             _ => None,
         }
     }

@@ -11,7 +11,10 @@ pub(super) fn of_drop(position: &Position, role: Role, to: Square) -> Option<Ref
     let (us, pocket) = (position.turn(), position.pocket(position.turn()));
     let (reason, cause) = if position.variant() != Variant::Crazyhouse {
         let game = position.variant().in_words();
-        (Reason::NotInPocket, format!("pieces are dropped only in Crazyhouse, and this game is {game}"))
+        (
+            Reason::NotInPocket,
+            format!("pieces are dropped only in Crazyhouse, and this game is {game}"),
+        )
     } else if pocket.is_empty() {
         (Reason::NotInPocket, format!("{us}'s pocket is empty"))
     } else if pocket.count(role) == 0 {
@@ -23,7 +26,10 @@ pub(super) fn of_drop(position: &Position, role: Role, to: Square) -> Option<Ref
         (Reason::NotInPocket, format!("{us} has no {name} in the pocket, only {held}"))
     } else if position.occupied().contains(to) {
         let piece = piece_on(position, to);
-        (Reason::DropOccupied, format!("a piece is dropped on an empty square, and {piece} is there"))
+        (
+            Reason::DropOccupied,
+            format!("a piece is dropped on an empty square, and {piece} is there"),
+        )
     } else if !position.drop_squares(role).contains(to) {
         (Reason::DropOnBackRank, "a pawn may not be dropped on the first or the last rank".into())
     } else {
@@ -68,7 +74,8 @@ pub(super) fn of_move(position: &Position, mv: Move) -> Option<Refusal> {
                 return None;
             }
             let names = names(attackers);
-            let cause = format!("the explosion on {to} would uncover the king on {king} to {names}");
+            let cause =
+                format!("the explosion on {to} would uncover the king on {king} to {names}");
             (Reason::Pinned, attackers | route | king.bit(), cause)
         }
     })

@@ -1,6 +1,8 @@
 //! How a variant's games end.
 
-use crate::{Bitboard, Color, Ending, Position, Rank, Role, Square, Variant, WINNING_CHECKS, attacks};
+use crate::{
+    Bitboard, Color, Ending, Position, Rank, Role, Square, Variant, WINNING_CHECKS, attacks,
+};
 
 /// d4, e4, d5 and e5.
 const CENTRE: Bitboard = Bitboard(0x18_1800_0000);
@@ -64,7 +66,8 @@ impl Position {
                 Variant::Antichess => kings.is_empty() && bishops_never_meet(),
                 // With nothing to blow up beside the king, it takes a mate.
                 Variant::Atomic if other.is_empty() => {
-                    let can_queen = (own & (self.by_role(Role::Queen) | self.by_role(Role::Pawn))).has_any();
+                    let can_queen =
+                        (own & (self.by_role(Role::Queen) | self.by_role(Role::Pawn))).has_any();
                     own.len() <= 1 && !can_queen || own.len() == 2 && are_all(own, Role::Knight)
                 }
                 Variant::Atomic => own.is_empty() || other.len() == 1 && bishops_never_meet(),

@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use crate::{
-    Bitboard, Color, File, Piece, Pocket, Position, Rank, Role, Setup, SetupError, Square, Variant, WINNING_CHECKS,
+    Bitboard, Color, File, Piece, Pocket, Position, Rank, Role, Setup, SetupError, Square, Variant,
+    WINNING_CHECKS,
 };
 
 impl Position {
@@ -54,7 +55,9 @@ impl Position {
     pub(crate) fn validate_variant(&self) -> Result<(), SetupError> {
         let held = self.pockets.iter().flat_map(|pocket| pocket.contents()).map(|(_, count)| count);
         let was_over = match self.variant {
-            Variant::Crazyhouse if held.sum::<u32>() + self.occupied().len() - 2 > Pocket::MOST_PIECES => {
+            Variant::Crazyhouse
+                if held.sum::<u32>() + self.occupied().len() - 2 > Pocket::MOST_PIECES =>
+            {
                 return Err(SetupError::TooManyPieces);
             }
             Variant::RacingKings if self.in_check => return Err(SetupError::CheckInRace),
@@ -83,7 +86,8 @@ fn horde_start() -> Position {
 fn race_start() -> Position {
     let mut setup = Setup { variant: Variant::RacingKings, ..Setup::empty() };
     for (rank, outer) in [(Rank::First, Role::Queen), (Rank::Second, Role::King)] {
-        for (place, role) in [outer, Role::Rook, Role::Bishop, Role::Knight].into_iter().enumerate() {
+        for (place, role) in [outer, Role::Rook, Role::Bishop, Role::Knight].into_iter().enumerate()
+        {
             for color in Color::ALL {
                 let square = Square::new(File::ALL[color.pick(7 - place, place)], rank);
                 setup.board[square.index()] = Some(Piece { color, role });

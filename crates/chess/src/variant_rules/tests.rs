@@ -21,7 +21,12 @@ fn perft_matches_the_published_counts() {
     for (variant, fen, depth, nodes) in [
         (Crazyhouse, "2k5/8/8/8/8/8/8/4K3[QRBNPqrbnp] w - -", 2, 75_353),
         (Crazyhouse, "2k5/8/8/8/8/8/8/4K3[Qn] w - -", 4, 932_554),
-        (Crazyhouse, "r1bqk2r/pppp1ppp/2n1p3/4P3/1b1Pn3/2NB1N2/PPP2PPP/R1BQK2R[] b KQkq -", 3, 58_057),
+        (
+            Crazyhouse,
+            "r1bqk2r/pppp1ppp/2n1p3/4P3/1b1Pn3/2NB1N2/PPP2PPP/R1BQK2R[] b KQkq -",
+            3,
+            58_057,
+        ),
         (Crazyhouse, "4k3/1Q~6/8/8/4b3/8/Kpp5/8/ b - - 0 1", 4, 132_758),
         (ThreeCheck, kiwipete, 3, 97_848),
         (ThreeCheck, "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 1+1", 3, 13_410),
@@ -49,18 +54,102 @@ fn a_refusal_names_the_rule_of_the_variant() {
     use Variant::*;
     let pockets = "4k3/8/8/8/8/8/4P3/r3K3[Pn] w - - 0 1";
     for (variant, fen, moves, text, reason, cause) in [
-        (Crazyhouse, pockets, "", "N@b1", Reason::NotInPocket, "White has no knight in the pocket, only a pawn"),
-        (Crazyhouse, pockets, "", "P@b1", Reason::DropOnBackRank, "a pawn may not be dropped on the first or the last rank"),
-        (Crazyhouse, pockets, "", "@e2", Reason::DropOccupied, "a piece is dropped on an empty square, and the pawn on e2 is there"),
-        (Crazyhouse, pockets, "", "P@e4", Reason::InCheck, "it leaves the king on e1 in check from the rook on a1"),
-        (Standard, "", "", "N@f3", Reason::NotInPocket, "pieces are dropped only in Crazyhouse, and this game is standard chess"),
-        (Atomic, "4k3/8/8/8/8/8/3n4/3QK3 w - - 0 1", "", "Qxd2", Reason::ExplodesOwnKing, "the explosion on d2 would blow up White's own king on e1"),
-        (Atomic, "4k3/8/8/8/8/8/3n4/3QK3 w - - 0 1", "", "Kxd2", Reason::KingCannotCapture, "in Atomic a king may not capture, since it would blow itself up"),
-        (Atomic, "k3r3/8/8/3p4/4N3/8/8/3QK3 w - - 0 1", "", "Qxd5", Reason::Pinned, "the explosion on d5 would uncover the king on e1 to the rook on e8"),
-        (Antichess, "", "e4 d5", "e5", Reason::CaptureCompulsory, "a capture is compulsory, and White can play exd5"),
-        (Antichess, "4k3/8/8/8/8/8/8/4K2R w K - 0 1", "", "O-O", Reason::CastlingNoRight, "there is no castling in Antichess"),
-        (RacingKings, "", "", "Nc3", Reason::GivesCheck, "no move may give check in Racing Kings, and the knight on c3 would attack the king on a2"),
-        (KingOfTheHill, "4k3/8/8/8/8/4K3/8/8 w - - 0 1", "Ke4", "Ke7", Reason::GameOver, "the game is over, because White's king has reached the centre"),
+        (
+            Crazyhouse,
+            pockets,
+            "",
+            "N@b1",
+            Reason::NotInPocket,
+            "White has no knight in the pocket, only a pawn",
+        ),
+        (
+            Crazyhouse,
+            pockets,
+            "",
+            "P@b1",
+            Reason::DropOnBackRank,
+            "a pawn may not be dropped on the first or the last rank",
+        ),
+        (
+            Crazyhouse,
+            pockets,
+            "",
+            "@e2",
+            Reason::DropOccupied,
+            "a piece is dropped on an empty square, and the pawn on e2 is there",
+        ),
+        (
+            Crazyhouse,
+            pockets,
+            "",
+            "P@e4",
+            Reason::InCheck,
+            "it leaves the king on e1 in check from the rook on a1",
+        ),
+        (
+            Standard,
+            "",
+            "",
+            "N@f3",
+            Reason::NotInPocket,
+            "pieces are dropped only in Crazyhouse, and this game is standard chess",
+        ),
+        (
+            Atomic,
+            "4k3/8/8/8/8/8/3n4/3QK3 w - - 0 1",
+            "",
+            "Qxd2",
+            Reason::ExplodesOwnKing,
+            "the explosion on d2 would blow up White's own king on e1",
+        ),
+        (
+            Atomic,
+            "4k3/8/8/8/8/8/3n4/3QK3 w - - 0 1",
+            "",
+            "Kxd2",
+            Reason::KingCannotCapture,
+            "in Atomic a king may not capture, since it would blow itself up",
+        ),
+        (
+            Atomic,
+            "k3r3/8/8/3p4/4N3/8/8/3QK3 w - - 0 1",
+            "",
+            "Qxd5",
+            Reason::Pinned,
+            "the explosion on d5 would uncover the king on e1 to the rook on e8",
+        ),
+        (
+            Antichess,
+            "",
+            "e4 d5",
+            "e5",
+            Reason::CaptureCompulsory,
+            "a capture is compulsory, and White can play exd5",
+        ),
+        (
+            Antichess,
+            "4k3/8/8/8/8/8/8/4K2R w K - 0 1",
+            "",
+            "O-O",
+            Reason::CastlingNoRight,
+            "there is no castling in Antichess",
+        ),
+        (
+            RacingKings,
+            "",
+            "",
+            "Nc3",
+            Reason::GivesCheck,
+            "no move may give check in Racing Kings, and the knight on c3 would attack the king on a2",
+        ),
+        (
+            KingOfTheHill,
+            "4k3/8/8/8/8/4K3/8/8 w - - 0 1",
+            "Ke4",
+            "Ke7",
+            Reason::GameOver,
+            "the game is over, because White's king has reached the centre",
+        ),
     ] {
         let error = played(variant, fen, moves).parse_move(text).unwrap_err();
         assert_eq!((error.reason(), &error.to_string()[..]), (Some(reason), cause));
@@ -98,7 +187,10 @@ fn both_spellings_of_a_fen_are_read() {
         ("4k3/8/8/8/8/8/8/4K3[] b - - 0 9", "4k3/8/8/8/8/8/8/4K3[-] b - - 0 9"),
         ("4k3/8/8/8/8/8/8/R3K3 w Q - 1+3 4 9", "4k3/8/8/8/8/8/8/R3K3 w Q - 4 9 +2+0"),
     ] {
-        assert_eq!([written, other].map(|fen| fen.parse::<Position>().unwrap().fen()), [written; 2]);
+        assert_eq!(
+            [written, other].map(|fen| fen.parse::<Position>().unwrap().fen()),
+            [written; 2]
+        );
     }
 }
 
@@ -107,15 +199,31 @@ fn a_fen_must_fit_its_variant() {
     use Variant::*;
     let full = format!("4k3/8/8/8/8/8/8/4K3[{}] w", "P".repeat(64));
     for (variant, fen, cause) in [
-        (Standard, "4k3/8/8/8/8/8/8/4K3[P] w", "it is a FEN of Crazyhouse, and this game is standard chess"),
-        (Atomic, "4k3/8/8/8/8/8/8/4K3 w - - 3+3", "it is a FEN of Three-check, and this game is Atomic"),
+        (
+            Standard,
+            "4k3/8/8/8/8/8/8/4K3[P] w",
+            "it is a FEN of Crazyhouse, and this game is standard chess",
+        ),
+        (
+            Atomic,
+            "4k3/8/8/8/8/8/8/4K3 w - - 3+3",
+            "it is a FEN of Three-check, and this game is Atomic",
+        ),
         (Crazyhouse, "4k3/8/8/8/8/8/8/4K3[K] w", "`K` is not a piece for a pocket (QRBNP)"),
         (Crazyhouse, &full, "it has more than 62 pieces beside the kings"),
-        (ThreeCheck, "4k3/8/8/8/8/8/8/4K3 w - - 5+5", "`5+5` is not a count of checks, such as 3+3 or +0+0"),
+        (
+            ThreeCheck,
+            "4k3/8/8/8/8/8/8/4K3 w - - 5+5",
+            "`5+5` is not a count of checks, such as 3+3 or +0+0",
+        ),
         (ThreeCheck, "4k3/8/8/8/8/8/8/4K3 w - - 0+3", "the game was over before Black's last move"),
         (Horde, "4k3/8/8/8/8/8/8/4K3 w", "White has 1 king"),
         (Horde, "P3k3/8/8/8/8/8/8/8 w", "a pawn cannot stand on a8"),
-        (RacingKings, "8/8/8/8/8/8/k6R/7K b", "a king is in check, which Racing Kings never allows"),
+        (
+            RacingKings,
+            "8/8/8/8/8/8/k6R/7K b",
+            "a king is in check, which Racing Kings never allows",
+        ),
     ] {
         assert_eq!(Position::from_fen(fen, variant).unwrap_err().to_string(), cause);
     }

@@ -26,7 +26,9 @@ pub(super) fn check(
     let (line, plies) = (record.line, record.line.plies());
     // The moves before a stalemate may have been forced, and then the position was already dead.
     let mut ended = on_board.map(|ending| match ending {
-        Ending::Stalemate | Ending::DeadPosition => (winnable::dead_since(line), Ending::DeadPosition),
+        Ending::Stalemate | Ending::DeadPosition => {
+            (winnable::dead_since(line), Ending::DeadPosition)
+        }
         _ => (plies, ending),
     });
     let mut missed: Vec<MissedChances> = Vec::new();

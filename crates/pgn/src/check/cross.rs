@@ -34,7 +34,10 @@ pub fn cross_check(text: &[u8], report: &mut Report) {
     let beyond_them =
         [Code::Syntax, Code::LimitExceeded, Code::NonstandardNotation, Code::NullMove];
     let Some(position) = report.final_position else { return };
-    if position.is_variant() || report.status == Status::Skipped || beyond_them.into_iter().any(|code| report.has(code)) {
+    if position.is_variant()
+        || report.status == Status::Skipped
+        || beyond_them.into_iter().any(|code| report.has(code))
+    {
         return;
     }
     if report.tags.iter().any(|tag| tag.quoting != Quoting::Sound) {

@@ -98,7 +98,9 @@ fn mark_fault(written: &WrittenMove, mv: Move, after: &Position) -> Option<&'sta
     let marks_expected = written.shape != Shape::Squares;
     // Programs differ in the sign for a move that ends the game by a variant's own rule.
     let ends_variant = || {
-        after.mate_or_stalemate().is_some_and(|it| !matches!(it, Ending::Checkmate | Ending::Stalemate))
+        after
+            .mate_or_stalemate()
+            .is_some_and(|it| !matches!(it, Ending::Checkmate | Ending::Stalemate))
     };
     match (written.check, after.is_check()) {
         (CheckMark::Check, true) | (CheckMark::None, false) => {}

@@ -70,7 +70,8 @@ pub(super) fn check_board(
         if record.complete && result != Outcome::Unknown && !ending.allows(result, to_move) {
             let when = record.line.when(record.line.plies());
             let state = ending.clause(to_move);
-            let message = format!("the result is {result}, but {when} {state}, which makes it {due}");
+            let message =
+                format!("the result is {result}, but {when} {state}, which makes it {due}");
             let marked = end.checkers() | end.pieces(to_move, Role::King);
             report(Code::ResultContradictsBoard, marked, message);
         }

@@ -17,6 +17,9 @@ pub(super) const PREFIX: &str = "EPD_";
 /// The tag for what a line has beside its operations: unreadable text, and repeated opcodes.
 pub const REST_TAG: &str = "EPD";
 
+/// The opcode that stands for the Variant tag. Without it a line is one of standard chess.
+pub(super) const VARIANT: &str = "variant";
+
 /// The opcode that a tag stands for, if it is an operation.
 pub fn opcode_of(tag_name: &[u8]) -> Option<&[u8]> {
     let opcode = tag_name.strip_prefix(PREFIX.as_bytes())?;
@@ -73,6 +76,9 @@ pub fn push_line<'a>(
     line: &mut String,
 ) {
     position.push_epd(line);
+    if position.is_variant() {
+        push_operation(VARIANT, position.variant().uci_name(), line);
+    }
     let (mut rest, mut has_operations, mut is_stated) = (None, false, [false; 2]);
     for (name, value) in tags {
         if name == REST_TAG {

@@ -6,7 +6,7 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use plycheck_chess::notation::Fen;
 use plycheck_chess::notation::typography::{blank, skip_blanks};
 
-use super::operations::{PREFIX, REST_TAG, operation, tag_value};
+use super::operations::{PREFIX, REST_TAG, VARIANT, operation, tag_value};
 use crate::grammar::{MAX_GAME_BYTES, MAX_TAGS, is_placeholder};
 
 const UNKNOWN_ROSTER: &[u8] =
@@ -99,7 +99,13 @@ fn push_game(line: &[u8], game: &mut Vec<u8>) {
     }
     // Many suites have whole FENs, with the two counters after the four fields.
     let (mut fields, mut rest): ([&[u8]; 6], _) = ([b"", b"", b"-", b"-", b"0", b"1"], line);
+    let mut checks = None;
     for (place, field) in fields.iter_mut().enumerate() {
+        // Three-check has a fifth field.
+        if place == 4 && matches!(split_field(rest).0, [b'0'..=b'9', b'+', b'0'..=b'9']) {
+            let (text, after) = split_field(rest);
+            (checks, rest) = (Some(text), after);
+        }
         let (text, after) = split_field(rest);
         if text.is_empty() || place >= 4 && !text.iter().all(u8::is_ascii_digit) {
             break;
@@ -122,7 +128,7 @@ fn push_game(line: &[u8], game: &mut Vec<u8>) {
     fields[5] = value(b"fmvn").unwrap_or(fields[5]);
 
     push_tag(&[b"Event"], value(b"id").unwrap_or(b"?"), game);
-    let given = fields.into_iter().take_while(|field| !field.is_empty());
+    let given = fields.into_iter().take_while(|field| !field.is_empty()).chain(checks);
     let mut fen = given.collect::<Vec<_>>().join(&b' ');
     // Such a tag would say that the position is the usual one.
     if is_placeholder(&fen) {
@@ -130,7 +136,10 @@ fn push_game(line: &[u8], game: &mut Vec<u8>) {
     }
     push_tag(&[b"FEN"], &fen, game);
     for (opcode, value) in &operations {
-        push_tag(&[PREFIX.as_bytes(), opcode], value, game);
+        match *opcode == VARIANT.as_bytes() {
+            true => push_tag(&[b"Variant"], value, game),
+            false => push_tag(&[PREFIX.as_bytes(), opcode], value, game),
+        }
     }
     if !others.is_empty() {
         push_tag(&[REST_TAG.as_bytes()], others.trim_ascii_end(), game);

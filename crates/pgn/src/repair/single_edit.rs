@@ -62,7 +62,8 @@ fn breaks(
     options: Options,
 ) -> Vec<(Span, Vec<Suggestion>)> {
     let start = Start::of(text, tags);
-    let Some(start) = start.position().filter(|it| it.is_variant() && text.len() <= MOST_BYTES) else {
+    let Some(start) = start.position().filter(|it| it.is_variant() && text.len() <= MOST_BYTES)
+    else {
         return Vec::new();
     };
     let (mut lines, mut main_line) = (LineCollector::default(), Line::default());
@@ -76,7 +77,8 @@ fn breaks(
     broken.sort_by_key(|line| line.failure.map(|failure| line.words[failure].span));
     let speller = Speller::new(text, options);
     let repair = |line: &WrittenLine| {
-        let (failure, search) = (line.failure?, LineSearch { line, text, options, speller: &speller });
+        let (failure, search) =
+            (line.failure?, LineSearch { line, text, options, speller: &speller });
         Some((line.words[failure].span, search.suggestions(failure)))
     };
     broken.iter().take(MOST_LINES).filter_map(repair).collect()
@@ -117,7 +119,12 @@ impl WrittenLine {
     }
 
     /// `before` is `None` if the line has stopped already.
-    fn push_unplayed(&mut self, written: Option<WrittenMove>, before: Option<Position>, at: Location) {
+    fn push_unplayed(
+        &mut self,
+        written: Option<WrittenMove>,
+        before: Option<Position>,
+        at: Location,
+    ) {
         let before = before.filter(|_| self.failure.is_none());
         self.failure = self.failure.or(before.map(|_| self.words.len()));
         self.push(written, before, at);
@@ -150,7 +157,8 @@ impl Observer for LineCollector {
                 self.outer.push(std::mem::replace(&mut self.current, side));
             }
             Event::Close => {
-                let closed = std::mem::replace(&mut self.current, self.outer.pop().unwrap_or_default());
+                let closed =
+                    std::mem::replace(&mut self.current, self.outer.pop().unwrap_or_default());
                 self.broken.extend(Some(closed).filter(|line| line.failure.is_some()));
             }
             _ => {}
@@ -227,7 +235,8 @@ impl LineSearch<'_> {
     fn suggestion(&self, trial: &Trial, failure: usize) -> Suggestion {
         let (Trial { action, mv, .. }, word) = (*trial, &self.line.words[trial.word]);
         let position = self.line.positions[trial.word];
-        let written = printable(&quote(word.span.of(self.text), self.options.encoding)).into_owned();
+        let written =
+            printable(&quote(word.span.of(self.text), self.options.encoding)).into_owned();
         let san = mv.map_or_else(|| written.clone(), |mv| position.san(mv));
         let label = move_label(&position, &san);
         let question = match action {

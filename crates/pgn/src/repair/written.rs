@@ -69,7 +69,9 @@ impl<'a> WrittenGame<'a> {
         options: Options,
         visit: impl FnOnce(&mut WordCollector<'a>),
     ) -> Option<WrittenGame<'a>> {
-        let start = *Start::of(text, tags).position().filter(|it| !it.is_variant() && text.len() <= MOST_BYTES)?;
+        let start = *Start::of(text, tags)
+            .position()
+            .filter(|it| !it.is_variant() && text.len() <= MOST_BYTES)?;
         let mut collector = WordCollector {
             text,
             lines: vec![WrittenLine::default()],

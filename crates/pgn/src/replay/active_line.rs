@@ -24,7 +24,10 @@ pub(super) struct ActiveLine<'a, O, const STANDARD: bool> {
 impl<O: Observer> Replay<'_, O> {
     /// Lends the current line, which is being played, to `run`.
     #[inline(always)]
-    pub(super) fn with_active_line<const STANDARD: bool>(&mut self, run: impl FnOnce(&mut ActiveLine<'_, O, STANDARD>)) {
+    pub(super) fn with_active_line<const STANDARD: bool>(
+        &mut self,
+        run: impl FnOnce(&mut ActiveLine<'_, O, STANDARD>),
+    ) {
         let (frame, observer) = (&mut self.frame, &mut self.observer);
         let [even, odd] = &mut frame.positions;
         let (now, other) = if frame.ply.is_multiple_of(2) { (even, odd) } else { (odd, even) };

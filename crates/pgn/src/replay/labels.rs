@@ -61,7 +61,9 @@ impl Rules {
         if label == b"Standard" {
             return Ok(Rules::default());
         }
-        let Some(variant) = Variant::from_label(label) else { return without_variant(label, has_fen) };
+        let Some(variant) = Variant::from_label(label) else {
+            return without_variant(label, has_fen);
+        };
         if matches!(variant, Variant::Atomic | Variant::Antichess) {
             match (variant, site().and_then(|site| Server::of(site.as_ref()))) {
                 (Variant::Atomic, Some(Server::Icc)) => return Err(ICC_ATOMIC),
@@ -112,7 +114,8 @@ impl Server {
             return Some(Server::Fics);
         }
         words.find_map(|word| {
-            let is = |names: [&str; 2]| names.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()));
+            let is =
+                |names: [&str; 2]| names.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()));
             let icc = is(["icc", "chessclub"]).then_some(Server::Icc);
             icc.or(is(["fics", "freechess"]).then_some(Server::Fics))
         })

@@ -162,7 +162,14 @@ impl<'a, O: Observer> Replay<'a, O> {
             last_move: Span::default(),
             opened: Span::default(),
         };
-        Replay { frame, outer: Vec::new(), main, abandoned: false, is_standard: !position.is_variant(), observer }
+        Replay {
+            frame,
+            outer: Vec::new(),
+            main,
+            abandoned: false,
+            is_standard: !position.is_variant(),
+            observer,
+        }
     }
 
     /// Closes the game, and says whether the main line replayed to its end.
@@ -282,7 +289,9 @@ impl<O: Observer> Visitor for Replay<'_, O> {
 
     fn written(&mut self, written: &WrittenMove, span: Span) {
         match self.frame.status {
-            LineStatus::Playing => self.with_active_line::<false>(|line| line.written(written, span)),
+            LineStatus::Playing => {
+                self.with_active_line::<false>(|line| line.written(written, span))
+            }
             LineStatus::JustStopped | LineStatus::Lost => self.pass_on(written, span),
         }
     }

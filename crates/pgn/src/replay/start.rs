@@ -2,8 +2,8 @@
 
 use super::labels::{Rules, RulesError};
 use crate::grammar::{Tag, TagName, is_placeholder};
-use plycheck_chess::{Position, Variant};
 use plycheck_chess::notation::{Fen, FenError};
+use plycheck_chess::{Position, Variant};
 
 /// What a game starts from.
 pub enum Start {

@@ -20,7 +20,10 @@ use crate::term::{Relation, Term};
 use crate::text_pattern::TextPattern;
 use crate::variants;
 
-pub(crate) fn condition(clause: &Clause<'_>, mut notation: Notation) -> Interpreted<Logic<GameTest>> {
+pub(crate) fn condition(
+    clause: &Clause<'_>,
+    mut notation: Notation,
+) -> Interpreted<Logic<GameTest>> {
     if notation.variant == Variant::Standard {
         notation.variant = variants::sole(named_variants(clause));
     }
@@ -30,7 +33,9 @@ pub(crate) fn condition(clause: &Clause<'_>, mut notation: Notation) -> Interpre
 /// Those in comparisons such as `variant = "atomic"`, which must be known before a position is read.
 fn named_variants(clause: &Clause<'_>) -> Vec<Variant> {
     match &clause.form {
-        ClauseForm::And(parts) | ClauseForm::Or(parts) => parts.iter().flat_map(named_variants).collect(),
+        ClauseForm::And(parts) | ClauseForm::Or(parts) => {
+            parts.iter().flat_map(named_variants).collect()
+        }
         ClauseForm::Compare(left, Sign::Relation(Relation::Equal), right) => {
             match Clause::value_last(left, right).0.map(|side| &side.form) {
                 [ClauseForm::Word("variant" | "Variant"), ClauseForm::Text(label)] => {

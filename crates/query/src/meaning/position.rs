@@ -52,7 +52,8 @@ impl Interpreter {
             }
             ClauseForm::Call("pawns", _) => clause.read_text(|text| pattern::pawns(text, notation)),
             ClauseForm::Call("move", _) => {
-                let pattern = clause.read_text(|text| pattern::move_pattern(text, notation.language))?;
+                let pattern =
+                    clause.read_text(|text| pattern::move_pattern(text, notation.language))?;
                 Ok(Logic::Test(PositionTest::Played(pattern)))
             }
             ClauseForm::Compare(left, Sign::Relation(relation), right) => {

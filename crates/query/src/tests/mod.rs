@@ -93,7 +93,7 @@ fn a_partly_known_date_must_be_in_the_range_for_certain() {
 
 #[test]
 fn a_game_of_another_variant_has_a_length_and_no_positions() {
-    let game = "[Variant \"Crazyhouse\"]\n\n1. e4 d5 (1... e5) 2. exd5 Qxd5 3. P@e4 *";
+    let game = "[Variant \"Bughouse\"]\n\n1. e4 d5 (1... e5) 2. exd5 Qxd5 3. P@e4 *";
     assert_answers(
         game,
         &["plies = 5 and status = \"skipped\""],

@@ -5,10 +5,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use plycheck_chess::notation::list;
-use plycheck_chess::{Position, Variant};
 use plycheck_chess::Color;
 use plycheck_chess::notation::Language;
+use plycheck_chess::{Position, Variant};
 use plycheck_database::explorer::GameOrder;
 use plycheck_export::Target;
 use plycheck_pgn::grammar::token;
@@ -108,16 +107,16 @@ pub(super) fn new(text: &str) -> Parsed {
 
 /// A variant's name, which may have several words, a FEN, or both.
 fn variant_or_fen(text: &str) -> Parsed<StartingPoint> {
-    let first_rank = text.find('/').map(|slash| text[..slash].rfind(' ').map_or(0, |space| space + 1));
+    let first_rank =
+        text.find('/').map(|slash| text[..slash].rfind(' ').map_or(0, |space| space + 1));
     let (label, fen) = text.split_at(first_rank.unwrap_or(text.len()));
     let (label, fen) = (label.trim(), fen.trim_matches('"'));
     if label.is_empty() {
         return Ok(StartingPoint::SetUp(fen.parse()?));
     }
-    let variant = Variant::from_label(label.as_bytes()).ok_or_else(|| {
-        let names = list(Variant::ALL[1..].iter().map(|variant| variant.name()), "or");
-        UsageError::not(label, &format!("a FEN or a variant; say {names}"))
-    })?;
+    let wanted = "a FEN or a variant, such as crazyhouse, three-check or atomic";
+    let variant =
+        Variant::from_label(label.as_bytes()).ok_or_else(|| UsageError::not(label, wanted))?;
     Ok(match variant {
         _ if !fen.is_empty() => StartingPoint::SetUp(Position::from_fen(fen, variant)?),
         Variant::Standard => StartingPoint::Standard,

@@ -11,7 +11,16 @@ use super::{
 };
 
 /// What `new` completes.
-const NEW_WORDS: &[&str] = &["blank", "crazyhouse", "three-check", "king-of-the-hill", "racing-kings", "horde", "atomic", "antichess"];
+const NEW_WORDS: &[&str] = &[
+    "blank",
+    "crazyhouse",
+    "three-check",
+    "king-of-the-hill",
+    "racing-kings",
+    "horde",
+    "atomic",
+    "antichess",
+];
 
 const NUMBER: ArgumentKind = ArgumentKind::Words(&[]);
 const SIDES: ArgumentKind = ArgumentKind::Words(&["white", "black"]);

@@ -36,7 +36,11 @@ impl CurrentGame {
     /// Refuses `what` in the game of a variant.
     pub fn require_standard(&self, what: &'static str) -> Result<(), CommandError> {
         let position = self.position();
-        if position.is_variant() { Err(CommandError::StandardOnly(what, position.variant())) } else { Ok(()) }
+        if position.is_variant() {
+            Err(CommandError::StandardOnly(what, position.variant()))
+        } else {
+            Ok(())
+        }
     }
 
     /// A result can only be settled where the game stands.
@@ -124,9 +128,9 @@ impl CurrentGame {
         let counts_moves = position.variant().has_irreversible_captures();
         let quiet_plies = counts_moves.then(|| position.halfmove_clock());
         let since = quiet_plies.map_or(0, |quiet| line.plies().saturating_sub(quiet));
-        let look_alikes = line.positions_from(since).filter_map(
-            |(ply, earlier)| difference(&earlier, position).map(|how| (line.when(ply), how)),
-        );
+        let look_alikes = line.positions_from(since).filter_map(|(ply, earlier)| {
+            difference(&earlier, position).map(|how| (line.when(ply), how))
+        });
         ClaimRuling {
             claimant,
             declared,
@@ -152,7 +156,9 @@ fn difference(earlier: &Position, now: &Position) -> Option<PositionDifference> 
         Some(PositionDifference::Castling(earlier.piece_at(rook)?.color, rook))
     } else if Color::ALL.iter().any(|&side| earlier.checks_given(side) != now.checks_given(side)) {
         Some(PositionDifference::Checks)
-    } else if earlier.pocket(Color::White) != now.pocket(Color::White) || earlier.promoted() != now.promoted() {
+    } else if earlier.pocket(Color::White) != now.pocket(Color::White)
+        || earlier.promoted() != now.promoted()
+    {
         Some(PositionDifference::Pockets)
     } else {
         let square = earlier.en_passant().filter(|_| now.en_passant().is_none())?;

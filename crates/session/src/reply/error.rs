@@ -81,7 +81,7 @@ pub enum CommandError {
     /// A name fits all these players of the open file.
     #[error("`{}` could be {}", .0, list(.1.iter().map(|name| format!("`{name}`")), "or"))]
     WhichPlayer(String, Vec<String>),
-    /// The game's tags name no position, or it is of another variant.
+    /// The game's tags name no position, or a variant that is not replayed.
     #[error("this game has no position to play from")]
     NoPosition,
     /// The game has ended, and stands so.

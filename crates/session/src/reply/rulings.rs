@@ -62,11 +62,18 @@ impl Display for Announcement {
 fn describe(termination: Termination, result: Outcome) -> String {
     const NO_MATE: &str = "cannot mate by any series of legal moves";
     match (termination, result) {
-        (Termination::OnBoard(Ending::Checkmate), Outcome::Win(side)) => format!("Checkmate: {side} wins"),
-        (Termination::OnBoard(Ending::RaceWonByWhite | Ending::RaceWonByBlack), Outcome::Win(side)) => {
+        (Termination::OnBoard(Ending::Checkmate), Outcome::Win(side)) => {
+            format!("Checkmate: {side} wins")
+        }
+        (
+            Termination::OnBoard(Ending::RaceWonByWhite | Ending::RaceWonByBlack),
+            Outcome::Win(side),
+        ) => {
             format!("{side} wins the race")
         }
-        (Termination::OnBoard(ending), Outcome::Win(side)) => format!("{side} wins by {}", ending.describe()),
+        (Termination::OnBoard(ending), Outcome::Win(side)) => {
+            format!("{side} wins by {}", ending.describe())
+        }
         (Termination::OnBoard(ending), _) => format!("Drawn by {}", ending.describe()),
         (Termination::Resigned(side), Outcome::Draw) => {
             format!("{side} resigned, but {} {NO_MATE} (Article 5.1.2)", !side)
@@ -143,7 +150,9 @@ impl Display for PositionDifference {
         match self {
             PositionDifference::Turn(side) => write!(f, "it was {side}'s move"),
             PositionDifference::Checks => f.write_str("fewer checks had been given"),
-            PositionDifference::Pockets => f.write_str("the pockets or the promoted pieces were others"),
+            PositionDifference::Pockets => {
+                f.write_str("the pockets or the promoted pieces were others")
+            }
             PositionDifference::Castling(side, rook) => {
                 write!(f, "{side} still had the right to castle with the rook on {rook}")
             }

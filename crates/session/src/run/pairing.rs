@@ -40,13 +40,18 @@ pub(super) fn new_game(session: &mut Session, start: StartingPoint) -> CommandRe
                 Message::NewChess960(number),
             )
         }
-        StartingPoint::Variant(variant) => (Position::start_of(variant), Message::NewVariant(variant)),
+        StartingPoint::Variant(variant) => {
+            (Position::start_of(variant), Message::NewVariant(variant))
+        }
         StartingPoint::SetUp(position) => (position, Message::NewPosition),
     };
     session.confirm_leaving()?;
     let mut game = Game::new(position);
     // A set-up position is no game of the event.
-    if matches!(start, StartingPoint::Standard | StartingPoint::Chess960(_) | StartingPoint::Variant(_)) {
+    if matches!(
+        start,
+        StartingPoint::Standard | StartingPoint::Chess960(_) | StartingPoint::Variant(_)
+    ) {
         keep_event(session.game(), &mut game);
     }
     let event = game.known_tag("Event").map(|event| match game.known_tag("Round") {

@@ -120,6 +120,7 @@ fn is_just(current: &CurrentGame, line: &Game) -> bool {
 /// Adds the line on the board to the end of the file, where merging by position will find it.
 fn add(session: &mut Session, path: &Path, side: Option<Color>) -> CommandResult {
     session.current.require_position()?;
+    session.current.require_standard("a repertoire")?;
     session.current.require_move()?;
     let (mut line, last_mover) =
         (line_on_board(&session.current, true), !session.position().turn());

@@ -8,7 +8,9 @@ use plycheck_pgn::replay::Line;
 
 use super::options::LINES;
 use super::search::{AlphaBeta, MATE, MOST_PLIES, RootMove, SearchLimits};
-use super::{Engine, EngineError, EngineErrorKind, EngineOption, Limit, OfferedOption, OptionKind, Variation};
+use super::{
+    Engine, EngineError, EngineErrorKind, EngineOption, Limit, OfferedOption, OptionKind, Variation,
+};
 
 /// A depth that suits Stockfish could take this engine hours.
 const MOST_TIME: Duration = Duration::from_secs(15);

@@ -122,7 +122,8 @@ impl EngineSlot {
         let mut engine = self.engine.take().map_or_else(|| self.setup.start(), Ok)?;
         engine.new_game()?;
         let answer = work(&mut EngineHandle { engine: &mut *engine, cancelled, limit });
-        let is_harmless = |it: &EngineError| matches!(it, EngineError::Interrupted) || it.is_about_variant();
+        let is_harmless =
+            |it: &EngineError| matches!(it, EngineError::Interrupted) || it.is_about_variant();
         if answer.as_ref().err().is_none_or(is_harmless) {
             self.engine = Some(engine);
         }

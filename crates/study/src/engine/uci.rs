@@ -120,10 +120,13 @@ impl Uci {
             None if variant == Variant::Standard => return Ok(()),
             None => None,
             _ if self.variant == Some(variant) => return Ok(()),
-            Some(option) if self.variant.is_none() && is_its_name(&&option.default) => return Ok(()),
+            Some(option) if self.variant.is_none() && is_its_name(&&option.default) => {
+                return Ok(());
+            }
             Some(OfferedOption { kind: OptionKind::Choice(names), default, .. }) => {
                 // An engine may have a name of its own for standard chess.
-                let usual = Some(default).filter(|it| variant == Variant::Standard && it.parse::<Variant>().is_err());
+                let usual = Some(default)
+                    .filter(|it| variant == Variant::Standard && it.parse::<Variant>().is_err());
                 names.iter().find(is_its_name).or(usual).map(String::as_str)
             }
             Some(_) => Some(variant.uci_name()),

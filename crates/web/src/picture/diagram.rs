@@ -40,7 +40,8 @@ pub(super) fn svg(game: &Game, node: NodeId, side: Color) -> String {
         format!("M{x} {y}h{SQUARE}v{SQUARE}h-{SQUARE}z")
     };
     let dark: String = squares().filter(|square| !square.is_light()).map(outline).collect();
-    let (pixels, top, whole) = (height(position), -i64::from(margin(position)), width + 2 * margin(position));
+    let (pixels, top, whole) =
+        (height(position), -i64::from(margin(position)), width + 2 * margin(position));
     let mut lines = vec![
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{PIXELS}" height="{pixels}" viewBox="0 {top} {width} {whole}" role="img">"#

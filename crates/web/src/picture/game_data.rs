@@ -230,7 +230,10 @@ impl StepData {
         };
         if game.is_playable(node) {
             step.fen = game.position(node).fen();
-            step.holdings = Color::ALL.iter().filter_map(|&side| Holdings::of(game.position(node), side)).collect();
+            step.holdings = Color::ALL
+                .iter()
+                .filter_map(|&side| Holdings::of(game.position(node), side))
+                .collect();
             step.last = highlights.last_move.map(|ends| ends.map(|square| square.to_string()));
             step.check = highlights.check.map(|square| square.to_string());
             step.opening = openings::of(game.position(node)).map(|opening| opening.to_string());

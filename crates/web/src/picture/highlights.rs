@@ -32,7 +32,10 @@ impl Highlights {
         Highlights {
             last_move: game.move_at(node).filter(|mv| !mv.is_null()).map(|mv| [mv.from(), mv.to()]),
             check: position.is_check().then(|| position.king(position.turn())),
-            shapes: BoardShape::goal(position.variant()).into_iter().chain(shapes.take(MOST_SHAPES)).collect(),
+            shapes: BoardShape::goal(position.variant())
+                .into_iter()
+                .chain(shapes.take(MOST_SHAPES))
+                .collect(),
         }
     }
 }

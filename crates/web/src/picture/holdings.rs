@@ -37,12 +37,19 @@ pub(crate) fn drop_prefix(role: Role) -> String {
 impl Holdings {
     /// `None` in a game that has nothing beside the board.
     pub fn of(position: &Position, side: Color) -> Option<Holdings> {
-        let held = |(role, count): (Role, u32)| HeldPieces { role: role.name(), drop: drop_prefix(role), count };
+        let held = |(role, count): (Role, u32)| HeldPieces {
+            role: role.name(),
+            drop: drop_prefix(role),
+            count,
+        };
         match position.variant() {
-            Variant::Crazyhouse => Some(Holdings::Pocket(position.pocket(side).contents().map(held).collect())),
-            Variant::ThreeCheck => {
-                Some(Holdings::Checks { given: position.checks_given(side), needed: WINNING_CHECKS })
+            Variant::Crazyhouse => {
+                Some(Holdings::Pocket(position.pocket(side).contents().map(held).collect()))
             }
+            Variant::ThreeCheck => Some(Holdings::Checks {
+                given: position.checks_given(side),
+                needed: WINNING_CHECKS,
+            }),
             _ => None,
         }
     }
@@ -51,8 +58,12 @@ impl Holdings {
     pub fn svg(&self, side: Color, top: i64) -> String {
         let (width, colour) = (8 * SQUARE, side.name());
         let marks: String = match self {
-            Holdings::Pocket(pocket) => (0..).zip(pocket).map(|(place, it)| it.svg(colour, 10 + 150 * place)).collect(),
-            &Holdings::Checks { given, needed } => (0..needed).map(|check| plus(check, check < given)).collect(),
+            Holdings::Pocket(pocket) => {
+                (0..).zip(pocket).map(|(place, it)| it.svg(colour, 10 + 150 * place)).collect()
+            }
+            &Holdings::Checks { given, needed } => {
+                (0..needed).map(|check| plus(check, check < given)).collect()
+            }
         };
         format!(
             r#"<g class="holdings {colour}" transform="translate(0 {top})" stroke-linecap="round" stroke-linejoin="round"><rect width="{width}" height="{STRIP}" fill="{GROUND}"/>{marks}</g>"#
@@ -64,10 +75,19 @@ impl HeldPieces {
     fn svg(&self, colour: &str, x: u32) -> String {
         let digit = |(place, digit): (u32, u8)| {
             let (path, x) = (lettering::DIGITS[usize::from(digit - b'0')], x + 80 + 27 * place);
-            format!(r#"<path d="{path}" fill="none" stroke="{INK}" stroke-width="2" transform="translate({x} 32) scale(2.4)"/>"#)
+            format!(
+                r#"<path d="{path}" fill="none" stroke="{INK}" stroke-width="2" transform="translate({x} 32) scale(2.4)"/>"#
+            )
         };
-        let count: String = (0..).zip(self.count.to_string().bytes()).filter(|_| self.count > 1).map(digit).collect();
-        format!(r##"<use xlink:href="#{colour}-{}" transform="translate({x} 0) scale(.8)"/>{count}"##, self.role)
+        let count: String = (0..)
+            .zip(self.count.to_string().bytes())
+            .filter(|_| self.count > 1)
+            .map(digit)
+            .collect();
+        format!(
+            r##"<use xlink:href="#{colour}-{}" transform="translate({x} 0) scale(.8)"/>{count}"##,
+            self.role
+        )
     }
 }
 

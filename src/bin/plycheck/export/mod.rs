@@ -79,7 +79,7 @@ struct BookArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Leaving games out")]
 struct LeavingOut {
-    /// Leave out games with errors, and games of other variants
+    /// Leave out games with errors, and games of unknown variants
     #[arg(long)]
     valid_only: bool,
     /// Write the games that --valid-only leaves out to this file, byte for byte

@@ -69,7 +69,7 @@ impl GameSource {
         console.finish();
         if let Some(report) = explorer.indexed().filter(|it| it.invalid + it.skipped > 0) {
             let (invalid, skipped) = (count(report.invalid, "invalid game"), report.skipped);
-            console.remark(&format!("Left out {invalid} and {skipped} of unknown variants."));
+            console.remark(&format!("Left out {invalid} and {skipped} of other variants."));
         }
         if let Some(report) = explorer.indexed().filter(|it| it.has_many_copies()) {
             let copies = count(report.likely_copies, "game");
@@ -137,11 +137,13 @@ impl PositionQuestion {
     /// The way to the position.
     pub fn line(&self) -> Result<Line, Failure> {
         let language = self.source.reading.options().language;
-        let start = match (self.fen.as_deref(), self.source.selecting.selection(language)?.query.variant()) {
-            (None, variant) => Ok(Position::start_of(variant)),
-            (Some(fen), Variant::Standard) => fen.parse(),
-            (Some(fen), variant) => Position::from_fen(fen, variant),
-        };
+        let start =
+            match (self.fen.as_deref(), self.source.selecting.selection(language)?.query.variant())
+            {
+                (None, variant) => Ok(Position::start_of(variant)),
+                (Some(fen), Variant::Standard) => fen.parse(),
+                (Some(fen), variant) => Position::from_fen(fen, variant),
+            };
         let start = start.map_err(|error| Failure::usage(error.sentence()))?;
         let game = Game::from_moves(start, &self.moves, language)?;
         Ok(game.line_to(game.end_of(Game::START)))

@@ -105,7 +105,9 @@ fn with_hint(error: &EngineError) -> String {
         EngineError::Failed { kind: EngineErrorKind::Silent { .. }, .. } => {
             " `--engine-wait SECONDS` waits longer"
         }
-        _ if error.is_about_variant() => "; `--engine` can name one that does, such as Fairy-Stockfish",
+        _ if error.is_about_variant() => {
+            "; `--engine` can name one that does, such as Fairy-Stockfish"
+        }
         _ => "",
     };
     format!("{error}{hint}")

@@ -73,7 +73,8 @@ impl View {
             let held = Some(held.collect::<String>()).filter(|held| !held.is_empty());
             format!("{color} holds{}\n", held.as_deref().unwrap_or(" nothing"))
         };
-        let checks = |color| format!("{color} has given {}\n", count(position.checks_given(color), "check"));
+        let checks =
+            |color| format!("{color} has given {}\n", count(position.checks_given(color), "check"));
         match position.variant() {
             Variant::Standard => String::new(),
             Variant::Crazyhouse => [!self.side, self.side].map(pocket).concat(),
