@@ -126,10 +126,6 @@ pub fn query(bytes: &[u8]) {
     const GAMES: [&str; 3] = [
         "[Event \"Blitz é\"][WhiteElo \"2500\"][Date \"2024.??.??\"] 1. e4 {[%clk 0:03:00]} f5 2. Qh5+ *",
         "1. d4 (1. c4) Ke7 0-1",
-        "[Variant \"Atomic\"] 1. Nf3 a6 2. Ne5 a5 3. Nxf7# 1-0",
-        "[Variant \"Crazyhouse\"][FEN \"4k3/1Q~6/8/8/4b3/8/Kpp5/8[Nn] b - - 0 1\"] 1... Bxb7 2. N@f6+ Kf8 *",
-        "[Variant \"Antichess\"][FEN \"8/P7/8/8/8/8/1p6/7r w - - 0 1\"] 1. a8=K Rh8 2. Ka7 b1=Q *",
-        "[Variant \"Horde\"] 1. a5 e6 2. fxe6 fxe6 *",
         "[Variant \"Bughouse\"] 1. e4 1-0",
     ];
     let (text, options) = (String::from_utf8_lossy(bytes), Options::default());

@@ -14,17 +14,15 @@ fn theirs(variant: Variant) -> VariantPosition {
     VariantPosition::new(variant::Variant::from_uci(variant.uci_name()).unwrap())
 }
 
-/// They write a pocket in another order, and a pawn's drop without its letter.
-fn in_our_spelling(fen: String, variant: Variant) -> String {
-    let Some((board, (pockets, rest))) =
-        fen.split_once('[').and_then(|(board, rest)| Some((board, rest.split_once(']')?)))
-    else {
-        assert_ne!(variant, Variant::Crazyhouse);
-        return fen;
-    };
-    let mut letters: Vec<char> = pockets.chars().collect();
-    letters.sort_by_key(|&letter| "QRBNPqrbnp".find(letter));
-    format!("{board}[{}]{rest}", String::from_iter(letters))
+/// In Crazyhouse they write a pocket in another order, and restart the clock at a pawn's drop.
+fn comparable(fen: &str) -> String {
+    let Some((board, rest)) = fen.split_once('[') else { return fen.to_owned() };
+    let (pockets, rest) = rest.split_once(']').unwrap();
+    let (mut letters, mut fields) =
+        (Vec::from_iter(pockets.chars()), Vec::from_iter(rest.split(' ')));
+    letters.sort_unstable();
+    fields.remove(4);
+    format!("{board}[{}]{}", String::from_iter(letters), fields.join(" "))
 }
 
 fn is_rare(mv: &Move) -> bool {
@@ -37,7 +35,7 @@ fn compare_one_game(variant: Variant, random: &mut fastrand::Rng) -> Position {
     let uci = |mv: &shakmaty::Move| mv.to_uci(CastlingMode::Standard).to_string();
     for _ in 0..250 {
         let fen = Fen::from_position(&theirs, EnPassantMode::Legal).to_string();
-        assert_eq!(ours.fen(), in_our_spelling(fen.clone(), variant));
+        assert_eq!(comparable(&ours.fen()), comparable(&fen));
         assert_eq!(Position::from_fen(&fen, variant).map(|read| read.key()), Ok(ours.key()));
         assert_eq!(ours.is_check(), theirs.is_check(), "{fen}");
         let (mut moves, mut expected) = (ours.legal_moves(), theirs.legal_moves().to_vec());

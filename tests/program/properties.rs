@@ -66,6 +66,22 @@ fn damaged_files_lose_no_game_and_export_stably() {
 }
 
 #[test]
+fn damaged_games_and_positions_of_variants_are_survived() {
+    let games = std::fs::read_to_string(crate::common::fixture("variants.pgn")).unwrap();
+    let mut random = fastrand::Rng::with_seed(8);
+    for label in ["Crazyhouse", "3check", "koth", "racingkings", "Horde", "Atomic", "Antichess"] {
+        let games = games.replace("Antichess", label).replace("Three-check", label);
+        for _ in 0..20 {
+            claims::pgn(&mutate(&games, &mut random), 2);
+        }
+    }
+    for fen in ["4k3/1Q~6/8/8/4b3/8/Kpp5/8[Nn] b - - 0 1", "r3k3/8/8/8/8/8/8/R3K3 w Qq - 2+1 0 9"] {
+        claims::fen(fen.as_bytes());
+        (0..1000).for_each(|_| claims::fen(&mutate(fen, &mut random)));
+    }
+}
+
+#[test]
 fn damaged_moves_positions_and_engine_replies_are_survived() {
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..3000 {

@@ -86,7 +86,7 @@ fn tables_and_diagrams_show_what_the_variant_does() {
     assert!(of_games.lines().take(4).all(|line| of_positions.contains(line)), "{of_positions}");
     let diagram =
         |game| sandbox.run(&["export", "v.pgn", "--game", game, "--to", "svg"]).exits(0).out;
-    assert_eq!(diagram("1").matches("scale(.8)").count(), 3);
+    assert_eq!(diagram("1").matches("scale(.8)").count(), 2);
     assert_eq!(diagram("3").matches(r##"stroke="#c62f2a""##).count(), 3);
     assert!(!diagram("5").contains("holdings"));
 }

@@ -140,7 +140,7 @@ impl Ending {
             Ending::FivefoldRepetition => "fivefold repetition (Article 9.6.1)",
             Ending::SeventyFiveMoves => "75 moves without a capture or pawn move (Article 9.6.2)",
             Ending::ThirdCheck => "the third check",
-            Ending::KingInCentre => "a king in the centre",
+            Ending::KingInCentre => "reaching the centre",
             Ending::RaceWonByWhite => "White's king on the eighth rank",
             Ending::RaceWonByBlack => "Black's king on the eighth rank",
             Ending::RaceDrawn => "both kings on the eighth rank",

@@ -19,7 +19,7 @@ pub const WINNING_CHECKS: u8 = 3;
 ///     position = position.play(position.parse_move(san)?).unwrap();
 /// }
 /// assert_eq!(position.variant(), Variant::Crazyhouse);
-/// assert_eq!(position.fen(), "rnb1kbnr/ppp1pppp/8/3q4/4P3/8/PPPP1PPP/RNBQKBNR[p] b KQkq - 0 3");
+/// assert_eq!(position.fen(), "rnb1kbnr/ppp1pppp/8/3q4/4P3/8/PPPP1PPP/RNBQKBNR[p] b KQkq - 1 3");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 // Databases store these numbers, and keys are made from them.

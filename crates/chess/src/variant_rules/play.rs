@@ -11,7 +11,8 @@ impl Position {
         if self.variant == Variant::Atomic && mv.is_capture() {
             next.explode(self.blast(mv));
         }
-        next = next.with_turn_passed(mv.resets_clock());
+        // No rule reads the clock in Crazyhouse, and python-chess lets it run on at any drop.
+        next = next.with_turn_passed(mv.resets_clock() && !mv.is_drop());
         let kings = next.by_role(Role::King);
         (next.our_king, next.their_king) =
             ((kings & next.ours).lowest(), (kings & next.theirs).lowest());

@@ -205,6 +205,11 @@ impl LineSearch<'_> {
                 attempt(Action::Insert, Some(mv));
             }
         }
+        // Where the rules leave a few moves, as when a capture is compulsory, any may be meant.
+        let is_forced = self.line.positions[failure].legal_moves().len() <= MOST_SUGGESTIONS;
+        let is_among_few =
+            |it: &Trial| is_forced && (it.word, it.action) == (failure, Action::Replace);
+        trials.iter_mut().filter(|it| is_among_few(it)).for_each(|it| it.cost = it.cost.min(2));
         trials.retain(|trial| trial.cost <= 2 || trial.stop > failure + CONFIRMING_PLIES);
         trials.sort_by_key(|trial| (Reverse(trial.stop), trial.cost, Reverse(trial.word)));
         let furthest = trials.first().map(|best| best.stop);

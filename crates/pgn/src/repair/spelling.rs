@@ -38,6 +38,8 @@ impl Speller {
     /// The bytes for a move that is given in English SAN.
     pub fn spell(&self, san: &str) -> Vec<u8> {
         let mut spelled = Vec::new();
+        // The pawn's letter in `P@e4` may be another piece's.
+        let san = if self.letters.is_empty() { san } else { san.trim_start_matches('P') };
         for byte in san.bytes() {
             match self.letters.iter().find(|(english, _)| *english == byte) {
                 Some((_, local)) => spelled.extend(local),

@@ -163,6 +163,10 @@ fn write_san(source: &str, san: Span, language: Language, out: &mut Vec<u8>) {
 
 #[cold]
 fn write_local_san(san: &[u8], language: Language, out: &mut Vec<u8>) {
+    // No other language has a letter for the pawn in `P@e4`.
+    if language == Language::English {
+        return out.extend_from_slice(san);
+    }
     for &byte in san {
         match Role::ALL.into_iter().find(|role| role.letter() == char::from(byte)) {
             Some(role) => out.extend_from_slice(language.letter(role).as_bytes()),

@@ -36,6 +36,7 @@ pub struct CommentedMove {
 
 /// What became of a try.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
 pub enum Attempt {
     /// The position stays.
     Wrong(WrongMoveReason),
