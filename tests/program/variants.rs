@@ -148,6 +148,22 @@ fn an_engine_is_told_the_variant_and_may_answer_with_a_drop() {
     );
 }
 
+/// The sample pins what format 3 has for variants: their numbers, their keys and the bits of a drop.
+#[test]
+fn the_variants_in_format_3_stay_readable() {
+    let sandbox = with_games();
+    let packed = std::fs::read(fixture("formats/openings-3-variants.db.zst")).unwrap();
+    sandbox.write("a.db", zstd::decode_all(&packed[..]).unwrap());
+    let export = |path: &str| sandbox.run(&["export", path]).out;
+    assert_eq!(export("a.db"), export(&fixture("variants.pgn")));
+    let explore =
+        ["explore", "--db", "a.db", "--variant", "crazyhouse", "--moves", "e4 d5 exd5 Qxd5"];
+    sandbox.run(&explore).prints(0, &["P@e4"]);
+    sandbox
+        .run(&["export", "a.db", "--ending", "third-check", "--to", "san"])
+        .prints(0, &["Qxe5#"]);
+}
+
 #[test]
 fn the_variants_that_format_2_kept_as_text_are_replayed_on_migration() {
     let sandbox = with_games();

@@ -43,7 +43,7 @@ impl Router {
             style: include_str!("../assets/live/page.css"),
             scripts: assets!(
                 "live": "connection.js", "second-click.js", "drafts.js", "dialogs.js", "actions.js",
-                "move-input.js", "controls.js",
+                "move-input.js", "pocket-input.js", "controls.js",
                 "explorer.js", "engine.js", "game-list.js", "files.js", "editing.js", "exercise.js",
                 "panel.js", "main.js"
             ),

@@ -29,6 +29,7 @@ mod learning;
 mod live;
 #[cfg(target_os = "linux")]
 mod prompted;
+mod variants;
 
 use crate::boards::driver::Browser;
 use crate::boards::{MARKUP, ServingRepl, export};

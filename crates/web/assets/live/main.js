@@ -13,6 +13,7 @@ import { annotate, editTags, paste, unfinishedForm } from "./editing.js";
 import { EnginePanel } from "./engine.js";
 import { showExplorer } from "./explorer.js";
 import { MoveInput } from "./move-input.js";
+import { connectPockets } from "./pocket-input.js";
 import { GameList } from "./game-list.js";
 import { Connection, address } from "./connection.js";
 import { oneAtATime, perform } from "./actions.js";
@@ -23,7 +24,7 @@ import { showPanel } from "./panel.js";
 
 const connection = new Connection(show);
 const board = new Board(byId("board"));
-const moveInput = new MoveInput(board, [byId("near"), byId("far")], attempt);
+const moveInput = new MoveInput(board, attempt);
 const moveList = new MoveList(byId("moves"), (step) => act({ go: step }));
 const enginePanel = new EnginePanel(connection, board);
 /** @type {State} */
@@ -171,6 +172,7 @@ const commands = {
   paste: forms.pasting,
 };
 
+connectPockets([byId("near"), byId("far")], moveInput);
 dropSecondClicks();
 prepareDialogs();
 onClicks(commands);

@@ -1,5 +1,4 @@
 // Picks pieces up and puts them down, by click, drag, touch or keys. Which moves are legal is told to it.
-// A piece on the board goes by its square, and one in a pocket by how its drop starts, as in "N@".
 
 /** @import { Board } from "../common/board.js" */
 /** @import { Side } from "../common/types.js" */
@@ -21,16 +20,16 @@ export class MoveInput {
   held;
   /** @type {{ piece: SVGElement, home: DOMRect, again: boolean, x: number, y: number, moved: boolean } | undefined} */
   drag;
+  /** Hears that the held piece, or the side to move, may have changed. */
+  onHold = () => {};
 
   /**
    * @param {Board} board
-   * @param {HTMLElement[]} plates where the players' pockets are shown
    * @param {(from: string, to: string, dragged: boolean) => void} onMove hears of every attempt, so
    *   that an illegal one can be explained
    */
-  constructor(board, plates, onMove) {
+  constructor(board, onMove) {
     this.board = board;
-    this.plates = plates;
     this.onMove = onMove;
     for (const [name, square] of board.squares) {
       square.role = "button";
@@ -48,39 +47,6 @@ export class MoveInput {
     grid.addEventListener("keydown", (event) => this.key(event));
     // A screen reader clicks without a pointer.
     grid.addEventListener("click", (event) => event.detail === 0 && this.choose(nameOf(event.target)));
-    for (const plate of plates) {
-      plate.addEventListener("pointerdown", (event) => event.isPrimary && event.button === 0 && this.takeFromPocket(event));
-      plate.addEventListener("click", (event) => event.detail === 0 && this.takeFromPocket(event));
-      plate.addEventListener("keydown", (event) => ["Enter", " "].includes(event.key) && this.takeFromPocket(event));
-    }
-  }
-
-  /** The pieces in the pocket of the side to move. */
-  pocket() {
-    const all = this.plates.flatMap((plate) => [...plate.querySelectorAll(`.pocketed[data-side="${this.turn}"]`)]);
-    return all.filter((piece) => piece instanceof HTMLElement);
-  }
-
-  /** Every state draws the pockets anew. */
-  markPocket() {
-    for (const piece of this.pocket()) {
-      Object.assign(piece, { role: "button", tabIndex: 0, ariaPressed: String(piece.dataset.drop === this.held) });
-    }
-  }
-
-  /** @param {Event} event */
-  takeFromPocket(event) {
-    const slot = this.pocket().find((piece) => event.composedPath().includes(piece));
-    if (!slot) return;
-    event.preventDefault();
-    const again = slot.dataset.drop === this.held;
-    this.letGo();
-    if (event instanceof PointerEvent && event.type === "pointerdown") {
-      this.hold(slot.dataset.drop);
-      this.grab(slot, again, event);
-    } else {
-      this.hold(again ? undefined : slot.dataset.drop);
-    }
   }
 
   /**
@@ -92,7 +58,7 @@ export class MoveInput {
     const isSame = moves.length > 0 && moves[0].fen === this.moves[0]?.fen;
     this.moves = moves;
     this.turn = moves.length ? turn : undefined;
-    if (isSame) return this.markPocket();
+    if (isSame) return this.onHold();
     this.letGo();
     this.hold();
     this.board.mark("movable", [...this.board.pieces.keys()].filter((name) => this.owns(name)));
@@ -113,7 +79,7 @@ export class MoveInput {
     this.board.mark("held", [name]);
     this.board.mark("target", this.targets());
     for (const [other, square] of this.board.squares) square.ariaPressed = String(other === name);
-    this.markPocket();
+    this.onHold();
   }
 
   /** @param {string | undefined} name */
