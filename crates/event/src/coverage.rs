@@ -1,4 +1,4 @@
-//! What kind of event the games show, and which of its games seem to be missing.
+//! Which of an event's games seem to be missing.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -6,31 +6,15 @@ use std::ops::RangeInclusive;
 use plycheck_chess::notation::{count, list};
 use plycheck_pgn::finding::Code;
 
-use super::{Entrant, EventFinding, EventGame};
+use crate::entrant::Entrant;
+use crate::finding::EventFinding;
+use crate::game::EventGame;
+use crate::system::PairingSystem;
 
 /// A longer list in a message is cut short.
 const MOST_LISTED: usize = 8;
 /// Byes excuse one player in so many from a round.
 const PLAYERS_A_BYE: usize = 10;
-
-/// How the players were paired, as far as the games show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PairingSystem {
-    /// Each player met only some of the others.
-    Swiss,
-    /// Each player met all the others, or nearly.
-    AllPlayAll,
-}
-
-impl PairingSystem {
-    /// The stable name: `swiss` or `all-play-all`.
-    pub fn name(self) -> &'static str {
-        match self {
-            PairingSystem::Swiss => "swiss",
-            PairingSystem::AllPlayAll => "all-play-all",
-        }
-    }
-}
 
 /// How often each two players met.
 fn meetings(games: &[EventGame]) -> BTreeMap<[usize; 2], usize> {
@@ -45,19 +29,11 @@ fn meetings(games: &[EventGame]) -> BTreeMap<[usize; 2], usize> {
     meetings
 }
 
-/// It is all-play-all if three quarters of the possible pairs have met.
-pub(crate) fn system(games: &[EventGame], players: usize) -> PairingSystem {
-    let pairs = players * players.saturating_sub(1) / 2;
-    match pairs > 0 && 4 * meetings(games).len() >= 3 * pairs {
-        true => PairingSystem::AllPlayAll,
-        false => PairingSystem::Swiss,
-    }
-}
-
 pub(crate) fn missing_games(
     games: &[EventGame],
     players: &[Entrant],
     system: PairingSystem,
+    has_teams: bool,
 ) -> Vec<EventFinding> {
     let mut rounds: BTreeMap<u32, Vec<&EventGame>> = BTreeMap::new();
     for game in games.iter().filter(|game| game.counts) {
@@ -65,8 +41,13 @@ pub(crate) fn missing_games(
         rounds.entry(number).or_default().push(game);
     }
     let mut causes = Vec::from_iter(missing_rounds(&rounds));
-    causes.extend(missing_boards(&rounds));
+    // In a match, the number after the round's is that of the game.
+    if matches!(system, PairingSystem::Swiss | PairingSystem::AllPlayAll) {
+        causes.extend(missing_boards(&rounds));
+    }
     match system {
+        _ if has_teams => {}
+        PairingSystem::Knockout | PairingSystem::Match => {}
         PairingSystem::AllPlayAll => causes.extend(missing_pairs(games, players)),
         PairingSystem::Swiss => causes.extend(absences(&rounds, players.len())),
     }
@@ -90,9 +71,10 @@ fn holes(first: u32, present: impl Iterator<Item = u32>) -> Vec<RangeInclusive<u
     holes
 }
 
-fn shortened(items: Vec<String>) -> String {
-    let more = items.len().checked_sub(MOST_LISTED + 1).map(|more| format!("{} more", more + 1));
-    list(items.into_iter().take(MOST_LISTED).chain(more), "and")
+/// The first few of `total` items.
+pub(crate) fn shortened(items: impl Iterator<Item = String>, total: usize) -> String {
+    let more = (total > MOST_LISTED).then(|| format!("{} more", total - MOST_LISTED));
+    list(items.take(MOST_LISTED).chain(more), "and")
 }
 
 /// `round 3`, or `rounds 1 to 4 and 7`.
@@ -103,7 +85,7 @@ fn named(noun: &str, holes: &[RangeInclusive<u32>]) -> Option<String> {
     };
     let first = holes.first()?;
     let plural = if holes.len() == 1 && first.start() == first.end() { "" } else { "s" };
-    Some(format!("{noun}{plural} {}", shortened(holes.iter().map(range).collect())))
+    Some(format!("{noun}{plural} {}", shortened(holes.iter().map(range), holes.len())))
 }
 
 fn missing_rounds(rounds: &BTreeMap<u32, Vec<&EventGame>>) -> Option<String> {
@@ -133,15 +115,16 @@ fn missing_boards(rounds: &BTreeMap<u32, Vec<&EventGame>>) -> Vec<String> {
 /// The pairs that met less often than most.
 fn missing_pairs(games: &[EventGame], players: &[Entrant]) -> Option<String> {
     let meetings = meetings(games);
-    let (cycles, _) = *super::roster::by_frequency(meetings.values().copied()).first()?;
+    let (cycles, _) = *crate::roster::by_frequency(meetings.values().copied()).first()?;
     let pairs = (0..players.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
-    let lacking: Vec<String> = pairs
+    let in_full = meetings.values().filter(|&&games| games >= cycles).count();
+    let total = players.len() * (players.len() - 1) / 2 - in_full;
+    let lacking = pairs
         .filter(|pair| meetings.get(pair).is_none_or(|&games| games < cycles))
-        .map(|[first, second]| format!("{} against {}", players[first].name, players[second].name))
-        .collect();
-    let total = count(lacking.len(), "pairing");
-    (!lacking.is_empty()).then(|| {
-        format!("for all to play all, a game is lacking in {total}: {}", shortened(lacking))
+        .map(|[first, second]| format!("{} against {}", players[first].name, players[second].name));
+    (total > 0).then(|| {
+        let (pairings, lacking) = (count(total, "pairing"), shortened(lacking, total));
+        format!("for all to play all, a game is lacking in {pairings}: {lacking}")
     })
 }
 

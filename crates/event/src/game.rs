@@ -8,13 +8,11 @@ use plycheck_pgn::grammar::{Decoder, Forfeit, Tag, is_known, rating_value};
 use plycheck_pgn::internal::{RecordExt, ReportExt};
 use plycheck_pgn::reader::Record;
 use plycheck_pgn::replay::Line;
+use plycheck_query::matching::{RoundLabel, fold};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Points, RoundLabel};
-
-/// What pairing programs write for the opponent of a player who has none.
-const BYES: [&str; 7] =
-    ["bye", "spielfrei", "freilos", "exempt", "descanso", "riposo", "not paired"];
+use crate::encounter::RoundResult;
+use crate::names::is_bye;
 
 /// How a game was scored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,16 +43,32 @@ impl GameScore {
         }
     }
 
-    /// What it gives `side` (Article 10.1).
-    pub fn points(self, side: Color) -> Option<Points> {
+    /// What it is for `side`, against an opponent.
+    pub(crate) fn result(self, side: Color) -> RoundResult {
         match self {
-            GameScore::Win(winner) | GameScore::Forfeit(winner) if winner == side => {
-                Some(Points::WIN)
-            }
-            GameScore::Draw => Some(Points::DRAW),
-            GameScore::HalfPoint(scorer) if scorer == side => Some(Points::DRAW),
-            GameScore::Open => None,
-            _ => Some(Points::default()),
+            GameScore::Win(winner) if winner == side => RoundResult::Win,
+            GameScore::Forfeit(winner) if winner == side => RoundResult::ForfeitWin,
+            GameScore::Draw => RoundResult::Draw,
+            GameScore::HalfPoint(scorer) if scorer == side => RoundResult::Draw,
+            GameScore::Win(_) | GameScore::HalfPoint(_) => RoundResult::Loss,
+            GameScore::Forfeit(_) | GameScore::DoubleForfeit => RoundResult::ForfeitLoss,
+            GameScore::Open => RoundResult::Open,
+        }
+    }
+
+    /// From White's result and Black's.
+    pub(crate) fn between(white: RoundResult, black: RoundResult) -> GameScore {
+        use RoundResult::*;
+        match (white, black) {
+            (Open, _) | (_, Open) => GameScore::Open,
+            (Win | PairingBye | FullBye, _) => GameScore::Win(Color::White),
+            (_, Win) => GameScore::Win(Color::Black),
+            (ForfeitWin, _) => GameScore::Forfeit(Color::White),
+            (_, ForfeitWin) => GameScore::Forfeit(Color::Black),
+            (Draw, Draw) | (HalfBye, _) => GameScore::Draw,
+            (Draw, _) => GameScore::HalfPoint(Color::White),
+            (_, Draw) => GameScore::HalfPoint(Color::Black),
+            _ => GameScore::DoubleForfeit,
         }
     }
 
@@ -87,6 +101,8 @@ pub struct EventSeat {
     pub title: Option<String>,
     /// The FIDE ID.
     pub fide_id: Option<u64>,
+    /// The team's name.
+    pub team: Option<String>,
     /// Who that is, as an index into [`Tournament::players`](super::Tournament::players).
     pub player: Option<usize>,
 }
@@ -98,7 +114,9 @@ pub struct EventGame {
     pub number: u64,
     /// The name of its file.
     pub file: String,
-    /// The Event tag.
+    /// The Section tag.
+    pub section: Option<String>,
+    /// The BroadcastName tag, or else the Event tag.
     pub event: Option<String>,
     /// The Date tag.
     pub date: Option<String>,
@@ -108,12 +126,14 @@ pub struct EventGame {
     pub seats: [EventSeat; 2],
     /// Its result.
     pub score: GameScore,
-    /// False for a copy of a game that counts in its place.
+    /// False for a copy of a game that counts in its place, and for one that the report lacks.
     pub counts: bool,
     /// Its text, and the report on it.
     pub record: Record,
     /// A digest of the start position and the moves.
     pub(crate) moves: u64,
+    /// The key of the start position.
+    pub(crate) start: u64,
 }
 
 impl EventGame {
@@ -121,10 +141,6 @@ impl EventGame {
     pub(crate) fn new(record: Record, line: &Line) -> EventGame {
         let (report, decoder) = (record.report(), record.decoder());
         let tag = |name: &str| known_tag(&decoder, report.tags(), name);
-        let is_bye = |name: &String| {
-            let word = name.trim_matches(|letter: char| !letter.is_alphanumeric());
-            word.is_empty() || BYES.iter().any(|bye| word.eq_ignore_ascii_case(bye))
-        };
         let seat = |side: Color| EventSeat {
             name: tag(&side.to_string()).filter(|name| !is_bye(name)),
             rating: tag(&format!("{side}Elo"))
@@ -134,7 +150,15 @@ impl EventGame {
             fide_id: tag(&format!("{side}FideId"))
                 .and_then(|id| id.parse().ok())
                 .filter(|&id| id > 0),
+            team: tag(&format!("{side}Team")),
             player: None,
+        };
+        let is_half_bye = |side: &Color| {
+            tag(&side.to_string()).is_some_and(|name| is_bye(&name) && fold(&name).contains("half"))
+        };
+        let score = match GameScore::of(report) {
+            GameScore::Open if Color::ALL.iter().any(is_half_bye) => GameScore::Draw,
+            score => score,
         };
         let mut moves = Xxh3::new();
         line.start.key().hash(&mut moves);
@@ -143,11 +167,13 @@ impl EventGame {
         EventGame {
             number: 0,
             file: String::new(),
-            event: tag("Event"),
+            section: tag("Section"),
+            event: tag("BroadcastName").or_else(|| tag("Event")),
+            start: line.start.key().0,
             date: tag("Date"),
             round: RoundLabel::parse(tag("Round").as_deref(), tag("Board").as_deref()),
             seats: Color::ALL.map(seat),
-            score: GameScore::of(report),
+            score,
             counts: true,
             moves: moves.finish(),
             record,

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use plycheck_chess::notation::list;
 use plycheck_pgn::finding::Code;
 
-use super::{Entrant, EventFinding, EventGame, GameScore};
+use crate::entrant::Entrant;
+use crate::finding::EventFinding;
+use crate::game::{EventGame, GameScore};
 
 /// Sets aside the copies of each game, and reports them and the pairings that cannot be.
 pub(crate) fn check(
@@ -13,7 +15,11 @@ pub(crate) fn check(
     players: &[Entrant],
     findings: &mut Vec<EventFinding>,
 ) {
-    for group in same_games(games) {
+    let has_white = |player| games.iter().any(|game| game.players()[0] == Some(player));
+    let is_match = players.len() == 2 && has_white(0) && has_white(1);
+    let mut groups = if is_match { same_games_of_match(games) } else { same_games(games) };
+    groups.retain(|group| group.len() > 1);
+    for group in groups {
         findings.extend(set_aside_copies(games, &group));
     }
     findings.extend(paired_twice(games, players));
@@ -27,16 +33,34 @@ fn grouped<K: Ord>(keyed: impl Iterator<Item = (K, usize)>) -> Vec<Vec<usize>> {
     groups
 }
 
-/// The sets of two or more games that can only be one.
+/// Engines repeat whole games, so in a match equal games are one only if the rounds name single
+/// games, or if they have the same place in two copies of a file.
+fn same_games_of_match(games: &[EventGame]) -> Vec<Vec<usize>> {
+    let all = || games.iter().zip(0..).filter(|(game, _)| game.counts);
+    let in_rounds = || all().filter(|(game, _)| game.round.number.is_some());
+    let labelled =
+        grouped(in_rounds().map(|(game, at)| ((game.round.order(), game.players()), at)));
+    let labels = grouped(in_rounds().map(|(game, at)| (game.round.order(), at))).len();
+    let single = labelled.iter().filter(|group| group.len() == 1).count();
+    if labels > 0 && (labels == labelled.len() || 2 * single > labelled.len()) {
+        return labelled;
+    }
+    grouped(all().map(|(game, at)| ((game.record.number(), game.record.bytes().trim_ascii()), at)))
+}
+
+/// The sets of games that can only be one.
 fn same_games(games: &[EventGame]) -> Vec<Vec<usize>> {
-    let named = || games.iter().zip(0..).filter(|(game, _)| game.players() != [None, None]);
+    let is_named = |game: &EventGame| game.counts && game.players() != [None, None];
+    let named = || games.iter().zip(0..).filter(|(game, _)| is_named(game));
     let in_rounds = named().filter(|(game, _)| game.round.number.is_some());
     let meetings = grouped(in_rounds.map(|(game, at)| ((game.round.number, game.pair()), at)));
     // In a knockout or a double round, most pairs play each other with both colours.
     let is_match = |meeting: &&Vec<usize>| {
         let first = &games[meeting[0]];
-        let is_return =
-            |game: &EventGame| game.players() != first.players() && game.moves != first.moves;
+        let is_return = |game: &EventGame| {
+            game.players() != first.players()
+                && (game.moves != first.moves || game.round != first.round)
+        };
         meeting.iter().any(|&at| is_return(&games[at]))
     };
     let has_matches = 2 * meetings.iter().filter(is_match).count() > meetings.len();
@@ -51,8 +75,7 @@ fn same_games(games: &[EventGame]) -> Vec<Vec<usize>> {
         named().filter(|(game, _)| game.round.number.is_none() && game.record.report().plies > 0);
     let unplaced = unplaced
         .map(|(game, at)| ((game.players(), game.moves, &game.date, game.score.as_str()), at));
-    let groups = meetings.into_iter().flat_map(split).chain(grouped(unplaced));
-    groups.filter(|group| group.len() > 1).collect()
+    meetings.into_iter().flat_map(split).chain(grouped(unplaced)).collect()
 }
 
 /// Of copies that differ, the last with a result counts, since a correction comes later.

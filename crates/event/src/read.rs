@@ -1,22 +1,14 @@
 //! Reads an event's games through the pipeline.
 
-use plycheck_chess::notation::count;
 use plycheck_pgn::finding::Finding;
 use plycheck_pgn::internal::RecordExt;
 use plycheck_pgn::reader::Record;
 
 use super::checks::check_game;
+use super::options::{EventError, EventOptions, MOST_GAMES};
 use super::{EventFinding, EventGame, Tournament};
 use plycheck_io::{Batch, ChunkResult, Monitor};
 use plycheck_query::{ChunkSelector, SelectedItem, Selection};
-
-/// So many games are held in memory. The largest events have a fifth of them.
-const MOST_GAMES: usize = 50_000;
-
-/// The input has more games than any tournament.
-#[derive(Debug, thiserror::Error)]
-#[error("an event has at most {}", count(MOST_GAMES, "game"))]
-pub struct TooManyGamesError;
 
 /// A game or a fault between games, in the order of a chunk.
 enum EventPart {
@@ -25,12 +17,13 @@ enum EventPart {
 }
 
 impl Tournament {
-    /// Takes the selected games of `batch` as one event.
+    /// Takes the selected games of `batch`, which may name no path, as one event.
     pub fn read(
         batch: &Batch,
         selection: &Selection,
+        options: EventOptions,
         monitor: &mut dyn Monitor,
-    ) -> Result<Tournament, TooManyGamesError> {
+    ) -> Result<Tournament, EventError> {
         let (mut games, mut findings) = (Vec::new(), Vec::new());
         let take = |done: ChunkResult<'_, Vec<EventPart>>, _: &mut dyn Monitor| {
             let located = |finding: &Finding, games: Vec<usize>| EventFinding {
@@ -42,6 +35,7 @@ impl Tournament {
             for part in done.output {
                 match part {
                     EventPart::Fault(finding) => findings.push(located(&finding, Vec::new())),
+                    EventPart::Game(game) if !options.includes(game.round.number) => {}
                     EventPart::Game(mut game) => {
                         game.number = done.games_before_in_input + game.record.number();
                         game.record.add_to_number(done.games_before);
@@ -52,10 +46,12 @@ impl Tournament {
                     }
                 }
             }
-            if games.len() > MOST_GAMES { Err(TooManyGamesError) } else { Ok(()) }
+            if games.len() > MOST_GAMES { Err(EventError::TooManyGames) } else { Ok(()) }
         };
-        selection.run(batch, monitor, parts, take)?;
-        Ok(Tournament::new(games, findings))
+        if !batch.paths.is_empty() {
+            selection.run(batch, monitor, parts, take)?;
+        }
+        Tournament::new(games, findings, options)
     }
 }
 

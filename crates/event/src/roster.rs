@@ -7,45 +7,13 @@ use plycheck_chess::notation::{count, list};
 use plycheck_pgn::finding::Code;
 use rustc_hash::FxHashMap;
 
-use super::{EventFinding, EventGame, EventSeat};
-use plycheck_query::matching::fold;
+use crate::entrant::Entrant;
+use crate::finding::EventFinding;
+use crate::game::{EventGame, EventSeat};
+use crate::names::{are_alike, are_spelt_alike, is_too_long, name_key, name_words, spelt_out_key};
 
-/// In a shorter word, one other letter makes another name.
-const SHORTEST_MISSPELT: usize = 5;
 /// More names than this that share a word are not compared for misspellings.
 const MOST_COMPARED: usize = 2_000;
-/// Nor is a name with more letters than this, since the work grows with the cube of its length.
-const LONGEST_COMPARED: usize = 100;
-
-/// A player in an event. Where the games disagree, this has what most of them say.
-#[derive(Clone, Debug)]
-pub struct Entrant {
-    /// The name.
-    pub name: String,
-    /// The Elo rating.
-    pub rating: Option<u16>,
-    /// Such as `GM`.
-    pub title: Option<String>,
-    /// The FIDE ID.
-    pub fide_id: Option<u64>,
-}
-
-/// The words of a name without case, accents or punctuation, in alphabetical order.
-pub(crate) fn name_key(name: &str) -> Vec<String> {
-    let mut words = name_words(name);
-    words.sort_unstable();
-    words
-}
-
-fn name_words(name: &str) -> Vec<String> {
-    let folded = fold(name);
-    let words = folded.split(|letter: char| !letter.is_ascii_alphanumeric());
-    let mut words: Vec<String> = words.filter(|word| !word.is_empty()).map(str::to_owned).collect();
-    if words.is_empty() {
-        words.push(name.to_owned());
-    }
-    words
-}
 
 /// The distinct values with how often each occurs: the most frequent first, then the earliest.
 pub(crate) fn by_frequency<T: Copy + Eq + Hash>(
@@ -67,6 +35,8 @@ pub(crate) fn by_frequency<T: Copy + Eq + Hash>(
 #[derive(Default)]
 struct Person {
     words: Vec<String>,
+    /// The words with their umlauts spelt out.
+    spelt_out: Vec<String>,
     /// Each as a game's index and a colour's. Empty once merged into another.
     seats: Vec<(usize, usize)>,
     rounds: BTreeSet<u32>,
@@ -97,50 +67,16 @@ impl Person {
         have_rounds
             && self.ids_agree(other)
             && ratings_agree
-            && (are_spelt_alike(&self.words, &other.words)
-                || is_short_for(&self.words, &other.words)
-                || is_short_for(&other.words, &self.words))
+            && are_alike(&self.words, &other.words)
             && self.can_be(other)
     }
-}
-
-fn is_too_long(words: &[String]) -> bool {
-    words.iter().map(String::len).sum::<usize>() > LONGEST_COMPARED
-}
-
-/// Whether a name is one word of another, as a family name on a scoresheet is.
-fn is_short_for(short: &[String], long: &[String]) -> bool {
-    matches!(short, [word] if word.len() > 1 && long.len() > 1 && long.contains(word))
-}
-
-/// Whether the words pair off, each with itself, its initial or a misspelling, and one of them is
-/// there in full both times.
-fn are_spelt_alike(first: &[String], second: &[String]) -> bool {
-    let is_word = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphabetic());
-    let is_alike = |a: &str, b: &str| {
-        let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-        let is_initial = short.len() == 1 && long.starts_with(short);
-        let is_misspelt =
-            || short.len() >= SHORTEST_MISSPELT && strsim::damerau_levenshtein(a, b) == 1;
-        is_word(a) && is_word(b) && (is_initial || is_misspelt())
-    };
-    let only_in = |words: &'_ [String], other: &[String]| -> Vec<String> {
-        words.iter().filter(|word| !other.contains(word)).cloned().collect()
-    };
-    if first.len() != second.len()
-        || [first, second].into_iter().any(is_too_long)
-        || !first.iter().any(|word| word.len() > 1 && second.contains(word))
-    {
-        return false;
-    }
-    let (ours, theirs) = (only_in(first, second), only_in(second, first));
-    ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(a, b)| is_alike(a, b))
 }
 
 /// Fills in every seat's player, and reports those on whom the games disagree.
 pub(crate) fn identify(games: &mut [EventGame], findings: &mut Vec<EventFinding>) -> Vec<Entrant> {
     let mut people = by_name(games);
-    merge_reordered(&mut people);
+    merge_same(&mut people, |person| &person.words);
+    merge_same(&mut people, |person| &person.spelt_out);
     merge_by_id(&mut people);
     merge_misspelt(&mut people);
     people.retain(|person| !person.seats.is_empty());
@@ -154,25 +90,64 @@ pub(crate) fn identify(games: &mut [EventGame], findings: &mut Vec<EventFinding>
         findings.extend(inconsistency(player, &entrant, &seats));
         players.push(entrant);
     }
+    findings.extend(namesakes(&people, &players));
+    let mut order: Vec<usize> = (0..players.len()).collect();
+    order.sort_by_key(|&at| (std::cmp::Reverse(players[at].rating), &players[at].name));
+    (1..).zip(order).for_each(|(number, at)| players[at].number = number);
     players
 }
 
+/// Two FIDE IDs are two players. If they never sit at two boards, one ID may be mistyped.
+fn namesakes(people: &[Person], players: &[Entrant]) -> Vec<EventFinding> {
+    let mut firsts = FxHashMap::default();
+    let finding = |(index, person): (usize, &Person)| {
+        let (id, name) = (players[index].fide_id?, &players[index].name);
+        let first = *firsts.entry(person.words.clone()).or_insert(index);
+        let other =
+            players[first].fide_id.filter(|&it| it != id && person.can_be(&people[first]))?;
+        let message =
+            format!("{name} has 2 FIDE IDs ({other} and {id}), and counts as two players");
+        let games = vec![people[first].seats[0].0, person.seats[0].0];
+        let finding = EventFinding::across(Code::InconsistentPlayer, games, message);
+        Some(EventFinding { player: Some(index), ..finding })
+    };
+    people.iter().enumerate().filter_map(finding).collect()
+}
+
+/// A person for each name and FIDE ID. The seats without an ID come last, and each joins the namesake
+/// who is free in that round and has that rating.
 fn by_name(games: &[EventGame]) -> Vec<Person> {
-    let (mut people, mut known) = (Vec::<Person>::new(), FxHashMap::default());
-    for (index, game) in games.iter().enumerate() {
-        for (side, seat) in game.seats.iter().enumerate() {
-            let Some(name) = &seat.name else { continue };
-            let place = *known.entry(name_words(name)).or_insert(people.len());
-            if place == people.len() {
-                people.push(Person { words: name_key(name), ..Person::default() });
-            }
-            let person = &mut people[place];
-            person.seats.push((index, side));
-            person.rounds.extend(game.round.number);
-            person.ids.extend(seat.fide_id);
-            person.ratings.extend(seat.rating);
+    let (mut people, mut known) = (Vec::<Person>::new(), FxHashMap::<_, Vec<usize>>::default());
+    let mut seats: Vec<(usize, usize)> =
+        (0..games.len()).flat_map(|at| [(at, 0), (at, 1)]).collect();
+    seats.sort_by_key(|&(game, side)| games[game].seats[side].fide_id.is_none());
+    for (game, side) in seats {
+        let (seat, round) = (&games[game].seats[side], games[game].round.number);
+        let Some(name) = &seat.name else { continue };
+        let namesakes = known.entry(name_words(name)).or_default();
+        let others = namesakes.iter().copied().take(MOST_COMPARED);
+        let found = match seat.fide_id {
+            Some(id) => others.clone().find(|&at| people[at].ids.contains(&id)),
+            None => others.min_by_key(|&at| {
+                let is_busy = round.is_some_and(|round| people[at].rounds.contains(&round));
+                (is_busy, seat.rating.is_some_and(|rating| !people[at].ratings.contains(&rating)))
+            }),
+        };
+        let place = found.unwrap_or(people.len());
+        if place == people.len() {
+            namesakes.push(place);
+            people.push(Person { words: name_key(name), ..Person::default() });
         }
+        let person = &mut people[place];
+        if person.seats.is_empty() || !name.is_ascii() {
+            person.spelt_out = spelt_out_key(name);
+        }
+        person.seats.push((game, side));
+        person.rounds.extend(round);
+        person.ids.extend(seat.fide_id);
+        person.ratings.extend(seat.rating);
     }
+    people.sort_by_cached_key(|person| person.seats.iter().min().copied());
     people
 }
 
@@ -185,11 +160,15 @@ fn merge(people: &mut [Person], kept: usize, gone: usize) {
     person.ratings.extend(ratings);
 }
 
-/// Wang Yang and Yang Wang are one, unless they meet or their IDs differ.
-fn merge_reordered(people: &mut [Person]) {
+/// Wang Yang and Yang Wang are one, and so are Müller and Mueller, unless they meet or their IDs
+/// differ.
+fn merge_same(people: &mut [Person], key: fn(&Person) -> &Vec<String>) {
     let mut firsts = FxHashMap::default();
     for index in 0..people.len() {
-        let first = *firsts.entry(people[index].words.clone()).or_insert(index);
+        if people[index].seats.is_empty() {
+            continue;
+        }
+        let first = *firsts.entry(key(&people[index]).clone()).or_insert(index);
         let (a, b) = (&people[first], &people[index]);
         if first != index && a.ids_agree(b) && !a.meets(b) {
             merge(people, first, index);
@@ -244,6 +223,8 @@ fn entrant(seats: &[(usize, &EventSeat)]) -> Entrant {
         rating: usual(seats().map(|seat| seat.rating)),
         title: usual(seats().map(|seat| seat.title.as_deref())).map(str::to_owned),
         fide_id: usual(seats().map(|seat| seat.fide_id)),
+        team: usual(seats().map(|seat| seat.team.as_deref())).map(str::to_owned),
+        ..Entrant::default()
     }
 }
 
@@ -254,10 +235,9 @@ fn inconsistency(
     seats: &[(usize, &EventSeat)],
 ) -> Option<EventFinding> {
     type SeatField = fn(&EventSeat) -> Option<String>;
-    const FIELDS: [(&str, SeatField); 3] = [
+    const FIELDS: [(&str, SeatField); 2] = [
         ("spellings", |seat| seat.name.as_ref().map(|name| format!("`{name}`"))),
         ("ratings", |seat| seat.rating.map(|rating| rating.to_string())),
-        ("FIDE IDs", |seat| seat.fide_id.map(|id| id.to_string())),
     ];
     const MOST_LISTED: usize = 4;
     let (mut faults, mut games) = (Vec::new(), BTreeSet::new());

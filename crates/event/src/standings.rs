@@ -1,106 +1,97 @@
-//! Points and tie-breaks.
+//! Ranks players or teams by their points, and then by one tie-break after another.
 
 use std::cmp::Reverse;
 
-use plycheck_chess::Color;
+use crate::encounter::{Encounter, RoundResult};
+use crate::points::Points;
+use crate::system::{self, PairingSystem};
+use crate::tiebreak::{self, Scores, TieBreak, TieBreakValue};
 
-use super::{Entrant, EventGame, PairingSystem, Points};
-
-/// One game, as one of its players sees it.
-#[derive(Clone, Copy, Debug)]
-pub struct Encounter {
-    /// An index into [`Tournament::games`](super::Tournament::games).
-    pub game: usize,
-    /// The player's colour.
-    pub side: Color,
-    /// An index into [`Tournament::players`](super::Tournament::players); `None` for a bye.
-    pub opponent: Option<usize>,
-    /// `None` while it has no result.
-    pub points: Option<Points>,
-}
-
-/// One player's line in the standings.
+/// One player's or team's line in the standings.
 #[derive(Clone, Debug)]
 pub struct StandingsLine {
-    /// An index into [`Tournament::players`](super::Tournament::players).
-    pub player: usize,
-    /// From 1. Players whom no tie-break parts share one.
+    /// An index among the players, or the teams.
+    pub index: usize,
+    /// From 1. Those whom no tie-break parts share one.
     pub rank: usize,
     /// The score.
     pub points: Points,
-    /// The sum of the opponents' scores.
-    pub buchholz: Points,
-    /// The sum of the opponents' scores, each times the points taken from that opponent.
-    pub sonneborn_berger: Points,
-    /// The games that count, by round.
+    /// One for each of the tie-breaks.
+    pub tie_breaks: Vec<TieBreakValue>,
+    /// By round.
     pub encounters: Vec<Encounter>,
+    /// How many rounds were won, forfeits and byes included.
+    pub wins: usize,
+    /// How many were drawn.
+    pub draws: usize,
+    /// How many were lost. An absence is no loss.
+    pub losses: usize,
 }
 
 impl StandingsLine {
-    /// How many games have a result, forfeits and byes included.
+    /// How many rounds have a result, forfeits and byes included.
     pub fn games(&self) -> usize {
-        self.encounters.iter().filter(|encounter| encounter.points.is_some()).count()
-    }
-
-    /// How many games gave the player exactly `points`.
-    pub fn games_worth(&self, points: Points) -> usize {
-        self.encounters.iter().filter(|encounter| encounter.points == Some(points)).count()
-    }
-
-    /// Buchholz says nothing where all have met all.
-    fn merit(&self, system: PairingSystem) -> impl Ord + use<> {
-        let buchholz = (system == PairingSystem::Swiss).then_some(self.buchholz);
-        Reverse((self.points, buchholz, self.sonneborn_berger, self.games_worth(Points::WIN)))
+        self.wins + self.draws + self.losses
     }
 }
 
-pub(crate) fn standings(
-    games: &[EventGame],
-    players: &[Entrant],
-    system: PairingSystem,
-) -> Vec<StandingsLine> {
-    let all = encounters(games, players.len());
-    let score = |met: &Vec<Encounter>| met.iter().filter_map(|encounter| encounter.points).sum();
-    let scores: Vec<Points> = all.iter().map(score).collect();
-    let standing = |(player, encounters): (usize, Vec<Encounter>)| {
-        let scored =
-            || encounters.iter().filter_map(|met| Some((scores[met.opponent?], met.points?)));
-        StandingsLine {
-            player,
-            rank: 0,
-            points: scores[player],
-            buchholz: scored().map(|(theirs, _)| theirs).sum(),
-            sonneborn_berger: scored().map(|(theirs, taken)| theirs.times(taken)).sum(),
-            encounters,
-        }
+/// Divides each group by `key`, the least first.
+fn refine<K: Ord>(groups: Vec<Vec<usize>>, key: impl Fn(usize) -> K) -> Vec<Vec<usize>> {
+    let divide = |mut group: Vec<usize>| {
+        group.sort_by_key(|&side| key(side));
+        group.chunk_by(|&a, &b| key(a) == key(b)).map(<[usize]>::to_vec).collect::<Vec<_>>()
     };
-    let mut standings: Vec<StandingsLine> = all.into_iter().enumerate().map(standing).collect();
-    standings.sort_by_cached_key(|line| (line.merit(system), &players[line.player].name));
-    for at in 0..standings.len() {
-        let is_tied = at > 0 && standings[at].merit(system) == standings[at - 1].merit(system);
-        standings[at].rank = if is_tied { standings[at - 1].rank } else { at + 1 };
-    }
-    standings
+    groups.into_iter().flat_map(divide).collect()
 }
 
-/// For each player. A game against oneself gives nothing.
-fn encounters(games: &[EventGame], players: usize) -> Vec<Vec<Encounter>> {
-    let mut all = vec![Vec::new(); players];
-    for (index, game) in games.iter().enumerate().filter(|(_, game)| game.counts) {
-        let [white, black] = game.players();
-        for (side, player, opponent) in [(Color::White, white, black), (Color::Black, black, white)]
-        {
-            let Some(player) = player.filter(|_| white != black) else { continue };
-            all[player].push(Encounter {
-                game: index,
-                side,
-                opponent,
-                points: game.score.points(side),
+/// The best first. In a knockout, how far a side came takes the place of its points.
+pub(crate) fn rank(
+    scores: &Scores<'_>,
+    system: PairingSystem,
+    order: &[TieBreak],
+) -> Vec<StandingsLine> {
+    let table = &scores.main;
+    let mut all: Vec<usize> = (0..table.rows.len()).collect();
+    all.sort_by_key(|&side| (Reverse(table.points[side]), scores.numbers[side]));
+    let mut tied = if system == PairingSystem::Knockout {
+        let progress = system::knockout_progress(table.rows);
+        refine(vec![all], |side| Reverse(progress[side]))
+    } else {
+        refine(vec![all], |side| Reverse(table.points[side]))
+    };
+    let mut columns = Vec::new();
+    for by in order {
+        let values = tiebreak::values(scores, by, &tied);
+        tied = refine(tied, |side| {
+            let total = values[side].total;
+            (
+                total.is_none(),
+                total.map(|it| if by.is_lower_better() { it } else { Points::ZERO - it }),
+            )
+        });
+        columns.push(values);
+    }
+    let mut lines = Vec::new();
+    for group in tied {
+        let rank = lines.len() + 1;
+        for index in group {
+            let results = || table.counted(index).map(|(_, met)| met.result);
+            let [wins, draws, losses] = [Points::ONE, Points::HALF, Points::ZERO].map(|worth| {
+                results()
+                    .filter(|&it| it != RoundResult::Absent && it.standard_points() == worth)
+                    .count()
+            });
+            lines.push(StandingsLine {
+                index,
+                rank,
+                points: table.points[index],
+                tie_breaks: columns.iter_mut().map(|it| std::mem::take(&mut it[index])).collect(),
+                encounters: table.rows[index].clone(),
+                wins,
+                draws,
+                losses,
             });
         }
     }
-    for encounters in &mut all {
-        encounters.sort_by_key(|encounter| games[encounter.game].round.order());
-    }
-    all
+    lines
 }

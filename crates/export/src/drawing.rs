@@ -32,8 +32,32 @@ pub struct PageContent {
     pub tables: Vec<PageTable>,
     /// The games.
     pub exhibits: Vec<DrawnGame>,
+    /// More games, after those. Each is a tree only while it is written, so thousands cost little.
+    pub records: Vec<PageRecord>,
+    /// Those whose names in the tables lead to their games.
+    pub players: Vec<PagePlayer>,
     /// What was wrong with the files beside their games, each with its file.
     pub faults: Vec<(String, Finding)>,
+}
+
+/// A game of a page, still as text.
+#[derive(Clone, Debug)]
+pub struct PageRecord {
+    /// The file that it came from.
+    pub file: String,
+    /// Its text and its findings.
+    pub record: Record,
+    /// Tags to set in it.
+    pub tags: Vec<(String, String)>,
+}
+
+/// A player on a page.
+#[derive(Clone, Debug)]
+pub struct PagePlayer {
+    /// The name.
+    pub name: String,
+    /// The games, as indices among those of the page.
+    pub games: Vec<usize>,
 }
 
 /// A table on a page.
@@ -41,7 +65,7 @@ pub struct PageContent {
 pub struct PageTable {
     /// Its heading.
     pub caption: String,
-    /// A sentence under the heading, or nothing.
+    /// Some lines under the heading, or nothing.
     pub note: String,
     /// The headings of the columns.
     pub headings: Vec<String>,
@@ -49,6 +73,9 @@ pub struct PageTable {
     pub rows: Vec<Vec<PageCell>>,
     /// The columns that a narrow screen does without.
     pub minor_columns: Vec<usize>,
+    /// How many columns name a row: none, or a number and a name. They stay in view when the rest
+    /// scrolls, and are repeated where a wide table is printed in parts.
+    pub lead_columns: usize,
     /// Whether the table shows only once its heading is clicked.
     pub is_folded: bool,
 }
@@ -58,8 +85,10 @@ pub struct PageTable {
 pub struct PageCell {
     /// What it says.
     pub text: String,
-    /// The game that it links to, as an index into [`PageContent::exhibits`].
-    pub game: Option<usize>,
+    /// The game that each of its words links to, as an index among those of the page.
+    pub games: Vec<Option<usize>>,
+    /// Whom it names, as an index into [`PageContent::players`].
+    pub player: Option<usize>,
 }
 
 /// Something to draw.
@@ -99,7 +128,16 @@ impl PageContent {
 
 impl From<String> for PageCell {
     fn from(text: String) -> PageCell {
-        PageCell { text, game: None }
+        PageCell { text, ..PageCell::default() }
+    }
+}
+
+impl PageRecord {
+    /// The game, with those tags.
+    pub fn drawn(&self) -> DrawnGame {
+        let mut drawn = DrawnGame::of(&self.file, &self.record);
+        self.tags.iter().for_each(|(name, value)| _ = drawn.game.set_tag(name, value));
+        drawn
     }
 }
 

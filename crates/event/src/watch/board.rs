@@ -1,9 +1,10 @@
 //! One board of a round in progress, and what an arbiter should know about it now.
 
 use std::hash::{Hash, Hasher};
+use std::time::Duration;
 
 use plycheck_chess::notation::count;
-use plycheck_chess::{Color, DrawRule};
+use plycheck_chess::{Color, DrawRule, Position};
 use plycheck_pgn::check::{GameClocks, Status, Verifier};
 use plycheck_pgn::comment::ClockTime;
 use plycheck_pgn::finding::{Code, Finding, Span};
@@ -12,9 +13,10 @@ use plycheck_pgn::internal::{FindingExt, ReportExt};
 use plycheck_pgn::replay::Line;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::clocks;
 use crate::checks::excuse_forfeit;
 use crate::game::known_tag;
-use crate::roster::name_key;
+use crate::names::name_key;
 use crate::{GameScore, RoundLabel};
 
 /// Which game it is, as its tags say.
@@ -41,7 +43,15 @@ pub struct LiveBoard {
     pub clocks: [Option<ClockTime>; 2],
     /// The result so far.
     pub score: GameScore,
+    pub(super) fide_ids: [Option<u64>; 2],
+    /// What the clocks showed after the first move, where no time control says what they should.
+    pub(super) unchecked_start: Option<ClockTime>,
+    /// While it is in play: how long the next move can take, and the position that waits for it.
+    pub(super) longest_wait: Option<(Duration, Position)>,
+    /// Those that its own text shows.
     pub(super) conditions: Vec<BoardCondition>,
+    /// Those that the passing of time or the other boards show.
+    pub(super) outer_conditions: Vec<BoardCondition>,
 }
 
 /// Something that holds on a board and is worth an alert.
@@ -54,11 +64,27 @@ pub(super) struct BoardCondition {
     pub needs_confirming: bool,
 }
 
+impl BoardCondition {
+    /// One that is news once for each `occasion`, whatever moves follow.
+    pub fn lasting(code: Code, occasion: impl Hash, message: String) -> BoardCondition {
+        let finding = Finding::new(code, Span::default(), message);
+        BoardCondition { finding, identity: digest((code, occasion)), needs_confirming: false }
+    }
+
+    fn flag_fall(position: &Position, side: Color, ply: u32, sign: &str) -> BoardCondition {
+        let message = format!("{side}'s flag {sign}; {}", clocks::ruling(position, side));
+        let mut condition =
+            BoardCondition::lasting(Code::FlagFall, (side, position.move_number()), message);
+        condition.finding.ply = Some(ply);
+        condition
+    }
+}
+
 /// What tells one game from the others while its board, moves and result change.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct BoardKey {
-    round: Option<u32>,
-    players: [Vec<String>; 2],
+    pub round: Option<u32>,
+    pub players: [Vec<String>; 2],
     /// How many games with the same round and players come before it in its file.
     pub twins: usize,
 }
@@ -76,7 +102,41 @@ impl LiveBoard {
         let label = RoundLabel::parse(tag("Round").as_deref(), tag("Board").as_deref());
         let score = GameScore::of(report);
         let last = line.moves().last().map(|mv| line.position(line.plies() - 1).numbered_san(mv));
+        let is_in_play = score == GameScore::Open && report.complete && report.ending.is_none();
+        let is_from_start = line.start.half_moves() == 0;
+        let wait = clocks::longest_wait(&clocks, line.end.turn(), line.end.move_number());
+        let mut conditions = conditions(verifier, score);
+        let unconfirmed = |condition| BoardCondition { needs_confirming: true, ..condition };
+        for side in Color::ALL.into_iter().filter(|_| is_in_play) {
+            if clocks.left(side) == Some(ClockTime::ZERO) {
+                let fall = BoardCondition::flag_fall(
+                    &line.end,
+                    side,
+                    report.plies,
+                    "has fallen, by its clock",
+                );
+                conditions.push(unconfirmed(BoardCondition {
+                    identity: digest((Code::FlagFall, side)),
+                    ..fall
+                }));
+            }
+        }
+        if let Some(cause) = clocks::wrong_setting(&clocks).filter(|_| is_from_start) {
+            // The tag is the same on every board, so the clock is the likelier to be wrong.
+            conditions.retain(|it| it.finding.tag.as_deref() != Some("TimeControl"));
+            let message = format!("{cause}; check the setting (Article 6.10)");
+            conditions.push(unconfirmed(BoardCondition::lasting(
+                Code::WrongTimeControl,
+                0,
+                message,
+            )));
+        }
         LiveBoard {
+            fide_ids: ["WhiteFideId", "BlackFideId"].map(|name| tag(name)?.parse().ok()),
+            unchecked_start: clocks::starting_time(&clocks)
+                .filter(|_| is_from_start && clocks.control().is_none()),
+            longest_wait: wait.filter(|_| is_in_play).map(|wait| (wait, line.end)),
+            outer_conditions: Vec::new(),
             title: BoardTitle {
                 round: shown("Round"),
                 label,
@@ -86,7 +146,7 @@ impl LiveBoard {
             last_move: last,
             clocks: Color::ALL.map(|side| clocks.left(side)),
             score,
-            conditions: conditions(verifier, score),
+            conditions,
         }
     }
 
@@ -97,8 +157,20 @@ impl LiveBoard {
 
     /// What holds on the board now and has been raised as an alert.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        let raised = self.conditions.iter().filter(|condition| !condition.needs_confirming);
-        raised.map(|condition| &condition.finding)
+        self.confirmed().map(|condition| &condition.finding)
+    }
+
+    pub(super) fn confirmed(&self) -> impl Iterator<Item = &BoardCondition> {
+        self.conditions.iter().chain(&self.outer_conditions).filter(|it| !it.needs_confirming)
+    }
+
+    /// A broadcast's clocks do not run, so a flag that falls during a move shows only as a silence.
+    pub(super) fn overdue(&self, waited: Duration) -> Option<BoardCondition> {
+        let (_, position) = self.longest_wait.as_ref().filter(|(longest, _)| waited > *longest)?;
+        let side = position.turn();
+        let left = self.clocks[side as usize].filter(|&left| left > ClockTime::ZERO)?;
+        let sign = format!("may have fallen, since no move has come in the {left} that were left");
+        Some(BoardCondition::flag_fall(position, side, self.plies, &sign))
     }
 }
 

@@ -54,6 +54,9 @@ pub(super) struct TrackedBoard {
     /// Whether only one reading has shown it, which may have joined two games' tags.
     is_new: bool,
     absent_since: Option<Instant>,
+    appeared: Instant,
+    /// When its last move was first seen.
+    moved: Instant,
 }
 
 /// A game as one reading found it.
@@ -151,8 +154,20 @@ impl TrackedBoard {
                 (condition.needs_confirming || is_new) && now < since + CONFIRMING;
             first_seen.push((condition.identity, since));
         }
+        let appeared = before.as_ref().map_or(now, |before| before.appeared);
+        let unmoved = before.as_ref().filter(|before| before.live.plies == live.plies);
+        let moved = unmoved.map_or(now, |before| before.moved);
         let was_closed = is_closed || before.is_some_and(|before| before.was_closed);
-        TrackedBoard { live, first_seen, was_closed, is_new, absent_since: None }
+        TrackedBoard { live, first_seen, was_closed, is_new, absent_since: None, appeared, moved }
+    }
+
+    /// Whether it is in its file, and has been for too long to be the trace of a rewrite.
+    pub fn is_settled(&self, now: Instant) -> bool {
+        self.absent_since.is_none() && now >= self.appeared + CONFIRMING
+    }
+
+    pub fn waited(&self, now: Instant) -> Duration {
+        now.saturating_duration_since(self.moved)
     }
 }
 

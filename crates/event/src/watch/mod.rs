@@ -5,7 +5,9 @@
 //! is caught half written (`file`), and raising each alert only once.
 
 mod board;
+mod clocks;
 mod file;
+mod hall;
 
 #[cfg(test)]
 mod tests;
@@ -18,10 +20,13 @@ use plycheck_pgn::check::Options;
 use plycheck_pgn::finding::Finding;
 use rustc_hash::FxHashSet;
 
+use board::{BoardCondition, BoardKey};
 pub use board::{BoardTitle, LiveBoard};
 pub use file::TooManyBoardsError;
-use file::WatchedFile;
+use file::{TrackedBoard, WatchedFile};
 use plycheck_io::Notice;
+
+use crate::game::GameScore;
 
 /// How many alerts are remembered as raised. That bounds the memory, and is many days' worth.
 const MOST_REMEMBERED: usize = 100_000;
@@ -66,6 +71,21 @@ impl RaisedAlerts {
     }
 }
 
+/// Of each game, the copy with the most moves, and of those one with a result.
+fn furthest<'a>(
+    boards: impl Iterator<Item = (&'a BoardKey, &'a TrackedBoard)>,
+) -> BTreeMap<&'a BoardKey, &'a TrackedBoard> {
+    let progress = |board: &TrackedBoard| (board.live.plies, board.live.score != GameScore::Open);
+    let mut furthest = BTreeMap::new();
+    for (key, tracked) in boards {
+        let shown = furthest.entry(key).or_insert(tracked);
+        if progress(tracked) > progress(shown) {
+            *shown = tracked;
+        }
+    }
+    furthest
+}
+
 impl Watcher {
     /// Follows files and folders, which need not exist yet.
     pub fn new(paths: Vec<PathBuf>, options: Options) -> Watcher {
@@ -100,19 +120,31 @@ impl Watcher {
             file.forget_absent(now);
             listed.contains(path) || !file.boards.is_empty()
         });
+        self.judge_hall(now);
         Ok(self.new_alerts())
+    }
+
+    /// Notes what no board's own text shows.
+    fn judge_hall(&mut self, now: Instant) {
+        let tracked = self.files.values().flat_map(|file| &file.boards);
+        let settled = furthest(tracked.filter(|(_, tracked)| tracked.is_settled(now)));
+        let mut found = BTreeMap::<BoardKey, Vec<BoardCondition>>::new();
+        let live = settled.iter().map(|(&key, tracked)| (key, &tracked.live)).collect();
+        let overdue = settled.iter().filter_map(|(&key, tracked)| {
+            Some((key.clone(), tracked.live.overdue(tracked.waited(now))?))
+        });
+        for (key, condition) in hall::conditions(&live).into_iter().chain(overdue) {
+            found.entry(key).or_default().push(condition);
+        }
+        for (key, tracked) in self.files.values_mut().flat_map(|file| &mut file.boards) {
+            tracked.live.outer_conditions = found.get(key).cloned().unwrap_or_default();
+        }
     }
 
     /// By round and board. Of a game that stands in several files, the copy with the most moves.
     pub fn boards(&self) -> Vec<&LiveBoard> {
-        let mut furthest = BTreeMap::new();
-        for (key, tracked) in self.files.values().flat_map(|file| &file.boards) {
-            let shown: &mut &LiveBoard = furthest.entry(key).or_insert(&tracked.live);
-            if tracked.live.plies > shown.plies {
-                *shown = &tracked.live;
-            }
-        }
-        let mut boards: Vec<&LiveBoard> = furthest.into_values().collect();
+        let furthest = furthest(self.files.values().flat_map(|file| &file.boards));
+        let mut boards: Vec<&LiveBoard> = furthest.into_values().map(|it| &it.live).collect();
         boards.sort_by_key(|board| board.title.label.order());
         boards
     }
@@ -126,7 +158,7 @@ impl Watcher {
         let mut alerts = Vec::new();
         for (key, tracked) in self.files.values().flat_map(|file| &file.boards) {
             let board = &tracked.live;
-            for condition in board.conditions.iter().filter(|it| !it.needs_confirming) {
+            for condition in board.confirmed() {
                 if self.raised.is_new(board::digest((key, condition.identity))) {
                     alerts.push(Alert {
                         board: board.title.clone(),

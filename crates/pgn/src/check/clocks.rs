@@ -92,6 +92,16 @@ impl GameClocks {
         self.plies_of(side).rev().find_map(|ply| self.readings[ply].left)
     }
 
+    /// What `side`'s clock showed after each of its moves.
+    pub fn times(&self, side: Color) -> impl Iterator<Item = Option<ClockTime>> {
+        self.plies_of(side).map(|ply| self.readings[ply].left)
+    }
+
+    /// The time control that the tags give.
+    pub fn control(&self) -> Option<&TimeControl> {
+        self.control.as_ref()
+    }
+
     /// Adds the findings on these clocks to the report in `verifier`, each kind once.
     pub fn check(&self, text: &[u8], verifier: &mut Verifier) {
         if verifier.report.status == Status::Skipped {

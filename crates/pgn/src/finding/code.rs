@@ -91,6 +91,12 @@ codes! {
     GameOver "game-over" Error "A game in progress that the Laws have ended"
     NeedlessResignation "needless-resignation" Note "A resignation in a drawn or won ending"
     DrawInWonEnding "draw-in-won-ending" Note "A draw agreed in a won ending"
+    ReportMismatch "report-mismatch" Warning "A game that differs from the tournament report"
+    InconsistentReport "inconsistent-report" Warning "A tournament report that disagrees with itself"
+    RepeatedPairing "repeated-pairing" Warning "Two players who meet again in a Swiss"
+    RepeatedColour "repeated-colour" Warning "A player with one colour three times running in a Swiss"
+    FlagFall "flag-fall" Warning "A clock that has run out in a game in progress"
+    WrongTimeControl "wrong-time-control" Warning "A clock that is set to another time control"
 }
 
 impl fmt::Display for Code {

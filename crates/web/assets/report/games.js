@@ -1,10 +1,10 @@
 // The list of games, and its search.
 
 /** @import { Finding } from "../common/types.js" */
-/** @import { ReportGame } from "./types.js" */
+/** @import { Player, ReportGame } from "./types.js" */
 import { button, byId, element, fill, reveal, typed } from "../common/dom.js";
 import { counted, resultText } from "../common/words.js";
-import { matcher, wordsOf } from "./search.js";
+import { bestFits, gameMatcher } from "./search.js";
 
 /** @param {Finding[]} findings */
 export function badges(findings) {
@@ -19,6 +19,8 @@ export class GameList {
   search = typed("search", HTMLInputElement);
   onlyFindings = typed("only-findings", HTMLInputElement);
   chosen = 0;
+  /** @type {Player | undefined} Whose games are listed, until something else is typed. */
+  player;
 
   /**
    * @param {ReportGame[]} games
@@ -26,7 +28,7 @@ export class GameList {
    */
   constructor(games, onPick) {
     this.games = games;
-    this.matchers = games.map(matcher);
+    this.matchers = games.map(gameMatcher);
     /** The games that the search leaves. */
     this.listed = [...games.keys()];
     const pick = (/** @type {number} */ index) => {
@@ -50,7 +52,7 @@ export class GameList {
     fill(this.pane, this.entries);
     byId("filter").hidden = !games.some((game) => game.findings.length);
     this.onlyFindings.addEventListener("change", () => this.narrow());
-    this.search.addEventListener("input", () => this.narrow());
+    this.search.addEventListener("input", () => this.listPlayer(undefined, this.search.value));
     this.search.addEventListener("keydown", ({ key }) => {
       if (key === "Escape") this.search.blur();
       if (key === "Enter" && this.listed.length) pick(this.listed[0]);
@@ -77,11 +79,23 @@ export class GameList {
     if (isOpen) reveal(this.pane, this.entries[this.chosen]);
   }
 
+  /**
+   * Lists a player's games, under whatever spellings they have, or else those that `text` fits.
+   * @param {Player | undefined} player
+   * @param {string} text
+   */
+  listPlayer(player, text = player?.name ?? "") {
+    this.player = player;
+    if (this.search.value !== text) this.search.value = text;
+    this.narrow();
+  }
+
   narrow() {
-    const words = wordsOf(this.search.value);
+    const own = this.player && new Set(this.player.games);
+    const fits = own ? this.games.map((_, index) => own.has(index)) : bestFits(this.matchers, this.search.value);
     this.listed = [];
     this.games.forEach((game, index) => {
-      const isWanted = this.matchers[index](words) && (!this.onlyFindings.checked || game.findings.length > 0);
+      const isWanted = fits[index] && (!this.onlyFindings.checked || game.findings.length > 0);
       this.entries[index].hidden = !isWanted;
       if (isWanted) this.listed.push(index);
     });

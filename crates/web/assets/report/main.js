@@ -1,24 +1,25 @@
 // The exported page: picks a game and steps through it.
 
-/** @import { Place, Report } from "./types.js" */
+/** @import { Place, Report, ReportGame } from "./types.js" */
 import { Board, opposite } from "../common/board.js";
 import { byId, element, fill, onClicks, onKeys } from "../common/dom.js";
 import { MoveList } from "../common/moves.js";
 import { GameTree } from "../common/game-tree.js";
 import { showStep } from "../common/board-area.js";
 import { counted } from "../common/words.js";
-import { addressedPlace, remember } from "./address.js";
+import { addressedPlace, addressedPlayer, remember } from "./address.js";
 import { cardsOf, nextFinding, openingStep } from "./findings.js";
 import { GameList, badges } from "./games.js";
 import { Graph } from "./graph.js";
 import { printGames } from "./print.js";
-import { foldingTable } from "./tables.js";
+import { Tables } from "./tables.js";
 
-/** @type {Report} */
-const { title, side, games, tables, faults } = JSON.parse(byId("data").textContent ?? "");
+/** @type {[Report, ReportGame[]]} */
+const [{ title, side, players, tables, faults }, games] = JSON.parse(byId("data").textContent ?? "");
 const board = new Board(byId("board"));
 const moveList = new MoveList(byId("moves"), goTo);
 const gameList = new GameList(games, (game) => visit({ game }));
+const tableList = new Tables(tables, players);
 const here = { game: -1, step: 0 };
 /** @type {GameTree} */
 let tree;
@@ -66,9 +67,16 @@ function goTo(step) {
 
 function followAddress() {
   const place = addressedPlace();
-  const isKnown = place && place.game in games;
-  show(isKnown ? place : { game: 0 });
+  const player = players.at(addressedPlayer() ?? players.length);
+  const game = player ? player.games[0] : place?.game;
+  const isKnown = game !== undefined && game in games;
+  if (isKnown) show({ game, step: place?.step });
+  else if (games.length && (here.game < 0 || !tables.length)) show({ game: 0 });
+  if (player) gameList.listPlayer(player);
+  else if (gameList.player && !(isKnown && gameList.listed.includes(game))) gameList.listPlayer(undefined);
+  if (!player && games.length) gameList.unfold(false);
   if (isKnown && tables.length) byId("viewer").scrollIntoView();
+  else tableList.followAddress();
 }
 
 const commands = {
@@ -86,9 +94,8 @@ const commands = {
 
 const allFindings = games.flatMap((game) => game.findings);
 fill(byId("heading"), title);
-fill(byId("summary"), element("span", "quiet", counted(games.length, "game")), badges(allFindings));
+fill(byId("summary"), games.length > 0 && element("span", "quiet", counted(games.length, "game")), badges(allFindings));
 fill(byId("faults"), faults.map(({ file, line, message }) => element("p", "", element("b", "", `${file}, line ${line}: `), message)));
-fill(byId("tables"), tables.map(foldingTable));
 byId("next-finding").hidden = !allFindings.length;
 byId("viewer").hidden = !games.length;
 document.body.classList.toggle("many", games.length > 1);
@@ -107,7 +114,7 @@ if (games.length) {
     "[": () => visit({ game: gameList.neighbour(here.game, -1) }),
     "]": () => visit({ game: gameList.neighbour(here.game, 1) }),
   });
-  addEventListener("hashchange", followAddress);
   board.turn(side);
-  followAddress();
 }
+addEventListener("hashchange", followAddress);
+followAddress();

@@ -1,35 +1,117 @@
-// The tables above the games, such as an event's standings.
+// The tables above the games, such as an event's standings, and the search for a player in them.
 
-/** @import { Cell, Table } from "./types.js" */
-import { element } from "../common/dom.js";
-import { linkTo } from "./address.js";
+/** @import { Cell, Player, Table } from "./types.js" */
+import { byId, element, fill, typed } from "../common/dom.js";
+import { counted } from "../common/words.js";
+import { linkTo, playerLink, setAddress, tableLink } from "./address.js";
+import { bestFits, matcher } from "./search.js";
 
-const NUMBER = /^[-+−]?[\d.,½%]*$/;
+const NUMBER = /^[-+−(]?[\d.,½%]*\)?$/;
+/** So many columns fit across a sheet of paper, beside those that name a row. */
+const MOST_PRINTED = 12;
 
-/** @param {Cell} cell */
-function cellContent({ text, game }) {
-  if (game === undefined) return text;
+/**
+ * @param {string} text
+ * @param {string} address
+ */
+function anchor(text, address) {
   const link = element("a", "", text);
-  link.href = linkTo({ game });
+  link.href = address;
   return link;
 }
 
-/** @param {Table} table */
-export function foldingTable({ caption, note, headings, rows, minor, folded }) {
-  const classes = headings.map((_, column) => {
-    const isFigure = rows.every((row) => NUMBER.test(row[column]?.text ?? ""));
-    return `${isFigure ? "figure" : ""} ${minor.includes(column) ? "minor" : ""}`;
-  });
-  const head = element("tr", "", headings.map((text, column) => element("th", classes[column], text)));
-  const body = rows.map((row) => element("tr", "", row.map((cell, column) => element("td", classes[column], cellContent(cell)))));
-  const table = element("table", "", element("thead", "", head), element("tbody", "", body));
-  const made = element(
-    "details",
-    "",
-    element("summary", "", caption),
-    note && element("p", "quiet", note),
-    rows.length > 0 && element("div", "scroller", table),
-  );
-  made.open = !folded;
-  return made;
+export class Tables {
+  /** @type {{ row: HTMLElement, players: number[] }[]} The rows that name players. */
+  rows = [];
+
+  /**
+   * @param {Table[]} tables
+   * @param {Player[]} players
+   */
+  constructor(tables, players) {
+    this.players = players;
+    this.matchers = players.map(({ name, plain }) => matcher([name, plain]));
+    this.panes = new Map(tables.map((table) => [tableLink(table.caption), this.pane(table)]));
+    fill(byId("tables"), [...this.panes.values()]);
+    byId("finder").hidden = players.length <= 2;
+    const search = typed("find", HTMLInputElement);
+    search.addEventListener("input", () => this.narrow(search.value));
+  }
+
+  /** Unfolds the table that the address names, and brings it into view. */
+  followAddress() {
+    const pane = this.panes.get(location.hash);
+    if (!pane) return;
+    pane.open = true;
+    pane.scrollIntoView();
+  }
+
+  /** @param {string} text */
+  narrow(text) {
+    const fits = bestFits(this.matchers, text);
+    for (const { row, players } of this.rows) row.hidden = !players.some((player) => fits[player]);
+    const found = fits.filter(Boolean).length;
+    fill(byId("find-count"), found < fits.length && `${found} of ${counted(fits.length, "player")}`);
+  }
+
+  /** @param {Table} table */
+  pane(table) {
+    const { caption, note, headings, rows, lead, folded } = table;
+    const columns = [...headings.keys()];
+    const parts = [];
+    const width = Math.ceil((columns.length - lead) / Math.ceil((columns.length - lead) / MOST_PRINTED));
+    for (let first = lead; lead && first < columns.length; first += width) {
+      parts.push([...columns.slice(0, lead), ...columns.slice(first, first + width)]);
+    }
+    const isSplit = parts.length > 1;
+    const summary = element("summary", "", caption);
+    const pane = element(
+      "details",
+      "",
+      summary,
+      rows.length > 0 && element("div", isSplit ? "scroller unprinted" : "scroller", this.grid(table, columns)),
+      isSplit && element("div", "printed", parts.map((part) => this.grid(table, part))),
+      note && element("p", "quiet", note),
+    );
+    pane.open = !folded;
+    summary.addEventListener("click", () => {
+      if (!pane.open) setAddress(tableLink(caption), true);
+    });
+    // The Back button then returns to this table.
+    pane.addEventListener("click", ({ target }) => {
+      if (target instanceof HTMLAnchorElement) setAddress(tableLink(caption), location.hash.includes("="));
+    });
+    return pane;
+  }
+
+  /**
+   * @param {Table} table
+   * @param {number[]} columns
+   */
+  grid({ headings, rows, minor, lead }, columns) {
+    const filled = columns.filter((column) => rows.some((row) => row[column].text));
+    const classes = headings.map((_, column) => {
+      const isFigure = rows.every((row) => NUMBER.test(row[column].text));
+      return [isFigure && "figure", minor.includes(column) && "minor", column < lead && `lead-${column}`].filter(Boolean).join(" ");
+    });
+    const head = element("tr", "", filled.map((column) => element("th", classes[column], headings[column])));
+    const body = rows.map((cells) => {
+      const row = element("tr", "", filled.map((column) => element("td", classes[column], this.content(cells[column]))));
+      const players = cells.flatMap(({ player }) => player ?? []);
+      if (players.length) this.rows.push({ row, players });
+      return row;
+    });
+    return element("table", "", element("thead", "", head), element("tbody", "", body));
+  }
+
+  /** @param {Cell} cell */
+  content({ text, games, player }) {
+    if (player !== undefined && this.players[player].games.length) return anchor(text, playerLink(player));
+    if (!games) return text;
+    const words = text.split(" ").map((word, at) => {
+      const game = games[at];
+      return [at > 0 && " ", game === null ? word : anchor(word, linkTo({ game }))];
+    });
+    return element("span", "results", words);
+  }
 }

@@ -12,7 +12,15 @@ export interface ReportGame extends Game {
 
 export interface Cell {
   text: string;
-  game?: number;
+  /** The game that each word links to. */
+  games?: (number | null)[];
+  player?: number;
+}
+
+export interface Player {
+  name: string;
+  plain: string;
+  games: number[];
 }
 
 export interface Table {
@@ -21,13 +29,15 @@ export interface Table {
   headings: string[];
   rows: Cell[][];
   minor: number[];
+  /** How many columns name a row. */
+  lead: number;
   folded: boolean;
 }
 
 export interface Report {
   title: string;
   side: Side;
-  games: ReportGame[];
+  players: Player[];
   tables: Table[];
   faults: { file: string; line: number; message: string }[];
 }

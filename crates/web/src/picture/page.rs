@@ -32,6 +32,12 @@ pub(crate) struct Page<'a> {
 
 impl Page<'_> {
     pub fn html(&self) -> String {
+        let [head, tail] = self.frame();
+        format!("{head}{}{tail}", embedded(self.data))
+    }
+
+    /// The text before the data and after it, for data that is too large to be copied.
+    pub fn frame(&self) -> [String; 2] {
         let style = COMMON_STYLES.concat() + self.style;
         let script = joined(COMMON_SCRIPTS.iter().chain(self.scripts));
         let policy = format!(
@@ -41,10 +47,8 @@ impl Page<'_> {
             fingerprint(&style),
             self.connects_to,
         );
-        // In JSON a `<` can only stand in a string, and without it nothing can end the element.
-        let data = self.data.replace('<', "\\u003c");
         let (title, body) = (escape(self.title), self.body);
-        format!(
+        let head = format!(
             r#"<!doctype html>
 <html lang="en">
 <head>
@@ -59,13 +63,15 @@ impl Page<'_> {
 <body>
 <div class="unseen" aria-hidden="true">{PIECES}</div>
 <noscript>This page needs JavaScript to show its board.</noscript>
-{body}<script type="application/json" id="data">{data}</script>
-<script type="module">{script}</script>
-</body>
-</html>
-"#
-        )
+{body}<script type="application/json" id="data">"#
+        );
+        [head, format!("</script>\n<script type=\"module\">{script}</script>\n</body>\n</html>\n")]
     }
+}
+
+/// In JSON a `<` can only stand in a string, and without it nothing can end the element.
+pub(super) fn embedded(json: &str) -> String {
+    json.replace('<', "\\u003c")
 }
 
 /// Modules as one: what each imports stands above it then.

@@ -1,20 +1,23 @@
 //! The page to share: games, with each finding at its move.
 
+use std::borrow::Cow;
+
 use plycheck_chess::Color;
-use plycheck_export::{DrawnGame, PageContent, PageTable};
+use plycheck_export::{DrawnGame, PageCell, PageContent, PagePlayer, PageTable};
 use plycheck_query::matching::fold;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::PictureError;
 use super::game_data::GameData;
-use super::page::{Page, assets};
+use super::page::{Page, assets, embedded};
 
+/// All but the games, which are written one at a time.
 #[derive(Serialize)]
 struct ReportData<'a> {
     title: &'a str,
     side: &'static str,
-    games: Vec<ReportGame<'a>>,
+    players: Vec<PlayerData<'a>>,
     tables: Vec<TableData<'a>>,
     faults: Vec<FileFinding<'a>>,
 }
@@ -32,20 +35,30 @@ struct ReportGame<'a> {
 }
 
 #[derive(Serialize)]
+struct PlayerData<'a> {
+    name: &'a str,
+    plain: String,
+    games: &'a [usize],
+}
+
+#[derive(Serialize)]
 struct TableData<'a> {
     caption: &'a str,
     note: &'a str,
     headings: &'a [String],
     rows: Vec<Vec<CellData<'a>>>,
     minor: &'a [usize],
+    lead: usize,
     folded: bool,
 }
 
 #[derive(Serialize)]
 struct CellData<'a> {
     text: &'a str,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    games: &'a [Option<usize>],
     #[serde(skip_serializing_if = "Option::is_none")]
-    game: Option<usize>,
+    player: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -57,22 +70,16 @@ struct FileFinding<'a> {
 
 /// One self-contained page that shows these games and their findings.
 pub(super) fn html(content: &PageContent, side: Color) -> Result<String, PictureError> {
-    let PageContent { title, tables, exhibits, faults } = content;
-    let plies = exhibits.iter().map(|drawn| drawn.game.nodes().count()).sum();
-    if exhibits.len() > PageContent::MOST_GAMES || plies > PageContent::MOST_PLIES {
-        return Err(PictureError::LongPage { games: exhibits.len(), plies });
-    }
+    let PageContent { title, tables, exhibits, records, players, faults } = content;
     let faults = faults.iter().map(|(file, finding)| FileFinding {
         file: base_name(file),
         line: finding.line,
         message: &finding.message,
     });
-    let file_names = file_names(exhibits);
-    let report_game = |drawn| ReportGame::of(drawn, &file_names);
     let data = ReportData {
         title,
         side: side.name(),
-        games: exhibits.iter().map(report_game).collect(),
+        players: players.iter().map(PlayerData::of).collect(),
         tables: tables.iter().map(TableData::of).collect(),
         faults: faults.collect(),
     };
@@ -84,10 +91,27 @@ pub(super) fn html(content: &PageContent, side: Color) -> Result<String, Picture
             "report": "address.js", "search.js", "games.js", "graph.js", "findings.js", "tables.js",
             "print.js", "main.js"
         ),
-        data: &serde_json::to_string(&data)?,
+        data: "",
         connects_to: "'none'",
     };
-    Ok(page.html())
+    let [mut html, tail] = page.frame();
+    html += &format!("[{},[", embedded(&serde_json::to_string(&data)?));
+    let files = exhibits.iter().filter_map(|game| game.file.as_deref());
+    let file_names = file_names(files.chain(records.iter().map(|it| &*it.file)).collect());
+    let (games, mut plies) = (exhibits.len() + records.len(), 0);
+    let all =
+        exhibits.iter().map(Cow::Borrowed).chain(records.iter().map(|it| Cow::Owned(it.drawn())));
+    for (nth, drawn) in all.enumerate() {
+        plies += drawn.game.nodes().count();
+        if games <= PageContent::MOST_GAMES && plies <= PageContent::MOST_PLIES {
+            html += if nth > 0 { "," } else { "" };
+            html += &embedded(&serde_json::to_string(&ReportGame::of(&drawn, &file_names))?);
+        }
+    }
+    if games > PageContent::MOST_GAMES || plies > PageContent::MOST_PLIES {
+        return Err(PictureError::LongPage { games, plies });
+    }
+    Ok(html + "]]" + &tail)
 }
 
 fn base_name(file: &str) -> &str {
@@ -96,15 +120,14 @@ fn base_name(file: &str) -> &str {
 
 /// What each file is called on the page: nothing if it is the only one, and else its name. A page is
 /// passed on, so it tells the folder only where two files have one name.
-fn file_names(exhibits: &[DrawnGame]) -> FxHashMap<&str, &str> {
-    let files: FxHashSet<&str> = exhibits.iter().filter_map(|game| game.file.as_deref()).collect();
+fn file_names(files: FxHashSet<&str>) -> FxHashMap<&str, &str> {
     let names: FxHashSet<&str> = files.iter().map(|file| base_name(file)).collect();
     let name = |&file| (file, if names.len() == files.len() { base_name(file) } else { file });
     files.iter().filter(|_| files.len() > 1).map(name).collect()
 }
 
 impl<'a> ReportGame<'a> {
-    fn of(drawn: &'a DrawnGame, file_names: &FxHashMap<&str, &'a str>) -> ReportGame<'a> {
+    fn of(drawn: &DrawnGame, file_names: &FxHashMap<&str, &'a str>) -> ReportGame<'a> {
         let names = ["White", "Black"].into_iter().filter_map(|tag| drawn.game.tag(tag));
         ReportGame {
             number: drawn.number,
@@ -115,17 +138,27 @@ impl<'a> ReportGame<'a> {
     }
 }
 
+impl<'a> PlayerData<'a> {
+    fn of(PagePlayer { name, games }: &'a PagePlayer) -> PlayerData<'a> {
+        PlayerData { name, plain: fold(name), games }
+    }
+}
+
 impl<'a> TableData<'a> {
     fn of(table: &'a PageTable) -> TableData<'a> {
-        let rows = table.rows.iter().map(|row| {
-            row.iter().map(|cell| CellData { text: &cell.text, game: cell.game }).collect()
-        });
+        let cell = |PageCell { text, games, player }: &'a PageCell| CellData {
+            text,
+            games,
+            player: *player,
+        };
+        let rows = table.rows.iter().map(|row| row.iter().map(cell).collect());
         TableData {
             caption: &table.caption,
             note: &table.note,
             headings: &table.headings,
             rows: rows.collect(),
             minor: &table.minor_columns,
+            lead: table.lead_columns,
             folded: table.is_folded,
         }
     }

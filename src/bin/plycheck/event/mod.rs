@@ -1,6 +1,12 @@
 //! `event`: its flags, and the forms that a tournament is written in.
 
+mod bulletin;
+mod cells;
+mod crosstable;
+mod explain;
+mod input;
 mod json;
+mod standings;
 mod tables;
 mod text;
 
@@ -8,11 +14,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use plycheck::{Color, Finding, Severity};
+use plycheck::{Finding, Severity};
 use plycheck_chess::notation::count;
-use plycheck_event::{EventGame, Tournament};
+use plycheck_event::{EventError, EventOptions, PairingSystem, TieBreak, Tournament};
+use plycheck_export::PageTable;
 use plycheck_export::table::FormulaGuard;
-use plycheck_export::{DrawnGame, PageContent, PageTable, Picture};
 use plycheck_io::{OutputSet, Packing, shown};
 use plycheck_pgn::grammar::printable;
 
@@ -21,7 +27,9 @@ use crate::console::{Console, Escaping};
 use crate::failure::{Failure, Verdict};
 use crate::selecting::Selecting;
 use crate::verify::FindingFilter;
-use tables::{EventSection, EventTables};
+use cells::EventCells;
+use explain::Explained;
+use tables::EventSection;
 
 use crate::terminal::Theme;
 
@@ -37,11 +45,24 @@ enum EventFormat {
     /// A bulletin: one page with the tables and every game
     #[value(alias = "htm")]
     Html,
+    /// FIDE's tournament report
+    Trf,
+    /// The games, with the report's ratings, titles and FIDE IDs
+    Pgn,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SystemName {
+    Swiss,
+    #[value(alias = "round-robin")]
+    AllPlayAll,
+    Knockout,
+    Match,
 }
 
 #[derive(Args)]
 pub struct EventArgs {
-    /// Files (also .zst, .gz, .bz2, .zip), folders, databases, or - for standard input
+    /// A FIDE report (.trf), games, or both: files (also .zst, .gz, .bz2, .zip), folders, databases, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// How it is written [default: by the extension of -o, else text]
@@ -50,12 +71,30 @@ pub struct EventArgs {
     /// A file to write, in place of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// The parts to write; JSON has them all [default: all; for CSV the standings, and for a bulletin all but the findings]
+    /// The parts to write; JSON has them all [default: all that suit the event; for CSV the standings, and for a bulletin no findings]
     #[arg(long, value_name = "PART,…", value_delimiter = ',')]
     show: Vec<EventSection>,
-    /// The event's name [default: the Event tag]
+    /// The event's name [default: the report's, or the Event tag]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
+    /// FIDE's codes in order, such as BH/C1,BH,SB,DE [default: the report's, or those that FIDE recommends]
+    #[arg(long, value_name = "CODE,…", value_delimiter = ',')]
+    tiebreaks: Option<Vec<TieBreak>>,
+    /// How it was paired [default: as the report says, or as the games show]
+    #[arg(long)]
+    system: Option<SystemName>,
+    /// Show how the tie-breaks of one player or team come about; a name or a start number
+    #[arg(long, value_name = "WHO")]
+    explain: Option<String>,
+    /// The standings as they were after this round
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    after_round: Option<u32>,
+    /// Everybody's K for the rating change [default: by rating and age]
+    #[arg(long, value_name = "K")]
+    k_factor: Option<u8>,
+    /// Take the games as one event, though their tags name several
+    #[arg(long)]
+    one_event: bool,
     #[command(flatten)]
     filter: FindingFilter,
     /// Exit with 1 on a warning too
@@ -73,24 +112,49 @@ pub struct EventArgs {
 impl EventArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
         let format = self.format()?;
-        if format == EventFormat::Csv && self.show.len() > 1 {
+        if format == EventFormat::Csv && self.show.len() + usize::from(self.explain.is_some()) > 1 {
             return Err(Failure::usage("CSV holds one table, so name one part for --show"));
         }
         let selection = self.selecting.selection(self.reading.options().language)?;
-        let batch = self.reading.batch_or_stdin(self.paths.clone())?;
+        let mut batch = self.reading.batch_or_stdin(self.paths.clone())?;
         let path = self.output.as_deref().filter(|path| path.as_os_str() != "-");
         let outputs = OutputSet::new(&batch);
-        let file = path.map(|path| outputs.create(path)).transpose()?;
+        let create =
+            if format == EventFormat::Pgn { OutputSet::create_pgn } else { OutputSet::create };
+        let file = path.map(|path| create(&outputs, path)).transpose()?;
 
-        let mut event = Tournament::read(&batch, &selection, console)
-            .map_err(|error| Failure::usage(format_args!("{error}; choose some with --where")))?;
-        if event.games.is_empty() {
+        let options = EventOptions {
+            report: input::take_report(&mut batch.paths, batch.options.encoding)?,
+            system: self.system.map(|name| match name {
+                SystemName::Swiss => PairingSystem::Swiss,
+                SystemName::AllPlayAll => PairingSystem::AllPlayAll,
+                SystemName::Knockout => PairingSystem::Knockout,
+                SystemName::Match => PairingSystem::Match,
+            }),
+            tie_breaks: self.tiebreaks.clone(),
+            last_round: self.after_round,
+            k_factor: self.k_factor,
+            is_one_event: self.one_event,
+        };
+        if options.report.is_some() && batch.paths.is_empty() && !selection.is_everything() {
+            return Err(Failure::usage(
+                "a report has no games to select; --after-round gives the standings after an earlier round",
+            ));
+        } else if format == EventFormat::Pgn && (options.report.is_none() || batch.paths.is_empty())
+        {
+            return Err(Failure::usage(
+                "PGN is filled from a report, so give both the report and the games",
+            ));
+        }
+        let mut event =
+            Tournament::read(&batch, &selection, options, console).map_err(with_hint)?;
+        if event.games.is_empty() && !event.has_report() {
             let cause = event.findings.iter().find(|found| found.finding.is_error());
             let cause =
                 cause.map(|found| format!(": {}", found.finding.message)).unwrap_or_default();
             return Err(Failure::no_input(format!("there is no game to make an event of{cause}")));
         }
-        event.is_partial |= console.had_unreadable();
+        event.is_partial |= console.had_unreadable() && !event.has_report();
         event.findings.retain(|found| !self.filter.ignore.contains(&found.finding.code));
         let worst = event.findings.iter().map(|found| found.finding.severity).max();
         event.findings.retain(|found| self.filter.shows(&found.finding));
@@ -105,10 +169,19 @@ impl EventArgs {
             (Some(mut file), Some(path)) => {
                 file.write_all(&bytes)?;
                 outputs.commit_with(file)?;
-                console.remark(&format!("Wrote {}: {}", shown(path), text::headline(&event)));
+                console.remark(&format!("Wrote {}: {}", shown(path), summary(&event, format)));
             }
-            _ if format == EventFormat::Text => out.write_all(&bytes)?,
+            _ if matches!(format, EventFormat::Text | EventFormat::Trf) => out.write_all(&bytes)?,
             _ => Escaping::new(out).write_all(&bytes)?,
+        }
+        let errors = event.findings.iter().filter(|found| found.finding.is_error()).count();
+        let lists_findings = format == EventFormat::Json
+            || self.sections(&event, format).contains(&EventSection::Findings);
+        if errors > 0 && !lists_findings {
+            console.remark(&format!(
+                "The event has {}; --show findings lists them",
+                count(errors, "error")
+            ));
         }
         let failing = if self.strict { Severity::Warning } else { Severity::Error };
         Ok(Verdict::passed_if(worst < Some(failing)))
@@ -119,8 +192,27 @@ impl EventArgs {
             (Some(format), _) => Ok(format),
             (None, None) => Ok(EventFormat::Text),
             (None, Some(extension)) => EventFormat::from_str(&extension, true).map_err(|_| {
-                Failure::usage(format!("`.{extension}` is not written here; name the file .html, .csv, .json or .txt, or give --format"))
+                Failure::usage(format!("`.{extension}` is not written here; name the file .html, .csv, .json, .trf, .pgn or .txt, or give --format"))
             }),
+        }
+    }
+
+    fn sections(&self, event: &Tournament, format: EventFormat) -> Vec<EventSection> {
+        let is_usual = |section: &EventSection| match format {
+            EventFormat::Text => true,
+            EventFormat::Csv => matches!(section, EventSection::Teams | EventSection::Standings),
+            // A bulletin is for the public, and the findings are for the arbiter.
+            EventFormat::Html => *section != EventSection::Findings,
+            EventFormat::Json | EventFormat::Trf | EventFormat::Pgn => false,
+        };
+        match self.show.is_empty() && self.explain.is_none() {
+            true => EventSection::value_variants()
+                .iter()
+                .copied()
+                .filter(is_usual)
+                .filter(|it| it.suits(event))
+                .collect(),
+            false => self.show.clone(),
         }
     }
 
@@ -131,60 +223,69 @@ impl EventArgs {
         theme: Theme,
     ) -> Result<Vec<u8>, Failure> {
         let title = self.title.as_deref().or(event.name());
-        let sections = match (&self.show[..], format) {
-            // A bulletin is for the public, and the findings are for the arbiter.
-            ([], EventFormat::Html) => {
-                &[EventSection::Standings, EventSection::Crosstable, EventSection::Rounds]
-            }
-            ([], _) => EventSection::value_variants(),
-            (named, _) => named,
-        };
+        let sections = self.sections(event, format);
+        let explained = self.explain.as_ref().map(|who| Explained::find(event, who)).transpose()?;
+        let explanation = explained.as_ref().map(|explained| explained.table(event));
         Ok(match format {
             EventFormat::Text => {
-                text::report(event, title, sections, self.show_all, theme).into_bytes()
+                text::report(event, title, explanation, &sections, self.show_all, theme)
+                    .into_bytes()
             }
             EventFormat::Json => {
-                format!("{}\n", serde_json::to_string(&json::object(event, title))?).into_bytes()
+                let object = json::object(event, title, explained.as_ref());
+                format!("{}\n", serde_json::to_string(&object)?).into_bytes()
             }
-            EventFormat::Csv => csv(&EventTables { event, half: "0.5" }.whole(sections[0])),
-            EventFormat::Html => self.bulletin(event, title, sections)?,
+            EventFormat::Csv => csv(&explanation
+                .unwrap_or_else(|| sections[0].whole(EventCells { event, half: "0.5" }))),
+            EventFormat::Html => {
+                let cells = EventCells { event, half: "½" };
+                let mut tables = Vec::from_iter(explanation);
+                if let Some(figures) = &event.match_statistics {
+                    let note = standings::match_lines(event, figures).join("\n");
+                    tables.push(PageTable {
+                        caption: "Match".into(),
+                        note,
+                        ..PageTable::default()
+                    });
+                }
+                tables.extend(sections.iter().flat_map(|section| section.tables(cells)));
+                // An error says why a board stops before its game does.
+                let is_shown = |finding: &Finding| {
+                    (finding.is_error() || sections.contains(&EventSection::Findings))
+                        && self.filter.shows(finding)
+                };
+                bulletin::bulletin(event, title, tables, is_shown)?
+            }
+            EventFormat::Trf => event.to_report(title)?,
+            EventFormat::Pgn => event
+                .games
+                .iter()
+                .map(|game| event.filled_pgn(game))
+                .collect::<String>()
+                .into_bytes(),
         })
     }
+}
 
-    fn bulletin(
-        &self,
-        event: &Tournament,
-        title: Option<&str>,
-        sections: &[EventSection],
-    ) -> Result<Vec<u8>, Failure> {
-        let plies: usize = event.games.iter().map(|game| game.record.report().plies as usize).sum();
-        if event.games.len() > PageContent::MOST_GAMES || plies > PageContent::MOST_PLIES {
-            return Err(Failure::usage(format!(
-                "a bulletin holds at most {} and {}; publish one section at a time, or the tables alone as CSV or text",
-                count(PageContent::MOST_GAMES, "game"),
-                count(PageContent::MOST_PLIES, "half-move"),
-            )));
+fn with_hint(error: EventError) -> Failure {
+    let hint = match error {
+        EventError::TooManyGames => "; choose some with --where",
+        EventError::SeveralEvents(_) => {
+            "; choose one with --tag Event=NAME or --years, or say --one-event if they belong together"
         }
-        let exhibit = |game: &EventGame| {
-            let mut exhibit = DrawnGame::of(&game.file, &game.record);
-            // An error says why a board stops before its game does.
-            let is_public = |finding: &Finding| {
-                finding.is_error() || sections.contains(&EventSection::Findings)
-            };
-            exhibit
-                .findings
-                .retain(|(_, finding)| is_public(finding) && self.filter.shows(finding));
-            exhibit
-        };
-        let tables = EventTables { event, half: "½" };
-        let gallery = PageContent {
-            title: title.unwrap_or("Tournament bulletin").to_owned(),
-            tables: sections.iter().flat_map(|&section| tables.of(section)).collect(),
-            exhibits: event.games.iter().map(exhibit).collect(),
-            ..PageContent::default()
-        };
-        plycheck_web::paint(Picture::Page(&gallery), Color::White).map_err(Failure::usage)
+        EventError::ReportTieBreak { .. } => "; name others with --tiebreaks",
+        EventError::NoTeams(_) => "",
+    };
+    Failure::usage(format_args!("{error}{hint}"))
+}
+
+/// What a file that has been written holds.
+fn summary(event: &Tournament, format: EventFormat) -> String {
+    if format != EventFormat::Pgn {
+        return text::headline(event);
     }
+    let tags: usize = event.games.iter().map(|game| event.reported_tags(game).len()).sum();
+    format!("{}, with {} from the report", count(event.games.len(), "game"), count(tags, "tag"))
 }
 
 fn csv(table: &PageTable) -> Vec<u8> {

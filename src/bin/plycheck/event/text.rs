@@ -5,26 +5,39 @@ use plycheck_event::{EventFinding, PairingSystem, Tournament};
 use plycheck_export::PageTable;
 use plycheck_pgn::grammar::printable;
 
-use super::tables::{CROSSTABLE_LEAD, EventSection, EventTables, gravest_first, sentence};
+use super::cells::EventCells;
+use super::crosstable::CROSSTABLE_LEAD;
+use super::standings::match_lines;
+use super::tables::{EventSection, gravest_first, sentence};
 use crate::terminal::{Table, Theme, wrapped};
 
 const MOST_PER_CODE: usize = 20;
 /// The columns of text. The others stand flush right.
-const WORDS: [&str; 6] = ["Name", "Title", "Board", "White", "Result", "Black"];
+const WORDS: [&str; 11] = [
+    "Name", "Title", "Team", "Board", "Boards", "Scores", "White", "Result", "Black", "Opponent",
+    "Note",
+];
 /// The columns that a narrow terminal can do without.
-const SPARE: [&str; 10] =
-    ["Title", "Rating", "Games", "Won", "Drawn", "Lost", "WhiteElo", "BlackElo", "Moves", "Game"];
+const SPARE: [&str; 12] = [
+    "Title", "Rating", "Games", "Won", "Drawn", "Lost", "Perf", "Change", "WhiteElo", "BlackElo",
+    "Moves", "Game",
+];
 /// What a crosstable's number, name and points take at the least.
 const CROSSTABLE_LEAD_WIDTH: usize = 29;
 
 pub fn headline(event: &Tournament) -> String {
-    let rounds = event.rounds();
-    let games: usize = rounds.iter().map(|(_, games)| games.len()).sum();
-    let mut parts = vec![count(event.players.len(), "player"), count(games, "game")];
-    let numbered = rounds.iter().filter(|(number, _)| number.is_some()).count();
+    let teams = event.teams.as_ref().filter(|_| event.is_team_event);
+    let mut parts = Vec::from_iter(teams.map(|teams| count(teams.teams.len(), "team")));
+    let games = event.pairings.iter().filter(|it| it.game.is_some() || it.players[1].is_some());
+    parts.extend([count(event.players.len(), "player"), count(games.count(), "game")]);
+    let numbered = event.rounds().filter(|(number, _)| number.is_some()).count();
     parts.extend((numbered > 0).then(|| count(numbered, "round")));
-    let is_all_play_all = event.system == PairingSystem::AllPlayAll && event.players.len() > 2;
-    parts.extend(is_all_play_all.then(|| "all play all".into()));
+    parts.push(String::from(match event.system {
+        PairingSystem::Swiss => "Swiss",
+        PairingSystem::AllPlayAll => "all play all",
+        PairingSystem::Knockout => "knockout",
+        PairingSystem::Match => "match",
+    }));
     parts.extend(event.is_partial.then(|| "partial".into()));
     parts.join(", ")
 }
@@ -32,33 +45,42 @@ pub fn headline(event: &Tournament) -> String {
 pub fn report(
     event: &Tournament,
     title: Option<&str>,
+    explanation: Option<PageTable>,
     sections: &[EventSection],
     show_all: bool,
     theme: Theme,
 ) -> String {
     let title = title.map(|title| format!("{}: ", printable(title))).unwrap_or_default();
     let mut text = format!("{}\n", theme.bold(format_args!("{title}{}", headline(event))));
-    let tables = EventTables { event, half: if theme.ascii { "=" } else { "½" } };
+    let cells = EventCells { event, half: if theme.ascii { "=" } else { "½" } };
+    text.extend(explanation.map(|table| captioned(&table, false, theme)));
     for &section in sections {
         if section == EventSection::Findings {
             text += &findings(event, if show_all { usize::MAX } else { MOST_PER_CODE }, theme);
             continue;
         }
-        for table in tables.of(section) {
-            text += &format!("\n{}\n", theme.bold(&table.caption));
-            let parts = match section {
-                EventSection::Crosstable => in_parts(&table, theme),
-                _ => vec![(0..table.headings.len()).collect()],
-            };
-            let parts: Vec<String> =
-                parts.iter().map(|part| columns(&table, part, theme)).collect();
-            text += &parts.join("\n");
-            if !table.note.is_empty() {
-                let lines = wrapped(&table.note, theme.width().unwrap_or(usize::MAX));
-                text.extend(lines.iter().map(|line| theme.dim(line) + "\n"));
-            }
+        for table in section.tables(cells) {
+            text += &captioned(&table, section == EventSection::Crosstable, theme);
+        }
+        if let (EventSection::Standings, Some(figures)) = (section, &event.match_statistics) {
+            text += &format!("\n{}\n", theme.bold("Match"));
+            text.extend(
+                match_lines(event, figures).iter().map(|line| format!("{}\n", printable(line))),
+            );
         }
     }
+    text
+}
+
+fn captioned(table: &PageTable, is_crosstable: bool, theme: Theme) -> String {
+    let parts = match is_crosstable {
+        true => in_parts(table, theme),
+        false => vec![(0..table.headings.len()).collect()],
+    };
+    let parts: Vec<String> = parts.iter().map(|part| columns(table, part, theme)).collect();
+    let mut text = format!("\n{}\n{}", theme.bold(printable(&table.caption)), parts.join("\n"));
+    let lines = table.note.lines().flat_map(|it| wrapped(it, theme.width().unwrap_or(usize::MAX)));
+    text.extend(lines.map(|line| theme.dim(line) + "\n"));
     text
 }
 

@@ -6,6 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use chrono::{DateTime, Local, SecondsFormat};
 use clap::{Args, ValueEnum};
 use plycheck::{Code, Severity};
 use plycheck_event::watch::{Alert, Watcher};
@@ -88,13 +89,12 @@ impl WatchArgs {
         let has_screen = self.format == WatchFormat::Human && io::stdout().is_terminal();
         let (mut has_listed_boards, mut troubles) = (false, Vec::new());
         loop {
-            let now = Instant::now();
-            let alerts = poll(&mut watcher, now)?;
+            let alerts = poll(&mut watcher, Instant::now())?;
             if !alerts.is_empty() && !self.no_bell {
                 ring(out)?;
             }
             if has_screen {
-                screen.update(out, &watcher, alerts, now)?;
+                screen.update(out, &watcher, alerts)?;
             } else {
                 let is_first = !has_listed_boards && !watcher.boards().is_empty();
                 has_listed_boards |= is_first;
@@ -117,9 +117,10 @@ impl WatchArgs {
         if let Some(watcher) = boards.filter(|_| self.format == WatchFormat::Human) {
             write!(out, "{}", screen.table(&watcher.boards()))?;
         }
+        let time = Local::now();
         alerts.iter().try_for_each(|alert| match self.format {
-            WatchFormat::Human => writeln!(out, "{}", screen.alert_line(alert)),
-            WatchFormat::Json => writeln!(out, "{}", json_line(alert)?),
+            WatchFormat::Human => writeln!(out, "{}", screen.alert_line(alert, time)),
+            WatchFormat::Json => writeln!(out, "{}", json_line(alert, time)?),
         })
     }
 }
@@ -147,6 +148,7 @@ fn report_new(known: &mut Vec<String>, watcher: &Watcher, console: &mut Console)
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "alert")]
 struct AlertJson<'a> {
+    time: String,
     round: &'a str,
     white: &'a str,
     black: &'a str,
@@ -157,8 +159,12 @@ struct AlertJson<'a> {
     finding: FindingJson<'a>,
 }
 
-fn json_line(Alert { board, finding }: &Alert) -> serde_json::Result<String> {
+fn json_line(
+    Alert { board, finding }: &Alert,
+    time: DateTime<Local>,
+) -> serde_json::Result<String> {
     let ([white, black], ply) = (&board.players, finding.ply.is_none().then_some(()));
     let finding = FindingJson::from(finding).without_place();
-    serde_json::to_string(&AlertJson { round: &board.round, white, black, ply, finding })
+    let time = time.to_rfc3339_opts(SecondsFormat::Secs, false);
+    serde_json::to_string(&AlertJson { time, round: &board.round, white, black, ply, finding })
 }

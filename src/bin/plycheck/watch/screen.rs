@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
 
+use chrono::{DateTime, Local};
 use plycheck::{Code, Finding};
 use plycheck_chess::notation::count;
 use plycheck_event::GameScore;
@@ -28,7 +28,7 @@ pub struct WatchScreen<'a> {
     filter: &'a FindingFilter,
     theme: Theme,
     /// The newest first, each with when it was raised.
-    alerts: VecDeque<(Instant, Alert)>,
+    alerts: VecDeque<(DateTime<Local>, Alert)>,
     raised: usize,
     /// What the terminal shows, and the size that it was drawn for.
     drawn: (Vec<String>, usize, usize),
@@ -45,14 +45,13 @@ impl<'a> WatchScreen<'a> {
         out: &mut dyn Write,
         watcher: &Watcher,
         alerts: Vec<Alert>,
-        now: Instant,
     ) -> io::Result<()> {
         self.raised += alerts.len();
-        alerts.into_iter().for_each(|alert| self.alerts.push_front((now, alert)));
+        alerts.into_iter().for_each(|alert| self.alerts.push_front((Local::now(), alert)));
         self.alerts.truncate(MOST_KEPT);
         let (width, height) = (self.theme.width().unwrap_or(80), self.theme.height().unwrap_or(24));
         // The cursor rests in the last line.
-        let frame = (self.lines(watcher, width, height.saturating_sub(1), now), width, height);
+        let frame = (self.lines(watcher, width, height.saturating_sub(1)), width, height);
         if frame == self.drawn {
             return Ok(());
         }
@@ -65,7 +64,7 @@ impl<'a> WatchScreen<'a> {
     }
 
     /// The alerts get up to half of the screen, and more if the boards leave it.
-    fn lines(&self, watcher: &Watcher, width: usize, height: usize, now: Instant) -> Vec<String> {
+    fn lines(&self, watcher: &Watcher, width: usize, height: usize) -> Vec<String> {
         let boards = watcher.boards();
         let playing = boards.iter().filter(|board| board.score == GameScore::Open).count();
         let status = format!(
@@ -80,7 +79,7 @@ impl<'a> WatchScreen<'a> {
 
         let left = height.saturating_sub(lines.len());
         let room = (left / 2).max(left.saturating_sub(boards.len() + 1));
-        let alerts = self.alert_lines(room, width, now);
+        let alerts = self.alert_lines(room, width);
         lines.extend(self.board_lines(boards, left - alerts.len(), width));
         lines.extend(alerts);
         lines.truncate(height);
@@ -88,11 +87,10 @@ impl<'a> WatchScreen<'a> {
     }
 
     /// As many of the latest as fit whole, or else the start of the very latest.
-    fn alert_lines(&self, height: usize, width: usize, now: Instant) -> Vec<String> {
+    fn alert_lines(&self, height: usize, width: usize) -> Vec<String> {
         let mut lines = Vec::from_iter(self.alerts.front().map(|_| String::new()));
         for (raised, alert) in &self.alerts {
-            let text = format!("{} {}", self.theme.dim(age(now - *raised)), self.alert_line(alert));
-            let parts = wrapped(&text, width.saturating_sub(2));
+            let parts = wrapped(&self.alert_line(alert, *raised), width.saturating_sub(2));
             if lines.len() > 1 && lines.len() + parts.len() > height {
                 break;
             }
@@ -155,10 +153,11 @@ impl<'a> WatchScreen<'a> {
         table.render(self.theme)
     }
 
-    pub fn alert_line(&self, alert: &Alert) -> String {
+    pub fn alert_line(&self, alert: &Alert, time: DateTime<Local>) -> String {
         let [white, black] = alert.board.players.each_ref().map(|name| printable(name));
         let place = self.theme.bold(&alert.board.label);
-        format!("{place} {white} - {black}: {}", brief(&alert.finding, self.theme))
+        let time = self.theme.dim(time.format("%H:%M:%S"));
+        format!("{time} {place} {white} - {black}: {}", brief(&alert.finding, self.theme))
     }
 
     /// Of equally grave ones the last, since what holds now is listed after what has happened.
@@ -176,7 +175,11 @@ impl<'a> WatchScreen<'a> {
                 Code::ClaimAvailable => "claim",
                 Code::GameOver => "over",
                 Code::IllegalMove => "illegal",
-                Code::ClockJump | Code::BadClock | Code::MissingClocks => "clock",
+                Code::ClockJump | Code::BadClock | Code::MissingClocks | Code::WrongTimeControl => {
+                    "clock"
+                }
+                Code::FlagFall => "flag",
+                Code::PairedTwice => "twice",
                 Code::ResultContradictsBoard | Code::ResultMismatch | Code::WinnerCannotMate => {
                     "result"
                 }
@@ -192,12 +195,4 @@ impl<'a> WatchScreen<'a> {
 fn clock(time: Option<ClockTime>) -> String {
     let whole = |time: ClockTime| ClockTime::from_millis(time.millis() / 1000 * 1000);
     time.map(|time| whole(time).to_string()).unwrap_or_default()
-}
-
-fn age(elapsed: Duration) -> String {
-    match elapsed.as_secs() / 60 {
-        0 => "now".into(),
-        minutes @ ..120 => format!("{minutes} min ago"),
-        minutes => format!("{} h ago", minutes / 60),
-    }
 }
