@@ -4,6 +4,7 @@
 use std::num::NonZeroUsize;
 
 use plycheck::{Code, Entry, Options, Position, Reader, Report, Status};
+use plycheck_event::{EventOptions, Tournament, TournamentReport};
 use plycheck_export::Export;
 use plycheck_io::{Batch, Notices};
 use plycheck_pgn::check::Verifier;
@@ -179,4 +180,18 @@ pub fn commands(bytes: &[u8]) {
         }
         assert_eq!(reports(after.1.as_bytes()).len(), 1, "{}", after.1);
     }
+}
+
+/// A report is refused, or else ranked and written so that it reads back with the same points.
+pub fn report(bytes: &[u8]) {
+    let ranked = |bytes: &[u8]| {
+        let report = Some(TournamentReport::parse("a.trf", bytes, None).ok()?);
+        let options = EventOptions { report, ..EventOptions::default() };
+        let batch = Batch::new(Vec::new(), Options::default());
+        Tournament::read(&batch, &Default::default(), options, &mut Notices::default()).ok()
+    };
+    let Some(event) = ranked(bytes) else { return };
+    let again = ranked(&event.to_report(event.name()).unwrap()).expect("it reads back");
+    let points = |event: &Tournament| Vec::from_iter(event.standings.iter().map(|it| it.points));
+    assert_eq!(points(&again), points(&event));
 }

@@ -7,6 +7,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod games;
+mod report;
 
 use std::fs::{self, File};
 use std::io;
@@ -93,6 +94,18 @@ fn main() -> io::Result<()> {
     variants(&baseline, &file("variant.pgn"))?;
     unpacking(&clocks, &file)?;
     other_programs(&bare, &file);
+    ranking(&file("open.trf"))
+}
+
+/// It has no rival, and should take well under a second.
+fn ranking(path: &str) -> io::Result<()> {
+    const ALL: &str = "DE,BH,BH/C1,BH/C2,BH/M1,FB,AOB,SB,SB/C1,PS,KS,WIN,WON,BPG,BWG,ARO,ARO/C1,TPR,PTP,APRO";
+    fs::write(path, report::generate())?;
+    heading("A report of 2,000 players and 11 rounds");
+    for (name, flags) in [("`event`", &[][..]), ("`event` with 20 tie-breaks", &["--tiebreaks", ALL])] {
+        let trial = Trial::ours(&[&["event", path], flags].concat(), 1);
+        println!("| {name} | {:.3} | | |", common::best_times(&[|| trial.run()])[0]);
+    }
     Ok(())
 }
 

@@ -152,6 +152,8 @@ fn every_code_is_explained_with_an_example_that_earns_it() {
                 let said = sandbox.write("a.pgn", example).run(&args).out;
                 assert!(said.contains(&format!(r#""code":"{code}""#)), "{code}: {said}");
             }
+            // These need a report, and have a `console` example.
+            None if section.contains("```console") => {}
             None => assert!(
                 matches!(code, Code::TruncatedInput | Code::LimitExceeded | Code::CrossCheck),
                 "{code}"

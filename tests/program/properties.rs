@@ -98,6 +98,20 @@ fn damaged_moves_positions_and_engine_replies_are_survived() {
 }
 
 #[test]
+fn damaged_reports_are_refused_or_read_back_the_same() {
+    let mut random = fastrand::Rng::with_seed(9);
+    for name in ["swiss", "league"] {
+        let report = std::fs::read_to_string(crate::common::fixture(&format!("reports/{name}.trf"))).unwrap();
+        for _ in 0..400 {
+            claims::report(&mutate(&report, &mut random));
+            let mut slipped = report.clone().into_bytes();
+            slipped[random.usize(..report.len())] = random.choice(*b" 0129+-=wUH\xe9").unwrap();
+            claims::report(&slipped);
+        }
+    }
+}
+
+#[test]
 fn damaged_queries_are_refused_at_a_place_or_answered() {
     const QUERIES: [&str; 4] = [
         r#"abs(WhiteElo - 2400) > 20 and not Event ~ "blitz|b.+t" or date <= "2024.03""#,

@@ -1,14 +1,17 @@
 //! What the arbiter may say about an event, and why one is refused.
 
-use plycheck_chess::notation::count;
+use plycheck_chess::notation::{count, list};
 
-use crate::coverage::shortened;
+
 use crate::report::TournamentReport;
 use crate::system::PairingSystem;
 use crate::tiebreak::{TieBreak, TieBreakError};
 
 /// So many games are held in memory. The largest events have a fifth of them.
 pub(crate) const MOST_GAMES: usize = 50_000;
+
+/// A week's magazine has about so many events.
+const MOST_NAMED: usize = 40;
 
 /// What is known of an event beyond its games.
 #[derive(Clone, Debug, Default)]
@@ -59,5 +62,6 @@ pub enum EventError {
 
 fn events(events: &[(String, usize)]) -> String {
     let named = events.iter().map(|(name, games)| format!("`{name}` ({})", count(*games, "game")));
-    shortened(named, events.len())
+    let more = (events.len() > MOST_NAMED).then(|| format!("{} more", events.len() - MOST_NAMED));
+    list(named.take(MOST_NAMED).chain(more), "and")
 }

@@ -112,6 +112,8 @@ impl TeamResults {
             if results.by_matches[team].iter().all(|met| met.round != round) {
                 let points = unplayed.result.points(&scorings[1]);
                 results.add((round, team, unplayed.opponent), unplayed.result, points);
+                let worth = unplayed.result.points(&Scoring { pairing_bye: draw, ..game_scoring });
+                results.add_boards(team, std::iter::repeat_n(worth, boards));
             }
         }
         for rows in [&mut results.by_matches, &mut results.by_games] {
@@ -137,9 +139,7 @@ impl TeamResults {
         };
         self.add(fixture, result, points[0]);
         if result != RoundResult::Open {
-            let totals = &mut self.board_points[team];
-            totals.resize(totals.len().max(ours.len()), Points::ZERO);
-            totals.iter_mut().zip(ours).for_each(|(total, met)| *total = *total + met.points);
+            self.add_boards(team, ours.iter().map(|met| met.points));
         }
         // The team that has White on the first board is named first.
         let order =
@@ -148,6 +148,12 @@ impl TeamResults {
         {
             self.matches.push(Match { round, sides: [team, other], points, games: ours.to_vec() });
         }
+    }
+
+    fn add_boards(&mut self, team: usize, boards: impl ExactSizeIterator<Item = Points>) {
+        let totals = &mut self.board_points[team];
+        totals.resize(totals.len().max(boards.len()), Points::ZERO);
+        totals.iter_mut().zip(boards).for_each(|(total, points)| *total = *total + points);
     }
 
     fn add(&mut self, (round, team, opponent): Fixture, result: RoundResult, points: Points) {

@@ -21,6 +21,7 @@ macro_rules! in_both_browsers {
     };
 }
 
+mod bulletin;
 mod coaching;
 mod editing;
 mod exported;

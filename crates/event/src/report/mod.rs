@@ -10,8 +10,7 @@ mod read;
 mod scoring;
 mod team_lines;
 
-#[cfg(test)]
-mod tests;
+
 
 pub(crate) use data::TeamRecords;
 pub use data::TournamentReport;

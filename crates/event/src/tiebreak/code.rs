@@ -220,9 +220,18 @@ impl TieBreak {
         TieBreak::parse_list(codes).unwrap_or_default()
     }
 
-    /// What it is, without its modifiers.
-    pub fn meaning(&self) -> &'static str {
-        self.meaning
+    /// What it is, in words.
+    pub fn meaning(&self) -> String {
+        let cut = |count: usize, end: &str| (count > 0).then(|| format!(", without the {count} {end}"));
+        let low = if self.kind == TieBreakKind::Progressive { "first" } else { "lowest" };
+        let parts = [
+            Some(self.meaning.to_owned()),
+            cut(self.cut_low, low),
+            cut(self.cut_high, "highest"),
+            self.counts_forfeits.then(|| ", with forfeits as games".into()),
+            self.unrated.map(|rating| format!(", with {rating} for the unrated")),
+        ];
+        parts.into_iter().flatten().collect::<String>().replace("the 1 ", "the ")
     }
 
     /// How many decimals its values are shown with.

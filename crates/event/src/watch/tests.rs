@@ -193,3 +193,39 @@ fn a_missed_claim_is_raised_once_it_has_cost_the_game() {
     let alerts = broadcast.write("a.pgn", &game(1, &moves, "1-0")).wait(3);
     assert_eq!(alerts, [(1, Code::MissedDrawClaim, 7)]);
 }
+
+#[test]
+fn a_flag_falls_on_the_clock_or_in_a_long_silence() {
+    let (mut broadcast, text) = (Broadcast::new("a.pgn"), game(1, "e4 e5 Nf3 Nc6", "*"));
+    let fallen = text.replace("1:29:30", "0:00:00");
+    assert_eq!(broadcast.write("a.pgn", &fallen.replace('*', "1-0")).wait(3), []);
+    assert_eq!(broadcast.write("a.pgn", &fallen).wait(3), [(1, Code::FlagFall, 4)]);
+    let mut broadcast = Broadcast::new("a.pgn");
+    assert_eq!(broadcast.write("a.pgn", &text.replace("1:29:40", "0:00:20")).wait(50), []);
+    assert_eq!(broadcast.wait(100), [(1, Code::FlagFall, 4)]);
+}
+
+#[test]
+fn a_clock_is_held_against_the_time_control_or_else_the_other_boards() {
+    let alerts = |text: String| Broadcast::new("a.pgn").write("a.pgn", &text).wait(3);
+    let wrong = [(1, Code::WrongTimeControl, 0)];
+    let opening = "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O h3 Na5 Bc2 c5 d4 Qc7";
+    assert_eq!(alerts(game(1, "e4 e5", "*").replace("clk 1:", "clk 0:")), wrong);
+    assert_eq!(alerts(game(1, "e4 e5", "*").replace("90+30", "900+10")), wrong);
+    assert_eq!(alerts(game(1, opening, "*")), wrong);
+    // White came late; and slow players have an increment too.
+    assert_eq!(alerts(game(1, "e4 e5", "*").replace("1:30:00", "1:01:00")), []);
+    assert_eq!(alerts(game(1, opening, "*").replace("1:30:00", "1:30:25")), []);
+    let others: String = (2..=4).map(|board| game(board, "e4 e5", "*")).collect();
+    let hall = game(1, "e4 e5", "*").replace("clk 1:", "clk 0:") + &others;
+    assert_eq!(alerts(hall.replace("90+30", "?")), wrong);
+}
+
+#[test]
+fn a_player_at_two_boards_is_news_but_a_corrected_name_is_not() {
+    let (mut broadcast, first) = (Broadcast::new("a.pgn"), game(1, "e4", "*"));
+    assert_eq!(broadcast.write("a.pgn", &first).wait(3), []);
+    assert_eq!(broadcast.write("a.pgn", &first.replace("Black 1", "Black One")).wait(9), []);
+    let second = game(2, "d4", "*").replace("Black 2", "White 1");
+    assert_eq!(broadcast.write("a.pgn", &(first + &second)).wait(9), [(2, Code::PairedTwice, 0)]);
+}

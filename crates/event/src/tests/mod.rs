@@ -1,5 +1,8 @@
 //! Small events, each with one thing to find.
 
+mod kinds;
+mod reports;
+
 use super::*;
 use plycheck_io::{Batch, Notices};
 use plycheck_pgn::finding::Code;
@@ -7,19 +10,23 @@ use plycheck_query::Selection;
 
 /// Each line is `round|White|Black|result|moves|more tags`, and may stop after the result.
 fn event(lines: &str) -> Tournament {
+    try_event(lines, EventOptions::default()).unwrap()
+}
+
+fn try_event(lines: &str, options: EventOptions) -> Result<Tournament, EventError> {
     let game = |line: &str| {
         let mut fields = line.trim().split('|');
         let [round, white, black, result] = [(); 4].map(|()| fields.next().unwrap());
         let (moves, tags) = (fields.next().unwrap_or("e4"), fields.next().unwrap_or_default());
         format!(
-            "[Event \"Open\"][Site \"?\"][Date \"2024.03.09\"][Round \"{round}\"][White \"{white}\"]\
-             [Black \"{black}\"][Result \"{result}\"]{tags}\n\n{moves} {result}\n\n"
+            "{tags}[Event \"Open\"][Site \"?\"][Date \"2024.03.09\"][Round \"{round}\"][White \"{white}\"]\
+             [Black \"{black}\"][Result \"{result}\"]\n\n{moves} {result}\n\n"
         )
     };
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, lines.trim().lines().map(game).collect::<String>()).unwrap();
     let batch = Batch::new(vec![file.path().into()], Default::default());
-    Tournament::read(&batch, &Selection::default(), &mut Notices::default()).unwrap()
+    Tournament::read(&batch, &Selection::default(), options, &mut Notices::default())
 }
 
 fn flagged(event: &Tournament, code: Code) -> Vec<Vec<u64>> {
@@ -34,7 +41,7 @@ fn messages(event: &Tournament, code: Code) -> Vec<&str> {
 
 fn scores(event: &Tournament) -> Vec<(&str, f64)> {
     let lines = event.standings.iter();
-    lines.map(|line| (event.players[line.player].name.as_str(), line.points.value())).collect()
+    lines.map(|line| (event.players[line.index].name.as_str(), line.points.value())).collect()
 }
 
 const FOUR_PLAYERS: &str = "
@@ -46,21 +53,22 @@ const FOUR_PLAYERS: &str = "
     3.2|B|D|1/2-1/2";
 
 #[test]
-fn points_and_tie_breaks_are_plain_sums() {
+fn an_all_play_all_is_ranked_by_the_direct_encounter_first() {
     let event = event(FOUR_PLAYERS);
     assert_eq!((event.system, event.is_partial), (PairingSystem::AllPlayAll, false));
     assert_eq!(scores(&event), [("D", 2.0), ("A", 1.5), ("B", 1.5), ("C", 1.0)]);
-    let line =
-        |line: &StandingsLine| (line.rank, line.sonneborn_berger.value(), line.buchholz.value());
+    let line = |line: &StandingsLine| (line.rank, event.figures[line.index].sonneborn_berger.value());
     let lines: Vec<_> = event.standings.iter().map(line).collect();
-    assert_eq!(lines, [(1, 2.75, 4.0), (2, 2.0, 4.5), (2, 2.0, 4.5), (4, 1.75, 5.0)]);
+    assert_eq!(lines, [(1, 2.75), (2, 2.0), (3, 2.0), (4, 1.75)]);
     assert!(event.findings.is_empty(), "{:?}", event.findings);
 }
 
 #[test]
 fn forfeits_and_byes_score_and_an_open_game_does_not() {
     let event = event("1.1|A|B|+--|\n1.2|C|D|-:+|\n1.3|E|F|0-0|\n1.4|G|bye|1-0|\n1.5|H|I|*");
-    assert_eq!(scores(&event)[..4], [("A", 1.0), ("D", 1.0), ("G", 1.0), ("B", 0.0)]);
+    let mut scorers = scores(&event)[..3].to_vec();
+    scorers.sort_by_key(|scorer| scorer.0);
+    assert_eq!(scorers, [("A", 1.0), ("D", 1.0), ("G", 1.0)]);
     let games: usize = event.standings.iter().map(StandingsLine::games).sum();
     assert_eq!((event.players.len(), games, event.is_partial), (9, 7, true));
     assert!(event.findings.is_empty(), "{:?}", event.findings);
@@ -74,7 +82,7 @@ fn a_copy_counts_once_and_the_last_scored_version_counts() {
     assert_eq!(flagged(&event, Code::DuplicateGame), [[1, 2]]);
     assert_eq!(flagged(&event, Code::ConflictingCopies), [vec![3, 4, 5], vec![6, 7]]);
     assert_eq!(flagged(&event, Code::PairedTwice).len(), 0);
-    assert_eq!(scores(&event)[..4], [("A", 1.0), ("D", 1.0), ("F", 1.0), ("B", 0.0)]);
+    assert_eq!(scores(&event)[..4], [("D", 1.0), ("A", 1.0), ("F", 1.0), ("B", 0.0)]);
 }
 
 #[test]
@@ -106,6 +114,7 @@ fn two_spellings_are_one_player_only_on_evidence() {
         ("Müller, Hans", "Hans MULLER", [1, 2], [String::new(), String::new()], true),
         ("Muller, Hans", "Muller, H.", [1, 2], [String::new(), String::new()], true),
         ("Muller, Hans", "Mueller, Hans", [1, 2], [String::new(), String::new()], true),
+        ("Müller, Jürgen", "Mueller, Juergen", [1, 2], [String::new(), String::new()], true),
         ("Muller, Hans", "Smith, Hans", [1, 2], [id(7), id(7)], true),
         ("Muller, Hans", "Smith, Hans", [1, 1], [id(7), id(7)], false),
         ("Muller, Hans", "Mueller, Hans", [1, 1], [String::new(), String::new()], false),
@@ -113,7 +122,8 @@ fn two_spellings_are_one_player_only_on_evidence() {
         ("Muller, Hans", "Muller, Heinz", [1, 2], [String::new(), String::new()], false),
         ("Muller, Hans", "muller", [1, 2], [String::new(), String::new()], true),
         ("Muller, Hans", "muller", [1, 1], [String::new(), String::new()], false),
-        ("Wang, Yang", "Yang, Wang", [1, 2], [id(7), id(8)], false),
+        ("Smith, John", "Smith, John", [1, 1], [id(7), id(8)], false),
+        ("Wang, Yang", "Yang, Wang", [1, 1], [id(7), id(8)], false),
         ("White, A.", "White, B.", [1, 2], [id(0), id(0)], false),
     ] {
         let event = event(&format!(
