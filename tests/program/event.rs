@@ -50,7 +50,7 @@ fn names_stay_text_in_a_spreadsheet_a_page_and_a_terminal() {
     insta::assert_snapshot!(sandbox.read("standings.csv"));
     sandbox.run(&["event", "a.pgn", "-o", "bulletin.html"]).exits(0);
     let page = sandbox.read("bulletin.html");
-    assert!(page.contains("Crosstable") && !page.contains("<script>x"));
+    assert!(page.contains("Standings") && !page.contains("<script>x"));
     assert!(!sandbox.run(&["event", "a.pgn"]).prints(0, &["<script>x"]).out.contains('\u{1b}'));
     sandbox.run(&["event", "a.pgn", "-o", "a.pdf"]).reports(2, &["`.pdf` is not written"]);
     sandbox

@@ -1,6 +1,6 @@
 // The exported page: picks a game and steps through it.
 
-/** @import { Place, Report, ReportGame } from "./types.js" */
+/** @import { Place, Report } from "./types.js" */
 import { Board, opposite } from "../common/board.js";
 import { byId, element, fill, onClicks, onKeys } from "../common/dom.js";
 import { MoveList } from "../common/moves.js";
@@ -14,8 +14,8 @@ import { Graph } from "./graph.js";
 import { printGames } from "./print.js";
 import { Tables } from "./tables.js";
 
-/** @type {[Report, ReportGame[]]} */
-const [{ title, side, players, tables, faults }, games] = JSON.parse(byId("data").textContent ?? "");
+/** @type {Report} */
+const { title, side, games, players, tables, faults } = JSON.parse(byId("data").textContent ?? "");
 const board = new Board(byId("board"));
 const moveList = new MoveList(byId("moves"), goTo);
 const gameList = new GameList(games, (game) => visit({ game }));

@@ -37,6 +37,7 @@ export interface Table {
 export interface Report {
   title: string;
   side: Side;
+  games: ReportGame[];
   players: Player[];
   tables: Table[];
   faults: { file: string; line: number; message: string }[];

@@ -95,7 +95,10 @@ pub(super) fn html(content: &PageContent, side: Color) -> Result<String, Picture
         connects_to: "'none'",
     };
     let [mut html, tail] = page.frame();
-    html += &format!("[{},[", embedded(&serde_json::to_string(&data)?));
+    html += &embedded(&serde_json::to_string(&data)?);
+    // The games join that object as its last field.
+    html.pop();
+    html += r#","games":["#;
     let files = exhibits.iter().filter_map(|game| game.file.as_deref());
     let file_names = file_names(files.chain(records.iter().map(|it| &*it.file)).collect());
     let (games, mut plies) = (exhibits.len() + records.len(), 0);
@@ -111,7 +114,7 @@ pub(super) fn html(content: &PageContent, side: Color) -> Result<String, Picture
     if games > PageContent::MOST_GAMES || plies > PageContent::MOST_PLIES {
         return Err(PictureError::LongPage { games, plies });
     }
-    Ok(html + "]]" + &tail)
+    Ok(html + "]}" + &tail)
 }
 
 fn base_name(file: &str) -> &str {
