@@ -99,10 +99,13 @@ fn main() -> io::Result<()> {
 
 /// It has no rival, and should take well under a second.
 fn ranking(path: &str) -> io::Result<()> {
-    const ALL: &str = "DE,BH,BH/C1,BH/C2,BH/M1,FB,AOB,SB,SB/C1,PS,KS,WIN,WON,BPG,BWG,ARO,ARO/C1,TPR,PTP,APRO";
+    const ALL: &str =
+        "DE,BH,BH/C1,BH/C2,BH/M1,FB,AOB,SB,SB/C1,PS,KS,WIN,WON,BPG,BWG,ARO,ARO/C1,TPR,PTP,APRO";
     fs::write(path, report::generate())?;
     heading("A report of 2,000 players and 11 rounds");
-    for (name, flags) in [("`event`", &[][..]), ("`event` with 20 tie-breaks", &["--tiebreaks", ALL])] {
+    for (name, flags) in
+        [("`event`", &[][..]), ("`event` with 20 tie-breaks", &["--tiebreaks", ALL])]
+    {
         let trial = Trial::ours(&[&["event", path], flags].concat(), 1);
         println!("| {name} | {:.3} | | |", common::best_times(&[|| trial.run()])[0]);
     }

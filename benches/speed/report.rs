@@ -40,8 +40,13 @@ pub fn generate() -> String {
     }
     let mut report = "012 Benchmark\n042 2026/03/14\n092 Individual: Swiss-System\n".to_owned();
     for (number, (halves, cells)) in (1..).zip(halves.into_iter().zip(cells)) {
-        let (name, rating, points) = (format!("Player {number}"), 2700 - number / 2, f64::from(halves) / 2.0);
-        _ = writeln!(report, "001 {number:4}      {name:33} {rating} {:27}{points:4.1}     {cells}", "");
+        let (name, rating, points) =
+            (format!("Player {number}"), 2700 - number / 2, f64::from(halves) / 2.0);
+        _ = writeln!(
+            report,
+            "001 {number:4}      {name:33} {rating} {:27}{points:4.1}     {cells}",
+            ""
+        );
     }
     report
 }

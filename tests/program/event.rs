@@ -76,21 +76,34 @@ fn a_report_is_ranked_explained_and_written() {
     let printed = |flags: &[&str]| sandbox.run(&[&["event", &swiss], flags].concat()).exits(0).out;
     insta::assert_snapshot!(
         printed(&["--show", "standings,crosstable", "--explain", "Player, H."])
-            + &printed(&["--show=standings", "--after-round=2", "--tiebreaks=aro", "--k-factor=10"])
+            + &printed(&[
+                "--show=standings",
+                "--after-round=2",
+                "--tiebreaks=aro",
+                "--k-factor=10"
+            ])
             + &printed(&["--format", "trf"]).replace('\r', "")
     );
     let json: Value = serde_json::from_str(&printed(&["--format=json", "--explain=2"])).unwrap();
-    let forfeit = json!({"round": 3, "opponent": "Player, G.", "value": 1.0, "cut": true, "note": "capped"});
+    let forfeit =
+        json!({"round": 3, "opponent": "Player, G.", "value": 1.0, "cut": true, "note": "capped"});
     assert_eq!(json["explanation"]["terms"]["BH/C1"][2], forfeit);
-    assert_eq!(json["standings"][1]["tiebreaks"], json!({"BH/C1": 12.5, "BH": 13.5, "SB": 8.0, "DE": 0.0}));
+    assert_eq!(
+        json["standings"][1]["tiebreaks"],
+        json!({"BH/C1": 12.5, "BH": 13.5, "SB": 8.0, "DE": 0.0})
+    );
     assert!(printed(&["--system", "round-robin"]).contains("5 rounds, all play all"));
 }
 
 #[test]
 fn a_report_is_known_under_any_name_and_refused_with_a_cause() {
-    let (sandbox, report) = (Sandbox::new(), std::fs::read_to_string(fixture("reports/swiss.trf")).unwrap());
+    let (sandbox, report) =
+        (Sandbox::new(), std::fs::read_to_string(fixture("reports/swiss.trf")).unwrap());
     let standings = sandbox.feed(&["event"], &report).prints(0, &["Spring open: 9 players"]).out;
-    assert_eq!(sandbox.write("FIDE_Export.TXT", &report).run(&["event", "FIDE_Export.TXT"]).out, standings);
+    assert_eq!(
+        sandbox.write("FIDE_Export.TXT", &report).run(&["event", "FIDE_Export.TXT"]).out,
+        standings
+    );
     sandbox.write("a.trf", &report).write("bad.trf", report.replace("2310", "23l0"));
     sandbox.write("odd.trf", report.replace("BH/C1", "XYZ"));
     for (words, cause) in [
@@ -105,7 +118,9 @@ fn a_report_is_known_under_any_name_and_refused_with_a_cause() {
         ("a.trf --explain Player", "fits several"),
         ("a.trf --explain 10", "no player has"),
     ] {
-        sandbox.run(&Vec::from_iter(["event"].into_iter().chain(words.split(' ')))).reports(2, &[cause]);
+        sandbox
+            .run(&Vec::from_iter(["event"].into_iter().chain(words.split(' '))))
+            .reports(2, &[cause]);
     }
     sandbox.run(&["event", "odd.trf", "--tiebreaks", "BH"]).exits(0);
 }
@@ -126,7 +141,8 @@ fn teams_knockouts_and_matches_have_their_own_tables() {
 
 #[test]
 fn several_events_are_one_only_on_request() {
-    let games = game("1", "A", "B", "1. e4", "1-0") + &game("1", "C", "D", "1. e4", "1-0").replace("Open", "Blitz");
+    let games = game("1", "A", "B", "1. e4", "1-0")
+        + &game("1", "C", "D", "1. e4", "1-0").replace("Open", "Blitz");
     let sandbox = Sandbox::new();
     sandbox.feed(&["event"], &games).reports(2, &["`Open` (1 game) and `Blitz` (1 game)"]);
     sandbox.feed(&["event", "--tag", "Event=Blitz"], &games).prints(0, &["2 players"]);
@@ -182,7 +198,8 @@ fn a_single_look_shows_the_boards_and_ends() {
     let stamp = text.lines().last().unwrap().split(' ').next().filter(is_time).unwrap();
     let first: Value = serde_json::from_str(json.lines().next().unwrap()).unwrap();
     let moment = first["time"].as_str().filter(|time| time.len() == 25).unwrap();
-    let [text, json] = [text.replace(&format!("\n{stamp} "), "\nTIME "), json.replace(moment, "TIME")];
+    let [text, json] =
+        [text.replace(&format!("\n{stamp} "), "\nTIME "), json.replace(moment, "TIME")];
     insta::assert_snapshot!(text + &json);
     sandbox.run(&["watch", "--once", "absent.pgn"]).reports(2, &["absent.pgn"]);
     sandbox.run(&["watch", "-"]).reports(2, &["files and folders"]);

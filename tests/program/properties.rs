@@ -101,7 +101,9 @@ fn damaged_moves_positions_and_engine_replies_are_survived() {
 fn damaged_reports_are_refused_or_read_back_the_same() {
     let mut random = fastrand::Rng::with_seed(9);
     for name in ["swiss", "league"] {
-        let report = std::fs::read_to_string(crate::common::fixture(&format!("reports/{name}.trf"))).unwrap();
+        let report =
+            std::fs::read_to_string(crate::common::fixture(&format!("reports/{name}.trf")))
+                .unwrap();
         for _ in 0..400 {
             claims::report(&mutate(&report, &mut random));
             let mut slipped = report.clone().into_bytes();

@@ -2,7 +2,6 @@
 
 use plycheck_chess::notation::{count, list};
 
-
 use crate::report::TournamentReport;
 use crate::system::PairingSystem;
 use crate::tiebreak::{TieBreak, TieBreakError};

@@ -112,7 +112,8 @@ impl TeamResults {
             if results.by_matches[team].iter().all(|met| met.round != round) {
                 let points = unplayed.result.points(&scorings[1]);
                 results.add((round, team, unplayed.opponent), unplayed.result, points);
-                let worth = unplayed.result.points(&Scoring { pairing_bye: draw, ..game_scoring });
+                // For the boards, the bye that the pairing gives is a win (C.07, 12).
+                let worth = unplayed.result.points(&Scoring { pairing_bye: win, ..game_scoring });
                 results.add_boards(team, std::iter::repeat_n(worth, boards));
             }
         }

@@ -33,7 +33,10 @@ use plycheck_chess::Color;
 use plycheck_pgn::write::Style;
 
 pub use book::BookOptions;
-pub use drawing::{DrawnGame, PageCell, PageContent, PagePlayer, PageRecord, PageTable, Painter, PainterError, Picture};
+pub use drawing::{
+    DrawnGame, PageCell, PageContent, PagePlayer, PageRecord, PageTable, Painter, PainterError,
+    Picture,
+};
 pub use edits::{Cut, CutPoint, Edits, FenComments, Strip, TagEdits};
 pub use error::ExportError;
 pub use pictures::render;

@@ -10,8 +10,6 @@ mod read;
 mod scoring;
 mod team_lines;
 
-
-
 pub(crate) use data::TeamRecords;
 pub use data::TournamentReport;
 pub use line::{ReportError, ReportErrorKind};

@@ -40,7 +40,13 @@ impl TournamentReport {
         if bytes.len() > TournamentReport::MOST_BYTES {
             return Err(at_start(ReportErrorKind::TooLarge(TournamentReport::MOST_BYTES >> 20)));
         }
-        let text = decode(bytes, encoding);
+        // A report that was pasted from a web page has no-break spaces.
+        let text = decode(bytes, encoding).replace('\u{a0}', " ");
+        if let Some((number, line)) = lines(&text).find(|(_, line)| line.starts_with('\u{1b}')) {
+            let kind =
+                ReportErrorKind::Field(line.chars().take(8).collect(), "the code of a record");
+            return Err(Line::new(file, number, "").error(1, kind));
+        }
         // Programs add rulers and captions, which are no records.
         let is_record = |(_, text): &(u64, &str)| {
             let code = text.split(char::is_whitespace).next().unwrap_or_default();

@@ -14,7 +14,8 @@ fn as_swiss(lines: &str) -> Tournament {
 
 #[test]
 fn a_bye_is_no_player_in_any_wording() {
-    for bye in ["BYE", "Half point bye", "bye (1/2)", "descansa", "spielfrei", "not paired", "---"] {
+    for bye in ["BYE", "Half point bye", "bye (1/2)", "descansa", "spielfrei", "not paired", "---"]
+    {
         assert_eq!(scores(&event(&format!("1|A|{bye}|1/2-1/2|"))), [("A", 0.5)], "{bye}");
     }
     assert_eq!(scores(&event("1|A|Half-point bye|*|")), [("A", 0.5)]);
@@ -26,10 +27,17 @@ fn a_bye_is_no_player_in_any_wording() {
 #[test]
 fn a_game_without_an_id_goes_to_the_namesake_who_is_free() {
     let id = |id| format!("[WhiteFideId \"{id}\"]");
-    let lines = format!("1|S|A|1-0|e4|{0}\n1|S|B|0-1|e4|{1}\n2|S|C|1-0|e4|{0}\n2|S|A|1/2-1/2", id(7), id(8));
+    let lines = format!(
+        "1|S|A|1-0|e4|{0}\n1|S|B|0-1|e4|{1}\n2|S|C|1-0|e4|{0}\n2|S|A|1/2-1/2",
+        id(7),
+        id(8)
+    );
     let event = event(&lines);
     let smiths: Vec<_> = scores(&event).into_iter().filter(|it| it.0 == "S").collect();
-    assert_eq!((smiths, flagged(&event, Code::PairedTwice).len()), (vec![("S", 2.0), ("S", 0.5)], 0));
+    assert_eq!(
+        (smiths, flagged(&event, Code::PairedTwice).len()),
+        (vec![("S", 2.0), ("S", 0.5)], 0)
+    );
     let mistyped = super::event(&format!("1|S|A|1-0|e4|{}\n2|S|B|1-0|e4|{}", id(7), id(8)));
     assert_eq!(flagged(&mistyped, Code::InconsistentPlayer), [[1, 2]]);
 }
@@ -50,11 +58,15 @@ fn a_knockout_is_ranked_by_how_far_each_came() {
         format!("{round}.1|{winner}|{loser}|{first}|e4\n{round}.2|{loser}|{winner}|1/2-1/2|d4\n")
     };
     let first_round = ["AH", "BG", "CF", "DE"].map(|it| two_games(1, &it[..1], &it[1..], "1-0"));
-    let semi_finals = first_round.concat() + &two_games(2, "D", "A", "1-0") + &two_games(2, "B", "C", "1-0");
+    let semi_finals =
+        first_round.concat() + &two_games(2, "D", "A", "1-0") + &two_games(2, "B", "C", "1-0");
     let all = semi_finals.clone() + &two_games(3, "D", "B", "1-0") + &two_games(3, "C", "A", "1-0");
     assert_eq!(ranks(&event(&semi_finals)), "1B 1D 3A 3C 5E 5F 5G 5H");
     let event = event(&all);
-    assert_eq!((event.system, event.matches.len(), event.is_partial), (PairingSystem::Knockout, 8, false));
+    assert_eq!(
+        (event.system, event.matches.len(), event.is_partial),
+        (PairingSystem::Knockout, 8, false)
+    );
     assert_eq!(ranks(&event), "1D 2B 3C 4A 5E 5F 5G 5H");
     let single = "1|A|H|1-0\n1|B|G|1-0\n1|C|F|1-0\n1|D|E|1-0\n2|A|D|0-1\n2|B|C|1-0\n3|D|B|1-0";
     assert_eq!(ranks(&super::event(single)), "1D 2B 3A 3C 5E 5F 5G 5H");
@@ -79,16 +91,27 @@ fn a_win_without_moves_is_a_forfeit_in_a_match_that_has_moves() {
 
 #[test]
 fn a_match_has_the_figures_that_fastchess_prints() {
-    let pairs = [("0-1", "1-0", 4), ("0-1", "1/2-1/2", 3), ("1-0", "1-0", 18), ("1-0", "1/2-1/2", 6), ("1-0", "0-1", 29)];
+    let pairs = [
+        ("0-1", "1-0", 4),
+        ("0-1", "1/2-1/2", 3),
+        ("1-0", "1-0", 18),
+        ("1-0", "1/2-1/2", 6),
+        ("1-0", "0-1", 29),
+    ];
     let pairs = pairs.iter().flat_map(|&(first, second, times)| vec![(first, second); times]);
     // All the first games end before any of the second.
     let (first, second): (String, String) = (1..)
         .zip(pairs)
-        .map(|(round, (first, second))| (format!("{round}|A|B|{first}\n"), format!("{round}|B|A|{second}\n")))
+        .map(|(round, (first, second))| {
+            (format!("{round}|A|B|{first}\n"), format!("{round}|B|A|{second}\n"))
+        })
         .unzip();
     let figures = event(&(first + &second)).match_statistics.unwrap();
     assert_eq!(figures.pentanomial, [4, 3, 18, 6, 29]);
-    assert_eq!(format!("{:.2} {:.2} {:.2}", figures.elo, figures.elo_error, figures.los), "164.79 69.89 100.00");
+    assert_eq!(
+        format!("{:.2} {:.2} {:.2}", figures.elo, figures.elo_error, figures.los),
+        "164.79 69.89 100.00"
+    );
     // Two wins and a loss are 0.61 standard errors above a half.
     let unpaired = event("1|A|B|1-0\n2|A|B|1-0\n3|A|B|0-1").match_statistics.unwrap();
     assert_eq!(format!("{:.1} {:.0}", unpaired.elo, unpaired.los), "120.4 73");
@@ -100,7 +123,11 @@ fn teams_score_by_matches_unless_the_tags_only_name_clubs() {
         let teams = format!("[WhiteTeam \"{}\"][BlackTeam \"{}\"]", &white[..1], &black[..1]);
         format!("{round}|{white}|{black}|{result}|e4|{teams}\n")
     };
-    let first = [game("1.1", "A1", "B1", "1-0"), game("1.2", "B2", "A2", "1/2-1/2"), game("1.3", "C1", "D1", "1-0")];
+    let first = [
+        game("1.1", "A1", "B1", "1-0"),
+        game("1.2", "B2", "A2", "1/2-1/2"),
+        game("1.3", "C1", "D1", "1-0"),
+    ];
     let league = event(&(first.concat() + &game("1.4", "D2", "C2", "0-1")));
     let teams = league.teams.as_ref().unwrap();
     let line = |line: &StandingsLine| {
@@ -119,13 +146,21 @@ fn several_events_are_named_and_the_parts_of_one_are_not() {
         let lines = format!("1|A|B|1-0|e4|{first}\n1|C|D|1-0|e4|{second}");
         try_event(&lines, EventOptions::default()).err().map(|error| error.to_string())
     };
-    let named = |first, second| events(&format!("[Event \"{first}\"]"), &format!("[Event \"{second}\"]"));
+    let named =
+        |first, second| events(&format!("[Event \"{first}\"]"), &format!("[Event \"{second}\"]"));
     let refusal = "the games are of 2 events: `Open A` (1 game) and `Open B` (1 game)";
     assert_eq!(named("Open A", "Open B").as_deref(), Some(refusal));
-    for (first, second) in [("Open", "OPEN"), ("Open R1", "Open, round 2"), ("Round 1: A - B", "Round 1: C - D"), ("Open", "?")] {
+    for (first, second) in [
+        ("Open", "OPEN"),
+        ("Open R1", "Open, round 2"),
+        ("Round 1: A - B", "Round 1: C - D"),
+        ("Open", "?"),
+    ] {
         assert_eq!(named(first, second), None, "{first}");
     }
     assert!(events("[Section \"A\"]", "[Section \"B\"]").is_some());
-    assert!(events("[Date \"2002.02.22\"]", "[Date \"2003.02.22\"]").unwrap().contains("Open, 2003"));
+    assert!(
+        events("[Date \"2002.02.22\"]", "[Date \"2003.02.22\"]").unwrap().contains("Open, 2003")
+    );
     assert_eq!(events("[Date \"2002.12.28\"]", "[Date \"2003.01.10\"]"), None);
 }

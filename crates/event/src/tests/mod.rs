@@ -57,7 +57,8 @@ fn an_all_play_all_is_ranked_by_the_direct_encounter_first() {
     let event = event(FOUR_PLAYERS);
     assert_eq!((event.system, event.is_partial), (PairingSystem::AllPlayAll, false));
     assert_eq!(scores(&event), [("D", 2.0), ("A", 1.5), ("B", 1.5), ("C", 1.0)]);
-    let line = |line: &StandingsLine| (line.rank, event.figures[line.index].sonneborn_berger.value());
+    let line =
+        |line: &StandingsLine| (line.rank, event.figures[line.index].sonneborn_berger.value());
     let lines: Vec<_> = event.standings.iter().map(line).collect();
     assert_eq!(lines, [(1, 2.75), (2, 2.0), (3, 2.0), (4, 1.75)]);
     assert!(event.findings.is_empty(), "{:?}", event.findings);

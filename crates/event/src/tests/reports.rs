@@ -26,10 +26,12 @@ fn every_value_and_rank_is_that_of_fides_checker() {
     let order = TieBreak::parse_list(&rows.next().unwrap()[5..].join(",")).unwrap();
     assert_eq!(rows.clone().count(), 25);
     for row in rows {
-        let report = if row[0] == "swiss" { SWISS } else { ROUND_ROBIN }.replace("2026/03/14", row[1]);
+        let report =
+            if row[0] == "swiss" { SWISS } else { ROUND_ROBIN }.replace("2026/03/14", row[1]);
         let options = EventOptions { tie_breaks: Some(order.clone()), ..options(report) };
         let event = Tournament::new(Vec::new(), Vec::new(), options).unwrap();
-        let is_meant = |line: &&StandingsLine| row[2].parse() == Ok(event.players[line.index].number);
+        let is_meant =
+            |line: &&StandingsLine| row[2].parse() == Ok(event.players[line.index].number);
         let line = event.standings.iter().find(is_meant).unwrap();
         let mut ours = vec![Some(line.rank as f64), Some(line.points.value())];
         ours.extend(line.tie_breaks.iter().map(|value| value.total.map(Points::value)));
@@ -42,9 +44,11 @@ fn every_value_and_rank_is_that_of_fides_checker() {
 fn a_report_is_the_same_however_it_is_saved() {
     let report = SWISS.replace("Player, B.", "Müller, B.").replace("Player, C.", "Pérez, Cé.");
     let clean = written(&ranked(&report));
-    let utf16: Vec<u8> = format!("\u{feff}{report}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{report}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let old_byes = report.replace("0000 - H", "     - =").replace("  0000 - Z  0000 - Z", "");
-    let forms: [Vec<u8>; 9] = [
+    let forms: [Vec<u8>; 10] = [
+        report.replace("  ", "\u{a0} ").replace(", ", ",\u{a0}").into(),
         report.replace('\n', "\r").into(),
         report.replace('\n', "   \r\n\r\n").into(),
         format!("\u{feff}DDD-SSSS sTTT NNN\n{report}\u{1a}").into(),
@@ -74,14 +78,16 @@ fn a_bad_line_is_named_with_its_place() {
         ("142 5", "162  W one", "a.trf:7:6: `W one` is not a result and its points"),
         ("001 ", "", "a.trf:1:1: this is no tournament report"),
     ] {
-        let error = TournamentReport::parse("a.trf", SWISS.replace(from, to).as_bytes(), None).unwrap_err();
+        let error =
+            TournamentReport::parse("a.trf", SWISS.replace(from, to).as_bytes(), None).unwrap_err();
         assert!(error.to_string().starts_with(message), "{error}");
     }
 }
 
 #[test]
 fn the_totals_show_a_way_of_scoring_or_a_slip() {
-    let half_byes = SWISS.replace(" 2.5          4 w 0", " 2.0          4 w 0").replace(" 1.5 ", " 1.0 ");
+    let half_byes =
+        SWISS.replace(" 2.5          4 w 0", " 2.0          4 w 0").replace(" 1.5 ", " 1.0 ");
     let event = ranked(half_byes);
     assert!(scores(&event).contains(&("Player, H.", 2.0)) && event.findings.is_empty());
     let slip = ranked(SWISS.replace(" 4.0 ", " 4.5 "));
@@ -100,7 +106,8 @@ fn a_round_that_is_only_paired_changes_no_standings() {
         _ => format!("{line}\n"),
     };
     let [before, after] = [SWISS.to_owned(), SWISS.lines().map(line).collect()].map(ranked);
-    let values = |event: &Tournament| event.figures.iter().map(|it| it.buchholz).collect::<Vec<_>>();
+    let values =
+        |event: &Tournament| event.figures.iter().map(|it| it.buchholz).collect::<Vec<_>>();
     assert_eq!((scores(&before), values(&before)), (scores(&after), values(&after)));
     assert_eq!((before.is_partial, after.is_partial), (false, true));
 }
@@ -131,7 +138,10 @@ fn each_game_is_held_against_the_report() {
     assert_eq!(scores(&event), scores(&ranked(SWISS)));
     let filled = event.filled_pgn(&event.games[8]);
     assert!(filled.starts_with(r#"[WhiteFideId "1"][BlackElo "1870"]"#), "{filled}");
-    assert!(filled.contains("[WhiteElo \"2310\"]\n[WhiteTitle \"FM\"]\n[BlackFideId \"6\"]\n\ne4"), "{filled}");
+    assert!(
+        filled.contains("[WhiteElo \"2310\"]\n[WhiteTitle \"FM\"]\n[BlackFideId \"6\"]\n\ne4"),
+        "{filled}"
+    );
 }
 
 #[test]
@@ -139,7 +149,9 @@ fn a_written_report_reads_back_the_same() {
     let games = ["1.1|A|B|1-0\n1.2|B|A|1/2-0", FOUR_PLAYERS, "1|A|B|+/-|\n1|Č|bye|1-0|\n3|B|Č|*"];
     for event in games.map(event).into_iter().chain([SWISS, ROUND_ROBIN, LEAGUE].map(ranked)) {
         let again = ranked(written(&event));
-        let lines = |event: &Tournament| event.standings.iter().map(|it| (it.rank, it.points)).collect::<Vec<_>>();
+        let lines = |event: &Tournament| {
+            event.standings.iter().map(|it| (it.rank, it.points)).collect::<Vec<_>>()
+        };
         assert_eq!(lines(&again), lines(&event));
         assert_eq!(written(&again), written(&event));
     }

@@ -222,7 +222,8 @@ impl TieBreak {
 
     /// What it is, in words.
     pub fn meaning(&self) -> String {
-        let cut = |count: usize, end: &str| (count > 0).then(|| format!(", without the {count} {end}"));
+        let cut =
+            |count: usize, end: &str| (count > 0).then(|| format!(", without the {count} {end}"));
         let low = if self.kind == TieBreakKind::Progressive { "first" } else { "lowest" };
         let parts = [
             Some(self.meaning.to_owned()),

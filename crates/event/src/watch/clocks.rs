@@ -77,7 +77,8 @@ pub(super) fn wrong_setting(clocks: &GameClocks) -> Option<String> {
     }
     // A slow player may never gain, but a clock above its starting time has an increment.
     let is_above_start = starting_time(clocks).is_none_or(|first| first > control.base());
-    let never_gain = !is_above_start && gains.len() >= ENOUGH_MOVES && gains.iter().all(|&gain| gain <= 0);
+    let never_gain =
+        !is_above_start && gains.len() >= ENOUGH_MOVES && gains.iter().all(|&gain| gain <= 0);
     (never_gain && increment.millis() >= SHORTEST_SEEN_INCREMENT).then(|| {
         format!("neither clock has ever gained time, so the increment of {seconds} seconds seems to be missing")
     })

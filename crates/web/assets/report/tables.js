@@ -7,8 +7,31 @@ import { linkTo, playerLink, setAddress, tableLink } from "./address.js";
 import { bestFits, matcher } from "./search.js";
 
 const NUMBER = /^[-+−(]?[\d.,½%]*\)?$/;
-/** So many columns fit across a sheet of paper, beside those that name a row. */
-const MOST_PRINTED = 12;
+/** So many letters fit across a sheet of paper. */
+const PAPER_WIDTH = 112;
+/** A longer name is wrapped. */
+const WIDEST_PRINTED = 18;
+
+/**
+ * The columns of each part in which a table is printed. It stays in one piece if that costs only its
+ * last minor columns.
+ * @param {Table} table
+ */
+function printedParts({ headings, rows, minor, lead }) {
+  const widths = headings.map((heading, column) => {
+    const longest = rows.reduce((most, row) => Math.max(most, row[column].text.length), 0);
+    return longest && Math.min(Math.max(longest, heading.length), column < lead ? WIDEST_PRINTED : Infinity) + 1.5;
+  });
+  const leading = [...headings.keys()].slice(0, lead);
+  const parts = [[...leading]];
+  for (let column = lead; column < headings.length; column++) {
+    const last = parts[parts.length - 1];
+    const isFull = [...last, column].reduce((sum, other) => sum + widths[other], 0) > PAPER_WIDTH;
+    if (lead && isFull && last.length > lead) parts.push([...leading, column]);
+    else last.push(column);
+  }
+  return parts.filter((part, nth) => nth === 0 || part.slice(lead).some((column) => !minor.includes(column)));
+}
 
 /**
  * @param {string} text
@@ -56,14 +79,10 @@ export class Tables {
 
   /** @param {Table} table */
   pane(table) {
-    const { caption, note, headings, rows, lead, folded } = table;
+    const { caption, note, headings, rows, folded } = table;
     const columns = [...headings.keys()];
-    const parts = [];
-    const width = Math.ceil((columns.length - lead) / Math.ceil((columns.length - lead) / MOST_PRINTED));
-    for (let first = lead; lead && first < columns.length; first += width) {
-      parts.push([...columns.slice(0, lead), ...columns.slice(first, first + width)]);
-    }
-    const isSplit = parts.length > 1;
+    const parts = printedParts(table);
+    const isSplit = parts[0].length < columns.length;
     const summary = element("summary", "", caption);
     const pane = element(
       "details",
