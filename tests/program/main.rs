@@ -37,3 +37,4 @@ mod training;
 mod variants;
 mod verify;
 mod web;
+mod week;

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use plycheck_chess::{Color, Position};
-use plycheck_database::explorer::Continuation;
+use plycheck_database::explorer::{Continuation, Explorer};
 use plycheck_export::Painter;
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::{Game, NodeId, TreeReport};
 use plycheck_pgn::replay::DrawClaim;
+use plycheck_study::ReportRow;
 use plycheck_study::engine::{EngineSetup, Level};
+use plycheck_study::training::ProgressStore;
 
 use crate::activity::Activity;
 use crate::collection::{Collection, CollectionState};
@@ -20,8 +22,8 @@ use crate::engine_state::{AnalysisListener, EngineState};
 use crate::explorer_state::ExplorerState;
 use crate::recovery::{RecoverableGame, Recovery};
 use crate::reply::{
-    CollectionPlace, CommandError, Exercise, FileMessage, GameStatus, Question, Reply,
-    TrainingScore,
+    CollectionPlace, CommandError, Exercise, FileMessage, GameStatus, PositionDraft, Question,
+    Reply, TrainingScore,
 };
 
 /// How a session reads and analyses.
@@ -35,8 +37,18 @@ pub struct Settings {
     pub painter: Option<Painter>,
     /// The folder in which things are kept from one run to the next.
     pub state: Option<PathBuf>,
+    /// The user's name in their games.
+    pub name: Option<String>,
+    /// The pupil whose progress is kept, in the place of the user's.
+    pub pupil: Option<String>,
     /// Set by the front end to stop a long command.
     pub interrupt: Arc<AtomicBool>,
+}
+
+pub(crate) struct SetAsideGame {
+    pub current: CurrentGame,
+    /// Whether it has unsaved changes beyond a few moves that led to a search.
+    pub is_work: bool,
 }
 
 /// A game, a place in it, and all that has been opened beside it.
@@ -47,8 +59,12 @@ pub struct Session {
     pub(crate) explorer_state: ExplorerState,
     pub(crate) engine_state: EngineState,
     pub(crate) activity: Option<Activity>,
-    /// The repertoire that was last used, and its side.
-    pub(crate) repertoire: Option<(PathBuf, Option<Color>)>,
+    /// The user's game, while one of the explorer's is on the board.
+    pub(crate) set_aside: Option<SetAsideGame>,
+    /// The position that is being set up.
+    pub(crate) draft: Option<PositionDraft>,
+    /// The rows of the last report; none if that was the program's, which has left them in a file.
+    pub(crate) rows: Vec<ReportRow>,
     pub(crate) random: fastrand::Rng,
     /// The user's answer, for the command that is running.
     pub(crate) consent: Consent,
@@ -71,7 +87,9 @@ impl Session {
             explorer_state: ExplorerState::default(),
             engine_state: EngineState::default(),
             activity: None,
-            repertoire: None,
+            set_aside: None,
+            draft: None,
+            rows: Vec::new(),
             random: fastrand::Rng::new(),
             consent: Consent::Unasked,
             surface: Surface::Terminal,
@@ -208,6 +226,26 @@ impl Session {
         }
     }
 
+    /// The pupil whose progress is kept, if it is not the user's.
+    pub fn pupil(&self) -> Option<&str> {
+        self.settings.pupil.as_deref()
+    }
+
+    /// The position that is being set up.
+    pub fn draft(&self) -> Option<&PositionDraft> {
+        self.draft.as_ref()
+    }
+
+    /// Whether the game on the board is one of the explorer's, and the user's own waits.
+    pub fn has_game_set_aside(&self) -> bool {
+        self.set_aside.is_some()
+    }
+
+    /// Where the explorer's games come from, if that is a database.
+    pub fn database(&self) -> Option<&Path> {
+        self.explorer_state.source().filter(|path| Explorer::is_database(path))
+    }
+
     /// Whether the engine follows the board.
     pub fn engine_follows(&self) -> bool {
         self.engine_state.is_following()
@@ -248,13 +286,38 @@ impl Session {
     }
 
     pub(crate) fn confirm_leaving(&self) -> Result<(), CommandError> {
-        if self.is_unsaved() { self.confirm(Question::Discard) } else { Ok(()) }
+        match self.is_unsaved() {
+            true => self.confirm(Question::Discard),
+            false => self.confirm_dropping_set_aside(),
+        }
+    }
+
+    pub(crate) fn confirm_dropping_set_aside(&self) -> Result<(), CommandError> {
+        self.work_set_aside().map_or(Ok(()), |_| self.confirm(Question::DiscardSetAside))
+    }
+
+    pub(crate) fn work_set_aside(&self) -> Option<&CurrentGame> {
+        self.set_aside.as_ref().filter(|own| own.is_work).map(|own| &own.current)
+    }
+
+    /// The learner's progress, as its file now has it.
+    pub(crate) fn progress(&self) -> Result<ProgressStore, CommandError> {
+        Ok(ProgressStore::open(self.settings.state.as_deref())?.for_pupil(self.pupil()))
+    }
+
+    /// Makes these the rows that are opened by number, unless there are none.
+    pub(crate) fn offer_rows(&mut self, rows: Vec<ReportRow>) {
+        if !rows.is_empty() {
+            // Only a later run of the program needs the file.
+            let _ = self.settings.state.as_deref().map(|folder| ReportRow::save_all(&rows, folder));
+            self.rows = rows;
+        }
     }
 
     /// Puts another game on the board. It counts as saved.
     pub(crate) fn start(&mut self, game: Game) {
         self.current = CurrentGame::new(game, self.current.side);
-        self.activity = None;
+        (self.activity, self.set_aside) = (None, None);
         self.collection.list.iter_mut().for_each(|list| list.is_latest = false);
     }
 }

@@ -10,6 +10,9 @@ use crate::StudyError;
 /// A tree is large and the work on it slow, so small chunks bound the memory and share the work.
 const CHUNK_BYTES: usize = 16 << 10;
 
+/// The tag in which Lichess studies, and a merged file, name their side.
+pub const SIDE_TAG: &str = "Orientation";
+
 /// What a run has read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct GamesRead {

@@ -17,6 +17,7 @@ mod phase;
 pub mod prepare;
 pub mod puzzles;
 pub mod repertoire;
+mod report_rows;
 pub mod review;
 mod score;
 #[cfg(test)]
@@ -27,6 +28,7 @@ pub use error::{PuzzleTableError, StudyError};
 pub use games::GamesRead;
 pub use material::{MaterialGain, lead as material_lead};
 pub use phase::GamePhase;
+pub use report_rows::{ReportRow, ReportRowsError};
 
 /// The built-in lesson as PGN, which `learn --print` hands to a coach to change.
 pub const LESSON: &str = include_str!("../data/lesson.pgn");

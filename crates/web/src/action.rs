@@ -10,6 +10,8 @@ use plycheck_session::GivenMove;
 use plycheck_study::engine::Level;
 use serde::{Deserialize, Deserializer};
 
+use crate::draft::DraftEdit;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum PageAction {
@@ -26,6 +28,12 @@ pub(super) enum PageAction {
         variant: Variant,
         bot: Option<Bot>,
     },
+    /// Changes the position that is being set up, which begins as the one on the board.
+    Setup(Vec<DraftEdit>),
+    /// Starts a game from it.
+    SetupDone(Option<Bot>),
+    /// Plays on from the position on the board.
+    PlayOn(Bot),
     Flip,
     /// A step of the game's data.
     Go(usize),
@@ -66,6 +74,10 @@ pub(super) enum PageAction {
     OwnPuzzles,
     /// The open file, as this side's repertoire.
     Drill(#[serde(deserialize_with = "parsed")] Color),
+    /// All that is due.
+    Daily,
+    /// Whose progress is kept; the user's, if it is empty.
+    Pupil(String),
     Hint,
     Skip,
     NextExercise,
@@ -90,6 +102,10 @@ pub(super) enum PageAction {
     Open(NonZeroUsize),
     /// A game of the explorer's, by its place in the list.
     Top(NonZeroUsize),
+    /// From that game to one's own.
+    OwnGame,
+    /// The same, with its moves as a line.
+    AddGame,
 }
 
 #[derive(Clone, Copy, Deserialize)]

@@ -122,6 +122,7 @@ impl Feedback {
                     self.remarks.push(message.to_string());
                 }
             }
+            ReplyPart::Study(message) => self.remarks.push(message.to_string()),
             ReplyPart::Repertoire(message) => self.remarks.push(message.to_string()),
             ReplyPart::Games(page) => self.listing = Some(ListData::of_file(page)),
             ReplyPart::ExplorerReply(explored) => {
@@ -198,7 +199,7 @@ fn answers(error: &ActionError) -> Option<(&'static str, Option<&'static str>)> 
         _ => return None,
     };
     Some(match question {
-        Question::Discard => ("Discard", None),
+        Question::Discard | Question::DiscardSetAside => ("Discard", None),
         Question::DiscardRecoverable(_) => ("Delete", None),
         Question::TakeBackLast(..) => ("Take back", None),
         Question::Overwrite(_) => ("Replace", Some("Keep both")),

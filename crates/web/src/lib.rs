@@ -6,6 +6,7 @@
 //! a second, and so sees the terminal's moves too.
 
 mod action;
+mod draft;
 mod feedback;
 mod guard;
 mod perform;

@@ -8,9 +8,9 @@ use plycheck_database::explorer::GameOrder;
 use plycheck_pgn::game::Game;
 use plycheck_session::{
     Access, Command, CommandError, Consent, EditCommand, EngineCommand, EnterCommand,
-    ExploreCommand, GameChoice, GamesCommand, LookCommand, PlayerCommand, RepertoireCommand,
-    RepertoireTask, Reply, Session, StartingPoint, StepCommand, Surface, TrainCommand,
-    parse_selection,
+    ExploreCommand, GameChoice, GamesCommand, LookCommand, PlayerCommand, PupilCommand,
+    RepertoireCommand, RepertoireTask, Reply, Session, SetupCommand, StartingPoint, StepCommand,
+    Surface, TrainCommand, parse_selection,
 };
 use serde::Deserialize;
 
@@ -84,7 +84,7 @@ impl ActionRequest {
         use PageAction::*;
         !matches!(
             self.action,
-            Evaluate | List(_) | Find(_) | Here | HereInDatabase | More | ListAgain
+            Evaluate | Setup(_) | List(_) | Find(_) | Here | HereInDatabase | More | ListAgain
         )
     }
 }
@@ -95,6 +95,7 @@ fn commands(
     consent: Consent,
 ) -> Result<Vec<Command>, ActionError> {
     use Command::{Edit, Engine, Explore, Games, Look, Player, Step, Train};
+    let against = |Bot { level, side }| Engine(EngineCommand::Play(level, Some(side)));
     let command = match action {
         // On a move that cannot be played, the board is there to show what was meant.
         PageAction::Move(mv) if is_on_slip(session) => Edit(EditCommand::Replace(mv.given())),
@@ -112,10 +113,21 @@ fn commands(
                 (Variant::Standard, false) => StartingPoint::Blank,
                 (variant, _) => StartingPoint::Variant(variant),
             };
-            let play =
-                bot.map(|Bot { level, side }| Engine(EngineCommand::Play(level, Some(side))));
-            return Ok([Player(PlayerCommand::New(start))].into_iter().chain(play).collect());
+            return Ok([Player(PlayerCommand::New(start))]
+                .into_iter()
+                .chain(bot.map(against))
+                .collect());
         }
+        PageAction::Setup(edits) => {
+            Command::Setup(SetupCommand::Edit(edits.iter().map(|edit| edit.0).collect()))
+        }
+        PageAction::SetupDone(bot) => {
+            return Ok([Command::Setup(SetupCommand::Done)]
+                .into_iter()
+                .chain(bot.map(against))
+                .collect());
+        }
+        PageAction::PlayOn(bot) => against(*bot),
         PageAction::Flip => Look(LookCommand::Flip),
         PageAction::Go(step) => {
             let node = std::iter::once(Game::START).chain(session.game().nodes()).nth(*step);
@@ -161,6 +173,16 @@ fn commands(
             let drill = RepertoireCommand { task: RepertoireTask::Drill, side: Some(*side) };
             Train(TrainCommand::OpenRepertoire(drill))
         }
+        PageAction::Daily => Train(TrainCommand::Repertoire(RepertoireCommand {
+            task: RepertoireTask::Drill,
+            side: None,
+        })),
+        PageAction::Pupil(name) => {
+            let name = Some(name.trim()).filter(|name| !name.is_empty()).map(str::to_owned);
+            Train(TrainCommand::Pupil(PupilCommand::Choose(name)))
+        }
+        PageAction::OwnGame => Explore(ExploreCommand::OwnGame),
+        PageAction::AddGame => Explore(ExploreCommand::AddLine),
         PageAction::Skip => Train(TrainCommand::Skip),
         PageAction::NextExercise => Train(TrainCommand::Next),
         PageAction::Stop => Train(TrainCommand::Stop),

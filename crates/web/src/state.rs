@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::draft::DraftData;
 use crate::picture::game_data::GameData;
 use crate::picture::holdings::drop_prefix;
 use plycheck_chess::{Color, Move, Position, Role, Square};
@@ -41,6 +42,10 @@ pub(super) struct BoardState {
     collection: Option<String>,
     place: Option<PlaceData>,
     database: bool,
+    /// Whether the user's own game waits behind this one.
+    set_aside: bool,
+    draft: Option<DraftData>,
+    pupil: Option<String>,
     file_change: Option<FileChangeData>,
     /// The games that earlier sessions left unsaved, each as its players and length.
     recoverable: Vec<String>,
@@ -182,6 +187,9 @@ impl BoardState {
             collection: session.collection().map(file_name),
             place: session.collection_place().map(place),
             database: session.has_database(),
+            set_aside: session.has_game_set_aside(),
+            draft: session.draft().map(DraftData::of),
+            pupil: session.pupil().map(str::to_owned),
             file_change: session.file_change().map(|change| FileChangeData {
                 text: change.to_string(),
                 conflict: change.is_conflict(),

@@ -12,9 +12,9 @@ const GROUPS: [(&str, &[&str]); 7] = [
         "Prepare openings",
         &["explore", "games", "tree", "prepare", "novelty", "opening", "repertoire"],
     ),
-    ("Analyse with an engine", &["annotate", "review"]),
+    ("Analyse with an engine", &["annotate", "review", "open"]),
     ("Play and enter games", &["repl", "web", "play"]),
-    ("Learn and teach", &["learn", "solve", "drill", "puzzles"]),
+    ("Learn and teach", &["learn", "solve", "drill", "puzzles", "pupil"]),
     ("Set up", &["settings", "completions", "man"]),
 ];
 

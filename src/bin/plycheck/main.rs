@@ -10,6 +10,7 @@ mod failure;
 mod fix;
 mod help;
 mod manual;
+mod numbered_rows;
 mod openings;
 mod output;
 mod repl;
@@ -90,8 +91,8 @@ fn run(cli: Cli, settings: &Settings, console: &mut Console) -> Result<Verdict, 
         }
     };
     let verdict = match job {
-        Job::Repl(command) => command.run(Cli::command, out, console)?,
-        Job::Study(command) => command.run(out, console)?,
+        Job::Repl(command) => command.run(Cli::command, settings.name(), out, console)?,
+        Job::Study(command) => command.run(settings.name(), out, console)?,
         Job::Verify(args) => args.run(out, console)?,
         Job::Replay(args) => args.run(out, console)?,
         Job::Export(args) => args.run(out, console)?,

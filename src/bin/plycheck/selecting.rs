@@ -35,6 +35,13 @@ impl Selecting {
         names.filter_map(|(_, name)| name.parse().ok()).collect()
     }
 
+    /// With `name` as `--player`, unless one was given.
+    pub fn or_player(mut self, name: Option<&str>) -> Selecting {
+        let name = name.filter(|_| self.0.iter().all(|(flag, _)| *flag != "player"));
+        self.0.extend(name.map(|name| ("player", name.to_owned())));
+        self
+    }
+
     /// The games that these flags ask for, with moves written in `language`.
     pub fn selection(&self, language: Language) -> Result<Selection, Failure> {
         let criteria = self.0.iter().map(|(flag, value)| (*flag, value.as_str()));

@@ -78,8 +78,8 @@ impl Setting {
 
     fn applies_to(self, command: &str, value: &OsString) -> bool {
         match self {
-            // Elsewhere `--player` selects games, and nobody wants only their own by default.
-            Setting::Name => command == "review",
+            // Mostly `--player` selects games, so a command that wants the user asks for `name`.
+            Setting::Name => false,
             // It may be named before the first `index` has made it.
             Setting::Database => command == "index" || Path::new(value).exists(),
             _ => true,
@@ -128,6 +128,11 @@ impl Settings {
             values.insert(setting, (value, Origin::Environment));
         }
         Ok(Settings { file, values })
+    }
+
+    /// The user's name in their games.
+    pub fn name(&self) -> Option<&str> {
+        self.values.get(&Setting::Name)?.0.to_str()
     }
 
     /// Makes the values the defaults of their flags, in every command that has them.

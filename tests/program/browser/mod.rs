@@ -30,6 +30,7 @@ mod learning;
 mod live;
 #[cfg(target_os = "linux")]
 mod prompted;
+mod setup;
 mod variants;
 
 use crate::boards::driver::Browser;

@@ -13,7 +13,7 @@ use crate::reply::{
 };
 
 pub(crate) struct DrillTraining {
-    drill: Drill,
+    pub(super) drill: Drill,
     task: Option<Exercise>,
 }
 
@@ -59,7 +59,10 @@ impl DrillTraining {
         let way = (line.plies() > 1)
             .then(|| TrainingMessage::After(line.start.numbered_line(line.moves())));
         let is_start = line.plies() == 0 && self.task.is_some();
+        let side = self.drill.side();
+        let is_other_side = self.task.as_ref().is_some_and(|task| task.side != side);
         let reply = Reply::default()
+            .and_each(is_other_side.then_some(TrainingMessage::OtherSide(side)))
             .and_each(way)
             .and_each(is_start.then_some(TrainingMessage::FromTheStart));
         reply.then(self.set_up_board(current))

@@ -12,7 +12,7 @@ use crate::reply::{
 };
 
 pub(crate) struct ExerciseTraining {
-    exercises: ExerciseSession,
+    pub(super) exercises: ExerciseSession,
     task: Option<Exercise>,
 }
 

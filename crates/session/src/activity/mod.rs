@@ -1,5 +1,6 @@
 //! What answers the user's moves: the computer, or exercises that judge each one.
 
+mod daily;
 mod drill;
 mod exercises;
 
@@ -9,7 +10,8 @@ use plycheck_study::training::CommentedMove;
 
 use crate::current_game::CurrentGame;
 use crate::explorer_state::ExplorerState;
-use crate::reply::{Exercise, Reply, TrainingScore};
+use crate::reply::{Exercise, Reply, TrainingMessage, TrainingScore};
+pub(crate) use daily::{DAY, DailyTraining};
 pub(crate) use drill::DrillTraining;
 pub(crate) use exercises::ExerciseTraining;
 
@@ -24,6 +26,16 @@ pub(crate) struct TrainingContext<'a> {
     pub current: &'a mut CurrentGame,
     pub explorer_state: &'a mut ExplorerState,
     pub random: &'a mut fastrand::Rng,
+}
+
+impl TrainingContext<'_> {
+    fn reborrow(&mut self) -> TrainingContext<'_> {
+        TrainingContext {
+            current: self.current,
+            explorer_state: self.explorer_state,
+            random: self.random,
+        }
+    }
 }
 
 /// A series of exercises.
@@ -47,6 +59,11 @@ pub(crate) trait Training: Send {
     fn exercise(&self) -> Option<Exercise>;
 
     fn score(&self) -> TrainingScore;
+
+    /// What is said when the user stops.
+    fn summary(&mut self) -> Reply {
+        Reply::of(TrainingMessage::Stopped(self.score()))
+    }
 }
 
 /// Plays a move of an answer, with its author's comment.

@@ -1,5 +1,6 @@
 //! The open collection: its games, the list that was last made of them, and saving.
 
+mod edited_file;
 mod file;
 mod folder;
 mod listing;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use crate::current_game::{CurrentGame, is_same_file};
 use crate::reply::{CollectionPlace, CommandError};
+pub(crate) use edited_file::EditedFile;
 pub(crate) use file::{GameFile, GameLookup, require_named_file};
 pub(crate) use folder::free_pgn_name;
 pub(crate) use listing::{GameList, PAGE};

@@ -127,7 +127,7 @@ pub(crate) fn store_in_utf8(
 
 impl GameFile {
     /// The game with this file's piece letters and line ends.
-    fn written(&self, game: &Game) -> String {
+    pub(super) fn written(&self, game: &Game) -> String {
         let pgn = Style { language: self.options.language, ..Style::AS_WRITTEN }.pgn(game);
         pgn.trim_end().replace("\r\n", "\n").replace('\n', self.newline())
     }
@@ -166,7 +166,7 @@ impl GameFile {
 
     /// `text` in the encoding of the game that it replaces, or else in that of the file. So the
     /// bytes of a name stay as they were, even where the guess at them is wrong.
-    fn encode(
+    pub(super) fn encode(
         &self,
         text: &str,
         place: Option<usize>,
@@ -198,7 +198,7 @@ impl GameFile {
     }
 
     /// Puts `text` in the place of a game or after the last, and returns its index.
-    fn put(&mut self, place: Option<usize>, text: &[u8]) -> usize {
+    pub(super) fn put(&mut self, place: Option<usize>, text: &[u8]) -> usize {
         let index = place.unwrap_or_else(|| self.make_room());
         let Range { start, end } = self.games[index];
         self.bytes.splice(start..end, text.iter().copied());
@@ -222,7 +222,7 @@ impl GameFile {
         self.games.len() - 1
     }
 
-    fn write(&mut self) -> Result<(), CommandError> {
+    pub(super) fn write(&mut self) -> Result<(), CommandError> {
         match self.wide {
             Some(wide) => {
                 let text = String::from_utf8_lossy(&self.bytes);

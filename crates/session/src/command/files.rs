@@ -72,6 +72,11 @@ pub enum ExploreCommand {
     Filter(Selection),
     /// Opens one of the top games, or of those last listed at this position.
     Top(NonZeroUsize),
+    /// Returns to the game that was set aside for one of those.
+    OwnGame,
+    /// Adds the explorer's game on the board to the game that was set aside for it. With no such
+    /// game, it adds the engine's best line.
+    AddLine,
     /// The main lines from the cursor, so many half-moves deep.
     Tree(u8),
     /// Names the opening on the board.

@@ -6,6 +6,7 @@ mod files;
 mod parse;
 mod result;
 mod selection;
+mod setup;
 mod statements;
 mod study;
 mod training;
@@ -24,8 +25,9 @@ pub use complete::{Completer, Completion};
 pub use files::{ExploreCommand, ExportScope, GameChoice, GamesCommand, PathCommand};
 pub use result::EnteredResult;
 pub use selection::parse_selection;
+pub use setup::{SetupCommand, SetupEdit};
 pub use statements::Statements;
-pub use study::{EngineCommand, RepertoireCommand, RepertoireTask, TrainCommand};
+pub use study::{EngineCommand, PupilCommand, RepertoireCommand, RepertoireTask, TrainCommand};
 pub use usage::UsageError;
 pub use verb::Verb;
 pub(crate) use words::is_fen;
@@ -47,6 +49,8 @@ pub enum Command {
     Edit(EditCommand),
     /// What the players and the arbiter do besides moving.
     Player(PlayerCommand),
+    /// Set up a position.
+    Setup(SetupCommand),
     /// Show something of the game.
     Look(LookCommand),
     /// Work with the collection that is open.
@@ -87,6 +91,7 @@ impl Command {
             | Command::Step(_)
             | Command::Edit(_)
             | Command::Player(_)
+            | Command::Setup(_)
             | Command::Look(_) => Access::Memory,
             Command::Games(_) | Command::Explore(_) | Command::Engine(_) | Command::Train(_) => {
                 Access::Chosen
@@ -175,7 +180,7 @@ pub enum StepCommand {
     ToNode(NodeId),
     /// Along a continuation.
     Follow(NonZeroUsize),
-    /// Out of this variation.
+    /// Out of this variation, or else from one of the explorer's games to one's own.
     Back,
 }
 
@@ -288,6 +293,11 @@ pub enum LookCommand {
     Pgn,
     /// The moves of this line.
     History,
+    /// The moves with their variations and comments: all, or as many as there is room for.
+    Read {
+        /// Whether all are shown.
+        is_whole: bool,
+    },
     /// How the game stands.
     Status,
     /// The continuations at the cursor.

@@ -46,14 +46,29 @@ pub enum TrainCommand {
     OpenPuzzles,
     /// Takes the open file as a repertoire.
     OpenRepertoire(RepertoireCommand),
-    /// Works with the last repertoire of this sitting, the open file, or the last one before.
+    /// Works with all of the learner's repertoires, or else with the open file as one.
     Repertoire(RepertoireCommand),
+    /// Puts a row of the last report on the board.
+    OpenRow(NonZeroUsize),
+    /// Works with the pupils.
+    Pupil(PupilCommand),
     /// Shows the answer, or goes on if it is shown already.
     Skip,
     /// Goes on from an exercise that has been answered.
     Next,
     /// Ends the exercises, or the game against the computer.
     Stop,
+}
+
+/// Works with the pupils, whose progress is kept apart from the user's and from each other's.
+#[derive(Clone, Debug)]
+pub enum PupilCommand {
+    /// Says where each goes wrong.
+    List,
+    /// Keeps progress for this one, who may be new, or else for the user.
+    Choose(Option<String>),
+    /// Deletes this one's progress.
+    Remove(String),
 }
 
 /// Works with a repertoire.
@@ -70,9 +85,13 @@ pub struct RepertoireCommand {
 pub enum RepertoireTask {
     /// Says what it has at the cursor, and how much is due.
     Show,
-    /// Adds the moves that lead to the cursor.
+    /// Adds the moves that lead to the cursor. With none, it only puts a named file on the list.
     Add,
-    /// Asks what is due.
+    /// Takes out the move at the cursor and what follows it, or takes a named file off the list.
+    Remove,
+    /// Names the files on the list.
+    List,
+    /// Asks what is due. With no file and no side, that includes mistakes and missed puzzles.
     Drill,
     /// Asks what is due after the position at the cursor.
     DrillFromHere,

@@ -2,20 +2,20 @@
 
 use std::time::Duration;
 
-use plycheck_study::engine::Limit;
+use plycheck_chess::notation::Language;
+use plycheck_study::engine::{Limit, parse_seconds};
 use plycheck_study::puzzles::{MINED_THEMES, PuzzleFilter, same_theme};
 
-use super::arguments::{number, optional, path, value};
+use super::arguments::{number, optional, path, program, value};
 use super::usage::{Parsed, UsageError};
 use super::words::{bare_or_flagged, split_flags, split_word};
-use super::{Command, EngineCommand, PathCommand, RepertoireCommand, RepertoireTask, TrainCommand};
+use super::{
+    Command, EngineCommand, PathCommand, PupilCommand, RepertoireCommand, RepertoireTask,
+    SetupCommand, SetupEdit, TrainCommand,
+};
 
 fn seconds(text: &str) -> Parsed<Duration> {
-    let (number, unit) =
-        text.strip_suffix("ms").map_or((text.trim_end_matches('s'), 1.0), |number| (number, 0.001));
-    let seconds = number.parse::<f64>().ok().map(|number| number * unit);
-    let seconds = seconds.filter(|&seconds| 0.0 < seconds && seconds <= 86_400.0);
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| UsageError::not(text, "a number of seconds"))
+    parse_seconds(text).map_err(|_| UsageError::not(text, "a number of seconds"))
 }
 
 pub(super) fn eval(text: &str) -> Parsed {
@@ -124,10 +124,37 @@ pub(super) fn drill(text: &str) -> Parsed {
 }
 
 pub(super) fn repertoire(text: &str) -> Parsed {
+    let is_for_report = |(flag, _): &(&str, &str)| *flag != "--side";
     Ok(match split_word(text) {
         ("add", rest) => with_repertoire(rest, RepertoireTask::Add),
+        ("remove", rest) => with_repertoire(rest, RepertoireTask::Remove),
+        ("list", "") => with_repertoire("", RepertoireTask::List),
+        _ if split_flags(text).1.iter().any(is_for_report) => program("repertoire", text)?,
         _ => with_repertoire(text, RepertoireTask::Show),
     })
+}
+
+pub(super) fn pupil(text: &str) -> Parsed {
+    let name = |text: &str| {
+        let name = text.trim_matches(['"', '\'', ' ']);
+        (!name.is_empty())
+            .then(|| name.to_owned())
+            .ok_or_else(|| UsageError::not(text, "a pupil's name"))
+    };
+    Ok(Command::Train(TrainCommand::Pupil(match split_word(text) {
+        ("" | "list", "") => PupilCommand::List,
+        ("-", "") => PupilCommand::Choose(None),
+        ("remove", rest) => PupilCommand::Remove(name(rest)?),
+        _ => PupilCommand::Choose(Some(name(text)?)),
+    })))
+}
+
+pub(super) fn setup(text: &str, language: Language) -> Parsed {
+    Ok(Command::Setup(match text {
+        "" => SetupCommand::Edit(Vec::new()),
+        "done" => SetupCommand::Done,
+        _ => SetupCommand::Describe(SetupEdit::parse_all(text, language)?),
+    }))
 }
 
 /// A file, and then a side and `here` in any order.

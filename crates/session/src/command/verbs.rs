@@ -97,7 +97,7 @@ const MOVE_ABOUT: &[Verb] = &[
     verb("enter", "Follow a move of that list",
         |text| Ok(Command::Step(Step::Follow(number(text)?))))
         .needs(NUMBER, "N", "enter 2"),
-    verb("back", "Leave this variation for the line that it branches from",
+    verb("back", "Leave this variation for the line that it branches from, or the explorer's game for your own",
         |_| Ok(Command::Step(Step::Back))),
     verb("promote", "Make this variation, or a listed one, the line that it branches from",
         |text| Ok(Command::Edit(Edit::Promote(optional(text, number)?))))
@@ -114,6 +114,8 @@ const MOVE_ABOUT: &[Verb] = &[
 const TWO_PLAYERS: &[Verb] = &[
     verb("new", "Start a game of the same event: standard, from a FEN, Chess960 or a variant; `blank` keeps no tag", read::new)
         .may_take(ArgumentKind::Words(NEW_WORDS), "[FEN | 960 [NUMBER] | VARIANT [FEN] | blank]", "new 960 518"),
+    querying("setup", "Set up a position by placing pieces: capitals are White's, and -e2 clears a square", training::setup)
+        .may_take(ArgumentKind::Words(&["clear", "white", "black"]), "[PIECES] [white|black]", "setup Ke1 Ra1 ke8 pe7 black"),
     verb("pairing", "Start a scoresheet with its board, players and result; names are completed from the file", read::pairing)
         .needs(ArgumentKind::Player, "[[ROUND.]BOARD] WHITE - BLACK [RESULT]", "pairing 3.12 White, A. - Black, B. 1-0"),
     verb("lots", "Draw lots for colours, and set the players' tags", read::lots)
@@ -148,6 +150,12 @@ const LOOK: &[Verb] = &[
     verb("pgn", "Print the game as PGN", |_| Ok(Command::Look(Look::Pgn))),
     verb("history", "List the moves of this line like a scoresheet",
         |_| Ok(Command::Look(Look::History))),
+    verb("read", "Show the moves with their variations and comments; the arrow keys then step through them",
+        |text| match text {
+            "" | "all" => Ok(Command::Look(Look::Read { is_whole: text == "all" })),
+            _ => Err(UsageError::not(text, "`all`; `load FILE` opens a file")),
+        })
+        .may_take(ArgumentKind::Words(&["all"]), "[all]", "read"),
     verb("status", "Say how the game stands", |_| Ok(Command::Look(Look::Status))),
 ];
 
@@ -185,7 +193,7 @@ const OPENINGS: &[Verb] = &[
         .may_take(ArgumentKind::Selection,
             "[--FLAG VALUE]… [QUERY]",
             "filter --player carlsen --side black --years 2015.."),
-    verb("top", "Open one of the explorer's top games at this position",
+    verb("top", "Open one of the explorer's top games at this position; your own game waits for `back`",
         |text| Ok(Command::Explore(Explore::Top(number(text)?))))
         .needs(NUMBER, "N", "top 1"),
     verb("tree", "Print the main lines from here", read::tree)
@@ -203,8 +211,8 @@ const ENGINE: &[Verb] = &[
     verb("eval", "Show the engine's best lines, scored from White's side; with `on`, after every move",
         training::eval)
         .may_take(ArgumentKind::Words(&["on", "off"]), "[SECONDS | on | off]", "eval 5"),
-    verb("add", "Add a line of the last `eval` to the game",
-        |text| Ok(Command::Engine(Engine::Add(number_or_one(text)?))))
+    verb("add", "Add a line of the last `eval` to the game; with no number, the explorer's game on the board to your own",
+        |text| Ok(optional(text, number)?.map_or(Command::Explore(Explore::AddLine), |line| Command::Engine(Engine::Add(line)))))
         .may_take(NUMBER, "[N]", "add 2"),
     verb("hint", "Name a piece to move, and the move itself when asked again",
         |_| Ok(Command::Engine(Engine::Hint))),
@@ -233,12 +241,17 @@ const TRAINING: &[Verb] = &[
     verb("solve", "Solve puzzles at your level: the built-in ones, a PGN file's, or those of Lichess's CSV",
         training::solve)
         .may_take(ArgumentKind::Path, "[FILE] [--theme NAME] [--rating RANGE]", "solve --theme fork"),
-    verb("repertoire", "Show what a repertoire has here and what is due, or add the line on the board to it",
+    verb("repertoire", "Show what your repertoires have and lack here; add or remove the line on the board, or a file; with flags, the shell's report",
         training::repertoire)
-        .may_take(ArgumentKind::Path, "[add] [FILE] [white|black]", "repertoire add catalan.pgn"),
-    verb("drill", "Rehearse what is due of a repertoire, or of its part after the position on the board",
+        .may_take(ArgumentKind::Path, "[add | remove | list] [FILE] [white|black]", "repertoire add catalan.pgn"),
+    verb("drill", "Rehearse all that is due: repertoires, mistakes and missed puzzles; or one file, one side, or what follows this position",
         training::drill)
         .may_take(ArgumentKind::Path, "[FILE] [[--side] white|black] [here]", "drill catalan.pgn white"),
+    verb("open", "Put a numbered row of the last report on the board",
+        |text| number(text).map(|row| Command::Train(Train::OpenRow(row))).map_err(|_| UsageError::not(text, "a row's number; `load FILE` opens a file")))
+        .needs(NUMBER, "N", "open 3"),
+    verb("pupil", "Show where each pupil goes wrong, or keep progress for one; - is yourself again", training::pupil)
+        .may_take(ArgumentKind::Words(&["remove"]), "[NAME | - | remove NAME]", "pupil Anna"),
     verb("skip", "Show the answer and go on to the next exercise", |_| Ok(Command::Train(Train::Skip))),
     verb("stop", "End the lesson, the puzzles, the drill or the game against the computer",
         |_| Ok(Command::Train(Train::Stop))),

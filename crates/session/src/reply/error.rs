@@ -261,9 +261,39 @@ pub enum CommandError {
     /// There is no legal move, and the game stands so.
     #[error("there is no move to look for: {0}")]
     NoLegalMove(GameStatus),
-    /// No repertoire has been named, and no file is open.
-    #[error("name the repertoire's file")]
+    /// The learner has no repertoire, and no file is open.
+    #[error("you have no repertoire yet; name its file")]
     NoRepertoire,
+    /// They have none for this side.
+    #[error("you have no repertoire for {0}; name its file")]
+    NoRepertoireFor(Color),
+    /// This file is not on the list of their repertoires.
+    #[error("{} is not among your repertoires", .0.display())]
+    NotListed(PathBuf),
+    /// This file on that list cannot be used, for this cause.
+    #[error("your repertoire {} is left out: {}", .0.display(), .1)]
+    ListedFile(PathBuf, Box<CommandError>),
+    /// There is no pupil of this name.
+    #[error("you have no pupil called {0}")]
+    NoSuchPupil(String),
+    /// The last report has only so many rows.
+    #[error("{}", if *.0 == 0 { "no report has rows to open".into() } else { format!("the last report has {}", count(*.0, "row")) })]
+    NoSuchRow(usize),
+    /// Its rows cannot be read.
+    #[error(transparent)]
+    Rows(#[from] plycheck_study::ReportRowsError),
+    /// The explorer's game does not reach the position at which one's own game stands.
+    #[error("this game does not reach the position of your own")]
+    NoSharedPosition,
+    /// The command makes no sense while a position is being set up.
+    #[error("a position is being set up")]
+    InSetup,
+    /// These words place no pieces.
+    #[error(transparent)]
+    SetupWords(crate::command::UsageError),
+    /// No game can start from the position that is being set up.
+    #[error("this position cannot be played from: {0}")]
+    Draft(#[from] super::DraftError),
     /// The repertoire does not have the position on the board.
     #[error("the repertoire does not reach this position")]
     OutOfRepertoire,

@@ -42,6 +42,8 @@ pub enum Change {
     Repair,
     /// An engine's line was added.
     EngineLine,
+    /// The moves of another game were added.
+    GameLine,
     /// An engine's verdicts were written into the game.
     Annotation,
     /// This result was set.
@@ -76,6 +78,7 @@ impl Display for Change {
             Change::DrawDeclined => f.write_str("the refusal of the draw"),
             Change::Repair => f.write_str("the repair"),
             Change::EngineLine => f.write_str("the engine's line"),
+            Change::GameLine => f.write_str("the line from another game"),
             Change::Annotation => f.write_str("the annotation"),
             Change::Result(result) => write!(f, "the result {result}"),
             Change::Resignation => f.write_str("the resignation"),

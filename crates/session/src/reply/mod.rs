@@ -1,32 +1,38 @@
 //! What a session answers. Text in it may hold anything that a user or a file supplied.
 
+mod draft;
 mod engine;
 mod error;
 mod files;
 mod game;
 mod lists;
 mod message;
+mod notation;
 mod question;
 mod repertoire;
 mod rulings;
+mod study;
 mod training;
 
-use plycheck_chess::{Move, Position, Square};
+use plycheck_chess::{Color, Move, Position, Square};
 use plycheck_io::Notice;
 use plycheck_pgn::finding::Finding;
 
 use crate::command::Verb;
 
+pub use draft::{DraftError, PositionDraft};
 pub use engine::{EngineOverview, ReviewedGame};
 pub use error::{CommandError, RefusedLine};
 pub use files::FileMessage;
 pub use game::{BoardView, CursorView, GameOverview, HistoryMove, VariationSummary};
 pub use lists::{CollectionPlace, ExplorerReply, GamePage, GameRow};
 pub use message::{Change, Message};
+pub use notation::{Notation, NotationItem, NotationParagraph};
 pub use plycheck_study::engine::EngineLines;
 pub use question::Question;
 pub use repertoire::RepertoireMessage;
 pub use rulings::{Announcement, ClaimRuling, GameStatus, PositionDifference, Termination};
+pub use study::{SittingSummary, StudyMessage};
 pub use training::{Exercise, ExerciseKind, TrainingMessage, TrainingScore, WrongAnswer};
 
 /// The answer to a command that was carried out.
@@ -64,6 +70,19 @@ pub enum ReplyPart {
     LegalMoves(Position, Option<Square>, Vec<Move>),
     /// The moves of the line through the cursor, and those after them that cannot be played.
     History(Vec<HistoryMove>, Vec<String>),
+    /// The moves with their variations and comments.
+    Notation(Box<Notation>),
+    /// The position that is being set up.
+    Draft {
+        /// As it stands.
+        draft: Box<PositionDraft>,
+        /// The side at the bottom.
+        side: Color,
+        /// Whether the setting up has just begun.
+        is_new: bool,
+    },
+    /// Something about a report's rows, a daily sitting, pupils, or a game that is set aside.
+    Study(Box<StudyMessage>),
     /// The game at a glance.
     GameOverview(Box<GameOverview>),
     /// The continuations at the cursor, the main one first.
@@ -164,6 +183,8 @@ parts!(
     Engine(EngineOverview),
     Review(ReviewedGame),
     Repertoire(RepertoireMessage),
+    Notation(Notation),
+    Study(StudyMessage),
     Exercise(Exercise),
     TrainingMessage(TrainingMessage),
     Request(FrontEndRequest)

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use plycheck_chess::{Ending, Outcome};
+use plycheck_chess::notation::count;
+use plycheck_chess::{Color, Ending, Outcome};
 
 use crate::command::Consent;
 
@@ -16,6 +17,9 @@ pub enum Question {
     /// The unsaved game that this describes would be lost.
     #[error("Delete the unsaved game ({0}) for good?")]
     DiscardRecoverable(String),
+    /// So would the one that waits while one of the explorer's is on the board.
+    #[error("Your own game, which is set aside, has unsaved changes. Discard them?")]
+    DiscardSetAside,
     /// This file would be lost.
     #[error("{} exists. Replace all that is in it?", .0.display())]
     ReplaceFile(PathBuf),
@@ -42,6 +46,12 @@ pub enum Question {
         "Game {0} of the file is already that of this round and board. Discard this game's unsaved changes, and enter another?"
     )]
     SecondSheetAndDiscard(usize),
+    /// This move and what follows it, so many half-moves in all, would leave this side's files.
+    #[error("Take {0} and all that follows it out of your files for {1}? That is {plies}, with any comments.", plies = count(*.2, "half-move"))]
+    RemoveLine(String, Color, usize),
+    /// All that is kept about this pupil would be lost.
+    #[error("Delete all the progress of {0}?")]
+    RemovePupil(String),
     /// The game has changed both here and in its file.
     #[error("Take the file's version, and lose the changes made here?")]
     Reload,
@@ -58,11 +68,14 @@ impl Question {
             Question::ReplaceFile(_)
             | Question::DiscardRecoverable(_)
             | Question::PlayOn(..)
+            | Question::RemovePupil(_)
             | Question::SecondSheet(_)
             | Question::SecondSheetAndDiscard(_) => None,
             Question::Reload | Question::Overwrite(_) => Some(Consent::Withheld),
             Question::Discard
+            | Question::DiscardSetAside
             | Question::Extend(_)
+            | Question::RemoveLine(..)
             | Question::ReplaceResult(_)
             | Question::TakeBackLast(..) => Some(Consent::Given),
         }

@@ -112,6 +112,8 @@ pub enum TrainingMessage {
     RestIsKnown(String, TrainingScore),
     /// The drill goes on after these moves.
     After(String),
+    /// The drill goes on with this side.
+    OtherSide(Color),
     /// The drill goes on in its first position.
     FromTheStart,
     /// How much of the repertoire is to be drilled.
@@ -181,6 +183,7 @@ impl Display for TrainingMessage {
                 write!(f, "{label}: the rest of this line is not due. {score}")
             }
             TrainingMessage::After(moves) => write!(f, "After {moves}:"),
+            TrainingMessage::OtherSide(side) => write!(f, "Now you have {side}."),
             TrainingMessage::FromTheStart => write!(f, "From the start:"),
             TrainingMessage::Due(workload) => write!(f, "{workload}"),
             TrainingMessage::Practising => {

@@ -16,7 +16,7 @@ use plycheck_study::review::Annotator;
 use super::{CommandResult, train};
 use crate::activity::Activity;
 use crate::command::EngineCommand;
-use crate::current_game::ChangeScope;
+use crate::current_game::{ChangeScope, CurrentGame};
 use crate::reply::{
     Change, CommandError, EngineOverview, Message, Question, Reply, ReplyPart, ReviewedGame,
 };
@@ -123,24 +123,40 @@ fn consult(
     engine_state.consult(current, &settings.engine, (time, lines), &settings.interrupt)
 }
 
-fn add(session: &mut Session, number: NonZeroUsize) -> CommandResult {
-    let (cursor, current) = (session.cursor(), &mut session.current);
-    let found = session.engine_state.known(current.position()).ok_or(CommandError::NotEvaluated)?;
+pub(super) fn add(session: &mut Session, number: NonZeroUsize) -> CommandResult {
+    let found = session.engine_state.known(session.position()).ok_or(CommandError::NotEvaluated)?;
     let line = found.lines.get(number.get() - 1).ok_or(CommandError::NoSuchLine)?;
-    let (game, moves) = (&current.game, found.position.numbered_line(line.moves.iter().copied()));
-    let (from, new) = first_new_move(game, cursor, &line.moves);
-    if new.is_empty() {
-        return Ok(Reply::of(Message::KnownLine(moves)));
-    }
+    let moves = found.position.numbered_line(line.moves.iter().copied());
+    let comment = format!("[%eval {}]", line.score);
+    Ok(Reply::of(
+        match add_variation(&mut session.current, Change::EngineLine, &line.moves, &comment) {
+            (0, _) => Message::KnownLine(moves),
+            (_, varies_last_move) => Message::AddedLine { moves, varies_last_move },
+        },
+    ))
+}
+
+/// Merges `moves` with those at the cursor, and ends the new ones with `comment`. It says how many
+/// are new, and whether the game's last move had to be repeated for them.
+pub(super) fn add_variation(
+    current: &mut CurrentGame,
+    change: Change,
+    moves: &[Move],
+    comment: &str,
+) -> (usize, bool) {
+    let game = &current.game;
+    let (from, new) = first_new_move(game, current.cursor, moves);
     // At the end of the game there is no move to vary from, so the last one is repeated.
     let repeated = game.parent(from).zip(game.move_at(from)).filter(|_| ends_game(game, from));
     let parent = repeated.map_or(from, |(parent, _)| parent);
-    current.change_moves(Change::EngineLine, ChangeScope::ChildrenOf(parent), |current| {
-        let start = repeated.map_or(from, |(parent, mv)| current.game.branch(parent, mv));
-        let end = new.iter().fold(start, |node, &mv| current.game.branch(node, mv));
-        current.game.add_comment(end, &format!("[%eval {}]", line.score));
-    });
-    Ok(Reply::of(Message::AddedLine { moves, varies_last_move: repeated.is_some() }))
+    if !new.is_empty() {
+        current.change_moves(change, ChangeScope::ChildrenOf(parent), |current| {
+            let start = repeated.map_or(from, |(parent, mv)| current.game.branch(parent, mv));
+            let end = new.iter().fold(start, |node, &mv| current.game.branch(node, mv));
+            current.game.add_comment(end, comment);
+        });
+    }
+    (new.len(), repeated.is_some())
 }
 
 fn ends_game(game: &Game, node: NodeId) -> bool {
@@ -200,7 +216,14 @@ fn play(session: &mut Session, level: Level, side: Option<Color>) -> CommandResu
         let was_saved = !current.is_unsaved();
         let mut edited = current.game.clone();
         edited.set_tag(&tag, &format!("plycheck {}", level.name()));
-        current.retag(Change::Tags(vec![tag]), edited);
+        let (own, settings) = (human.to_string(), &session.settings);
+        let name = settings
+            .pupil
+            .as_ref()
+            .or(settings.name.as_ref())
+            .filter(|_| edited.known_tag(&own).is_none());
+        let named = name.is_some_and(|name| edited.set_tag(&own, name)).then_some(own);
+        current.retag(Change::Tags([tag].into_iter().chain(named).collect()), edited);
         if was_saved {
             current.mark_saved();
         }

@@ -12,12 +12,13 @@ use plycheck_study::novelty::Novelty;
 use plycheck_study::opening_tree::OpeningTree;
 use plycheck_study::prepare::Preparation;
 
-use super::CommandResult;
 use super::enter::present;
+use super::{CommandResult, own_game};
 use crate::collection::{Collection, CollectionState};
 use crate::command::ExploreCommand;
-use crate::reply::{CommandError, ExplorerReply, Message, Reply};
-use crate::session::Session;
+use crate::current_game::CurrentGame;
+use crate::reply::{CommandError, ExplorerReply, Message, Question, Reply, StudyMessage};
+use crate::session::{Session, SetAsideGame};
 
 pub(super) fn run(session: &mut Session, command: ExploreCommand) -> CommandResult {
     let Session { current, explorer_state, .. } = session;
@@ -37,6 +38,8 @@ pub(super) fn run(session: &mut Session, command: ExploreCommand) -> CommandResu
             return run(session, ExploreCommand::Show);
         }
         ExploreCommand::Top(row) => return top(session, row),
+        ExploreCommand::OwnGame => return own_game::resume(session),
+        ExploreCommand::AddLine => return own_game::add_line(session),
         ExploreCommand::Tree(plies) => {
             let side = explorer_state.explorer.side().unwrap_or(current.position().turn());
             ExplorerReply::Tree(OpeningTree::grow(
@@ -81,6 +84,7 @@ pub(super) fn prepare(
     let theirs = explorer_state.explorer.narrowed(Selection { query, limit, ..filter.clone() })?;
     let report = Preparation::of(&theirs, player, &line)?;
     explorer_state.offer(&line.end, report.recent_games());
+    session.offer_rows(report.rows());
     Ok(report)
 }
 
@@ -119,17 +123,34 @@ fn top(session: &mut Session, row: NonZeroUsize) -> CommandResult {
     open(session, &listed)
 }
 
-/// Opens one of the explorer's games in the position that it was listed for.
+/// Opens one of the explorer's games in the position that it was listed for. The user's own game
+/// is set aside.
 pub(super) fn open(session: &mut Session, listed: &ListedGame) -> CommandResult {
     let game = session.explorer_state.explorer.game(listed)?;
-    confirm_leaving_search(session, &game)?;
+    let is_first = session.set_aside.is_none() && !session.current.is_exercise;
+    if session.set_aside.is_some() && session.is_unsaved() {
+        session.confirm(Question::Discard)?;
+    }
+    let is_work = session.is_unsaved() && !is_search(session, &game);
+    let blank = CurrentGame::new(Game::default(), session.side());
+    let current = std::mem::replace(&mut session.current, blank);
+    let own = session.set_aside.take().or(is_first.then_some(SetAsideGame { current, is_work }));
     session.start(game);
-    Ok(present(session, None, Some(listed.ply)))
+    session.set_aside = own;
+    Ok(present(session, None, Some(listed.ply))
+        .and_each(is_first.then_some(StudyMessage::GameSetAside)))
+}
+
+pub(super) fn confirm_leaving_search(session: &Session, found: &Game) -> Result<(), CommandError> {
+    match is_search(session, found) {
+        true => session.confirm_dropping_set_aside(),
+        false => session.confirm_leaving(),
+    }
 }
 
 /// A few bare moves that only led to the position which was sought are no work to be asked about.
 /// Nor are more, if the game that is `found` reaches their end too.
-pub(super) fn confirm_leaving_search(session: &Session, found: &Game) -> Result<(), CommandError> {
+fn is_search(session: &Session, found: &Game) -> bool {
     const FEW_PLIES: u32 = 20;
     let (game, end) = (session.game(), session.game().end_of(Game::START));
     let is_plain = |node| game.comments(node).next().is_none() && game.nags(node).is_empty();
@@ -138,11 +159,7 @@ pub(super) fn confirm_leaving_search(session: &Session, found: &Game) -> Result<
         && game.known_tag("White").is_none()
         && session.current.locations.is_empty();
     let is_found = || found.positions().any(|position| position.repeats(game.position(end)));
-    if is_bare && (game.ply(end) <= FEW_PLIES || is_found()) {
-        Ok(())
-    } else {
-        session.confirm_leaving()
-    }
+    is_bare && (game.ply(end) <= FEW_PLIES || is_found())
 }
 
 fn find_opening(session: &mut Session, words: String) -> CommandResult {

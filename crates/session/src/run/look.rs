@@ -8,7 +8,8 @@ use super::CommandResult;
 use crate::command::LookCommand;
 use crate::current_game::CurrentGame;
 use crate::reply::{
-    BoardView, CommandError, GameOverview, HistoryMove, Message, Reply, ReplyPart, VariationSummary,
+    BoardView, CommandError, GameOverview, HistoryMove, Message, Notation, Reply, ReplyPart,
+    VariationSummary,
 };
 
 /// How many half-moves of a continuation are listed.
@@ -28,6 +29,7 @@ pub(super) fn run(current: &mut CurrentGame, command: LookCommand) -> CommandRes
         }
         LookCommand::Pgn => ReplyPart::Text(game.to_string()),
         LookCommand::History => history(game, current.cursor),
+        LookCommand::Read { is_whole } => Notation::of(game, current.cursor, is_whole).into(),
         LookCommand::Status => return Ok(Reply::of(current.status()).and(overview(current))),
         LookCommand::Variations => ReplyPart::Variations(
             game.children(current.cursor).map(|node| alternative(game, node)).collect(),

@@ -7,20 +7,27 @@ mod explore;
 mod export;
 mod games;
 mod look;
+mod own_game;
 mod pairing;
 mod paste;
 mod player;
+mod pupil;
 mod recover;
 mod refresh;
 mod repertoire;
+mod repertoire_files;
+mod rows;
 mod save;
+mod setup;
 mod step;
 mod train;
 
 use std::sync::atomic::Ordering;
 
-use crate::command::{Command, Consent, EnterCommand, PathCommand, Surface, TrainCommand};
-use crate::reply::{CommandError, FrontEndRequest, Reply, ReplyPart};
+use crate::command::{
+    Command, Consent, EnterCommand, PathCommand, StepCommand, Surface, TrainCommand,
+};
+use crate::reply::{CommandError, FrontEndRequest, Reply, ReplyPart, StudyMessage};
 use crate::session::Session;
 use engine::let_opponent_answer;
 use enter::EntryMode;
@@ -72,6 +79,9 @@ impl Session {
 }
 
 fn dispatch(session: &mut Session, command: Command) -> CommandResult {
+    if let Some(result) = setup::intercept(session, &command) {
+        return result;
+    }
     let leaves_list = matches!(
         command,
         Command::Enter(_) | Command::Edit(_) | Command::Player(_) | Command::Train(_)
@@ -81,7 +91,19 @@ fn dispatch(session: &mut Session, command: Command) -> CommandResult {
         Command::Help(verb) => Reply::of(ReplyPart::Help(verb)),
         Command::Quit => session.confirm_leaving().map(|()| Reply::of(FrontEndRequest::Quit))?,
         Command::Serve => Reply::of(FrontEndRequest::Serve),
-        Command::Program(words) => Reply::of(FrontEndRequest::Program(words)),
+        Command::Program(words) => {
+            if matches!(words.first().map(String::as_str), Some("review" | "repertoire")) {
+                session.rows.clear();
+            }
+            Reply::of(FrontEndRequest::Program(words))
+        }
+        Command::Setup(command) => setup::run(session, command)?,
+        Command::Step(StepCommand::Back)
+            if session.set_aside.is_some()
+                && session.game().branch_of(session.cursor()).is_none() =>
+        {
+            own_game::resume(session)?
+        }
         Command::Enter(command) => entering(session, command)?,
         Command::Step(command) => step::run(&mut session.current, command)?,
         Command::Edit(command) => edit::run(session, command)?,
@@ -95,6 +117,13 @@ fn dispatch(session: &mut Session, command: Command) -> CommandResult {
     };
     if let Some(list) = session.collection.list.as_mut().filter(|_| leaves_list) {
         list.is_latest = false;
+    }
+    for part in &reply.parts {
+        if let ReplyPart::Study(message) = part
+            && let StudyMessage::Sitting(summary) = &**message
+        {
+            session.offer_rows(summary.wrong.clone());
+        }
     }
     Ok(reply)
 }
@@ -118,6 +147,8 @@ fn training(session: &mut Session, command: TrainCommand) -> CommandResult {
         TrainCommand::OpenPuzzles => train::puzzles(session, Some(&open?), &Default::default()),
         TrainCommand::OpenRepertoire(command) => repertoire::run(session, Some(open?), command),
         TrainCommand::Repertoire(command) => repertoire::run(session, None, command),
+        TrainCommand::OpenRow(number) => rows::open(session, number),
+        TrainCommand::Pupil(command) => pupil::run(session, command),
         TrainCommand::Skip => train::skip(session),
         TrainCommand::Next => train::next(session),
         TrainCommand::Stop => train::stop(session),

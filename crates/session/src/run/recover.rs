@@ -13,7 +13,7 @@ use crate::session::Session;
 impl Recovery {
     /// Brings the file up to date; it goes when there is nothing unsaved.
     pub fn keep(&mut self, session: &Session) -> io::Result<()> {
-        self.write(&session.current, session.opponent())
+        self.write(session.work_set_aside().unwrap_or(&session.current), session.opponent())
     }
 }
 

@@ -1,164 +1,182 @@
-//! Looking into a repertoire, adding to it, and drilling it.
+//! Choosing repertoires, looking into them, and drilling them.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use plycheck_chess::{Color, Move, Position};
-use plycheck_io::{Notice, Notices};
-use plycheck_pgn::game::{Game, NodeId};
-use plycheck_pgn::internal::GameExt;
-use plycheck_study::repertoire::{Repertoire, Repertoires, SIDE_TAG};
-use plycheck_study::training::{Drill, ProgressStore};
+use plycheck_chess::Color;
+use plycheck_study::engine::EnginePool;
+use plycheck_study::repertoire::Repertoire;
+use plycheck_study::training::{
+    Drill, DueCounts, ExerciseSession, ProgressStore, RepertoireFile, Revision,
+};
 
+use super::repertoire_files::{self, is_just, line_on_board, read, read_listed};
 use super::{CommandResult, train};
-use crate::activity::DrillTraining;
-use crate::collection::{SaveMode, require_named_file, store};
+use crate::activity::{DAY, DailyTraining, DrillTraining, ExerciseTraining};
+use crate::collection::require_named_file;
 use crate::command::{RepertoireCommand, RepertoireTask};
-use crate::current_game::{CurrentGame, is_same_file};
-use crate::reply::{CommandError, RepertoireMessage, Reply, TrainingMessage};
-use crate::session::Session;
+use crate::reply::{CommandError, RepertoireMessage, Reply, StudyMessage, TrainingMessage};
+use crate::session::{Session, Settings};
 
-/// Works with `named`, the last repertoire of this sitting, the open file, or the last one before.
+const MOST_GAPS: usize = 8;
+
+/// Works with `named`, or else with all of the learner's repertoires. Where there are none, the
+/// open PGN file is taken as one.
 pub(super) fn run(
     session: &mut Session,
     named: Option<PathBuf>,
     command: RepertoireCommand,
 ) -> CommandResult {
-    let mut store = ProgressStore::open(session.settings.state.as_deref());
-    let earlier = store.as_ref().ok().and_then(|store| store.progress().last_repertoire());
-    let path_of = |known: &Option<(PathBuf, _)>| known.as_ref().map(|(path, _)| path.clone());
-    let open =
-        session.collection().filter(|_| command.task != RepertoireTask::Add).map(Path::to_owned);
-    let path = named.or(path_of(&session.repertoire)).or(open).or(path_of(&earlier));
-    let path = path.ok_or(CommandError::NoRepertoire)?;
-    require_named_file(&path)?;
-    let mut known = session.repertoire.iter().chain(&earlier);
-    let side =
-        command.side.or(known.find(|(last, _)| is_same_file(last, &path)).and_then(|last| last.1));
-    let reply = match command.task {
-        RepertoireTask::Add => add(session, &path, side)?,
-        task => {
-            let (Repertoires { sides, .. }, notices) = read(session, &path, side)?;
-            let reply = match task {
-                RepertoireTask::Show => show(session, &path, &sides)?,
-                _ => drill(session, sides, task == RepertoireTask::DrillFromHere)?,
+    use RepertoireTask::{Add, Drill, DrillFromHere, List, Remove, Show};
+    let RepertoireCommand { task, side } = command;
+    named.as_deref().map(require_named_file).transpose()?;
+    let mut store = session.progress()?;
+    let is_daily = task == Drill && side.is_none();
+    let has_own = match is_daily {
+        true => store.progress().has_material(),
+        false => !store.progress().repertoires().is_empty(),
+    };
+    let open = session
+        .collection
+        .file()
+        .filter(|_| !has_own && matches!(task, Show | Drill | DrillFromHere));
+    let is_named = named.is_some();
+    let file = named.or(open.map(|file| file.path.clone())).map(|path| {
+        let known = store.progress().repertoires().iter().find(|known| known.is_at(&path));
+        RepertoireFile { side: side.or(known.and_then(|known| known.side)), path }
+    });
+    let reply = match (task, &file) {
+        (List, _) => list(session, &store),
+        (Remove, Some(file)) => {
+            let path = store.remove_repertoire(&file.path);
+            let path = path.ok_or_else(|| CommandError::NotListed(file.path.clone()))?;
+            Reply::of(RepertoireMessage::Unlisted(path))
+        }
+        (Add, Some(file)) if session.game().parent(session.cursor()).is_none() => {
+            let (sides, notices) = read(session, file)?;
+            notices.then(show(session, &store, Some(&file.path), sides)?)
+        }
+        (Add, _) => repertoire_files::add(session, &store, file.as_ref(), side)?,
+        (_, None) if !has_own => return Err(CommandError::NoRepertoire),
+        (Remove, None) => repertoire_files::remove(session, &store, side)?,
+        (Drill, None) if is_daily => daily(session, &store)?,
+        (Show | Drill | DrillFromHere, _) => {
+            let (sides, notices) = match &file {
+                Some(file) => read(session, file)?,
+                None => read_listed(session, &store, side),
             };
-            Reply::default().and_each(notices).then(reply)
+            notices.then(match task {
+                Show => show(session, &store, file.as_ref().map(|it| &*it.path), sides)?,
+                _ => drill(session, sides, side, task == DrillFromHere)?,
+            })
         }
     };
-    store.iter_mut().for_each(|store| store.remember_repertoire(&path, side));
-    session.repertoire = Some((path, side));
-    Ok(reply)
+    let is_kept = matches!(task, Add | Drill | DrillFromHere) || (task == Show && is_named);
+    let added = file.filter(|file| is_kept && store.add_repertoire(file));
+    let listed = added.map(|file| RepertoireMessage::Listed(file.path));
+    Ok(Reply::default()
+        .and_each(listed)
+        .and_each(store.take_save_error().map(CommandError::from))
+        .then(reply))
 }
 
-fn read(
-    session: &Session,
-    path: &Path,
-    side: Option<Color>,
-) -> Result<(Repertoires, Vec<Notice>), CommandError> {
-    let batch = plycheck_database::batch(vec![path.to_owned()], session.settings.options);
-    train::reading(|notices: &mut Notices| Repertoires::read(&batch, side, notices))
+fn list(session: &Session, store: &ProgressStore) -> Reply {
+    let files = store.progress().repertoires();
+    let mut reply =
+        Reply::default().and_each(files.is_empty().then_some(RepertoireMessage::NoneListed));
+    for file in files {
+        match read(session, file) {
+            Ok((sides, _)) => {
+                reply = reply.and_each(sides.iter().map(|it| opened(Some(&file.path), it)))
+            }
+            Err(error) => {
+                reply = reply.and(CommandError::ListedFile(file.path.clone(), error.into()))
+            }
+        }
+    }
+    reply
 }
 
-fn show(session: &Session, path: &Path, repertoires: &[Repertoire]) -> CommandResult {
-    let store = ProgressStore::open(session.settings.state.as_deref())?;
-    let position = session.position();
-    Ok(repertoires.iter().fold(Reply::default(), |reply, repertoire| {
-        let due = store.progress().workload(std::slice::from_ref(repertoire), SystemTime::now());
-        let prepared = repertoire.prepared(position).into_iter();
+fn opened(path: Option<&Path>, repertoire: &Repertoire) -> RepertoireMessage {
+    RepertoireMessage::Opened(path.map(Path::to_owned), repertoire.side(), repertoire.positions())
+}
+
+fn show(
+    session: &mut Session,
+    store: &ProgressStore,
+    path: Option<&Path>,
+    sides: Vec<Repertoire>,
+) -> CommandResult {
+    let (position, way) = (*session.position(), line_on_board(&session.current));
+    let (mut reply, mut rows) = (Reply::default(), Vec::new());
+    for mut repertoire in sides {
+        let due = store.progress().workload(std::slice::from_ref(&repertoire), SystemTime::now());
+        let prepared = repertoire.prepared(&position).into_iter();
         let moves = prepared
-            .map(|mv| (position.numbered_san(mv), repertoire.comment(position, mv)))
+            .map(|mv| (position.numbered_san(mv), repertoire.comment(&position, mv)))
             .collect();
-        let opened =
-            RepertoireMessage::Opened(path.to_owned(), repertoire.side(), repertoire.positions());
-        let is_reached = repertoire.position_id(position).is_some();
-        reply
-            .and(opened)
-            .and(TrainingMessage::Due(due))
-            .and(RepertoireMessage::Prepared { is_reached, moves })
-    }))
+        reply = reply.and(opened(path, &repertoire)).and(TrainingMessage::Due(due));
+        let is_reached = repertoire.keep_from(&position);
+        reply = reply.and(RepertoireMessage::Prepared { is_reached, moves });
+        if is_reached && session.has_database() {
+            let coverage = repertoire.coverage(&mut session.explorer_state.explorer)?;
+            let gaps = coverage.gaps.iter().take(MOST_GAPS).map(|gap| {
+                let mut row = repertoire.gap_row(gap);
+                let onward = std::mem::replace(&mut row.line, way.clone());
+                onward.moves().for_each(|mv| row.line.push(mv));
+                (gap.chance, row)
+            });
+            let (first, gaps) = (rows.len() + 1, Vec::from_iter(gaps));
+            rows.extend(gaps.iter().map(|(_, row)| row.clone()));
+            reply = reply.and(StudyMessage::Gaps(first, gaps));
+        }
+    }
+    session.offer_rows(rows);
+    Ok(reply)
 }
 
 fn drill(
     session: &mut Session,
     mut repertoires: Vec<Repertoire>,
+    side: Option<Color>,
     from_here: bool,
 ) -> CommandResult {
-    let lead_in = from_here.then(|| session.game().line_to(session.cursor()));
+    if repertoires.is_empty() {
+        return Err(side.map_or(CommandError::NoRepertoire, CommandError::NoRepertoireFor));
+    }
+    let lead_in = from_here.then(|| line_on_board(&session.current));
     repertoires.retain_mut(|repertoire| !from_here || repertoire.keep_from(session.position()));
     let side = repertoires.first().ok_or(CommandError::OutOfRepertoire)?.side();
     if repertoires.iter().all(|repertoire| repertoire.own_positions().next().is_none()) {
         return Err(CommandError::EmptyRepertoire(side));
     }
-    let store = ProgressStore::open(session.settings.state.as_deref())?;
     // Moves that were only typed to get here stay on the board, so nothing is lost.
-    if from_here && is_just(&session.current, &line_on_board(&session.current, false)) {
+    if from_here && is_just(&session.current, false) {
         session.current.mark_saved();
     }
-    train::begin(
-        session,
-        DrillTraining::new(Drill::new(repertoires, lead_in, store, SystemTime::now())),
-    )
+    let drill = Drill::new(repertoires, lead_in, session.progress()?, SystemTime::now());
+    train::begin(session, DrillTraining::new(drill))
 }
 
-/// The moves up to the cursor as a game with no tags.
-fn line_on_board(current: &CurrentGame, with_notes: bool) -> Game {
-    let (source, mut line) = (&current.game, Game::new(*current.game.position(Game::START)));
-    source.path(current.cursor).into_iter().fold(Game::START, |parent, node: NodeId| {
-        match (with_notes, source.move_at(node)) {
-            (false, Some(mv)) => line.follow(parent, mv),
-            _ => line.adopt(parent, source, node),
-        }
+fn daily(session: &mut Session, store: &ProgressStore) -> CommandResult {
+    let ((repertoires, notices), now) = (read_listed(session, store, None), SystemTime::now());
+    let due = store.progress().due(&repertoires, now);
+    if due == DueCounts::default() {
+        return Ok(
+            notices.and(StudyMessage::NothingDue(store.progress().due(&repertoires, now + DAY)))
+        );
+    }
+    session.confirm_leaving()?;
+    let Settings { engine, interrupt, .. } = &session.settings;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let revision = Revision::new(store.progress(), now, || {
+        EnginePool::start(engine, None, cores, interrupt.clone())
     });
-    line
-}
-
-fn is_just(current: &CurrentGame, line: &Game) -> bool {
-    current.game.to_string() == line.to_string()
-}
-
-/// Adds the line on the board to the end of the file, where merging by position will find it.
-fn add(session: &mut Session, path: &Path, side: Option<Color>) -> CommandResult {
-    session.current.require_position()?;
-    session.current.require_standard("a repertoire")?;
-    session.current.require_move()?;
-    let (mut line, last_mover) =
-        (line_on_board(&session.current, true), !session.position().turn());
-    let is_all = is_just(&session.current, &line);
-    let known = match path.metadata().is_ok_and(|file| file.len() > 0) {
-        true => {
-            read(session, path, side)?.0.sides.into_iter().max_by_key(|it| it.side() == last_mover)
-        }
-        false => None,
+    let exercises = ExerciseTraining::new(ExerciseSession::revision(revision, session.progress()?));
+    let drill = match repertoires.is_empty() {
+        true => None,
+        false => Some(DrillTraining::new(Drill::new(repertoires, None, session.progress()?, now))),
     };
-    let side = known.as_ref().map(Repertoire::side).or(side).unwrap_or(last_mover);
-    let steps = line.main_line().filter_map(|node| Some((*line.before(node), line.move_at(node)?)));
-    let prepared =
-        |position: &Position| known.as_ref().map(|it| it.prepared(position)).unwrap_or_default();
-    let new: Vec<(Position, Move)> =
-        steps.filter(|(position, mv)| !prepared(position).contains(mv)).collect();
-    let is_rejected = |(position, mv): &&(Position, Move)| {
-        known.as_ref().is_some_and(|it| it.rejects(position, *mv))
-    };
-    if let Some((position, mv)) = new.iter().find(is_rejected) {
-        return Err(CommandError::MarkedAsMistake(position.numbered_san(*mv)));
-    }
-    let mut reply = Reply::of(RepertoireMessage::Added(path.to_owned(), side, new.len()));
-    for (position, mv) in new.iter().filter(|(position, _)| position.turn() == side) {
-        let others: Vec<String> =
-            prepared(position).into_iter().map(|mv| position.san(mv)).collect();
-        let conflict = (!others.is_empty())
-            .then(|| RepertoireMessage::Conflict(position.numbered_san(*mv), others));
-        reply = reply.and_each(conflict);
-    }
-    if !new.is_empty() {
-        line.set_tag("Event", &format!("Repertoire for {side}"));
-        line.set_tag(SIDE_TAG, side.name());
-        let guess = session.current.locations.first().and_then(|location| location.guess);
-        store(&line, guess, path, SaveMode::AtEnd(session.settings.options), session.consent)?;
-    }
-    if is_all && !new.is_empty() {
-        session.current.mark_saved();
-    }
-    Ok(reply)
+    let sitting = DailyTraining::new(exercises, drill, session.progress()?);
+    Ok(notices.and(StudyMessage::Due(due)).then(train::begin(session, sitting)?))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use plycheck_chess::Move;
 use plycheck_io::{Notice, Notices};
 use plycheck_study::puzzles::PuzzleFilter;
-use plycheck_study::training::{ExerciseSession, ProgressStore, PuzzleSet};
+use plycheck_study::training::{ExerciseSession, PuzzleSet};
 
 use super::CommandResult;
 use crate::activity::{Activity, ExerciseTraining, Training, TrainingContext};
@@ -16,9 +16,9 @@ use crate::session::{Session, Settings};
 
 /// The lesson needs no progress file, so one that cannot be read is only mentioned.
 pub(super) fn first_lesson(session: &mut Session, resumes: bool) -> CommandResult {
-    let (lesson, warning) = match ProgressStore::open(session.settings.state.as_deref()) {
+    let (lesson, warning) = match session.progress() {
         Ok(store) => (ExerciseSession::remembered_lesson(store, resumes), None),
-        Err(error) => (ExerciseSession::first_lesson(), Some(CommandError::from(error))),
+        Err(error) => (ExerciseSession::first_lesson(), Some(error)),
     };
     Ok(Reply::default().and_each(warning).then(begin(session, ExerciseTraining::new(lesson))?))
 }
@@ -44,7 +44,7 @@ pub(super) fn next(session: &mut Session) -> CommandResult {
 pub(super) fn stop(session: &mut Session) -> CommandResult {
     Ok(match session.activity.take().ok_or(CommandError::NothingToStop)? {
         Activity::Playing(..) => Reply::of(Message::StoppedPlaying),
-        Activity::Training(training) => Reply::of(TrainingMessage::Stopped(training.score())),
+        Activity::Training(mut training) => training.summary(),
     })
 }
 
@@ -76,8 +76,8 @@ pub(super) fn puzzles(
     filter: &PuzzleFilter,
 ) -> CommandResult {
     path.map(require_named_file).transpose()?;
-    let Settings { options, state, interrupt, .. } = &session.settings;
-    let store = ProgressStore::open(state.as_deref())?;
+    let Settings { options, interrupt, .. } = &session.settings;
+    let store = session.progress()?;
     let (set, notices) = reading(|notices| match path {
         Some(path) => PuzzleSet::read(path, *options, filter, store.progress(), interrupt, notices),
         None => PuzzleSet::builtin(filter, store.progress()),
@@ -111,7 +111,7 @@ pub(super) fn solution(session: &mut Session) -> Option<Move> {
 
 pub(super) fn begin(session: &mut Session, training: impl Training + 'static) -> CommandResult {
     session.confirm_leaving()?;
-    session.activity = Some(Activity::Training(Box::new(training)));
+    (session.activity, session.set_aside) = (Some(Activity::Training(Box::new(training))), None);
     Ok(step(session, |training, context| training.present(context)).unwrap_or_default())
 }
 

@@ -20,6 +20,20 @@ pub enum Limit {
     Time(Duration),
 }
 
+/// Text that is no time for an engine.
+#[derive(Debug, thiserror::Error)]
+#[error("give seconds, as in 0.5 or 2s, or milliseconds, as in 200ms")]
+pub struct ParseSecondsError;
+
+/// A time from a millisecond to a day, as in `0.5`, `2s` or `200ms`.
+pub fn parse_seconds(text: &str) -> Result<Duration, ParseSecondsError> {
+    let (number, unit) =
+        text.strip_suffix("ms").map_or((text.trim_end_matches('s'), 1.0), |number| (number, 0.001));
+    let seconds = number.parse::<f64>().ok().map(|number| number * unit);
+    let seconds = seconds.filter(|seconds| (0.001..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or(ParseSecondsError)
+}
+
 impl std::fmt::Display for Limit {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {

@@ -26,7 +26,7 @@ pub fn forces_mate(position: &Position, mv: Move, moves: u8) -> bool {
     match moves {
         0 => false,
         1 => after.is_checkmate(),
-        _ => escape(&after, moves - 1).is_none() && !after.is_stalemate(),
+        _ => !has_escape(&after, moves - 1) && !after.is_stalemate(),
     }
 }
 
@@ -54,46 +54,15 @@ pub fn line(position: &Position, moves: u8) -> Vec<Move> {
     line
 }
 
-/// Like [`shortest`], and many times faster, but it may overlook a mate: it allows one move that
-/// is no check, and only if that makes a threat against a king that is short of air.
-pub(crate) fn quick_search(position: &Position, most: u8) -> Option<u8> {
-    let found = forcing_mate(position, most, is_king_under_attack(position));
-    found.then(|| shortest(position, most - 1).unwrap_or(most))
-}
-
-fn forcing_mate(position: &Position, moves: u8, may_pause: bool) -> bool {
-    if moves <= 1 {
-        return key_move(position, moves).is_some();
-    }
-    let is_lost = |after: &Position, may_pause| {
-        let holds = |mv| !forcing_mate(&after.after(mv), moves - 1, may_pause);
-        find_defence(after, holds).is_none() && !after.is_stalemate()
-    };
-    let is_quiet_win = |mv| {
-        let after = position.after(mv);
-        // A king on its own may be lost only because it has to move.
-        let is_alone = !(after.ours() & !after.by_role(Role::Pawn)).has_several();
-        !after.is_check()
-            && (is_alone || forcing_mate(&after.after(Move::NULL), moves - 1, false))
-            && is_lost(&after, is_alone)
-    };
-    find_check(position, |mv| is_lost(&position.after(mv), may_pause)).is_some()
-        || (may_pause && position.find_move(Bitboard::ALL, Bitboard::ALL, is_quiet_win).is_some())
-}
-
-/// Whether the side to move bears on the squares round the other king, and leaves it few.
-fn is_king_under_attack(position: &Position) -> bool {
-    let king = position.king(!position.turn());
-    let ring = attacks::on_empty_board(Role::King, king);
-    let is_attacked =
-        |&square: &_| position.attackers(square, position.turn(), position.occupied()).has_any();
-    let attacked: Bitboard = ring.filter(is_attacked).collect();
-    let flights = (ring & !attacked & !position.theirs()).len();
-    let has_guards = (position.theirs() & !position.by_role(Role::Pawn)).has_several();
-    match attacked.len() {
-        0 => false,
-        1 => flights <= if has_guards { 1 } else { 2 },
-        _ => flights <= 3,
+/// Whether there is an [`escape`]. After a check the attacker has few moves, so checks come first.
+fn has_escape(position: &Position, moves: u8) -> bool {
+    let holds = |mv| key_move(&position.after(mv), moves).is_none();
+    let is_new_and_holds = |mv| !position.after(mv).is_check() && holds(mv);
+    match moves {
+        ..=1 => find_defence(position, holds).is_some(),
+        _ => find_check(position, holds)
+            .or_else(|| find_defence(position, is_new_and_holds))
+            .is_some(),
     }
 }
 
@@ -172,10 +141,10 @@ mod tests {
     }
 
     #[test]
-    fn the_quick_search_finds_the_shortest_mate_with_a_quiet_move() {
-        let found = |fen: &str| quick_search(&fen.parse().unwrap(), 3);
+    fn the_shortest_mate_is_found_however_quiet_its_moves() {
+        let found = |fen: &str| shortest(&fen.parse().unwrap(), 3);
         assert_eq!(found("5rk1/5p1p/5Pp1/8/8/8/3Q4/6K1 w - - 0 1"), Some(2));
         assert_eq!(found("k7/8/2K5/8/8/8/8/7R w - - 0 1"), Some(2));
-        assert_eq!(quick_search(&Position::default(), 3), None);
+        assert_eq!(shortest(&Position::default(), 3), None);
     }
 }

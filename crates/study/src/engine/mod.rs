@@ -22,7 +22,7 @@ mod uci;
 pub use background::BackgroundAnalysis;
 pub(crate) use builtin::best_lines;
 pub use error::{EngineError, EngineErrorKind};
-pub use interface::{Engine, EngineLines, Limit, Variation};
+pub use interface::{Engine, EngineLines, Limit, ParseSecondsError, Variation, parse_seconds};
 pub use levels::{Decision, Level, ParseLevelError, self_play};
 pub use options::{EngineOption, OfferedOption, OptionKind, ParseOptionError};
 pub use pool::EnginePool;

@@ -4,6 +4,7 @@
 mod as_games;
 mod changes;
 mod lines;
+mod rows;
 
 pub use changes::{RepertoireChange, UsualMove};
 pub use lines::PlayedLine;

@@ -8,7 +8,7 @@ use plycheck_pgn::replay::Line;
 use plycheck_query::matching::{Player, Range};
 
 use super::tactics::{CombinationSearch, Turn};
-use super::{Puzzle, THEMES_TAG, set_up, themes};
+use super::{Puzzle, PuzzleFilter, THEMES_TAG, set_up, themes};
 use crate::engine::{Limit, best_lines, mate};
 use crate::material::MaterialGain;
 use crate::score::score_for;
@@ -22,10 +22,8 @@ pub struct PuzzleMiner {
     pub missed: bool,
     /// Only those that this player had.
     pub player: Option<Player>,
-    /// Only those with all of these themes.
-    pub themes: Vec<String>,
-    /// Whether every move is tried in the search for mates, which is many times slower.
-    pub thorough: bool,
+    /// Only those of some themes and difficulty.
+    pub filter: PuzzleFilter,
 }
 
 /// A puzzle from a game.
@@ -36,6 +34,8 @@ pub struct MinedPuzzle {
     pub is_mate: bool,
     /// Whether the game went another way.
     pub is_missed: bool,
+    /// Whether it needs no engine to confirm it.
+    pub is_proven: bool,
 }
 
 /// What keeps one side's combination from giving a second puzzle.
@@ -50,8 +50,11 @@ struct AlreadyMined {
 }
 
 impl PuzzleMiner {
-    /// The puzzles of a game's main line.
+    /// The puzzles of a game's main line. A game that is a puzzle already is taken as it is.
     pub fn mine(&self, game: &Game) -> Vec<MinedPuzzle> {
+        if game.tag(THEMES_TAG).is_some() && !self.missed && self.player.is_none() {
+            return self.take(game).into_iter().collect();
+        }
         let is_wanted = Color::ALL.map(|side| {
             let name = game.tag(&side.to_string());
             self.player.as_ref().is_none_or(|player| name.is_some_and(|name| player.matches(name)))
@@ -79,7 +82,7 @@ impl PuzzleMiner {
             let mined = write(game, position, &turns, played, is_missed);
             let targets = turns[0].mv.to().bit() | turns[turns.len() - 1].mv.to().bit();
             let is_repeat = !mined.is_mate && (taken.targets & targets).has_any();
-            if is_repeat || !mined.puzzle.has_themes(&self.themes) {
+            if is_repeat || !mined.puzzle.passes(&self.filter) {
                 continue;
             }
             taken.mate = mined.is_mate;
@@ -93,15 +96,20 @@ impl PuzzleMiner {
         puzzles
     }
 
+    fn take(&self, game: &Game) -> Option<MinedPuzzle> {
+        let (puzzle, end) = (Puzzle { game: game.clone() }, game.end_of(Game::START));
+        let is_mate = game.position(end).is_checkmate();
+        let moves = u8::try_from(game.ply(end).div_ceil(2)).ok().filter(|_| is_mate);
+        let fits = |range: &Range<u8>| moves.is_some_and(|moves| range.contains(&moves));
+        let is_wanted = puzzle.passes(&self.filter) && self.mate_in.as_ref().is_none_or(fits);
+        is_wanted.then_some(MinedPuzzle { puzzle, is_mate, is_missed: false, is_proven: true })
+    }
+
     fn mate(&self, position: &Position) -> Option<u8> {
         let is_wanted =
             |moves: &u8| self.mate_in.as_ref().is_none_or(|range| range.contains(moves));
         let most = (1..=mate::LONGEST_MATE).rfind(is_wanted)?;
-        if self.thorough {
-            mate::shortest(position, most)
-        } else {
-            mate::quick_search(position, most)
-        }
+        mate::shortest(position, most)
     }
 
     /// The solution, and whether the game missed it.
@@ -181,7 +189,7 @@ fn write(
     game.add_comment(Game::START, &task);
     game.add_comment(end, &(won + &story));
     game.set_tag(THEMES_TAG, &themes::of(position, &line).join(" "));
-    MinedPuzzle { puzzle: Puzzle { game }, is_mate, is_missed }
+    MinedPuzzle { puzzle: Puzzle { game }, is_mate, is_missed, is_proven: is_mate }
 }
 
 #[cfg(test)]

@@ -8,12 +8,15 @@ mod lichess;
 mod mine;
 mod puzzle;
 mod run;
+mod selection;
 mod tactics;
 mod themes;
 
 pub use mine::{MinedPuzzle, PuzzleMiner};
+use puzzle::set_up;
 pub use puzzle::{Puzzle, PuzzleFilter};
-pub(crate) use puzzle::{THEMES_TAG, set_up};
+pub(crate) use puzzle::{SOURCE_TAGS, THEMES_TAG};
 pub(crate) use run::each_table_row;
 pub use run::{MiningReport, TableReport, copy_table, is_table};
+pub use selection::spread_by_difficulty;
 pub use themes::{MINED_THEMES, same_theme};

@@ -8,6 +8,8 @@ use super::themes::{self, same_theme};
 
 /// The tag with a puzzle's themes, separated by spaces.
 pub(crate) const THEMES_TAG: &str = "PuzzleThemes";
+/// The tags that say in which game a position arose.
+pub(crate) const SOURCE_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
 pub(super) const RATING_TAG: &str = "PuzzleRating";
 
 /// A position to solve.
@@ -18,6 +20,11 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    /// One that was kept as PGN.
+    pub(crate) fn stored(pgn: &str) -> Option<Puzzle> {
+        crate::games::games_of(pgn).pop().map(|game| Puzzle { game })
+    }
+
     /// The position that the solver sees.
     pub fn position(&self) -> &Position {
         self.game.position(Game::START)
@@ -41,8 +48,8 @@ impl Puzzle {
         })
     }
 
-    pub(super) fn has_themes(&self, wanted: &[String]) -> bool {
-        has_themes(self.themes(), wanted)
+    pub(super) fn passes(&self, filter: &PuzzleFilter) -> bool {
+        filter.admits(filter.rating.as_ref().map(|_| self.rating()), self.themes())
     }
 }
 
@@ -74,7 +81,7 @@ impl PuzzleFilter {
 /// A game with no moves yet from `position`, with the tags that say where that arose.
 pub(crate) fn set_up(source: &Game, position: &Position) -> Game {
     let mut game = Game::new(*position);
-    for name in ["Event", "Site", "Date", "Round", "White", "Black"] {
+    for name in SOURCE_TAGS {
         source.tag(name).map(|value| game.set_tag(name, value));
     }
     game

@@ -1,7 +1,7 @@
-//! Writing puzzles out: those of many games, or some of Lichess's table.
+//! Handing puzzles out: those of many games, or some of Lichess's table.
 
 use std::collections::VecDeque;
-use std::io::Write;
+use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use plycheck_query::Selection;
 use rustc_hash::FxHashSet;
 
 use super::lichess::{PuzzleRow, each_row};
-use super::{MinedPuzzle, PuzzleFilter, PuzzleMiner, confirm};
+use super::{MinedPuzzle, Puzzle, PuzzleFilter, PuzzleMiner, confirm};
 use crate::engine::mate::LONGEST_MATE;
 use crate::engine::{EnginePool, JobHandle};
 use crate::games::{BadFile, each_game};
@@ -21,7 +21,7 @@ use crate::{GamesRead, StudyError};
 pub struct MiningReport {
     /// What was read.
     pub read: GamesRead,
-    /// How many puzzles were written.
+    /// How many puzzles were found.
     pub puzzles: u64,
     /// How many of them are mates.
     pub mates: u64,
@@ -32,10 +32,10 @@ pub struct MiningReport {
 }
 
 impl MiningReport {
-    fn write_if_confirmed(
+    fn pass_if_confirmed(
         &mut self,
         handle: JobHandle<Option<MinedPuzzle>>,
-        out: &mut dyn Write,
+        out: &mut dyn FnMut(Puzzle) -> io::Result<()>,
     ) -> Result<(), StudyError> {
         let Some(mined) = handle.wait()? else {
             self.refuted += 1;
@@ -44,19 +44,19 @@ impl MiningReport {
         self.puzzles += 1;
         self.mates += u64::from(mined.is_mate);
         self.missed += u64::from(mined.is_missed);
-        Ok(writeln!(out, "{}", mined.puzzle.game)?)
+        Ok(out(mined.puzzle)?)
     }
 }
 
 impl PuzzleMiner {
-    /// Writes the puzzles of the selected games as PGN, each position once. A combination
-    /// is written only if the engine of `pool` confirms it.
+    /// Gives `out` the puzzles of the selected games, each position once. A combination
+    /// is given only if the engine of `pool` confirms it.
     pub fn run(
         &self,
         batch: &Batch,
         selection: &Selection,
         pool: &EnginePool,
-        out: &mut dyn Write,
+        out: &mut dyn FnMut(Puzzle) -> io::Result<()>,
         monitor: &mut dyn Monitor,
     ) -> Result<MiningReport, StudyError> {
         let is_wanted = |moves| self.mate_in.as_ref().is_none_or(|range| range.contains(&moves));
@@ -68,18 +68,18 @@ impl PuzzleMiner {
         let take = |_: &str, _, puzzles: Vec<MinedPuzzle>| {
             for mined in puzzles.into_iter().filter(|it| seen.insert(it.puzzle.position().key())) {
                 asked.push_back(pool.submit(move |engine| {
-                    Ok((mined.is_mate || confirm::holds(&mined.puzzle, engine)?).then_some(mined))
+                    Ok((mined.is_proven || confirm::holds(&mined.puzzle, engine)?).then_some(mined))
                 }));
                 let surplus = asked.len().saturating_sub(4 * pool.size());
                 asked
                     .drain(..surplus)
-                    .try_for_each(|handle| report.write_if_confirmed(handle, out))?;
+                    .try_for_each(|handle| report.pass_if_confirmed(handle, out))?;
             }
             Ok(())
         };
         report.read =
             each_game(batch, selection, BadFile::Error, monitor, |game| self.mine(&game), take)?;
-        asked.into_iter().try_for_each(|handle| report.write_if_confirmed(handle, out))?;
+        asked.into_iter().try_for_each(|handle| report.pass_if_confirmed(handle, out))?;
         if report.read.seen == 0 { Err(StudyError::NoGames) } else { Ok(report) }
     }
 }
@@ -101,7 +101,7 @@ pub struct TableReport {
 }
 
 impl TableReport {
-    pub(crate) fn read(&mut self, row: &PuzzleRow<'_>) -> Option<super::Puzzle> {
+    pub(crate) fn read(&mut self, row: &PuzzleRow<'_>) -> Option<Puzzle> {
         let puzzle = row.puzzle();
         if puzzle.is_none() && self.bad_rows == 0 {
             self.first_bad_line = row.line();
@@ -120,12 +120,12 @@ pub(crate) fn each_table_row(
         .map_err(|cause| StudyError::PuzzleTable { path: path.to_owned(), cause })
 }
 
-/// Writes the first `most` puzzles of a table that pass `filter` as PGN.
+/// Gives `out` the first `most` puzzles of a table that pass `filter`.
 pub fn copy_table(
     path: &Path,
     filter: &PuzzleFilter,
     most: u64,
-    out: &mut dyn Write,
+    out: &mut dyn FnMut(Puzzle) -> io::Result<()>,
 ) -> Result<TableReport, StudyError> {
     let (mut report, mut written) = (TableReport::default(), Ok(()));
     each_table_row(path, |row| {
@@ -133,7 +133,7 @@ pub fn copy_table(
             return ControlFlow::Break(());
         }
         if let Some(puzzle) = row.passes(filter).then(|| report.read(row)).flatten() {
-            written = writeln!(out, "{}", puzzle.game);
+            written = out(puzzle);
         }
         ControlFlow::Continue(())
     })?;

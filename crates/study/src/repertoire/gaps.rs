@@ -5,12 +5,13 @@
 
 use std::collections::BinaryHeap;
 
+use plycheck_chess::notation::count;
 use plycheck_chess::{Move, Position};
 use plycheck_database::explorer::Explorer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{PositionId, Repertoire};
-use crate::StudyError;
+use crate::{ReportRow, StudyError};
 
 /// In a repertoire with more positions for the opponent than this, only the likeliest are looked up.
 pub const MOST_LOOKUPS: usize = 20_000;
@@ -54,6 +55,16 @@ struct Branch {
 type Branches = FxHashMap<PositionId, Vec<Branch>>;
 
 impl Repertoire {
+    /// The position after the reply of `gap`.
+    pub fn gap_row(&self, gap: &RepertoireGap) -> ReportRow {
+        let mut line = self.line(gap.position_id);
+        let (reply, games) = (line.end.numbered_san(gap.reply), count(gap.games, "game"));
+        line.push(gap.reply);
+        let note =
+            format!("Your repertoire has no answer to {reply}, which was played in {games}.");
+        ReportRow { line, side: self.side, note }
+    }
+
     /// Holds the repertoire against the explorer's games.
     pub fn coverage(&self, explorer: &mut Explorer) -> Result<Coverage, StudyError> {
         let mut coverage = Coverage { covered: 1.0, unexamined: 0.0, gaps: Vec::new() };

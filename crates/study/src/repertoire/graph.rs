@@ -154,6 +154,17 @@ impl MoveGraph {
         id
     }
 
+    /// For each move, the first game that has it.
+    pub fn games(&self) -> impl Iterator<Item = u32> {
+        self.links.iter().map(|link| link.game)
+    }
+
+    /// Counts its games from `first`.
+    pub fn renumbered(mut self, first: u32) -> MoveGraph {
+        self.links.iter_mut().for_each(|link| link.game += first);
+        self
+    }
+
     pub fn position_count(&self) -> usize {
         self.first_links.len()
     }

@@ -156,8 +156,24 @@ impl Repertoire {
         self.links(position_id).next().is_some()
     }
 
+    /// With the lines of `other`, which is for the same side, after its own.
+    pub(super) fn joined(mut self, other: Repertoire) -> Repertoire {
+        let numbers = self.graph.games().chain(self.files.iter().map(|file| file.1));
+        let first = numbers.max().map_or(0, |last| last + 1);
+        self.files.extend(other.files.into_iter().map(|(name, before)| (name, first + before)));
+        Repertoire::new(self.side, self.graph.absorb(other.graph.renumbered(first)), self.files)
+    }
+
+    pub(super) fn file_of(&self, game: u32) -> &str {
+        &self.file_entry(game).0
+    }
+
+    fn file_entry(&self, game: u32) -> &(String, u32) {
+        &self.files[self.files.partition_point(|file| file.1 <= game) - 1]
+    }
+
     fn source(&self, game: u32) -> GameOrigin<'_> {
-        let (file, before) = &self.files[self.files.partition_point(|file| file.1 <= game) - 1];
+        let (file, before) = self.file_entry(game);
         GameOrigin { file: (self.files.len() > 1).then_some(file), game: game - before + 1 }
     }
 

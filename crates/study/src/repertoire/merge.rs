@@ -5,7 +5,7 @@ use plycheck_pgn::internal::FromMovetext;
 
 use super::graph::Annotations;
 use super::lines::{ReachedBy, Repertoire};
-use super::read::SIDE_TAG;
+use crate::games::SIDE_TAG;
 
 const TRANSPOSES: &str = "Transposes to ";
 

@@ -10,14 +10,12 @@ use plycheck_query::Selection;
 use super::graph::MoveGraph;
 use super::lines::Repertoire;
 use crate::StudyError;
-use crate::games::{BadFile, each_game};
-
-/// The tag in which Lichess studies, and a merged file, name their side.
-pub const SIDE_TAG: &str = "Orientation";
+use crate::games::{BadFile, SIDE_TAG, each_game};
 
 /// What some files hold.
+#[derive(Default)]
 pub struct Repertoires {
-    /// One for each side that the files are for, White's first. It is never empty.
+    /// One for each side that the files are for, White's first. Reading gives at least one.
     pub sides: Vec<Repertoire>,
     /// How many games are for the other side than the one that was asked for.
     pub left_out: u32,
@@ -44,6 +42,19 @@ impl Repertoires {
         let all = Selection::default();
         let read = each_game(batch, &all, BadFile::Unreadable, monitor, |game| game, add)?;
         Ok(Repertoires { errors: read.errors, ..reader.finish(side)? })
+    }
+
+    /// Takes in the lines of further files, each side's after its own.
+    pub fn join(&mut self, other: Repertoires) {
+        (self.left_out, self.errors) = (self.left_out + other.left_out, self.errors + other.errors);
+        for added in other.sides {
+            let joined = match self.sides.iter().position(|known| known.side() == added.side()) {
+                Some(known) => self.sides.remove(known).joined(added),
+                None => added,
+            };
+            self.sides.push(joined);
+        }
+        self.sides.sort_by_key(|repertoire| repertoire.side() as usize);
     }
 }
 

@@ -1,13 +1,14 @@
-//! A blunder as a puzzle for the player who made it.
+//! A mistake or a blunder as a puzzle for the player who made it.
 
 use plycheck_pgn::game::Game;
 use plycheck_pgn::internal::GameExt;
+use plycheck_pgn::replay::Line;
 
-use super::game::MoveReview;
+use super::player::BadMove;
 use super::verdict::Grade;
 use crate::GamePhase;
 use crate::engine::{EngineError, EngineHandle, EnginePool, JobHandle, Limit, Variation};
-use crate::puzzles::{Puzzle, THEMES_TAG, set_up};
+use crate::puzzles::{Puzzle, THEMES_TAG};
 use crate::score::mate_for;
 
 /// So many moves are weighed in full. If all of them hold, the others get a glance.
@@ -16,17 +17,38 @@ const SHALLOW: Limit = Limit::Depth(5);
 /// A mate of up to so many moves is played out.
 const LONGEST_MATE: u32 = 3;
 
-/// Has the engine find every move that would have done. There is no puzzle if on a closer look the
-/// move that was played is among them.
-pub(super) fn ask(
+impl BadMove {
+    /// A puzzle whose only move is that of the game, marked as wrong.
+    pub(crate) fn unanswered_puzzle(&self) -> Puzzle {
+        let (position, mv) = (self.reviewed.position, self.reviewed.mv);
+        let (mut game, grade) =
+            (Game::new(position), self.reviewed.grade().unwrap_or(Grade::Mistake));
+        self.tags.iter().for_each(|(name, value)| _ = game.set_tag(name, value));
+        game.set_tag(THEMES_TAG, GamePhase::of(&position).name());
+        let against =
+            self.opponent.as_ref().map(|name| format!(" against {name}")).unwrap_or_default();
+        let (label, name) = (position.numbered_san(mv), grade.name().to_lowercase());
+        let task = format!("In the game{against}, {label} was a {name}. Find a better move.");
+        game.add_comment(Game::START, &task);
+        let played = game.follow(Game::START, mv);
+        game.add_nag(played, grade.nag());
+        let cost = self.consequence().map(|cost| format!(", and it {cost}")).unwrap_or_default();
+        game.add_comment(played, &format!("That is the move of the game{cost}."));
+        Puzzle { game }
+    }
+}
+
+/// Has the engine add every move that would have done to a [`BadMove::unanswered_puzzle`], to which
+/// `history` leads. There is no puzzle if on a closer look the move that was played is among them.
+pub(crate) fn find_answers(
     pool: &EnginePool,
-    game: &Game,
-    blunder: &MoveReview,
+    history: Line,
+    puzzle: Puzzle,
 ) -> JobHandle<Option<Puzzle>> {
-    let history = game.line_to(game.parent(blunder.node).unwrap_or(Game::START));
-    let (puzzle, blunder) = (set_up(game, &blunder.position), blunder.clone());
     pool.submit(move |engine: &mut EngineHandle<'_>| -> Result<_, EngineError> {
-        let position = &blunder.position;
+        let (position, game) = (&history.end, &puzzle.game);
+        let played = game.next(Game::START).and_then(|node| game.move_at(node));
+        let is_other = |line: &Variation| Some(line.moves[0]) != played;
         let holding = |mut lines: Vec<Variation>| {
             let best = lines.first().map(|best| best.score);
             lines.retain(|line| {
@@ -38,30 +60,23 @@ pub(super) fn ask(
         if answers.len() == CANDIDATES {
             engine.limit = SHALLOW;
             let others = holding(engine.lines(&history, position.legal_moves().len())?);
-            answers.extend(others.into_iter().filter(|line| line.moves[0] != blunder.mv));
+            answers.extend(others.into_iter().filter(is_other));
         }
-        let is_sound =
-            !answers.is_empty() && answers.iter().all(|line| line.moves[0] != blunder.mv);
-        Ok(is_sound.then(|| write(puzzle, &blunder, &answers)))
+        let is_sound = !answers.is_empty() && answers.iter().all(is_other);
+        Ok(is_sound.then(|| with_answers(puzzle, &answers)))
     })
 }
 
-fn write(mut game: Game, blunder: &MoveReview, answers: &[Variation]) -> Puzzle {
-    let MoveReview { position, mv, .. } = blunder;
-    let task =
-        format!("In the game, {} was a blunder. Find a better move.", position.numbered_san(*mv));
-    game.add_comment(Game::START, &task);
-    let mate = mate_for(answers[0].score, position.turn()).filter(|&moves| moves <= LONGEST_MATE);
+fn with_answers(Puzzle { mut game }: Puzzle, answers: &[Variation]) -> Puzzle {
+    let side = game.position(Game::START).turn();
+    let mate = mate_for(answers[0].score, side).filter(|&moves| moves <= LONGEST_MATE);
     let solution = answers[0].moves.iter().take(mate.map_or(1, |moves| 2 * moves as usize));
     solution.fold(Game::START, |node, &mv| game.follow(node, mv));
     for other in answers.iter().skip(1).filter(|_| mate.is_none()) {
         game.follow(Game::START, other.moves[0]);
     }
-    let played = game.follow(Game::START, *mv);
-    game.notes_mut(played).nags.push(Grade::Blunder.nag());
-    let cost = blunder.verdict.as_ref().and_then(|verdict| verdict.consequence.as_ref());
-    let cost = cost.map(|cost| format!(", and it {cost}")).unwrap_or_default();
-    game.add_comment(played, &format!("That is the move of the game{cost}."));
-    game.set_tag(THEMES_TAG, GamePhase::of(position).name());
+    let mut played_last: Vec<_> = game.children(Game::START).collect();
+    played_last.rotate_left(1);
+    game.set_children(Game::START, &played_last);
     Puzzle { game }
 }

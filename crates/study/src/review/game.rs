@@ -119,6 +119,8 @@ pub(super) fn accuracy_of<'a>(moves: impl Iterator<Item = &'a MoveReview>) -> Op
 /// A review whose questions are with the engines.
 pub(super) struct PendingReview {
     pub game: Arc<Game>,
+    /// The side whose moves get verdicts, if not both.
+    pub only_side: Option<Color>,
     /// Each comes after its parent.
     nodes: Vec<NodeId>,
     known: FxHashMap<NodeId, PositionEval>,
@@ -141,6 +143,7 @@ impl PendingReview {
         let game = Arc::new(game);
         PendingReview {
             game,
+            only_side: None,
             nodes,
             known,
             written: FxHashMap::default(),
@@ -213,7 +216,8 @@ impl PendingReview {
 
     /// Waits for the engines, and tells `progress` how many of how many positions are done.
     pub fn finish(self, mut progress: impl FnMut(u64, u64)) -> Result<GameReview, EngineError> {
-        let PendingReview { game, nodes, mut known, mut written, stretches, claims } = self;
+        let PendingReview { game, only_side, nodes, mut known, mut written, stretches, claims } =
+            self;
         // The answers come last position first, so each learns from those that follow it.
         for stretch in stretches {
             progress(known.len() as u64, nodes.len() as u64);
@@ -238,7 +242,7 @@ impl PendingReview {
         }
         let mut review = GameReview::default();
         let mut main_line = game.main_line().peekable();
-        for reviewed in nodes.iter().filter_map(|&node| judge(&game, node, &known)) {
+        for reviewed in nodes.iter().filter_map(|&node| judge(&game, node, &known, only_side)) {
             match main_line.next_if_eq(&reviewed.node) {
                 Some(_) => review.moves.push(reviewed),
                 None => review.variations.push(reviewed),
@@ -271,7 +275,12 @@ fn better_line(game: &Game, node: NodeId) -> Vec<Move> {
     nodes.map_while(|node| game.move_at(node).filter(|mv| !mv.is_null())).collect()
 }
 
-fn judge(game: &Game, node: NodeId, known: &FxHashMap<NodeId, PositionEval>) -> Option<MoveReview> {
+fn judge(
+    game: &Game,
+    node: NodeId,
+    known: &FxHashMap<NodeId, PositionEval>,
+    only_side: Option<Color>,
+) -> Option<MoveReview> {
     let (before, after) = (known.get(&game.parent(node)?)?, known.get(&node)?);
     let (position, mv) = (*game.before(node), game.move_at(node)?);
     Some(MoveReview {
@@ -284,7 +293,9 @@ fn judge(game: &Game, node: NodeId, known: &FxHashMap<NodeId, PositionEval>) -> 
         tablebase_winner: after
             .tablebase_winner
             .filter(|_| after.tablebase_winner != before.tablebase_winner),
-        verdict: MoveVerdict::of(&position, mv, before, after),
+        verdict: (only_side != Some(!position.turn()))
+            .then(|| MoveVerdict::of(&position, mv, before, after))
+            .flatten(),
         accuracy: None,
     })
 }

@@ -14,6 +14,7 @@ mod position_eval;
 mod verdict;
 
 pub use annotate::{Annotated, Annotator};
+pub(crate) use blunders::find_answers;
 pub use game::{ClaimReview, GameReview, MoveReview};
 pub use player::{BadMove, Performance, PlayerReview, RepeatedMistake, TIME_LEFT};
 pub use player_games::{PlayerReport, PlayerReviewer};

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use plycheck_chess::{Color, Key};
 use plycheck_pgn::game::Game;
@@ -11,9 +12,10 @@ use plycheck_query::openings;
 use rustc_hash::FxHashMap;
 
 use super::game::{GameReview, MoveReview, accuracy_of};
-use super::verdict::Grade;
-use crate::GamePhase;
+use super::verdict::{Consequence, Grade};
+use crate::puzzles::SOURCE_TAGS;
 use crate::score::score_for;
+use crate::{GamePhase, ReportRow};
 
 /// The least seconds on the clock for each row of [`PlayerReview::by_time_left`].
 pub const TIME_LEFT: [u32; 7] = [900, 300, 120, 60, 30, 10, 0];
@@ -93,8 +95,53 @@ pub struct BadMove {
     pub reviewed: MoveReview,
     /// The seconds left after it.
     pub clock: Option<f64>,
+    /// The moves before it.
+    pub history: Line,
+    /// The tags that say which game it is.
+    pub(super) tags: Arc<[(&'static str, String)]>,
+    /// The day of the game, if it is known, in a form that sorts.
+    pub(crate) date: Option<String>,
+}
+
+impl BadMove {
     /// The moves before it, if it was played in the opening.
-    pub opening: Option<Line>,
+    pub fn opening(&self) -> Option<&Line> {
+        (GamePhase::of(&self.reviewed.position) == GamePhase::Opening).then_some(&self.history)
+    }
+
+    /// The move with its number and its sign.
+    pub fn label(&self) -> String {
+        let MoveReview { position, mv, .. } = &self.reviewed;
+        position.numbered_san(*mv) + self.reviewed.grade().map_or("", Grade::sign)
+    }
+
+    /// What it cost in mate or material.
+    pub fn consequence(&self) -> Option<&Consequence> {
+        self.reviewed.verdict.as_ref()?.consequence.as_ref()
+    }
+
+    /// What it did, in words that many moves share.
+    pub fn kind(&self) -> &'static str {
+        match self.consequence() {
+            Some(Consequence::Loses(gain)) if gain.worth() >= 2 => "lost a piece or the exchange",
+            Some(Consequence::Loses(_)) => "lost a pawn or so",
+            Some(Consequence::Misses(_)) => "missed winning material",
+            Some(Consequence::AllowsMate(_)) => "allowed mate",
+            Some(Consequence::MissesMate(_)) => "missed a mate",
+            Some(Consequence::Stalemates) => "gave stalemate",
+            None => "spoilt the position in other ways",
+        }
+    }
+
+    /// The position before it.
+    pub fn row(&self) -> ReportRow {
+        let MoveReview { position, verdict, .. } = &self.reviewed;
+        let against =
+            self.opponent.as_ref().map(|name| format!(", against {name},")).unwrap_or_default();
+        let verdict = verdict.as_ref().map(|it| it.sentence(position)).unwrap_or_default();
+        let note = format!("Game {}{against} went on {} {verdict}", self.game, self.label());
+        ReportRow { line: self.history.clone(), side: position.turn(), note }
+    }
 }
 
 /// A position in which the player went wrong in several games.
@@ -145,15 +192,19 @@ impl PlayerReview {
             let family = opening.name.split([':', ',']).next().unwrap_or(opening.name);
             self.by_opening.entry((family, side as usize)).or_default().add(moves, points);
         }
+        let tag = |name| Some((name, game.tag(name)?.to_owned()));
+        let tags: Arc<[_]> = SOURCE_TAGS.into_iter().filter_map(tag).collect();
+        let date = ["Date", "UTCDate"].into_iter().find_map(|name| game.known_tag(name));
+        let date = date.map(|date| date.replace('?', "0"));
         for (reviewed, clock) in clocked.into_iter().filter(|(it, _)| it.verdict.is_some()) {
-            let is_early = GamePhase::of(&reviewed.position) == GamePhase::Opening;
-            let before = game.parent(reviewed.node).filter(|_| is_early);
             self.bad_moves.push(BadMove {
                 game: number,
                 opponent: game.known_tag(&(!side).to_string()).map(str::to_owned),
                 reviewed: reviewed.clone(),
                 clock,
-                opening: before.map(|node| game.line_to(node)),
+                history: game.line_to(game.parent(reviewed.node).unwrap_or(Game::START)),
+                tags: tags.clone(),
+                date: date.clone(),
             });
         }
     }

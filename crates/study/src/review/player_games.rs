@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use super::annotate::report_errors;
 use super::game::PendingReview;
-use super::{Grade, PlayerReview, blunders};
+use super::{BadMove, Grade, PlayerReview, find_answers};
 use crate::engine::{self, EnginePool, EngineSetup, JobHandle, Limit};
 use crate::puzzles::Puzzle;
 use crate::{GamesRead, StudyError};
@@ -141,6 +141,7 @@ impl ReviewRun<'_> {
             return Ok(());
         }
         let mut pending = PendingReview::new(game, false);
+        pending.only_side = Some(side);
         self.report.reused +=
             u64::from(self.reviewer.reuses_evaluations && pending.reuse_evaluations());
         if pending.needs_engine() {
@@ -155,12 +156,19 @@ impl ReviewRun<'_> {
         let (game, games) = (pending.game.clone(), self.report.review.overall.games);
         let review = pending.finish(|done, all| monitor.progress(done, Some(all), games));
         let Some(review) = self.noting(number, review) else { return Ok(()) };
+        let earlier = self.report.review.bad_moves.len();
         self.report.review.add(number, &game, side, &review);
-        for blunder in review.moves_by(side).filter(|it| it.grade() == Some(Grade::Blunder)) {
-            if self.reviewer.makes_puzzles && self.blunders.insert(blunder.position.key()) {
-                let handle = blunders::ask(self.pool()?, &game, blunder);
-                self.puzzles.push((number, handle));
-            }
+        let is_wanted = |bad_move: &&BadMove| {
+            self.reviewer.makes_puzzles
+                && bad_move.reviewed.grade() == Some(Grade::Blunder)
+                && self.blunders.insert(bad_move.reviewed.position.key())
+        };
+        let found = self.report.review.bad_moves[earlier..].iter().filter(is_wanted);
+        for (history, puzzle) in
+            Vec::from_iter(found.map(|it| (it.history.clone(), it.unanswered_puzzle())))
+        {
+            let handle = find_answers(self.pool()?, history, puzzle);
+            self.puzzles.push((number, handle));
         }
         Ok(())
     }

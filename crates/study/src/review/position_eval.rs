@@ -10,6 +10,8 @@ use crate::engine::{Limit, Variation, best_lines};
 use crate::score::{CEILING, mate_for, score_for};
 
 const LONGEST_LINE: usize = 12;
+/// Ten times as many name the piece no more often as a strong engine does.
+const GLANCE_NODES: u64 = 300;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PositionEval {
@@ -61,7 +63,7 @@ impl PositionEval {
             return self.line.clone();
         }
         let (game, never) = (Line::new(*position, []), AtomicBool::new(false));
-        let guess = best_lines(&game, Limit::Nodes(3_000), 1, &never).pop();
+        let guess = best_lines(&game, Limit::Nodes(GLANCE_NODES), 1, &never).pop();
         guess.map(|line| line.moves).unwrap_or_default()
     }
 

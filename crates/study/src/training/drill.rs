@@ -3,12 +3,15 @@
 use std::collections::VecDeque;
 use std::time::SystemTime;
 
+use plycheck_chess::notation::list;
 use plycheck_chess::{Color, Move, Position};
 use plycheck_pgn::replay::Line;
 use rustc_hash::FxHashSet;
 
 use super::CommentedMove;
-use super::progress::{ProgressStore, Workload};
+use super::progress::{Tally, Workload};
+use super::store::ProgressStore;
+use crate::ReportRow;
 use crate::error::ProgressError;
 use crate::repertoire::{PositionId, Repertoire};
 
@@ -38,6 +41,9 @@ pub struct Drill {
     is_missed: bool,
     asked: usize,
     known: usize,
+    missed: Vec<ReportRow>,
+    /// How many of the known moves had been missed before.
+    relearnt: usize,
 }
 
 /// What became of an answer.
@@ -101,6 +107,8 @@ impl Drill {
             is_missed: false,
             asked: 0,
             known: 0,
+            missed: Vec::new(),
+            relearnt: 0,
         }
     }
 
@@ -117,6 +125,22 @@ impl Drill {
     /// How many moves were known at the first try, and how many were asked.
     pub fn score(&self) -> (usize, usize) {
         (self.known, self.asked)
+    }
+
+    /// The positions that have been missed, each once.
+    pub fn missed(&self) -> &[ReportRow] {
+        &self.missed
+    }
+
+    /// Like [`Drill::score`], but a position that came again counts only the first time.
+    pub fn first_tries(&self) -> Tally {
+        let right = self.known - self.relearnt;
+        Tally { right, tried: right + self.missed.len() }
+    }
+
+    /// What is being drilled.
+    pub fn repertoires(&self) -> &[Repertoire] {
+        &self.repertoires
     }
 
     /// What is due at `now`.
@@ -193,6 +217,7 @@ impl Drill {
         self.asked += 1;
         if !std::mem::take(&mut self.is_missed) {
             self.known += 1;
+            self.relearnt += usize::from(self.was_missed(&position));
             self.store.update(|progress| progress.revise(&position, &[mv], |card| card.known(now)));
         }
         let (own, reached) = (self.commented(position, mv), position.after(mv));
@@ -219,11 +244,26 @@ impl Drill {
         &self.repertoires[self.current]
     }
 
+    fn was_missed(&self, position: &Position) -> bool {
+        self.missed.iter().any(|row| row.line.end.repeats(position))
+    }
+
     fn miss(&mut self, now: SystemTime) {
         if std::mem::replace(&mut self.is_missed, true) {
             return;
         }
         let (position, prepared) = (self.line.end, self.repertoire().prepared(&self.line.end));
+        if !self.was_missed(&position) {
+            let moves = list(prepared.iter().map(|&mv| position.numbered_san(mv)), "or");
+            let note = match self.line.plies() {
+                0 => format!("Your repertoire has {moves}."),
+                _ => {
+                    let way = self.line.start.numbered_line(self.line.moves());
+                    format!("Your repertoire has {moves} after {way}.")
+                }
+            };
+            self.missed.push(ReportRow { line: self.line.clone(), side: self.side(), note });
+        }
         self.retries.extend(
             self.repertoire()
                 .position_id(&position)

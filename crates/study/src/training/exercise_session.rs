@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 
 use plycheck_io::{Batch, Monitor};
 use plycheck_pgn::game::Game;
+use plycheck_pgn::replay::Line;
 use plycheck_query::Selection;
 
-use super::{ExerciseState, ProgressError, ProgressStore, PuzzleSet};
-use crate::StudyError;
+use super::{ExerciseState, ProgressError, ProgressStore, PuzzleSet, Revision};
+use crate::engine::EngineError;
 use crate::engine::mate::LONGEST_MATE;
 use crate::games::{BadFile, each_game, games_of};
 use crate::puzzles::Puzzle;
+use crate::{ReportRow, StudyError};
 
 /// One sitting with a lesson or with puzzles.
 pub struct ExerciseSession {
@@ -21,12 +23,14 @@ pub struct ExerciseSession {
     done: usize,
     solved: usize,
     unplayable: usize,
+    missed: Vec<ReportRow>,
 }
 
 enum ExerciseSource {
     /// With a store, its place is kept there.
     Lesson(VecDeque<Game>, Option<ProgressStore>),
     Puzzles(PuzzleSet, ProgressStore),
+    Revision(Revision, ProgressStore),
 }
 
 /// What is told about a puzzle once it is over.
@@ -42,7 +46,15 @@ pub struct PuzzleResult {
 
 impl ExerciseSession {
     fn new(source: ExerciseSource) -> ExerciseSession {
-        ExerciseSession { source, current: None, done_before: 0, done: 0, solved: 0, unplayable: 0 }
+        ExerciseSession {
+            source,
+            current: None,
+            done_before: 0,
+            done: 0,
+            solved: 0,
+            unplayable: 0,
+            missed: Vec::new(),
+        }
     }
 
     /// The built-in lesson.
@@ -82,6 +94,22 @@ impl ExerciseSession {
         ExerciseSession::new(ExerciseSource::Puzzles(set, store))
     }
 
+    /// The missed puzzles and the mistakes that are due, whose results go to `store`.
+    pub fn revision(revision: Revision, store: ProgressStore) -> ExerciseSession {
+        ExerciseSession::new(ExerciseSource::Revision(revision, store))
+    }
+
+    /// Those that were not solved without a hint or a wrong try.
+    pub fn missed(&self) -> &[ReportRow] {
+        &self.missed
+    }
+
+    /// Why a mistake could not be asked, if that has happened since the last call.
+    pub fn take_engine_error(&mut self) -> Option<EngineError> {
+        let ExerciseSource::Revision(revision, _) = &mut self.source else { return None };
+        revision.engine_error.take()
+    }
+
     /// Whether it is a lesson.
     pub fn is_lesson(&self) -> bool {
         matches!(self.source, ExerciseSource::Lesson(..))
@@ -98,6 +126,7 @@ impl ExerciseSession {
         let left = match &self.source {
             ExerciseSource::Lesson(steps, _) => Some(steps.len()),
             ExerciseSource::Puzzles(set, _) => (!set.follows_level).then(|| set.left()),
+            ExerciseSource::Revision(revision, _) => Some(revision.left()),
         };
         let number = self.done_before + self.done + 1;
         (number, left.map(|left| number + left))
@@ -117,7 +146,9 @@ impl ExerciseSession {
     pub fn take_save_error(&mut self) -> Option<ProgressError> {
         match &mut self.source {
             ExerciseSource::Lesson(_, store) => store.as_mut()?.take_save_error(),
-            ExerciseSource::Puzzles(_, store) => store.take_save_error(),
+            ExerciseSource::Puzzles(_, store) | ExerciseSource::Revision(_, store) => {
+                store.take_save_error()
+            }
         }
     }
 
@@ -126,6 +157,9 @@ impl ExerciseSession {
         self.current = loop {
             let next = match &mut self.source {
                 ExerciseSource::Lesson(steps, _) => steps.pop_front().map(|step| (step, 0)),
+                ExerciseSource::Revision(revision, store) => {
+                    revision.take(store).map(|game| (game, 0))
+                }
                 ExerciseSource::Puzzles(set, store) => {
                     set.take(store.progress().rating()).map(|puzzle| {
                         // One with themes has been examined by whoever made it.
@@ -152,15 +186,28 @@ impl ExerciseSession {
             let done = (!left.is_empty()).then_some(self.done_before + self.done);
             store.update(|progress| progress.lesson_steps = done);
         }
-        let ExerciseSource::Puzzles(set, store) = &mut self.source else { return None };
         let puzzle = Puzzle { game: exercise.source().clone() };
+        self.missed.extend((!is_solved).then(|| with_answer(&puzzle)));
+        let (set, store) = match &mut self.source {
+            ExerciseSource::Puzzles(set, store) => (set, store),
+            ExerciseSource::Revision(revision, store) => {
+                revision.record(store, &puzzle, is_solved);
+                return None;
+            }
+            ExerciseSource::Lesson(..) => return None,
+        };
         let rating = set.follows_level.then(|| puzzle.rating());
         let mut level = None;
-        store.update(|progress| {
-            level = progress.record_puzzle(puzzle.position(), rating, is_solved)
-        });
+        store.update(|progress| level = progress.record_puzzle(&puzzle, rating, is_solved));
         Some(PuzzleResult { themes: puzzle.themes().to_owned(), rating, level })
     }
+}
+
+fn with_answer(puzzle: &Puzzle) -> ReportRow {
+    let (game, position) = (&puzzle.game, puzzle.position());
+    let answer = position.numbered_line(game.main_line().map_while(|node| game.move_at(node)));
+    let note = format!("{} The answer is {answer}.", game.prose(Game::START)).trim().to_owned();
+    ReportRow { line: Line::new(*position, []), side: position.turn(), note }
 }
 
 #[cfg(test)]

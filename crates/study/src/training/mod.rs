@@ -6,13 +6,21 @@
 mod drill;
 mod exercise;
 mod exercise_session;
+mod mistakes;
 mod progress;
 mod puzzle_set;
+mod revision;
 mod schedule;
+mod store;
+mod weaknesses;
 
 pub use crate::error::ProgressError;
 pub use drill::{Drill, DrillAnswer};
 pub use exercise::{Attempt, CommentedMove, ExerciseState, WrongMoveReason};
 pub use exercise_session::{ExerciseSession, PuzzleResult};
-pub use progress::{ProgressStore, TrainingProgress, Workload};
+pub use mistakes::KeptMistakes;
+pub use progress::{DueCounts, RepertoireFile, Tally, TrainingProgress, Workload};
 pub use puzzle_set::PuzzleSet;
+pub use revision::Revision;
+pub use store::ProgressStore;
+pub use weaknesses::Weaknesses;

@@ -1,49 +1,142 @@
-//! What a user has learnt, kept by position in one file.
-//!
-//! The file is JSON with a version. Every change reads it afresh under a lock and replaces it whole,
-//! so that two programs at once lose nothing of each other's.
+//! What one learner has learnt, kept by position.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-use std::{fmt, fs, io};
 
-use plycheck_chess::notation::count;
+use plycheck_chess::notation::{count, list};
 use plycheck_chess::{Color, Move, Position};
-use plycheck_io::{FileLock, replace_file};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::schedule::Card;
-use crate::error::ProgressError;
+use crate::games::games_of;
+use crate::puzzles::Puzzle;
 use crate::repertoire::Repertoire;
 
-const FILE_NAME: &str = "progress.json";
-const VERSION: u32 = 1;
 const FIRST_RATING: u16 = 1000;
+/// So many mistakes are asked for the first time in one sitting.
+const NEW_MISTAKES: usize = 10;
 
-/// All that is remembered.
+/// All that is remembered about one learner. Positions are kept as EPD.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TrainingProgress {
-    version: u32,
-    /// By a position's EPD and then by the move in UCI, so that a move that is changed in the
-    /// repertoire is new again.
-    moves: BTreeMap<String, BTreeMap<String, Card>>,
-    rating: u16,
+    /// By position and then by the move in UCI, so that a move that is changed in the repertoire is
+    /// new again.
+    pub(super) moves: BTreeMap<String, BTreeMap<String, Card>>,
+    pub(super) rating: u16,
     /// How many puzzles have counted for the rating.
-    rated_puzzles: u32,
-    /// Whether each puzzle that was tried has been solved, by its EPD.
-    puzzles: BTreeMap<String, bool>,
+    pub(super) rated_puzzles: u32,
+    /// Whether each puzzle that was tried has been solved.
+    pub(super) puzzles: BTreeMap<String, bool>,
+    /// The one that was last used is last.
+    #[serde(default)]
+    pub(super) repertoires: Vec<RepertoireFile>,
+    #[serde(default)]
+    pub(super) missed_puzzles: BTreeMap<String, MissedPuzzle>,
+    #[serde(default)]
+    pub(super) mistakes: BTreeMap<String, KeptMistake>,
+    /// First tries at puzzles, by theme.
+    #[serde(default)]
+    pub(super) themes: BTreeMap<String, Tally>,
+    /// Whose mistakes are kept, where the user has not said who they are.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    repertoire: Option<Box<LastRepertoire>>,
+    pub(super) assumed_name: Option<String>,
     /// How many steps of the built-in lesson are done, while it is unfinished.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) lesson_steps: Option<usize>,
 }
 
+/// A file or a folder on a learner's list of repertoires.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RepertoireFile {
+    /// Where it is.
+    pub path: PathBuf,
+    /// The side that was named for it.
+    #[serde(serialize_with = "write_side", deserialize_with = "read_side")]
+    pub side: Option<Color>,
+}
+
+fn write_side<S: Serializer>(side: &Option<Color>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(side.map_or("any", Color::name))
+}
+
+fn read_side<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Color>, D::Error> {
+    Ok(String::deserialize(deserializer)?.parse().ok())
+}
+
+impl RepertoireFile {
+    /// Whether `path` names it, even if it is gone.
+    pub fn is_at(&self, path: &Path) -> bool {
+        let resolved =
+            |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        resolved(&self.path) == resolved(path)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct LastRepertoire {
-    path: String,
-    side: String,
+pub(super) struct MissedPuzzle {
+    pub pgn: String,
+    pub card: Card,
+}
+
+/// A mistake or a blunder in a game of the learner's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct KeptMistake {
+    /// As a puzzle.
+    pub pgn: String,
+    /// What it did.
+    pub kind: String,
+    pub date: Option<String>,
+    /// In points of Win%.
+    pub loss: u8,
+    pub answers: Answers,
+    /// `None` until it has been asked.
+    pub card: Option<Card>,
+}
+
+/// Whether the engine has looked for the moves that would have done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Answers {
+    Unknown,
+    Known,
+    /// The move of the game is among them.
+    NoneBetter,
+}
+
+/// How many of some questions were answered right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    /// Without help.
+    pub right: usize,
+    /// In all.
+    pub tried: usize,
+}
+
+/// What a daily sitting would ask. It prints as in `2 missed puzzles and 5 repertoire moves`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DueCounts {
+    /// Puzzles that were missed.
+    pub puzzles: usize,
+    /// Mistakes of one's own games.
+    pub mistakes: usize,
+    /// Positions of one's repertoires.
+    pub moves: usize,
+}
+
+impl fmt::Display for DueCounts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [
+            (self.puzzles, "missed puzzle", ""),
+            (self.mistakes, "mistake", " from your games"),
+            (self.moves, "repertoire move", ""),
+        ];
+        let parts = parts.into_iter().filter(|part| part.0 > 0);
+        let text = list(parts.map(|(number, noun, rest)| count(number, noun) + rest), "and");
+        f.write_str(if text.is_empty() { "nothing" } else { &text })
+    }
 }
 
 /// How much of a repertoire is to be drilled. It prints as a sentence.
@@ -80,44 +173,76 @@ impl fmt::Display for Workload {
 impl Default for TrainingProgress {
     fn default() -> TrainingProgress {
         TrainingProgress {
-            version: VERSION,
             moves: BTreeMap::new(),
             rating: FIRST_RATING,
             rated_puzzles: 0,
             puzzles: BTreeMap::new(),
-            repertoire: None,
+            repertoires: Vec::new(),
+            missed_puzzles: BTreeMap::new(),
+            mistakes: BTreeMap::new(),
+            themes: BTreeMap::new(),
+            assumed_name: None,
             lesson_steps: None,
         }
     }
 }
 
 impl TrainingProgress {
-    fn read(path: &Path) -> Result<TrainingProgress, ProgressError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-        let bytes = match fs::read(path) {
-            Ok(bytes) => bytes,
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
-            Err(cause) => return Err(ProgressError::Unreadable { path: path.to_owned(), cause }),
-        };
-        let damaged = |cause| ProgressError::Damaged { path: path.to_owned(), cause };
-        match serde_json::from_slice(&bytes).map_err(damaged)? {
-            Versioned { version: VERSION } => serde_json::from_slice(&bytes).map_err(damaged),
-            Versioned { version } => Err(ProgressError::Newer { path: path.to_owned(), version }),
-        }
-    }
-
     /// The solver's level, on the scale of Lichess's puzzles.
     pub fn rating(&self) -> u16 {
         self.rating
     }
 
-    /// The repertoire that was last used, and the side that was named for it.
-    pub fn last_repertoire(&self) -> Option<(PathBuf, Option<Color>)> {
-        let LastRepertoire { path, side } = self.repertoire.as_deref()?;
-        Some((path.into(), side.parse().ok()))
+    /// The learner's repertoires. The one that was last used is last.
+    pub fn repertoires(&self) -> &[RepertoireFile] {
+        &self.repertoires
+    }
+
+    /// Whether a daily sitting has anything to draw on.
+    pub fn has_material(&self) -> bool {
+        !(self.repertoires.is_empty() && self.missed_puzzles.is_empty() && self.mistakes.is_empty())
+    }
+
+    /// What a daily sitting with `repertoires` would ask at `now`.
+    pub fn due(&self, repertoires: &[Repertoire], now: SystemTime) -> DueCounts {
+        DueCounts {
+            puzzles: self.due_puzzles(now).count(),
+            mistakes: self.due_mistakes(now).len(),
+            moves: self.workload(repertoires, now).due,
+        }
+    }
+
+    pub(super) fn due_puzzles(&self, now: SystemTime) -> impl Iterator<Item = &MissedPuzzle> {
+        self.missed_puzzles.values().filter(move |puzzle| puzzle.card.wait(now).is_zero())
+    }
+
+    /// Those that have been asked before, and then a few new ones.
+    pub(super) fn due_mistakes(&self, now: SystemTime) -> Vec<(&String, &KeptMistake)> {
+        let is_due = |it: &KeptMistake| it.card.is_some_and(|card| card.wait(now).is_zero());
+        let asked = self.mistakes.iter().filter(|(_, mistake)| is_due(mistake));
+        asked.chain(self.waiting_mistakes().into_iter().take(NEW_MISTAKES)).collect()
+    }
+
+    /// Those that have not been asked yet: the latest games first, and of a day the costliest.
+    pub(super) fn waiting_mistakes(&self) -> Vec<(&String, &KeptMistake)> {
+        let is_waiting = |it: &KeptMistake| it.card.is_none() && it.answers != Answers::NoneBetter;
+        let mut waiting: Vec<_> = self.mistakes.iter().filter(|(_, it)| is_waiting(it)).collect();
+        waiting.sort_by_key(|(_, mistake)| Reverse((&mistake.date, mistake.loss)));
+        waiting
+    }
+
+    /// Version 1 kept only the position of a missed puzzle, by which a built-in one is found again.
+    pub(super) fn recover_missed_puzzles(&mut self) {
+        for puzzle in games_of(crate::PUZZLES).into_iter().map(|game| Puzzle { game }) {
+            if self.puzzles.get(&puzzle.position().epd()) == Some(&false) {
+                self.keep_missed(&puzzle);
+            }
+        }
+    }
+
+    fn keep_missed(&mut self, puzzle: &Puzzle) {
+        let missed = MissedPuzzle { pgn: puzzle.game.to_string(), card: Card::NEW };
+        self.missed_puzzles.entry(puzzle.position().epd()).or_insert(missed);
     }
 
     /// Whether a puzzle with this position has been solved without help.
@@ -174,12 +299,22 @@ impl TrainingProgress {
     /// solver's rating before and after is returned.
     pub(super) fn record_puzzle(
         &mut self,
-        position: &Position,
+        puzzle: &Puzzle,
         rating: Option<u16>,
         is_solved: bool,
     ) -> Option<(u16, u16)> {
-        let is_first_try = !self.puzzles.contains_key(&position.epd());
-        *self.puzzles.entry(position.epd()).or_default() |= is_solved;
+        let epd = puzzle.position().epd();
+        let is_first_try = !self.puzzles.contains_key(&epd);
+        for theme in puzzle.themes().split_whitespace().filter(|_| is_first_try) {
+            let tally = self.themes.entry(theme.to_owned()).or_default();
+            (tally.right, tally.tried) = (tally.right + usize::from(is_solved), tally.tried + 1);
+        }
+        if is_solved {
+            self.missed_puzzles.remove(&epd);
+        } else if !self.mistakes.contains_key(&epd) {
+            self.keep_missed(puzzle);
+        }
+        *self.puzzles.entry(epd).or_default() |= is_solved;
         let (own, puzzle) = (f64::from(self.rating), f64::from(rating.filter(|_| is_first_try)?));
         let expected = 1.0 / (1.0 + 10_f64.powf((puzzle - own) / 400.0));
         // It moves fast until it has found the solver.
@@ -188,120 +323,5 @@ impl TrainingProgress {
         self.rated_puzzles = self.rated_puzzles.saturating_add(1);
         let before = std::mem::replace(&mut self.rating, after.round().clamp(400.0, 3500.0) as u16);
         Some((before, self.rating))
-    }
-}
-
-/// The progress, and the file that keeps it.
-pub struct ProgressStore {
-    path: Option<PathBuf>,
-    progress: TrainingProgress,
-    save_error: Option<ProgressError>,
-    has_failed: bool,
-}
-
-impl ProgressStore {
-    /// Reads the file in `folder`, if there is one. Without a folder, nothing outlasts the store.
-    pub fn open(folder: Option<&Path>) -> Result<ProgressStore, ProgressError> {
-        let path = folder.map(|folder| folder.join(FILE_NAME));
-        let progress = path.as_deref().map(TrainingProgress::read).transpose()?.unwrap_or_default();
-        Ok(ProgressStore { path, progress, save_error: None, has_failed: false })
-    }
-
-    /// As it stood at the last change.
-    pub fn progress(&self) -> &TrainingProgress {
-        &self.progress
-    }
-
-    /// Notes the repertoire for the next sitting. A name that is not Unicode has no form in JSON.
-    pub fn remember_repertoire(&mut self, path: &Path, side: Option<Color>) {
-        let path = std::path::absolute(path).ok().and_then(|path| path.to_str().map(str::to_owned));
-        let last = path.map(|path| {
-            Box::new(LastRepertoire { path, side: side.map_or("any", Color::name).to_owned() })
-        });
-        if self.progress.repertoire != last {
-            self.update(|progress| progress.repertoire.clone_from(&last));
-        }
-    }
-
-    /// Makes a change and saves it. If that fails the training goes on, and the first error is kept.
-    pub(super) fn update(&mut self, mut change: impl FnMut(&mut TrainingProgress)) {
-        match self.path.as_deref().map(|path| change_file(path, &mut change)) {
-            Some(Ok(progress)) => self.progress = progress,
-            unsaved => {
-                change(&mut self.progress);
-                if let Some(Err(save_error)) = unsaved
-                    && !std::mem::replace(&mut self.has_failed, true)
-                {
-                    self.save_error = Some(save_error);
-                }
-            }
-        }
-    }
-
-    pub(super) fn take_save_error(&mut self) -> Option<ProgressError> {
-        self.save_error.take()
-    }
-}
-
-fn change_file(
-    path: &Path,
-    change: impl FnOnce(&mut TrainingProgress),
-) -> Result<TrainingProgress, ProgressError> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    let _lock = FileLock::acquire(path)?;
-    let mut progress = TrainingProgress::read(path)?;
-    change(&mut progress);
-    replace_file(path, &serde_json::to_vec(&progress).map_err(io::Error::from)?)?;
-    Ok(progress)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::repertoire;
-
-    #[test]
-    fn format_1_opens_whole() {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/formats/progress-1.json");
-        let progress = TrainingProgress::read(Path::new(path)).unwrap();
-        let now = SystemTime::UNIX_EPOCH + Duration::from_secs(1_800_000_000);
-        let workload = progress
-            .workload(&[repertoire("1. e4 e5 2. Nf3 Nc6 3. Bb5 *", Some(Color::White))], now);
-        let next = Some(Duration::from_secs(3600));
-        assert_eq!(workload, Workload { positions: 3, due: 2, new: 1, next });
-        assert_eq!(progress.rating(), 1100);
-        assert!(progress.has_solved(&"6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1".parse().unwrap()));
-    }
-
-    #[test]
-    fn writers_at_the_same_time_lose_nothing() {
-        let folder = tempfile::tempdir().unwrap();
-        let open = || ProgressStore::open(Some(folder.path())).unwrap();
-        std::thread::scope(|scope| {
-            for writer in 0..4 {
-                let mut store = open();
-                scope.spawn(move || {
-                    for position in (0..5).filter_map(|at| Position::chess960(5 * writer + at)) {
-                        store.update(|progress| _ = progress.record_puzzle(&position, None, true));
-                    }
-                });
-            }
-        });
-        assert_eq!(open().progress().puzzles.len(), 20);
-    }
-
-    #[test]
-    fn a_file_that_is_damaged_or_newer_is_named_and_left_alone() {
-        let folder = tempfile::tempdir().unwrap();
-        let mut store = ProgressStore::open(Some(folder.path())).unwrap();
-        for (text, message) in [("{\"version\":1,", "is damaged"), ("{\"version\":2}", "newer")] {
-            fs::write(folder.path().join(FILE_NAME), text).unwrap();
-            let error = ProgressStore::open(Some(folder.path())).err().unwrap();
-            assert!(error.to_string().contains(message), "{error}");
-            store.update(|progress| progress.rating += 1);
-            assert_eq!(fs::read_to_string(folder.path().join(FILE_NAME)).unwrap(), text);
-        }
-        assert!(store.take_save_error().is_some());
-        assert_eq!(store.progress().rating(), FIRST_RATING + 2);
     }
 }

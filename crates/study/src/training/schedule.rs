@@ -13,7 +13,7 @@ const FIRST_EASE: u32 = 250;
 const LEAST_EASE: u32 = 130;
 const EASE_LOST: u32 = 32;
 
-/// What is remembered about one prepared move.
+/// What is remembered about one prepared move, or one exercise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Card {
     /// In seconds since 1970.
@@ -42,6 +42,11 @@ impl Card {
     /// The most overdue card has the lowest.
     pub fn urgency(self) -> u64 {
         self.due
+    }
+
+    /// How often it has been missed, as far as its ease tells.
+    pub fn misses(self) -> u32 {
+        FIRST_EASE.saturating_sub(self.ease).div_ceil(EASE_LOST)
     }
 
     /// Knowing a move before it is due proves nothing new.

@@ -20,6 +20,7 @@ import { oneAtATime, perform } from "./actions.js";
 import { showExercise } from "./exercise.js";
 import { filePanel } from "./files.js";
 import { dropSecondClicks } from "./second-click.js";
+import { setupPanel } from "./setup.js";
 import { showPanel } from "./panel.js";
 
 const connection = new Connection(show);
@@ -41,6 +42,7 @@ const panels = [
   filePanel(connection, () => gameList.clearFields()),
   () => showExplorer(state, play),
   () => enginePanel.show(),
+  setupPanel(connection, chosenBot),
 ];
 
 /** @param {Action | (() => Action | undefined)} action */
@@ -119,7 +121,7 @@ const stepTo = (find) => () =>
 /** @param {string} id */
 const chosenIn = (id) => typed(id, HTMLSelectElement).value;
 
-const isVariantChosen = () => !["standard", "chess960"].includes(chosenIn("start"));
+const isVariantChosen = () => !["standard", "chess960", "here", "by-hand"].includes(chosenIn("start"));
 
 /** The computer plays no variant, and a side is chosen only against it. */
 function offerOpponents() {
@@ -129,11 +131,15 @@ function offerOpponents() {
   typed("side", HTMLSelectElement).disabled = !level.value;
 }
 
+function chosenBot() {
+  return chosenIn("level") ? { level: chosenIn("level"), side: chosenIn("side") } : null;
+}
+
 /** Actions that have a button of their own name. Those of the first kind may be pressed again at once. */
 const REPEATING_ACTIONS = ["undo", "redo", "flip", "hint", "previous-game", "next-game"];
 const SINGLE_ACTIONS = [
-  ...["draw", "accept", "decline", "promote", "delete", "save", "reload"],
-  ...["learn", "resume-lesson", "puzzles", "own-puzzles", "skip", "next-exercise", "stop"],
+  ...["draw", "accept", "decline", "promote", "delete", "save", "reload", "own-game", "add-game"],
+  ...["daily", "learn", "resume-lesson", "puzzles", "own-puzzles", "skip", "next-exercise", "stop"],
 ];
 
 /** @type {Record<string, () => void>} By the id of each one's dialog. */
@@ -160,11 +166,16 @@ const commands = {
   },
   new: () => dialog("setup").showModal(),
   begin() {
-    const [level, side, start] = ["level", "side", "start"].map(chosenIn);
+    const [start, bot] = [chosenIn("start"), chosenBot()];
     const variant = isVariantChosen() ? start : "standard";
-    act({ new: { chess960: start === "chess960", variant, bot: level ? { level, side } : null } });
+    if (start === "by-hand") act({ setup: [] });
+    else if (start !== "here") act({ new: { chess960: start === "chess960", variant, bot } });
+    else if (bot) act({ "play-on": bot });
   },
-  train: () => dialog("training").showModal(),
+  train() {
+    typed("pupil", HTMLInputElement).value = state.pupil ?? "";
+    dialog("training").showModal();
+  },
   "drill-white": () => act({ drill: "white" }),
   "drill-black": () => act({ drill: "black" }),
   annotate: forms.annotation,
@@ -194,5 +205,6 @@ onKeys({
   u: keyFor("undo"),
 });
 for (const id of ["level", "start"]) byId(id).addEventListener("change", offerOpponents);
+byId("pupil").addEventListener("change", () => act({ pupil: typed("pupil", HTMLInputElement).value }));
 typed("download", HTMLAnchorElement).href = address("game.pgn");
 connection.poll();

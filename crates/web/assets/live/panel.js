@@ -22,11 +22,13 @@ export function showPanel(state, tree) {
   document.title = `${state.unsaved ? "• " : ""}${state.game.title} – plycheck`;
   fill(byId("status"), task?.heading ?? state.status.replace(/1-0|0-1|1\/2-1\/2/, resultText));
   fill(byId("opening"), !task && tree.opening(cursor));
+  fill(byId("train"), state.pupil ? `Train: ${state.pupil}` : "Train");
   fill(byId("draw"), `${capitalized(offerer)} offers a draw`);
   fill(byId("claim"), declared ? `Claim with ${declared.san}` : "Claim draw");
   byId("claim").classList.toggle("primary", Boolean(claim));
   display({
     offer,
+    "set-aside": state.set_aside,
     games: collection || state.database,
     "own-file": collection,
     here: collection,

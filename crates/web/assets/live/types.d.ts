@@ -45,6 +45,11 @@ export interface State {
   collection: string | null;
   place: { number: number | null; total: number; previous: boolean; next: boolean } | null;
   database: boolean;
+  /** Whether the user's own game waits behind this one. */
+  set_aside: boolean;
+  /** The position that is being set up. */
+  draft: { placement: string; turn: Side; castling: [letter: string, isGranted: boolean][]; problem: string | null } | null;
+  pupil: string | null;
   /** What others have done to the game's file. */
   file_change: { text: string; conflict: boolean; reloadable: boolean } | null;
   /** The games that earlier sessions left unsaved. */
@@ -53,6 +58,8 @@ export interface State {
 
 /** A part of the page. It draws each state, and keeps nothing that the session knows. */
 export type Panel = (state: State) => void;
+
+export type Bot = { level: string; side: string };
 
 export type Remedy = "save-as-utf8" | "download";
 

@@ -48,7 +48,7 @@ impl OpeningCommand {
             OpeningCommand::Explore(args) => args.run(console)?,
             OpeningCommand::Games(args) => args.run(out, console).map(|()| String::new())?,
             OpeningCommand::Tree(args) => args.run(console)?,
-            OpeningCommand::Prepare(args) => args.run(console)?,
+            OpeningCommand::Prepare(args) => args.run(out, console).map(|()| String::new())?,
             OpeningCommand::Opening { words } => opening_list(&words.join(" "), console)?,
         };
         console.finish();

@@ -13,6 +13,7 @@ use super::show;
 use super::source::PositionQuestion;
 use crate::console::Console;
 use crate::failure::Failure;
+use crate::numbered_rows::NumberedRows;
 use crate::output::PgnFile;
 
 #[derive(Args)]
@@ -25,7 +26,7 @@ pub struct PrepareArgs {
 }
 
 impl PrepareArgs {
-    pub fn run(self, console: &mut Console) -> Result<String, Failure> {
+    pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<(), Failure> {
         let inputs = self.question.inputs();
         let (line, mut explorer) = self.question.open(console)?;
         let player = explorer.selection().query.player();
@@ -46,6 +47,9 @@ impl PrepareArgs {
                 printable(&name)
             ));
         }
-        Ok(show::preparation(&report, console.theme))
+        out.write_all(show::preparation(&report, console.theme).as_bytes())?;
+        out.flush()?;
+        NumberedRows(report.rows()).offer(console);
+        Ok(())
     }
 }

@@ -188,6 +188,11 @@ fn game_table<'a>(
 
 /// The main lines, each move under the one before it.
 pub fn tree(tree: &OpeningTree, theme: Theme) -> String {
+    tree_table(tree, None, theme)
+}
+
+/// With `last_row`, the rows are numbered on from it.
+fn tree_table(tree: &OpeningTree, mut last_row: Option<&mut usize>, theme: Theme) -> String {
     if tree.rows.is_empty() {
         return "  No line goes on from here.\n".into();
     }
@@ -195,15 +200,15 @@ pub fn tree(tree: &OpeningTree, theme: Theme) -> String {
     // As a padded column of numbers, the moves are never cut to fit.
     let width = tree.rows.iter().map(|row| label(row).len()).max().unwrap_or(0);
     let (line, score) = (format!(">{:width$}", "Line"), format!(">{}", tree.side));
-    let mut table =
-        Table::new(&[&line, ">Games", ">White/Draw/Black", &score, ">Last~", "Opening~"]);
+    let headings = [">Row", &line, ">Games", ">White/Draw/Black", &score, ">Last~", "Opening~"];
+    let mut table = Table::new(&headings[usize::from(last_row.is_none())..]);
     let mut names = vec![None];
     for row in &tree.rows {
         let Continuation { opening, tally, .. } = row.played;
         names.truncate(row.depth + 1);
         let before = names[row.depth];
         names.push(opening.or(before));
-        table.row([
+        table.row(last_row.as_deref_mut().map(next_row).into_iter().chain([
             format!("{:width$}", label(row)),
             if tally.games > 0 { count(tally.games, "") } else { String::new() },
             bar(&tally, theme),
@@ -213,7 +218,7 @@ pub fn tree(tree: &OpeningTree, theme: Theme) -> String {
                 Some(way) => theme.dim(format_args!("= {}", compact(&tree.start, way))),
                 None => new_name(opening, before),
             },
-        ]);
+        ]));
     }
     table.render(theme)
 }
@@ -249,15 +254,26 @@ pub fn preparation(report: &Preparation, theme: Theme) -> String {
         text += &format!("From {}\n", line.start.fen());
     }
     text.extend(report.opening.map(|opening| format!("{opening}\n")));
-    let mut first_row = 1;
+    let (mut first_game, mut last_row) = (1, 0);
     for side in &report.sides {
-        text += &format!("\n{}", side_preparation(side, first_row, theme));
-        first_row += side.recent.len();
+        text += &format!("\n{}", side_preparation(side, first_game, &mut last_row, theme));
+        first_game += side.recent.len();
     }
     text
 }
 
-fn side_preparation(report: &SidePreparation, first_row: usize, theme: Theme) -> String {
+fn next_row(last_row: &mut usize) -> String {
+    *last_row += 1;
+    last_row.to_string()
+}
+
+/// Its lines are numbered in the order of [`Preparation::rows`].
+fn side_preparation(
+    report: &SidePreparation,
+    first_game: usize,
+    last_row: &mut usize,
+    theme: Theme,
+) -> String {
     let SidePreparation { side, total, changes, weakest, recent, .. } = report;
     if total.games == 0 {
         return section(&format!("With {side}: no game"), "", theme);
@@ -266,36 +282,45 @@ fn side_preparation(report: &SidePreparation, first_row: usize, theme: Theme) ->
         (count(total.games, "game"), total.wins(*side), total.wins(!*side));
     let mut title = format!("With {side}: {games_played}, +{wins} ={} -{losses}", total.draws);
     title.extend(total.score(*side).map(|score| format!(", {}", percent(score))));
-    let mut parts = vec![section(&title, &tree(&report.tree, theme), theme)];
+    let mut parts = vec![section(&title, &tree_table(&report.tree, Some(last_row), theme), theme)];
     let start = &report.tree.start;
 
     if !changes.is_empty() {
-        let mut table = Table::new(&[">Since", "Plays", "Before that", "After"]).wrapping();
+        let mut table = Table::new(&[">Row", ">Since", "Plays", "Before that", "After"]).wrapping();
         for change in changes {
             let habit = |UsualMove { mv, games, out_of }| {
                 format!("{} ({games} of {out_of})", change.line.end.numbered_san(mv))
             };
             let line = numbered(start, &change.line.moves);
-            table.row([change.since.to_string(), habit(change.new), habit(change.old), line]);
+            table.row([
+                next_row(last_row),
+                change.since.to_string(),
+                habit(change.new),
+                habit(change.old),
+                line,
+            ]);
         }
         parts.push(section("Changes of repertoire", &table.render(theme), theme));
     }
     if !weakest.is_empty() {
-        let mut table = Table::new(&[">Score", ">Games", ">Last", "Line"]).wrapping();
+        let mut table = Table::new(&[">Row", ">Score", ">Games", ">Last", "Line"]).wrapping();
         for line in weakest {
             table.row([
+                next_row(last_row),
                 or_blank(line.tally.score(*side).map(percent)),
                 count(line.tally.games, ""),
                 or_blank(line.tally.last_year),
                 numbered(start, &line.moves),
             ]);
             if let Some(opening) = line.opening {
-                table.row([String::new(), String::new(), String::new(), theme.dim(opening)]);
+                table.row(
+                    ["", "", "", ""].map(String::from).into_iter().chain([theme.dim(opening)]),
+                );
             }
         }
         parts.push(section("Weakest lines", &table.render(theme), theme));
     }
-    parts.push(section("Recent games", &games(recent, first_row, theme), theme));
+    parts.push(section("Recent games", &games(recent, first_game, theme), theme));
     parts.join("\n")
 }
 

@@ -9,6 +9,7 @@ mod show;
 mod subcommand;
 
 use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -17,8 +18,8 @@ use plycheck_chess::Color;
 use plycheck_pgn::check::OptionSpelling;
 use plycheck_query::matching::Range;
 use plycheck_session::{
-    Command, CommandError, Consent, EngineCommand, LookCommand, PathCommand, RepertoireCommand,
-    RepertoireTask, Reply, Session, Settings, Surface, TrainCommand,
+    Command, CommandError, Consent, EngineCommand, LookCommand, PathCommand, PupilCommand,
+    RepertoireCommand, RepertoireTask, Reply, Session, Settings, Surface, TrainCommand,
 };
 use plycheck_study::LESSON;
 use plycheck_study::engine::Level;
@@ -29,7 +30,7 @@ use crate::console::Console;
 use crate::failure::{Failure, Verdict};
 use crate::settings::state_folder;
 use crate::signals::catch_interrupt;
-use crate::study::EngineChoice;
+use crate::study::{EngineChoice, PupilChoice, pupil_name};
 use editor::Editor;
 use runner::{Flow, Repl};
 
@@ -83,9 +84,24 @@ pub enum ReplCommand {
         #[command(flatten)]
         args: ReplArgs,
     },
-    /// Rehearse what is due of a repertoire
+    /// Put a numbered row of the last report on a board
+    Open {
+        /// Its number in `review`, `prepare` or `repertoire`
+        row: NonZeroUsize,
+        #[command(flatten)]
+        args: ReplArgs,
+    },
+    /// Show where each pupil goes wrong, or train as one of them
+    Pupil {
+        /// The pupil, who may be new [default: list them all]
+        #[arg(value_parser = pupil_name)]
+        name: Option<String>,
+        #[command(flatten)]
+        args: ReplArgs,
+    },
+    /// Rehearse what is due: repertoires, your own mistakes and missed puzzles
     Drill {
-        /// A PGN file or a folder [default: the last repertoire that you used]
+        /// Only this repertoire, a PGN file or a folder
         path: Option<PathBuf>,
         /// Whose repertoire it is [default: what its tags, names or lines suggest]
         #[arg(long, value_name = "white|black")]
@@ -104,16 +120,20 @@ pub struct ReplArgs {
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     #[command(flatten)]
+    learner: PupilChoice,
+    #[command(flatten)]
     engine: EngineChoice,
     #[command(flatten)]
     reading: Reading,
 }
 
 impl ReplCommand {
-    /// Runs until the input ends or the user quits. `program` describes the program's commands.
+    /// Runs until the input ends or the user quits. `program` describes the program's commands,
+    /// and `name` is the user's.
     pub fn run(
         self,
         program: fn() -> clap::Command,
+        name: Option<&str>,
         out: &mut dyn Write,
         console: &mut Console,
     ) -> Result<Verdict, Failure> {
@@ -138,13 +158,19 @@ impl ReplCommand {
                 let named = path.map(|path| Path(PathCommand::Puzzles(path, filter.clone())));
                 (args, named.or(Some(Train(TrainCommand::Puzzles(filter)))))
             }
+            ReplCommand::Open { row, args } => (args, Some(Train(TrainCommand::OpenRow(row)))),
+            ReplCommand::Pupil { name, args } => {
+                let command =
+                    name.map_or(PupilCommand::List, |name| PupilCommand::Choose(Some(name)));
+                (args, Some(Train(TrainCommand::Pupil(command))))
+            }
             ReplCommand::Drill { path, side, args } => {
                 let drill = RepertoireCommand { task: RepertoireTask::Drill, side };
                 let named = path.map(|path| Path(PathCommand::Repertoire(path, drill)));
                 (args, named.or(Some(Train(TrainCommand::Repertoire(drill)))))
             }
         };
-        args.run(first, serves, program, console)
+        args.run(first, serves, program, name, console)
     }
 }
 
@@ -158,6 +184,7 @@ impl ReplArgs {
         first: Option<Command>,
         serves: bool,
         program: fn() -> clap::Command,
+        name: Option<&str>,
         console: &mut Console,
     ) -> Result<Verdict, Failure> {
         let editor = io::stdin().is_terminal().then(Editor::new).transpose()?;
@@ -170,6 +197,8 @@ impl ReplArgs {
             engine: self.engine.setup(),
             painter: Some(plycheck_web::paint),
             state: state_folder(),
+            name: name.map(str::to_owned),
+            pupil: self.learner.pupil,
             interrupt,
         });
         let surface = if serves { Surface::Page } else { Surface::Terminal };

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use plycheck_pgn::grammar::printable;
 use plycheck_session::{
-    Command, Consent, RecoverableGame, Recovery, Session, Statements, StepCommand,
+    Command, Consent, LookCommand, RecoverableGame, Recovery, Session, Statements, StepCommand,
 };
 
 use super::editor::PromptInput;
@@ -66,7 +66,10 @@ impl Repl<'_> {
                 (true, _) => "... ".into(),
                 // The editor cannot change its prompt when a move is made in the browser.
                 (false, Some(_)) => "> ".into(),
-                (false, None) => prompt(&session),
+                (false, None) => {
+                    let pupil = session.pupil().map(|name| format!("{}: ", printable(name)));
+                    pupil.unwrap_or_default() + &prompt(&session)
+                }
             };
             let completer = session.completer();
             drop(session);
@@ -113,7 +116,12 @@ impl Repl<'_> {
         self.show_file_changes()?;
         // At either end of the line the key does nothing.
         let outcome = locked(&self.session).run(Command::Step(step), Consent::Unasked);
-        if let Ok(reply) = outcome {
+        if let Ok(mut reply) = outcome {
+            if self.is_reading {
+                let read = Command::Look(LookCommand::Read { is_whole: false });
+                reply = reply
+                    .then(locked(&self.session).run(read, Consent::Unasked).unwrap_or_default());
+            }
             // The browser's moves and the engine's lines are printed without passing through here.
             let is_alone = self.server.is_none() && !locked(&self.session).engine_follows();
             erase(self.board_rows.filter(|_| is_alone).unwrap_or(0))?;
@@ -137,6 +145,7 @@ fn prompt(session: &Session) -> String {
     let (game, position) = (session.game(), session.position());
     let (number, turn) = (position.move_number(), position.turn());
     match game.branch_of(session.cursor()) {
+        _ if session.draft().is_some() => "setup> ".into(),
         None if session.is_over() => format!("{}> ", game.result()),
         None => format!("{number}{} {turn}> ", turn.pick(".", "...")),
         Some(_) => format!("{number}{} {turn} (variation)> ", turn.pick(".", "...")),

@@ -27,6 +27,8 @@ pub struct Repl<'a> {
     pub refused_any: bool,
     /// How many rows above the prompt are a board that the next one may be drawn over.
     pub board_rows: Option<usize>,
+    /// Whether the keys that step through the game show its notation too.
+    pub is_reading: bool,
     port: u16,
     program: fn() -> clap::Command,
 }
@@ -55,6 +57,7 @@ impl<'a> Repl<'a> {
             server: None,
             refused_any: false,
             board_rows: None,
+            is_reading: false,
             port,
             program,
         }
@@ -68,7 +71,9 @@ impl<'a> Repl<'a> {
         let screen = self.screen();
         let text = screen.reply(reply);
         if !text.is_empty() {
-            self.board_rows = show::is_only_board(reply).then(|| screen.rows(&text));
+            let fits =
+                |rows: &usize| self.console.theme.height().is_none_or(|height| *rows < height);
+            self.board_rows = show::is_only_board(reply).then(|| screen.rows(&text)).filter(fits);
         }
         io::stdout().write_all(text.as_bytes())
     }
@@ -212,6 +217,7 @@ impl<'a> Repl<'a> {
             self.console.error(&failure);
         }
         self.show(reply)?;
+        self.is_reading = reply.parts.iter().any(|part| matches!(part, ReplyPart::Notation(_)));
         for part in &reply.parts {
             if let (ReplyPart::Message(Message::Kept(rest)), Some(editor)) =
                 (part, &mut self.editor)

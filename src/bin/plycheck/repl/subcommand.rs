@@ -39,7 +39,9 @@ pub fn arguments(
         );
         options = session.collection_options().unwrap_or(options);
     }
-    let inherited: [(&str, Option<OsString>); 4] = [
+    let inherited: [(&str, Option<OsString>); 6] = [
+        ("pupil", session.pupil().map(Into::into)),
+        ("db", session.database().filter(|_| name == "repertoire").map(Into::into)),
         ("language", Some(options.language.code().into())),
         ("encoding", options.encoding.map(|encoding| encoding.name().into())),
         ("engine", session.engine_program().map(Into::into)),

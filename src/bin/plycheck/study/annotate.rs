@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
+use plycheck_export::{DrawnGame, Picture};
 use plycheck_io::NoSuchGame;
 use plycheck_pgn::grammar::printable;
 use plycheck_query::Query;
@@ -12,6 +13,7 @@ use plycheck_study::StudyError;
 use plycheck_study::engine::EngineError::Interrupted;
 use plycheck_study::review::{Annotated, Annotator};
 
+use super::page::PageFile;
 use super::{Searching, failure, show, with_hint, write_to};
 use crate::args::{BulkReading, game_number};
 use crate::console::Console;
@@ -23,7 +25,7 @@ pub struct AnnotateArgs {
     /// Files (also .zst, .gz, .bz2, .zip), folders, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The file to write [default: standard output]
+    /// The file to write: PGN, or a page with a board if it ends in .html [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Only this game, counted from 1
@@ -51,7 +53,10 @@ impl AnnotateArgs {
         let annotator = Annotator { pool: &pool, variations: self.variations };
         let (theme, mut reviewed, mut failed) = (console.error_theme(), 0_u64, 0_u64);
         let remark = console.remarker();
-        let read = write_to(self.output.as_deref(), &batch, out, |out| {
+        let page = self.output.as_deref().filter(|path| PageFile::is_wanted(path));
+        let page = page.map(|path| PageFile::create(path, &batch)).transpose()?;
+        let (pgn, mut exhibits) = (self.output.as_deref().filter(|_| page.is_none()), Vec::new());
+        let read = write_to(pgn, &batch, out, |out| {
             let take = |Annotated { number, game, as_written, review }| {
                 match review {
                     Some(Ok(review)) => {
@@ -70,6 +75,11 @@ impl AnnotateArgs {
                         remark(&format!("Game {number} is written as it was: {cause}."));
                     }
                 }
+                if page.is_some() {
+                    let findings = game.check().findings;
+                    exhibits.push(DrawnGame { number, ..DrawnGame::new(game, findings) });
+                    return Ok(());
+                }
                 let text = as_written.map_or_else(|| game.to_string(), |text| text + "\n");
                 Ok(writeln!(out, "{text}").and_then(|()| out.flush())?)
             };
@@ -83,6 +93,7 @@ impl AnnotateArgs {
                 _ => Ok(read),
             }
         })?;
+        page.map(|file| file.write(exhibits, |content| Picture::Page(content))).transpose()?;
         let cause = match (pool.is_interrupted(), failed) {
             (true, _) => "the analysis was interrupted",
             (false, 1..) => "the engine failed",

@@ -2,6 +2,8 @@
 
 mod annotate;
 mod command;
+mod learner;
+mod page;
 mod puzzles;
 mod repertoire;
 mod review;
@@ -9,6 +11,7 @@ pub mod show;
 mod verdict_json;
 
 pub use command::StudyCommand;
+pub use learner::{PupilChoice, pupil_name};
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,7 +21,7 @@ use std::time::Duration;
 use clap::Args;
 use plycheck_study::StudyError;
 use plycheck_study::engine::{
-    EngineError, EngineErrorKind, EngineOption, EnginePool, EngineSetup, Limit,
+    EngineError, EngineErrorKind, EngineOption, EnginePool, EngineSetup, Limit, parse_seconds,
 };
 
 use crate::failure::Failure;
@@ -35,7 +38,7 @@ pub struct EngineChoice {
     #[arg(long = "option", value_name = "NAME=VALUE")]
     options: Vec<EngineOption>,
     /// How long the engine may take to start [default: 8]
-    #[arg(long, value_name = "SECONDS", value_parser = duration)]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     engine_wait: Option<Duration>,
 }
 
@@ -55,7 +58,7 @@ struct Searching {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=60))]
     depth: Option<u8>,
     /// How long each position is searched, such as 0.5, 2s or 200ms
-    #[arg(long, value_name = "T", conflicts_with = "depth", value_parser = duration)]
+    #[arg(long, value_name = "T", conflicts_with = "depth", value_parser = parse_seconds)]
     time: Option<Duration>,
     /// How many nodes are searched for each position
     #[arg(long, value_name = "N", conflicts_with_all = ["depth", "time"], value_parser = clap::value_parser!(u64).range(1..))]
@@ -71,16 +74,6 @@ impl Searching {
     fn pool(&self, cores: usize, interrupt: Arc<AtomicBool>) -> Result<EnginePool, Failure> {
         EnginePool::start(&self.engine.setup(), self.limit(), cores, interrupt).map_err(failure)
     }
-}
-
-fn duration(text: &str) -> Result<Duration, &'static str> {
-    let (number, unit) =
-        text.strip_suffix("ms").map_or((text.trim_end_matches('s'), 1.0), |number| (number, 0.001));
-    let seconds = number.parse::<f64>().ok().map(|number| number * unit);
-    seconds
-        .filter(|seconds| (0.001..=86_400.0).contains(seconds))
-        .map(Duration::from_secs_f64)
-        .ok_or("give seconds, as in 0.5 or 2s, or milliseconds, as in 200ms")
 }
 
 /// Keeps a closed pipe, and an input that is only empty, apart from other errors.

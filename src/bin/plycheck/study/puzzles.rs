@@ -1,29 +1,39 @@
 //! `puzzles`.
 
 use plycheck_io::shown;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
 use plycheck_chess::notation::count;
+use plycheck_export::{DrawnGame, Picture};
+use plycheck_io::Batch;
 use plycheck_query::matching::{Player, Range};
+use plycheck_study::StudyError;
 use plycheck_study::puzzles::{
-    MINED_THEMES, MiningReport, PuzzleFilter, PuzzleMiner, copy_table, is_table, same_theme,
+    MINED_THEMES, MiningReport, Puzzle, PuzzleFilter, PuzzleMiner, copy_table, is_table,
+    same_theme, spread_by_difficulty,
 };
 
+use super::page::PageFile;
 use super::{Searching, failure, write_to};
 use crate::args::BulkReading;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
 use crate::selecting::Selecting;
 
+/// One full page.
+const WORKSHEET_PUZZLES: u64 = 12;
+/// A worksheet is chosen from the first so many rows of a table that fit.
+const TABLE_CANDIDATES: u64 = 1000;
+
 #[derive(Args)]
 pub struct PuzzlesArgs {
     /// Files (also .zst, .gz, .bz2, .zip), folders, or - for standard input; or Lichess's puzzle CSV, to take some from
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The file to write [default: standard output]
+    /// The file to write: PGN, or a worksheet if it ends in .html [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Only mates, in so many moves, such as 2..3
@@ -32,7 +42,7 @@ pub struct PuzzlesArgs {
     /// Only puzzles with this theme, such as fork, pin or backRankMate
     #[arg(long = "theme", value_name = "NAME", value_delimiter = ',')]
     themes: Vec<String>,
-    /// Only puzzles of Lichess's CSV that are rated so, such as 1200..1400
+    /// Only puzzles that are so hard, such as 1200..1400; outside Lichess's CSV that is an estimate
     #[arg(long, value_name = "RANGE")]
     rating: Option<Range<u16>>,
     /// Only what was missed in the game
@@ -41,9 +51,6 @@ pub struct PuzzlesArgs {
     /// Only the chances that this player had
     #[arg(long, value_name = "NAME")]
     player: Option<Player>,
-    /// Try every move in the search for mates: a few more are found, in many times as long
-    #[arg(long)]
-    thorough: bool,
     #[command(flatten)]
     searching: Searching,
     #[command(flatten)]
@@ -57,11 +64,6 @@ impl PuzzlesArgs {
         if let Some(table) = self.paths.iter().find(|path| is_table(path)) {
             return self.take_from(table, out, console);
         }
-        if self.rating.is_some() {
-            return Err(Failure::usage(
-                "--rating chooses from Lichess's puzzle CSV; choose games with --where",
-            ));
-        }
         let is_known = |theme: &&String| MINED_THEMES.iter().any(|known| same_theme(known, theme));
         if let Some(theme) = self.themes.iter().find(|theme| !is_known(theme)) {
             let known = MINED_THEMES.join(", ");
@@ -69,15 +71,15 @@ impl PuzzlesArgs {
                 "there is no theme `{theme}`; the themes are: {known}"
             )));
         }
-        let batch = self.reading.batch_or_stdin(self.paths)?;
-        let selection = self.selecting.selection(batch.options.language)?;
+        let batch = self.reading.batch_or_stdin(self.paths.clone())?;
+        let mut selection = self.selecting.selection(batch.options.language)?;
+        let diagrams = self.worksheet().and_then(|_| selection.limit.take());
         let pool = self.searching.pool(batch.threads, Arc::default())?;
-        let PuzzlesArgs { mate_in, missed, player, themes, thorough, .. } = self;
-        let miner = PuzzleMiner { mate_in, missed, player, themes, thorough };
-        let MiningReport { read, puzzles, mates, missed, refuted } =
-            write_to(self.output.as_deref(), &batch, out, |out| {
-                let report = miner.run(&batch, &selection, &pool, out, console).map_err(failure)?;
-                spare_earlier_output(self.output.as_deref(), report.puzzles).map(|()| report)
+        let (mate_in, player) = (self.mate_in.clone(), self.player.clone());
+        let miner = PuzzleMiner { mate_in, missed: self.missed, player, filter: self.filter() };
+        let (MiningReport { read, puzzles, mates, missed, refuted }, sheet) =
+            self.write(&batch, diagrams, out, |keep| {
+                miner.run(&batch, &selection, &pool, keep, console)
             })?;
         let (found, games) = (count(puzzles, "puzzle"), count(read.games, "game"));
         let kinds =
@@ -93,7 +95,58 @@ impl PuzzlesArgs {
                 count(refuted, "")
             ));
         }
+        sheet.iter().for_each(|sheet| console.remark(sheet));
         Ok(Verdict::passed_if(read.errors == 0))
+    }
+
+    fn filter(&self) -> PuzzleFilter {
+        PuzzleFilter { themes: self.themes.clone(), rating: self.rating.clone() }
+    }
+
+    fn worksheet(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| PageFile::is_wanted(path))
+    }
+
+    /// Writes the puzzles that `find` gives as PGN, or so many `diagrams` of them as a worksheet,
+    /// which it then describes.
+    fn write<T>(
+        &self,
+        batch: &Batch,
+        diagrams: Option<u64>,
+        out: &mut dyn Write,
+        find: impl FnOnce(&mut dyn FnMut(Puzzle) -> io::Result<()>) -> Result<T, StudyError>,
+    ) -> Result<(T, Option<String>), Failure> {
+        let Some(path) = self.worksheet() else {
+            return write_to(self.output.as_deref(), batch, out, |out| {
+                let mut written = 0;
+                let found = find(&mut |puzzle| {
+                    written += 1;
+                    writeln!(out, "{}", puzzle.game)
+                });
+                let report = found.map_err(failure)?;
+                spare_earlier_output(self.output.as_deref(), written).map(|()| (report, None))
+            });
+        };
+        let (page, mut found) = (PageFile::create(path, batch)?, Vec::new());
+        let report = find(&mut |puzzle| {
+            found.push(puzzle);
+            Ok(())
+        });
+        let report = report.map_err(failure)?;
+        let chosen = spread_by_difficulty(found, diagrams.unwrap_or(WORKSHEET_PUZZLES) as usize);
+        let (easiest, hardest) = chosen
+            .first()
+            .zip(chosen.last())
+            .ok_or_else(|| Failure::usage("no puzzle fits, so there is no worksheet"))?;
+        let (number, ratings) =
+            (count(chosen.len(), "puzzle"), [easiest, hardest].map(Puzzle::rating));
+        let exhibits = chosen.into_iter().map(|it| DrawnGame::new(it.game, Vec::new()));
+        page.write(exhibits.collect(), |content| Picture::Worksheet(content))?;
+        let [easiest, hardest] = ratings;
+        Ok((
+            report,
+            Some(format!("{} has {number}, rated from {easiest} to {hardest}.", shown(path))),
+        ))
     }
 
     fn take_from(
@@ -109,18 +162,16 @@ impl PuzzlesArgs {
                 "a CSV file is read on its own, with --theme, --rating and --limit",
             ));
         }
-        let filter = PuzzleFilter { themes: self.themes.clone(), rating: self.rating.clone() };
-        let report = write_to(
-            self.output.as_deref(),
-            &self.reading.batch(self.paths.clone()),
-            out,
-            |out| {
-                let most = selection.limit.unwrap_or(u64::MAX);
-                let report = copy_table(table, &filter, most, out).map_err(failure)?;
-                spare_earlier_output(self.output.as_deref(), report.puzzles).map(|()| report)
-            },
-        )?;
-        console.remark(&format!("Took {}.", count(report.puzzles, "puzzle")));
+        let most = match self.worksheet() {
+            Some(_) => TABLE_CANDIDATES.max(selection.limit.unwrap_or(0)),
+            None => selection.limit.unwrap_or(u64::MAX),
+        };
+        let batch = self.reading.batch(self.paths.clone());
+        let (report, sheet) = self.write(&batch, selection.limit, out, |keep| {
+            copy_table(table, &self.filter(), most, keep)
+        })?;
+        console
+            .remark(&sheet.unwrap_or_else(|| format!("Took {}.", count(report.puzzles, "puzzle"))));
         if report.bad_rows > 0 {
             let (rows, line) = (count(report.bad_rows, "row"), report.first_bad_line);
             console.remark(&format!(

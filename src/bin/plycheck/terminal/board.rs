@@ -47,11 +47,17 @@ impl View {
 
     /// Nine lines, the last with the file letters, and under them what a variant adds.
     pub fn text(&self, theme: Theme) -> String {
+        self.text_with(|square| self.position.piece_at(square), theme)
+    }
+
+    fn text_with(&self, piece_at: impl Fn(Square) -> Option<Piece>, theme: Theme) -> String {
         let mut text = String::new();
         for row in 0..8 {
             text += &theme.dim(format_args!("{} ", self.square_at(0, row).rank().digit()));
-            let cells: String =
-                (0..8).map(|column| self.cell(self.square_at(column, row), theme)).collect();
+            let cells: String = (0..8)
+                .map(|column| self.square_at(column, row))
+                .map(|at| self.cell(at, piece_at(at), theme))
+                .collect();
             text += cells.trim_end();
             text.push('\n');
         }
@@ -83,8 +89,7 @@ impl View {
         }
     }
 
-    fn cell(&self, square: Square, theme: Theme) -> String {
-        let piece = self.position.piece_at(square);
+    fn cell(&self, square: Square, piece: Option<Piece>, theme: Theme) -> String {
         let (checked, marked) = (self.checked() == Some(square), self.marked.contains(square));
         if !theme.color {
             let sign = match piece {
@@ -123,6 +128,11 @@ impl View {
             .fg_color(Some(Ansi256Color(ink).into()));
         theme.paint(style, format_args!(" {sign} "))
     }
+}
+
+/// The same for pieces, from a1 to h8, that need not make a position.
+pub fn pieces_text(board: &[Option<Piece>; 64], side: Color, theme: Theme) -> String {
+    View::after(&Position::default(), None).seen_by(side).text_with(|at| board[at.index()], theme)
 }
 
 fn figurine(piece: Piece) -> char {

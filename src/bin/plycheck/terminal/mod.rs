@@ -8,7 +8,7 @@ use std::fmt::Display;
 use anstyle::{Ansi256Color, AnsiColor, Style};
 use terminal_size::terminal_size;
 
-pub use board::View;
+pub use board::{View, pieces_text};
 pub use console::measure_text_width;
 pub use table::{Table, wrapped};
 
@@ -57,7 +57,7 @@ impl Theme {
         Theme { room: Room::Columns(columns), ..self }
     }
 
-    fn paint(self, style: Style, text: impl Display) -> String {
+    pub fn paint(self, style: Style, text: impl Display) -> String {
         if self.color { format!("{style}{text}{style:#}") } else { text.to_string() }
     }
 

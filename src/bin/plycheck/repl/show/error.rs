@@ -1,5 +1,6 @@
 //! Why a line was refused, and what to type instead.
 
+use plycheck_chess::Color;
 use plycheck_chess::notation::count;
 use plycheck_database::explorer::ExplorerError;
 use plycheck_pgn::game::MovetextErrorKind;
@@ -75,6 +76,14 @@ fn advice(refusal: &CommandError) -> &'static str {
             "; in a shell, `plycheck puzzles GAMES -o FILE` makes puzzles from games"
         }
         CommandError::NoRepertoire => ", as in `drill FILE` or `repertoire add FILE`",
+        CommandError::NoRepertoireFor(Color::White) => ", as in `repertoire add white.pgn`",
+        CommandError::NoRepertoireFor(Color::Black) => ", as in `repertoire add black.pgn`",
+        CommandError::NotListed(_) => "; `repertoire list` names them",
+        CommandError::ListedFile(..) => "; `repertoire remove FILE` takes it off the list",
+        CommandError::NoSuchPupil(_) => "; `pupil` lists them",
+        CommandError::NoSuchRow(_) => "; `review`, `prepare` and `repertoire` number theirs",
+        CommandError::NoSharedPosition => "; `back` returns to it",
+        CommandError::InSetup => "; `done` starts the game, and `stop` leaves it as it was",
         CommandError::NothingToSkip => "; try `learn`, `solve` or `drill`",
         _ => "",
     }

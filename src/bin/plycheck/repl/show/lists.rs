@@ -65,7 +65,7 @@ impl Screen {
             }
             ExplorerReply::Player(report) => show::preparation(report, theme)
                 + &self.hint(
-                    "`top N` opens a recent game, and with `-o FILE` all this is written as PGN.",
+                    "`open N` puts a row on the board, `top N` opens a recent game, and with `-o FILE` all this is written as PGN.",
                 ),
             ExplorerReply::Novelty(novelty) => show::novelty(novelty, theme),
             ExplorerReply::Games { total: 0, .. } => self.text("No game reaches this position."),

@@ -6,6 +6,8 @@ mod help;
 mod layout;
 mod lists;
 mod message;
+mod notation;
+mod study;
 mod training;
 
 use plycheck_database::explorer::Exploration;
@@ -31,8 +33,10 @@ pub fn printable_lines(text: &str) -> String {
 
 /// Whether a reply says nothing but where the cursor is, so that the next such may replace it.
 pub fn is_only_board(reply: &Reply) -> bool {
-    let is_board =
-        |part: &ReplyPart| matches!(part, ReplyPart::CursorView(_)) || following(part).is_some();
+    let is_board = |part: &ReplyPart| {
+        matches!(part, ReplyPart::CursorView(_) | ReplyPart::Notation(_))
+            || following(part).is_some()
+    };
     reply.parts.iter().all(is_board)
 }
 
@@ -107,7 +111,10 @@ impl Screen {
             ReplyPart::LiveLines(found) => self.live_lines(found),
             ReplyPart::Engine(overview) => self.engine_overview(overview),
             ReplyPart::Review(reviewed) => self.reviewed_game(reviewed),
-            ReplyPart::Repertoire(message) => self.prose(message),
+            ReplyPart::Repertoire(message) => self.repertoire_message(message),
+            ReplyPart::Study(message) => self.study_message(message),
+            ReplyPart::Notation(notation) => self.notation(notation),
+            ReplyPart::Draft { draft, side, is_new } => self.draft(draft, *side, *is_new),
             ReplyPart::Exercise(exercise) => self.exercise(exercise),
             ReplyPart::TrainingMessage(training_message) => self.training_message(training_message),
             ReplyPart::Help(verb) => verb.map_or_else(|| self.commands(), |verb| self.help(verb)),

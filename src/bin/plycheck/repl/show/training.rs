@@ -102,7 +102,7 @@ impl Screen {
                 let onward = match score.kind {
                     ExerciseKind::Lesson => "Now try `play easy`, or `solve`.",
                     ExerciseKind::Puzzles => "`new` starts a game.",
-                    ExerciseKind::Drill => "`drill` goes through it again.",
+                    ExerciseKind::Drill => "A bare `drill` asks all that is due.",
                 };
                 self.notice(training_message) + &self.hint(onward)
             }

@@ -1,6 +1,7 @@
 //! `repertoire`.
 
 mod json;
+mod list;
 mod report;
 mod text;
 
@@ -17,19 +18,22 @@ use plycheck_query::Selection;
 use plycheck_query::matching::Player;
 use plycheck_study::StudyError;
 use plycheck_study::repertoire::{Repertoire, Repertoires};
-use plycheck_study::training::ProgressStore;
 
-use super::{Searching, failure, write_to};
+use super::{PupilChoice, Searching, failure, write_to};
 use crate::args::AnswerFormat;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
+use crate::numbered_rows::NumberedRows;
 use crate::openings::GameSource;
 use report::RepertoireReport;
 
 #[derive(Args)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub struct RepertoireArgs {
-    /// PGN files or folders whose games and variations are the repertoire
-    #[arg(value_name = "FILE", required = true)]
+    #[command(subcommand)]
+    list: Option<list::ListCommand>,
+    /// PGN files or folders whose games and variations are the repertoire [default: all of yours]
+    #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Whose repertoire it is [default: what each file's tags, name or lines suggest]
     #[arg(long, value_name = "white|black")]
@@ -44,9 +48,9 @@ pub struct RepertoireArgs {
     #[arg(long)]
     check: bool,
     /// One's own games, to see where they left the repertoire
-    #[arg(long, value_name = "PATH", requires = "player")]
+    #[arg(long, value_name = "PATH")]
     games: Vec<PathBuf>,
-    /// One's name in those games
+    /// One's name in those games [default: the pupil, or the setting `name`]
     #[arg(long, value_name = "NAME", requires = "games")]
     player: Option<Player>,
     /// How many rows of each list are shown
@@ -56,23 +60,38 @@ pub struct RepertoireArgs {
     #[arg(long, default_value = "human")]
     format: AnswerFormat,
     #[command(flatten)]
+    learner: PupilChoice,
+    #[command(flatten)]
     source: GameSource,
     #[command(flatten)]
     searching: Searching,
 }
 
 impl RepertoireArgs {
-    pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
-        let batch = self.source.reading.batch(self.files.clone());
-        let Repertoires { sides, left_out, errors } =
-            Repertoires::read(&batch, self.side, console).map_err(failure)?;
+    pub fn run(
+        mut self,
+        name: Option<&str>,
+        out: &mut dyn Write,
+        console: &mut Console,
+    ) -> Result<Verdict, Failure> {
+        if let Some(command) = self.list {
+            return command.run(&self.source.reading, out, console).map(|()| Verdict::Passed);
+        }
+        if !self.games.is_empty() && self.player.is_none() {
+            let name = self.learner.pupil.as_deref().or(name).and_then(|name| name.parse().ok());
+            let unknown = || {
+                Failure::usage("say whose games they are with --player, or with the setting `name`")
+            };
+            self.player = Some(name.ok_or_else(unknown)?);
+        }
+        let Repertoires { sides, left_out, errors } = self.read(console)?;
         if let Some(side) = self.side.filter(|_| left_out > 0) {
             console.remark(&format!("Left out {} for {}.", count(left_out, "game"), !side));
         }
         if self.merge {
             self.write_merged(&sides, out, console)?;
         } else {
-            let has_both_sides = sides.len() > 1;
+            let (has_both_sides, mut numbered) = (sides.len() > 1, NumberedRows::default());
             for (index, repertoire) in sides.into_iter().enumerate() {
                 let report = self.examine(repertoire, has_both_sides, console)?;
                 console.finish();
@@ -81,7 +100,7 @@ impl RepertoireArgs {
                         out,
                         "{}{}",
                         "\n".repeat(index),
-                        report.text(self.rows, console.theme)
+                        report.text(self.rows, &mut numbered, console.theme)
                     )?,
                     AnswerFormat::Json => {
                         serde_json::to_writer(&mut *out, &report).map_err(std::io::Error::from)?;
@@ -89,11 +108,38 @@ impl RepertoireArgs {
                     }
                 }
             }
+            out.flush()?;
+            if matches!(self.format, AnswerFormat::Human) {
+                numbered.offer(console);
+            }
         }
         if errors > 0 {
             console.remark("What follows a move that cannot be played is left out.");
         }
         Ok(Verdict::passed_if(errors == 0))
+    }
+
+    /// The files that are named, or else all on the learner's list, which then count as named.
+    fn read(&mut self, console: &mut Console) -> Result<Repertoires, Failure> {
+        if !self.files.is_empty() {
+            let batch = self.source.reading.batch(self.files.clone());
+            return Repertoires::read(&batch, self.side, console).map_err(failure);
+        }
+        let mut all = Repertoires::default();
+        for file in self.learner.store()?.progress().repertoires() {
+            self.files.push(file.path.clone());
+            match list::read(file, &self.source.reading, console) {
+                Err(Failure::NoInput(_)) => {}
+                read => all.join(read?),
+            }
+        }
+        all.sides.retain(|repertoire| self.side.is_none_or(|side| repertoire.side() == side));
+        if all.sides.is_empty() {
+            return Err(Failure::usage(
+                "name a repertoire's file; `plycheck repertoire add FILE` remembers one",
+            ));
+        }
+        Ok(all)
     }
 
     fn write_merged(
@@ -153,7 +199,7 @@ impl RepertoireArgs {
                 repertoire.unsound_moves(&pool, console).map_err(failure)?,
             ));
         }
-        let store = ProgressStore::open(crate::settings::state_folder().as_deref());
+        let store = self.learner.store();
         let store = store.inspect_err(|error| console.remark(&printable(&error.to_string()))).ok();
         let workload = store.map(|store| {
             store.progress().workload(std::slice::from_ref(&repertoire), SystemTime::now())

@@ -103,7 +103,7 @@ fn row<'a>(key: RowKey<'a>, of: &Performance) -> Row<'a> {
 fn repeated(RepeatedMistake { bad_moves }: RepeatedMistake<'_>) -> RepeatedJson<'_> {
     RepeatedJson {
         fen: bad_moves[0].reviewed.position.fen(),
-        line: bad_moves[0].opening.as_ref().map(crate::study::show::moves),
+        line: bad_moves[0].opening().map(crate::study::show::moves),
         moves: bad_moves.into_iter().map(bad_move).collect(),
     }
 }

@@ -10,12 +10,15 @@ use clap::Args;
 use plycheck_chess::notation::count;
 use plycheck_io::shown;
 use plycheck_pgn::grammar::printable;
-use plycheck_study::review::PlayerReviewer;
+use plycheck_query::matching::Player;
+use plycheck_study::review::{PlayerReport, PlayerReviewer};
+use plycheck_study::training::KeptMistakes;
 
-use super::{Searching, failure, with_hint};
+use super::{PupilChoice, Searching, failure, with_hint};
 use crate::args::{AnswerFormat, BulkReading};
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
+use crate::numbered_rows::NumberedRows;
 use crate::output::PgnFile;
 use crate::selecting::Selecting;
 use crate::signals::catch_interrupt;
@@ -38,6 +41,8 @@ pub struct ReviewArgs {
     #[arg(long, default_value = "human")]
     format: AnswerFormat,
     #[command(flatten)]
+    learner: PupilChoice,
+    #[command(flatten)]
     searching: Searching,
     #[command(flatten)]
     selecting: Selecting,
@@ -46,11 +51,22 @@ pub struct ReviewArgs {
 }
 
 impl ReviewArgs {
-    pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
+    pub fn run(
+        self,
+        name: Option<&str>,
+        out: &mut dyn Write,
+        console: &mut Console,
+    ) -> Result<Verdict, Failure> {
+        let selecting = self.selecting.or_player(self.learner.pupil.as_deref().or(name));
         let batch = self.reading.batch_or_stdin(self.paths)?;
-        let selection = self.selecting.selection(batch.options.language)?;
+        let selection = selecting.selection(batch.options.language)?;
+        if selecting.players().is_empty() {
+            return Err(Failure::usage(
+                "say whose games they are with --player, or with the setting `name`",
+            ));
+        }
         let reviewer = PlayerReviewer {
-            player: self.selecting.players(),
+            player: selecting.players(),
             setup: self.searching.engine.setup(),
             limit: self.searching.limit(),
             reuses_evaluations: !self.fresh,
@@ -70,15 +86,21 @@ impl ReviewArgs {
             let (puzzles, path) = (count(report.puzzles.len(), "puzzle"), shown(path));
             console.remark(&format!("Wrote {puzzles}; `plycheck solve {path}` serves them."));
         }
+        let mut numbered = NumberedRows::default();
         match self.format {
-            AnswerFormat::Human => {
-                out.write_all(text::report(&report, self.rows, console.theme).as_bytes())?
-            }
+            AnswerFormat::Human => out.write_all(
+                text::report(&report, self.rows, &mut numbered, console.theme).as_bytes(),
+            )?,
             AnswerFormat::Json => {
                 writeln!(out, "{}", serde_json::to_string(&json::report(&report))?)?
             }
         }
         out.flush()?;
+        // A script that asks for figures changes nobody's training.
+        if matches!(self.format, AnswerFormat::Human) {
+            numbered.offer(console);
+            keep_mistakes(&report, &reviewer.player, &self.learner, name, console);
+        }
         for (game, error) in &report.failures {
             console.remark(&printable(&format!("Game {game}: {}.", with_hint(error))));
         }
@@ -87,4 +109,30 @@ impl ReviewArgs {
             false => Err(Failure::usage("the review is not whole")),
         }
     }
+}
+
+fn keep_mistakes(
+    report: &PlayerReport,
+    player: &[Player],
+    learner: &PupilChoice,
+    name: Option<&str>,
+    console: &mut Console,
+) {
+    if report.review.worst().is_empty() {
+        return;
+    }
+    let remark = match learner.store().and_then(|store| store.keep_mistakes(report, player, name)) {
+        Ok(KeptMistakes::Kept(0, _)) => return,
+        Ok(KeptMistakes::Kept(new, None)) => {
+            format!("Kept {} for your `drill`.", count(new, "mistake"))
+        }
+        Ok(KeptMistakes::Kept(new, Some(pupil))) => {
+            format!("Kept {} for the `drill` of {pupil}.", count(new, "mistake"))
+        }
+        Ok(KeptMistakes::NotOwn(user)) => format!(
+            "These mistakes are not kept, since your `drill` has those of {user}; the setting `name` says who you are, and --pupil keeps another's."
+        ),
+        Err(error) => format!("The mistakes are not kept for `drill`: {error}"),
+    };
+    console.remark(&printable(&remark));
 }

@@ -7,10 +7,10 @@ use plycheck_chess::notation::{count, list};
 use plycheck_pgn::grammar::printable;
 use plycheck_study::GamePhase;
 use plycheck_study::review::{
-    BadMove, Consequence, Grade, Performance, PlayerReport, PlayerReview, RepeatedMistake,
-    TIME_LEFT,
+    BadMove, Performance, PlayerReport, PlayerReview, RepeatedMistake, TIME_LEFT,
 };
 
+use crate::numbered_rows::NumberedRows;
 use crate::openings::show::percent;
 use crate::study::show::{accuracy, game_numbers, place, section};
 use crate::terminal::{Table, Theme};
@@ -18,7 +18,12 @@ use crate::terminal::{Table, Theme};
 const FIGURES: [&str; 7] = [">Games", ">Score", ">Accuracy", ">Moves~", ">?!~", ">?", ">??"];
 
 /// With the first `rows` of each list.
-pub fn report(report: &PlayerReport, rows: usize, theme: Theme) -> String {
+pub fn report(
+    report: &PlayerReport,
+    rows: usize,
+    numbered: &mut NumberedRows,
+    theme: Theme,
+) -> String {
     let review = &report.review;
     let reused =
         (report.reused > 0).then(|| format!("the evaluations in {}", count(report.reused, "game")));
@@ -30,8 +35,8 @@ pub fn report(report: &PlayerReport, rows: usize, theme: Theme) -> String {
         openings(review, rows, theme),
         time_left(review, theme),
         kinds(review, theme),
-        repeated_mistakes(&review.repeated_mistakes(), rows, theme),
-        worst(&review.worst(), rows, theme),
+        repeated_mistakes(&review.repeated_mistakes(), rows, numbered, theme),
+        worst(&review.worst(), rows, numbered, theme),
     ]
     .concat()
 }
@@ -100,21 +105,7 @@ fn time_left(review: &PlayerReview, theme: Theme) -> String {
 }
 
 fn kinds(review: &PlayerReview, theme: Theme) -> String {
-    let kind = |bad_move: &BadMove| match bad_move
-        .reviewed
-        .verdict
-        .as_ref()
-        .and_then(|it| it.consequence.as_ref())
-    {
-        Some(Consequence::Loses(gain)) if gain.worth() >= 2 => "lost a piece or the exchange",
-        Some(Consequence::Loses(_)) => "lost a pawn or so",
-        Some(Consequence::Misses(_)) => "missed winning material",
-        Some(Consequence::AllowsMate(_)) => "allowed mate",
-        Some(Consequence::MissesMate(_)) => "missed a mate",
-        Some(Consequence::Stalemates) => "gave stalemate",
-        None => "spoilt the position in other ways",
-    };
-    let mut all: Vec<&str> = review.worst().into_iter().map(kind).collect();
+    let mut all: Vec<&str> = review.worst().into_iter().map(BadMove::kind).collect();
     if all.is_empty() {
         return String::new();
     }
@@ -129,10 +120,6 @@ fn kinds(review: &PlayerReview, theme: Theme) -> String {
     section("What the mistakes and blunders did", &table, (1, 1), theme)
 }
 
-fn marked(BadMove { reviewed, .. }: &BadMove) -> String {
-    reviewed.position.numbered_san(reviewed.mv) + reviewed.grade().map_or("", Grade::sign)
-}
-
 fn better(BadMove { reviewed, .. }: &BadMove) -> Option<String> {
     Some(reviewed.position.san(*reviewed.verdict.as_ref()?.better.first()?))
 }
@@ -140,20 +127,23 @@ fn better(BadMove { reviewed, .. }: &BadMove) -> Option<String> {
 fn repeated_mistakes(
     repeated_mistakes: &[RepeatedMistake<'_>],
     rows: usize,
+    numbered: &mut NumberedRows,
     theme: Theme,
 ) -> String {
-    let mut table = Table::new(&[">Times", "Games", "Played", "Better", "After"]).wrapping();
+    let mut table =
+        Table::new(&[">Row", ">Times", "Games", "Played", "Better", "After"]).wrapping();
     for RepeatedMistake { bad_moves } in repeated_mistakes.iter().take(rows) {
         let mut played = bad_moves.clone();
         played.sort_by_key(|bad_move| bad_move.reviewed.mv.code());
         played.dedup_by_key(|bad_move| bad_move.reviewed.mv);
         let first = bad_moves[0];
         table.row([
+            numbered.add(first.row()),
             count(bad_moves.len(), ""),
             game_numbers(bad_moves.iter().map(|bad_move| bad_move.game)),
-            list(played.into_iter().map(marked), "or"),
+            list(played.into_iter().map(BadMove::label), "or"),
             bad_moves.iter().copied().find_map(better).unwrap_or_default(),
-            first.opening.as_ref().map_or_else(|| first.reviewed.position.fen(), place),
+            first.opening().map_or_else(|| first.reviewed.position.fen(), place),
         ]);
     }
     let title =
@@ -161,12 +151,13 @@ fn repeated_mistakes(
     section(&title, &table, (rows, repeated_mistakes.len()), theme)
 }
 
-fn worst(worst: &[&BadMove], rows: usize, theme: Theme) -> String {
+fn worst(worst: &[&BadMove], rows: usize, numbered: &mut NumberedRows, theme: Theme) -> String {
     if worst.is_empty() {
         return String::new();
     }
     let has_clocks = worst.iter().any(|bad_move| bad_move.clock.is_some());
     let mut table = Table::new(&[
+        ">Row",
         ">Game",
         "Move",
         ">From",
@@ -178,15 +169,15 @@ fn worst(worst: &[&BadMove], rows: usize, theme: Theme) -> String {
     .wrapping();
     for &bad_move in worst.iter().take(rows) {
         let reviewed = &bad_move.reviewed;
-        let cost = reviewed.verdict.as_ref().and_then(|verdict| verdict.consequence.as_ref());
         table.row([
+            numbered.add(bad_move.row()),
             bad_move.game.to_string(),
-            marked(bad_move),
+            bad_move.label(),
             format!("{:+}", reviewed.before),
             format!("{:+}", reviewed.after),
             bad_move.clock.map(clock).unwrap_or_default(),
             better(bad_move).unwrap_or_default(),
-            cost.map(ToString::to_string).unwrap_or_default(),
+            bad_move.consequence().map(ToString::to_string).unwrap_or_default(),
         ]);
     }
     section("The costliest moves, scored from White's side", &table, (rows, worst.len()), theme)
