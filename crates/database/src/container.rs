@@ -73,7 +73,13 @@ impl Container {
         container.format = version;
         let part = DatabasePart::Contents;
         let end = container.bytes(container.length - Extent::BYTES as u64, Extent::BYTES, part)?;
-        let last = Extent::read(&mut ByteReader(&end)).ok_or(DatabaseErrorKind::Damaged(part))?;
+        // A file that is cut inside its table of contents may end in the place of another record.
+        let is_last = |it: &Extent| {
+            it.offset.checked_add(u64::from(it.length) + Extent::BYTES as u64)
+                == Some(container.length)
+        };
+        let last = Extent::read(&mut ByteReader(&end)).filter(is_last);
+        let last = last.ok_or(DatabaseErrorKind::Damaged(part))?;
         let record = container.read(last, part)?;
         Ok((container, record))
     }

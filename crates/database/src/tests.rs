@@ -258,6 +258,10 @@ fn any_flipped_bit_and_any_cut_is_named_as_damage() {
         assert!(is_damaged(&flipped), "a flip at {at}");
         assert!(at < 8 || is_damaged(&whole[..at]), "a cut at {at}");
     }
+    // The table of contents is full of what looks like the end of a file.
+    for at in whole.len() - 400..whole.len() {
+        assert!(is_damaged(&whole[..at]), "a cut at {at}");
+    }
 }
 
 #[test]
