@@ -52,6 +52,9 @@ fn the_explorer_keeps_variants_apart() {
         "w.pgn",
         String::from_iter((0..40).map(|it| format!("[Round \"{it}\"]{tags} {cycle}"))),
     );
+    sandbox
+        .run(&["explore", &fixture("variants.pgn")])
+        .reports(1, &["`--variant crazyhouse` explores"]);
     for plies in ["1", "40"] {
         let db = format!("{plies}.db");
         sandbox.run(&["index", "v.pgn", "w.pgn", "--db", &db, "--plies", plies]).exits(1);

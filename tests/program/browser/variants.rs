@@ -33,6 +33,7 @@ in_both_browsers!(a_pawn_becomes_a_king_in_antichess);
 fn a_pawn_becomes_a_king_in_antichess(browser: Browser) {
     let _terminal =
         board_with(&browser, "[Variant \"Antichess\"][FEN \"8/P7/8/8/8/8/8/7r w - - 0 1\"] *");
+    browser.expect_text("#opening", "Antichess");
     play(&browser, "a7a8");
     press(&browser, "#choices [aria-label=King]");
     play(&browser, "h1h8 a8b8 h8b8");

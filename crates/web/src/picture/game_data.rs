@@ -19,7 +19,7 @@ pub(crate) struct GameData {
     white: PlayerData,
     black: PlayerData,
     result: &'static str,
-    /// Variant, event, site, round and date, as far as they are known.
+    /// Event, site, round and date, as far as they are known.
     occasion: String,
     tags: Vec<(String, String)>,
     /// The start, and then the moves in the order of PGN.
@@ -177,9 +177,7 @@ fn occasion(game: &Game) -> String {
     let known = parts.into_iter().filter_map(|(tag, prefix)| {
         Some(format!("{prefix}{}", game.known_tag(tag)?.trim_end_matches(".??")))
     });
-    let start = game.position(Game::START);
-    let variant = start.is_variant().then(|| start.variant().to_string());
-    variant.into_iter().chain(known).collect::<Vec<_>>().join(" · ")
+    known.collect::<Vec<_>>().join(" · ")
 }
 
 /// Comments without their commands. They keep their paragraphs and lists, but not the line breaks
@@ -236,7 +234,12 @@ impl StepData {
                 .collect();
             step.last = highlights.last_move.map(|ends| ends.map(|square| square.to_string()));
             step.check = highlights.check.map(|square| square.to_string());
-            step.opening = openings::of(game.position(node)).map(|opening| opening.to_string());
+            // A variant has no named openings, and its own name stands in their place.
+            let position = game.position(node);
+            let variant = (node == Game::START && position.is_variant())
+                .then(|| position.variant().to_string());
+            step.opening =
+                variant.or_else(|| openings::of(position).map(|opening| opening.to_string()));
         }
         match game.content(node) {
             NodeContent::Start => {}

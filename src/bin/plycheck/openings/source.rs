@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use plycheck::{Game, Position, Variant};
 use plycheck_book::Book;
-use plycheck_chess::notation::count;
+use plycheck_chess::notation::{count, list};
 use plycheck_database::explorer::{Explorer, ExplorerError};
 use plycheck_database::{DatabaseError, DatabaseErrorKind};
 use plycheck_io::{Batch, Shard};
@@ -151,6 +151,30 @@ impl PositionQuestion {
 
     /// The way to the position, and the explorer to ask.
     pub fn open(self, console: &mut Console) -> Result<(Line, Explorer), Failure> {
-        Ok((self.line()?, self.source.explorer(self.paths, self.sharing.shard, console)?))
+        let line = self.line()?;
+        let mut explorer = self.source.explorer(self.paths, self.sharing.shard, console)?;
+        if !line.start.is_variant() && explorer.selection().is_everything() {
+            mention_variants(&mut explorer, console)?;
+        }
+        Ok((line, explorer))
     }
+}
+
+/// Says why the answer is empty, where the games are all of variants.
+fn mention_variants(explorer: &mut Explorer, console: &mut Console) -> Result<(), ExplorerError> {
+    let mut present = Vec::new();
+    for &variant in Variant::ALL {
+        match (explorer.total(&Position::start_of(variant))?.games, variant) {
+            (0, _) => {}
+            (_, Variant::Standard) => return Ok(()),
+            _ => present.push(variant),
+        }
+    }
+    if let Some(first) = present.first() {
+        let (names, flag) = (list(&present, "and"), first.name());
+        console.remark(&format!(
+            "There are games of {names}; `--variant {flag}` explores those of {first}."
+        ));
+    }
+    Ok(())
 }
