@@ -54,7 +54,7 @@ fn the_explorer_keeps_variants_apart() {
     );
     sandbox
         .run(&["explore", &fixture("variants.pgn")])
-        .reports(1, &["`--variant crazyhouse` explores"]);
+        .reports(0, &["`--variant crazyhouse` explores"]);
     for plies in ["1", "40"] {
         let db = format!("{plies}.db");
         sandbox.run(&["index", "v.pgn", "w.pgn", "--db", &db, "--plies", plies]).exits(1);
