@@ -1,5 +1,6 @@
 //! What a side has beside the board: its pocket in Crazyhouse, and its checks in Three-check.
 
+use plycheck_chess::notation::{count, list};
 use plycheck_chess::{Color, Position, Role, Variant, WINNING_CHECKS};
 use serde::Serialize;
 
@@ -32,6 +33,22 @@ pub(super) struct HeldPieces {
 /// What stands in a drop where another move has the square that it leaves.
 pub(crate) fn drop_prefix(role: Role) -> String {
     format!("{}@", role.letter())
+}
+
+/// The sentences that a picture of the bare board needs before its own text; none in standard chess.
+pub(super) fn in_words(position: &Position) -> String {
+    let of_side = |side: Color| match Holdings::of(position, side)? {
+        Holdings::Pocket(pocket) if pocket.is_empty() => None,
+        Holdings::Pocket(pocket) => {
+            let pieces = list(pocket.iter().map(|held| count(held.count, held.role)), "and");
+            Some(format!("{side} holds {pieces}. "))
+        }
+        Holdings::Checks { given, .. } => {
+            Some(format!("{side} has given {}. ", count(given, "check")))
+        }
+    };
+    let name = position.is_variant().then(|| format!("{}. ", position.variant()));
+    name.into_iter().chain(Color::ALL.into_iter().filter_map(of_side)).collect()
 }
 
 impl Holdings {
@@ -94,4 +111,19 @@ impl HeldPieces {
 fn plus(place: u8, is_given: bool) -> String {
     let (x, colour) = (24 + 64 * u32::from(place), if is_given { CHECK_GIVEN } else { CHECK_LEFT });
     format!(r#"<path d="M{x} 40h40m-20-20v40" fill="none" stroke="{colour}" stroke-width="10"/>"#)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_board_does_not_show_is_put_in_words() {
+        let words = |fen: &str| in_words(&fen.parse().unwrap());
+        assert_eq!(
+            words("4k3/8/8/8/8/8/8/4K3[NPP] w"),
+            "Crazyhouse. White holds 1 knight and 2 pawns. "
+        );
+        assert_eq!(words("4k3/8/8/8/8/8/8/4K3 w"), "");
+    }
 }

@@ -74,6 +74,7 @@ pub(super) fn html(content: &PageContent) -> String {
 fn figure(number: usize, game: &Game) -> String {
     let (position, task) = (game.position(Game::START), escape(&game.prose(Game::START)));
     let (side, board) = (position.turn(), board(position));
+    let task = super::holdings::in_words(position) + &task;
     format!(
         "<figure>\n<figcaption><b>{number}</b> <span class=\"turn {}\"></span> {side} to move</figcaption>\n\
          {board}\n<p class=\"task\">{task}</p><p class=\"blank\"></p>\n</figure>\n",
