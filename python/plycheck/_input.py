@@ -4,22 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any, Protocol, TypedDict, runtime_checkable
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypedDict
 
+from . import _streams
 from ._native import Request
-
-
-@runtime_checkable
-class Readable(Protocol):
-    """An open file, which is read whole."""
-
-    def read(self) -> str | bytes: ...
-
+from ._streams import Openable, Readable, Stream
 
 Path = str | os.PathLike[str]
 Paths = Path | Iterable[Path]
-Source = Paths | Readable | bytes
+Source = Paths | Readable | Openable | Iterable[Readable | Openable] | bytes
+Names = str | Iterable[str] | None
 # As on the command line. A list is met by any of its values.
 Criterion = str | int | list[str] | list[int] | None
 
@@ -56,6 +51,49 @@ class Options(TypedDict, total=False):
     encoding: str | None
 
 
+class ExportOptions(Options, total=False):
+    """The keywords of `read`, `games` and `moves`, which are named after the flags of `export`."""
+
+    valid_only: bool
+    dedupe: bool
+    master: Paths | None
+    strip: Names
+    strip_tag: Names
+    set_tag: Mapping[str, str | int] | None
+    rename_tag: Mapping[str, str] | None
+    ascii_tags: bool
+    add_opening: bool
+    add_ply_count: bool
+    from_ply: int | Literal["match"] | None
+    to_ply: int | Literal["match"] | None
+    split_variations: bool
+    mark_findings: bool
+    mark_matches: bool | str | None
+    add_fen: Literal["all", "last"] | None
+
+
+class Cleaning(NamedTuple):
+    """Those keywords as the compiled half takes them. `duplicates` are known copies, by number."""
+
+    valid_only: bool = False
+    dedupe: bool = False
+    master: Sequence[str] = ()
+    duplicates: Sequence[int] = ()
+    strip: Sequence[str] = ()
+    strip_tag: Sequence[str] = ()
+    set_tag: Sequence[tuple[str, str]] = ()
+    rename_tag: Sequence[tuple[str, str]] = ()
+    ascii_tags: bool = False
+    add_opening: bool = False
+    add_ply_count: bool = False
+    from_ply: str | None = None
+    to_ply: str | None = None
+    split_variations: bool = False
+    mark_findings: bool = False
+    mark_matches: str | None = None
+    add_fen: str | None = None
+
+
 # The other keywords select games.
 READING_OPTIONS = {"shard", "threads", "language", "encoding"}
 
@@ -69,6 +107,36 @@ def listed(paths: Paths) -> list[str]:
     return [os.path.expanduser(path) for path in several]
 
 
+def names(given: Names) -> list[str]:
+    """A list, or a text with commas, as a list."""
+    return given.split(",") if isinstance(given, str) else list(given or ())
+
+
+def _pairs(tags: Mapping[str, object]) -> list[tuple[str, str]]:
+    return [(name, str(value)) for name, value in dict(tags).items()]
+
+
+_CLEANING_FORMS: dict[str, Callable[[Any], Any]] = {
+    "master": listed,
+    "strip": names,
+    "strip_tag": names,
+    "set_tag": _pairs,
+    "rename_tag": _pairs,
+    "from_ply": str,
+    "to_ply": str,
+    "mark_matches": lambda text: "MATCH" if text is True else text or None,
+}
+
+
+def cleaning(options: Mapping[str, Any]) -> tuple[Cleaning, dict[str, Any]]:
+    """The keywords that leave games out or change them, and the others."""
+    others, found = dict(options), {}
+    for name in others.keys() & set(Cleaning._fields) - {"duplicates"}:
+        if (given := others.pop(name)) is not None:
+            found[name] = _CLEANING_FORMS.get(name, lambda it: it)(given)
+    return Cleaning(duplicates=others.pop("_duplicates", ()), **found), others
+
+
 def _criteria(keywords: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for name, given in keywords.items():
         if isinstance(given, (tuple, range, set, dict)):
@@ -80,27 +148,38 @@ def _criteria(keywords: dict[str, Any]) -> Iterator[tuple[str, str]]:
             yield from ((name.replace("_", "-"), str(value)) for value in values)
 
 
-def request(source: Source | None, where: str | None, options: Options) -> Request:
+def _stream(source: object) -> Stream | None:
+    if isinstance(source, Readable):
+        return _streams.of_file(source)
+    return _streams.of_openable(source) if isinstance(source, Openable) else None
+
+
+def _inputs(source: Any) -> tuple[list[str], list[Stream]]:
+    """Either paths or streams."""
+    is_pgn = isinstance(source, str) and _PGN.search(source) and not os.path.exists(source)
+    if is_pgn or isinstance(source, bytes):
+        return [], [_streams.of_text(source)]
+    is_one = isinstance(source, (str, os.PathLike, Readable, Openable))
+    several = [source] if is_one else list(source)
+    streams = [stream for stream in map(_stream, several) if stream]
+    if streams and len(streams) < len(several):
+        raise TypeError("give either paths or open files, and not both")
+    for path in [] if streams else several:
+        if isinstance(path, str) and re.match(r"[a-z][a-z0-9]+://", path):
+            raise ValueError(f"{path} is no path on this machine; pass fsspec.open({path!r})")
+    return ([], streams) if streams else (listed(several), [])
+
+
+def request(source: Source | None, where: str | None, options: Mapping[str, Any]) -> Request:
     """Checks the arguments, so that a mistake is raised by the call that made it."""
     keywords: dict[str, Any] = dict(options)
     text: str | bytes | None = keywords.pop("text", None)
-    paths: list[str] = []
     if (source is None) == (text is None):
         raise TypeError("give either paths or text")
-    if isinstance(source, Readable):
-        text = source.read()
-    elif (
-        isinstance(source, bytes)
-        or isinstance(source, str)
-        and _PGN.search(source)
-        and not os.path.exists(source)
-    ):
-        text = source
-    elif source is not None:
-        paths = listed(source)
-    if isinstance(text, str):
-        text, keywords["encoding"] = text.encode(), "utf-8"
+    paths, streams = _inputs(source) if text is None else ([], [_streams.of_text(text)])
+    if streams and all(stream.is_text for stream in streams):
+        keywords["encoding"] = "utf-8"
     if isinstance(keywords.get("shard"), tuple):
         keywords["shard"] = "/".join(map(str, keywords["shard"]))
     reading = {name: keywords.pop(name) for name in keywords.keys() & READING_OPTIONS}
-    return Request(paths, text, list(_criteria({"where": where, **keywords})), **reading)
+    return Request(paths, streams, list(_criteria({"where": where, **keywords})), **reading)

@@ -31,7 +31,7 @@ class Suggestion(TypedDict, total=False):
 
 
 class Finding(TypedDict, total=False):
-    """Something that a check found. The first five keys are always there."""
+    """Something that a check found. It has no `line` and `column` in an edited game."""
 
     code: str
     severity: str
@@ -47,3 +47,100 @@ class Finding(TypedDict, total=False):
     chances: int
     occurrences: list[int]
     suggestions: list[Suggestion]
+
+
+class Totals(TypedDict):
+    """The counts of some games."""
+
+    games: int
+    white: int
+    draws: int
+    black: int
+    average_elo: int | None
+    average_plies: float | None
+
+
+class Group(Totals):
+    """The games that have one value, or lie in one band."""
+
+    key: int | str | None
+
+
+class PlayerScore(TypedDict):
+    """How a player has done."""
+
+    name: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+
+
+class Statistics(Totals, total=False):
+    """With `by` it has `groups`, and without it the keys after that."""
+
+    invalid: int
+    skipped: int
+    by: str
+    groups: list[Group]
+    players: int
+    top_players: list[PlayerScore]
+    years: list[Group]
+    ratings: list[Group]
+    lengths: list[Group]
+    openings: list[Group]
+
+
+class NamedOpening(TypedDict):
+    """A named position."""
+
+    eco: str
+    name: str
+
+
+class ExploredMove(TypedDict):
+    """A move that has been played in a position."""
+
+    san: str
+    uci: str
+    games: int
+    white: int
+    draws: int
+    black: int
+    average_elo: int | None
+    last_year: int | None
+    opening: NamedOpening | None
+
+
+class ListedGame(TypedDict):
+    """A game that reaches a position."""
+
+    white: str
+    black: str
+    white_elo: int | None
+    black_elo: int | None
+    result: str
+    year: int | None
+    date: str | None
+    event: str | None
+    game: int
+    ply: int
+    next: str | None
+
+
+class MoveOrder(TypedDict):
+    """One way to a position."""
+
+    moves: str
+    games: int
+
+
+class Exploration(TypedDict):
+    """All that the explorer knows of a position."""
+
+    fen: str
+    opening: NamedOpening | None
+    games: int
+    moves: list[ExploredMove]
+    top_games: list[ListedGame]
+    move_orders: list[MoveOrder]

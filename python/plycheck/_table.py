@@ -62,19 +62,31 @@ class Table:
         return f"<Table of {', '.join(self.columns)}>"
 
 
+def _bytes(rows: Any, column: str, width: int) -> numpy.typing.NDArray[numpy.uint8]:
+    import numpy
+    import pyarrow
+
+    parts = [
+        numpy.frombuffer(part.buffers()[1], numpy.uint8, width * len(part), width * part.offset)
+        for part in pyarrow.table(rows)[column].cast(pyarrow.binary(width)).chunks
+        if len(part)
+    ]
+    cells = parts[0] if len(parts) == 1 else numpy.concatenate([numpy.empty(0, "u1"), *parts])
+    return cells.reshape(-1, width)
+
+
 def boards(rows: Any) -> numpy.typing.NDArray[numpy.uint8]:
     """The column `board` of a table or a batch, as an array of shape (n, 64).
 
     A square is 0 if it is empty, 1 to 6 for PNBRQK and 7 to 12 for pnbrqk; a1 is first, then b1.
     The array of a single batch shares its memory.
     """
-    import numpy
-    import pyarrow
+    return _bytes(rows, "board", 64)
 
-    parts = [
-        numpy.frombuffer(part.buffers()[1], numpy.uint8, 64 * len(part), 64 * part.offset)
-        for part in pyarrow.table(rows)["board"].cast(pyarrow.binary(64)).chunks
-        if len(part)
-    ]
-    squares = parts[0] if len(parts) == 1 else numpy.concatenate([numpy.empty(0, "u1"), *parts])
-    return squares.reshape(-1, 64)
+
+def legal_masks(rows: Any) -> numpy.typing.NDArray[numpy.bool_]:
+    """The column `legal` of a table or a batch, as an array of shape (n, 64, 64): from and to."""
+    import numpy
+
+    bits = numpy.unpackbits(_bytes(rows, "legal", 512), axis=1, bitorder="little")
+    return bits.view(numpy.bool_).reshape(-1, 64, 64)

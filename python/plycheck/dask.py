@@ -16,18 +16,21 @@ import dask.dataframe
 import distributed
 import pandas
 import pyarrow
+import pyarrow.compute
 from dask.delayed import delayed
 
 import plycheck
 
 from . import _warnings
-from ._input import READING_OPTIONS, Options, Paths, listed, request
+from ._input import READING_OPTIONS, Options, Paths, cleaning, listed, names, request
 from ._native import inputs
 
 __all__ = ["games", "moves", "verify"]
 
 # How many bytes on disk make a partition: about 50,000 Lichess games when packed with zstd.
 _PARTITION_BYTES = 16 << 20
+
+_TABLE_OPTIONS = {"columns", "row_where", "row_sample", "row_seed"}
 
 _T = TypeVar("_T")
 _Versions = list[tuple[int, int]]
@@ -38,6 +41,8 @@ class _Input(NamedTuple):
 
     paths: list[str]
     shards: int
+    # What a single run calls each, since a worker needs its absolute path.
+    names: list[str]
 
 
 def _inputs(paths: Paths, shards: int | None, options: dict[str, Any]) -> list[_Input]:
@@ -45,17 +50,23 @@ def _inputs(paths: Paths, shards: int | None, options: dict[str, Any]) -> list[_
     files = []
     for path, can_seek in inputs(listed(paths)):
         by_size = math.ceil(os.path.getsize(path) / _PARTITION_BYTES) if can_seek else 1
-        files.append(_Input([os.path.abspath(path)], max(1, shards or by_size)))
+        files.append(_Input([os.path.abspath(path)], max(1, shards or by_size), [path]))
     selecting = {name: value for name, value in options.items() if name in Options.__annotations__}
-    if files and request([], options["where"], cast(Options, selecting)).needs_numbers:
+    if files and request([], options["where"], selecting).needs_numbers:
         # A query about `game` has to count through all the files itself.
-        return [_Input([file.paths[0] for file in files], sum(file.shards for file in files))]
+        whole, named = [it.paths[0] for it in files], [it.names[0] for it in files]
+        return [_Input(whole, sum(file.shards for file in files), named)]
     return files
 
 
 def _for_workers(options: dict[str, Any]) -> dict[str, Any]:
     for name in options.keys() & {"limit", "shard", "text"}:
         raise TypeError(f"`{name}` does not apply to a run on a cluster")
+    if options.get("syzygy") is not None:
+        folders = os.fspath(options["syzygy"]).split(os.pathsep)
+        options = options | {"syzygy": os.pathsep.join(map(os.path.abspath, folders))}
+    if options.get("master") is not None:
+        options = options | {"master": list(map(os.path.abspath, listed(options["master"])))}
     # Dask already runs a task on each core.
     return {"threads": 1, **options}
 
@@ -85,8 +96,33 @@ def _tasks(job: Callable[..., Any], source: _Input, versions: Any, **options: An
     return [run(job, source.paths, versions, shard, **options) for shard in shards]
 
 
-def _rows(paths: list[str], table: Callable[..., plycheck.Table], **options: Any) -> Any:
-    return table(paths, **options).to_pandas()
+def _renamed(file: str, names: dict[str, str], shard: str) -> str:
+    """The name of a file, or of a member of an archive, as a single run has it."""
+    file = file.removesuffix(f" (shard {shard})")
+    path = next(path for path in names if file == path or file.startswith(f"{path}/"))
+    return names[path] + file.removeprefix(path)
+
+
+def _rows(
+    paths: list[str], table: Callable[..., plycheck.Table], named: list[str], **options: Any
+) -> pandas.DataFrame:
+    rows = table(paths, **options).to_arrow()
+    if "file" in rows.column_names:
+        files, names = rows["file"].unique(), dict(zip(paths, named, strict=True))
+        renamed = [_renamed(file, names, options["shard"]) for file in files.to_pylist()]
+        cells = pyarrow.array(renamed, files.type).take(pyarrow.compute.index_in(rows["file"], files))
+        rows = rows.set_column(rows.column_names.index("file"), "file", cells)
+    frame: pandas.DataFrame = rows.to_pandas(types_mapper=pandas.ArrowDtype)
+    return frame
+
+
+def _duplicates(paths: list[str], where: str | None, **options: Any) -> list[int]:
+    changes, others = cleaning(options)
+    return request(paths, where, others).duplicates(changes)
+
+
+def _after(numbers: list[int], games_before: int) -> list[int]:
+    return [number - games_before for number in numbers if number > games_before]
 
 
 def _count(paths: list[str], **options: Any) -> int:
@@ -104,12 +140,22 @@ def _frame(
     schema = pyarrow.schema(table(text="", **options))
     meta = schema.empty_table().to_pandas(types_mapper=pandas.ArrowDtype)
     reading = {name: options[name] for name in options.keys() & READING_OPTIONS}
+    sources, duplicates = _inputs(paths, shards, options), None
+    if options.get("dedupe") or options.get("master"):
+        # A copy may be in any file, so one task seeks them all.
+        selecting = {name: options[name] for name in options.keys() - _TABLE_OPTIONS}
+        every_path = [path for source in sources for path in source.paths]
+        duplicates = delayed(_duplicates, pure=False)(every_path, **selecting)
+        options |= {"dedupe": False, "master": None}
     partitions, games_before = [], 0
-    for source in _inputs(paths, shards, options):
+    for source in sources:
         versions = delayed(_versions, pure=False)(source.paths)
-        tasks = _tasks(_rows, source, versions, table=table, **options)
+        if duplicates is not None:
+            options["_duplicates"] = delayed(_after)(duplicates, games_before)
+        tasks = _tasks(_rows, source, versions, table=table, named=source.names, **options)
         if "game" in meta:
             tasks = [delayed(_renumbered)(rows, games_before) for rows in tasks]
+        if "game" in meta or duplicates is not None:
             games_before = delayed(sum)(_tasks(_count, source, versions, **reading), games_before)
         partitions += tasks
     frame: dask.dataframe.DataFrame = dask.dataframe.from_delayed(
@@ -127,7 +173,7 @@ def games(
     **options: Any,
 ) -> dask.dataframe.DataFrame:
     """`plycheck.games` as a lazy frame. `shards` sets the partitions of each file."""
-    options |= {"columns": plycheck._names(columns), "where": where}
+    options |= {"columns": names(columns), "where": where}
     return _frame(plycheck.games, paths, shards, options)
 
 
@@ -140,7 +186,7 @@ def moves(
     **options: Any,
 ) -> dask.dataframe.DataFrame:
     """`plycheck.moves` as a lazy frame, partitioned like `games`."""
-    options |= {"columns": plycheck._names(columns), "where": where}
+    options |= {"columns": names(columns), "where": where}
     return _frame(plycheck.moves, paths, shards, options)
 
 

@@ -12,6 +12,7 @@ use plycheck_pgn::internal::{FindingExt, ReportExt};
 use plycheck_pgn::time_control::TimeControl;
 use plycheck_pgn::write::FlatGame;
 
+use super::cleaning::summary_after_edits;
 use super::drawing::written_at;
 use super::text::{self, Origin};
 use super::{DrawnGame, Export, Split, Target, book, rows};
@@ -283,7 +284,7 @@ impl Converter<'_> {
             }
             self.flat_game.read_tree(&part.game);
             let end = report.final_position.as_ref();
-            let game_summary = rows::summary_after_edits(from.game_summary, end, &self.flat_game);
+            let game_summary = summary_after_edits(from.game_summary, end, &self.flat_game);
             written =
                 written.and_then(|()| self.write_flat_game(Provenance { game_summary, ..from }));
         });

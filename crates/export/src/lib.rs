@@ -8,6 +8,7 @@ pub mod stats;
 pub mod table;
 
 mod book;
+mod cleaning;
 mod convert;
 mod drawing;
 mod edits;
@@ -33,11 +34,12 @@ use plycheck_chess::Color;
 use plycheck_pgn::write::Style;
 
 pub use book::BookOptions;
+pub use cleaning::{Cleaning, find_duplicates, walk_record};
 pub use drawing::{
     DrawnGame, PageCell, PageContent, PagePlayer, PageRecord, PageTable, Painter, PainterError,
     Picture,
 };
-pub use edits::{Cut, CutPoint, Edits, FenComments, Strip, TagEdits};
+pub use edits::{Cut, CutPoint, CutPointError, Edits, FenComments, Strip, TagEdits};
 pub use error::ExportError;
 pub use pictures::render;
 pub use tally::{ExportTally, SplitTally};
@@ -160,7 +162,7 @@ impl Export {
         if self.append && matches!(self.split, Some(Split::Every(_))) {
             return Err(ExportError::AppendToNumbered);
         }
-        if self.target.table_format().is_none() && self.table != TableOptions::default() {
+        if self.target.table_format().is_none() && !self.table.is_default() {
             return Err(ExportError::NoTable);
         }
         if self.target == Target::Parquet && self.append {

@@ -1,6 +1,5 @@
 //! Games as the rows of a table.
 
-use plycheck_chess::Position;
 use plycheck_pgn::check::Status;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::write::FlatGame;
@@ -33,21 +32,6 @@ pub(crate) fn write(
         TableFormat::Parquet => batch.stage_for_parquet(out),
     }
     Ok(())
-}
-
-/// The summary of a game that may have been cut since it was checked.
-pub(crate) fn summary_after_edits(
-    checked: GameSummary,
-    checked_end: Option<&Position>,
-    edited: &FlatGame,
-) -> GameSummary {
-    let Some(end) = edited.end() else { return checked };
-    GameSummary {
-        result: edited.result(),
-        plies: edited.main_moves().count() as u32,
-        ending: checked.ending.filter(|_| Some(end) == checked_end),
-        ..checked
-    }
 }
 
 /// A whole file with the default row for one game.

@@ -9,15 +9,15 @@ use plycheck_pgn::input::{CHUNK_BYTES, Chunk, Item, Walk};
 use plycheck_pgn::internal::RecordExt;
 use plycheck_pgn::reader::Record;
 
-use crate::{GameStore, InputFindings, Shard, StoreHint};
+use crate::{GameStore, GivenInput, InputFindings, Shard, StoreHint};
 
 /// Inputs, and how to read them.
 #[derive(Clone, Debug)]
 pub struct Batch {
     /// Files and folders; `-` is standard input.
     pub paths: Vec<PathBuf>,
-    /// What `-` stands for in place of standard input.
-    pub text: Option<Arc<[u8]>>,
+    /// What `-` stands for in place of standard input, unless there are none.
+    pub given: Vec<Arc<dyn GivenInput>>,
     /// Language and encoding.
     pub options: Options,
     /// How many threads work.
@@ -117,7 +117,7 @@ impl Batch {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
         Batch {
             paths,
-            text: None,
+            given: Vec::new(),
             options,
             threads,
             chunk_bytes: CHUNK_BYTES,

@@ -12,6 +12,7 @@ use super::ahead::SpareBlocks;
 use super::archive::Archive;
 use super::epd::{as_pgn, has_pgn_extension, is_named_epd};
 use super::frames::{ParallelFrames, frame_start_from, has_several_runs};
+use super::given::{self, GivenInput};
 use super::packing::{unpack, unpack_zstd};
 use super::paths::Input;
 use super::shard::{after_border, before_border};
@@ -47,7 +48,7 @@ pub(crate) struct Opener {
     threads: usize,
     shard: Option<Shard>,
     numbers: GameNumbers,
-    text: Option<Arc<[u8]>>,
+    given: Vec<Arc<dyn GivenInput>>,
     spare: SpareBlocks,
     pub read: BytesRead,
 }
@@ -66,7 +67,7 @@ impl Opener {
             threads,
             shard,
             numbers,
-            text: batch.text.clone(),
+            given: batch.given.clone(),
             spare: SpareBlocks::default(),
             read: BytesRead::default(),
         }
@@ -81,10 +82,13 @@ impl Opener {
     fn try_open(&self, input: &Input, timing: Timing) -> Result<Sections, ReadErrorKind> {
         let only = |name, stream| Box::new(std::iter::once(Ok(whole(name, stream)))) as Sections;
         if input.is_stdin() {
-            return Ok(match self.text.clone() {
-                Some(text) => only("<text>", Box::new(io::Cursor::new(text))),
-                None => only("<stdin>", Box::new(self.read.counting(io::stdin()))),
-            });
+            if self.given.is_empty() {
+                return Ok(only("<stdin>", Box::new(self.read.counting(io::stdin()))));
+            }
+            return Ok(Box::new(self.given.clone().into_iter().map(|input| {
+                let stream = given::unpacked(&*input).map_err(|it| ReadError::new(input.name(), it));
+                Ok(whole(input.name(), stream?))
+            })));
         }
         let (name, packing) = (input.path.to_string_lossy(), input.packing());
         let file = File::open(&input.path)?;

@@ -1,12 +1,16 @@
 //! Our errors as Python's exceptions.
 
 use std::fmt::Display;
+use std::io;
+use std::str::FromStr;
 
+use plycheck_database::IndexError;
 use plycheck_export::table::ColumnError;
 use plycheck_io::{Notice, ReadError, ReadErrorKind};
 use plycheck_query::{SelectionError, SelectionErrorKind};
+use plycheck_tablebase::{TableError, TableErrorKind};
 use pyo3::create_exception;
-use pyo3::exceptions::{PyOSError, PyTypeError, PyUserWarning, PyValueError};
+use pyo3::exceptions::{PyOSError, PyRuntimeError, PyTypeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
 create_exception!(plycheck, QueryError, PyValueError, "A mistake in a query.");
@@ -28,14 +32,45 @@ create_exception!(
     PyUserWarning,
     "Something about the input that may matter, such as a guess at its encoding."
 );
+create_exception!(plycheck, EngineError, PyRuntimeError, "An engine has failed or refused.");
 
 pub fn bad_value(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
+/// The value that an argument names.
+pub fn parsed<T: FromStr<Err: Display>>(text: &str) -> PyResult<T> {
+    text.parse().map_err(bad_value)
+}
+
+pub fn bad_move(py: Python<'_>, message: String, reason: Option<&str>) -> PyErr {
+    let error = MoveError::new_err(message);
+    error.value(py).setattr("reason", reason).err().unwrap_or(error)
+}
+
+pub fn bad_table(error: TableError) -> PyErr {
+    match error.kind {
+        TableErrorKind::Io(_) => match std::fs::metadata(&error.path) {
+            Err(cause) => unreadable(ReadError::new(error.path, cause)),
+            Ok(_) => PyOSError::new_err(error.to_string()),
+        },
+        _ => InputError::new_err(error.to_string()),
+    }
+}
+
+pub fn not_indexed(error: IndexError) -> PyErr {
+    match error {
+        IndexError::Database(error) => unreadable(error.into()),
+        IndexError::Io(error) => error.into(),
+        IndexError::Spool(error) => PyOSError::new_err(error.to_string()),
+        _ => bad_value(error),
+    }
+}
+
 pub fn bad_column(error: ColumnError) -> PyErr {
     match error {
         ColumnError::AboutMoves(_) => bad_value(format_args!("{error}; use `plycheck.moves`")),
+        ColumnError::NoTablebases(_) => bad_value(format_args!("{error}; pass `syzygy=`")),
         _ => bad_value(error),
     }
 }
@@ -45,6 +80,7 @@ pub fn bad_selection(SelectionError { criterion, kind }: SelectionError) -> PyEr
     let keyword = criterion.replace('-', "_");
     match kind {
         SelectionErrorKind::Query(error) => bad_query(error),
+        SelectionErrorKind::Tables(error) => bad_table(error),
         SelectionErrorKind::Unknown(meant) => {
             let hint = meant.map(|name| format!("; did you mean `{}`?", name.replace('-', "_")));
             PyTypeError::new_err(format!(
@@ -56,7 +92,7 @@ pub fn bad_selection(SelectionError { criterion, kind }: SelectionError) -> PyEr
     }
 }
 
-fn bad_query(error: plycheck_query::QueryError) -> PyErr {
+pub fn bad_query(error: plycheck_query::QueryError) -> PyErr {
     let [before, mistake, after] = error.excerpt();
     let (indent, carets) =
         (" ".repeat(before.chars().count()), "^".repeat(mistake.chars().count().max(1)));
@@ -65,14 +101,16 @@ fn bad_query(error: plycheck_query::QueryError) -> PyErr {
 
 /// Python picks the subclass, such as `FileNotFoundError`, by the number.
 pub fn unreadable(error: ReadError) -> PyErr {
-    match &error.cause {
-        ReadErrorKind::Io(cause)
+    match error.cause {
+        // An open file's own exception is raised as it is.
+        ReadErrorKind::Io(cause) if cause.get_ref().is_some_and(|it| it.is::<PyErr>()) => cause.into(),
+        ReadErrorKind::Io(ref cause)
             if cfg!(unix)
                 && let Some(number) = cause.raw_os_error() =>
         {
             PyOSError::new_err((number, cause.kind().to_string(), error.path.into_os_string()))
         }
-        ReadErrorKind::Io(cause) => std::io::Error::new(cause.kind(), error.to_string()).into(),
+        ReadErrorKind::Io(ref cause) => io::Error::new(cause.kind(), error.to_string()).into(),
         _ => InputError::new_err(error.to_string()),
     }
 }

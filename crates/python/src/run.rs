@@ -46,6 +46,13 @@ impl<T> RunSender<T> {
 }
 
 impl<T> Monitor for &RunSender<T> {
+    /// Unwinding ends work that has no other way to stop, and leaves its files as they were.
+    fn progress(&mut self, _: u64, _: Option<u64>, _: u64) {
+        if self.is_abandoned.load(Ordering::Relaxed) {
+            std::panic::resume_unwind(Box::new(()));
+        }
+    }
+
     fn notice(&mut self, notice: Notice) {
         let _ = self.sender.send(Message::Notice(notice));
     }
@@ -91,6 +98,42 @@ impl<T: Send + 'static> Run<T> {
         }
         self.failure.take().map(errors::lost).map_or(Ok(()), Err)
     }
+}
+
+/// Does `work` on another thread, and turns what it says of its input into warnings and exceptions.
+pub fn finished<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce(&mut dyn Monitor) -> PyResult<T> + Send + 'static,
+) -> PyResult<T> {
+    let mut run = Run::start(move |sender| _ = sender.send(Some(work(&mut &*sender))))?;
+    let answer = run.next(py)?;
+    run.next(py)?;
+    answer.unwrap_or_else(|| Err(PyRuntimeError::new_err("the work ended without an answer")))
+}
+
+/// Does `work` on another thread. At Ctrl-C it sets `stop`, waits for the work to end, and raises.
+pub fn stoppable<T: Send>(
+    py: Python<'_>,
+    stop: &AtomicBool,
+    work: impl FnOnce() -> T + Send,
+) -> PyResult<T> {
+    stop.store(false, Ordering::Relaxed);
+    let (sender, answer) = bounded(1);
+    std::thread::scope(|scope| {
+        scope.spawn(move || sender.send(work()).is_ok());
+        loop {
+            match py.detach(|| answer.recv_timeout(SIGNAL_INTERVAL)) {
+                Ok(answer) => return Ok(answer),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(error) => return Err(PyRuntimeError::new_err(error.to_string())),
+            }
+            if let Err(interrupt) = py.check_signals() {
+                stop.store(true, Ordering::Relaxed);
+                py.detach(|| drop(answer.recv()));
+                return Err(interrupt);
+            }
+        }
+    })
 }
 
 impl<T> Drop for Run<T> {

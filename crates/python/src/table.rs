@@ -7,9 +7,9 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::ffi::FFI_ArrowSchema;
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
-use arrow_array::types::{Float64Type, Int64Type};
+use arrow_array::types::{Date32Type, Float64Type, Int64Type};
 use arrow_array::{
-    ArrayRef, FixedSizeBinaryArray, Float64Array, Int64Array, LargeStringArray, RecordBatch,
+    ArrayRef, Date32Array, FixedSizeBinaryArray, Float64Array, Int64Array, LargeStringArray, RecordBatch,
     RecordBatchReader,
 };
 use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer, OffsetBuffer};
@@ -17,16 +17,16 @@ use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
 use plycheck_export::table::{
     CellType, CellValues, Cells, GatheredRows, RowBatch, RowKind, TableLayout,
 };
-use plycheck_io::{Batch, GameNumbers};
-use plycheck_query::{ChunkSelector, Selection};
+use plycheck_io::GameNumbers;
+use plycheck_query::ChunkSelector;
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
 use crate::errors::bad_value;
+use crate::reading::Reading;
 use crate::run::Run;
 
-const BOARD_BYTES: i32 = 64;
 /// So many games that lack rows are named, and the rest are counted.
 const MOST_NAMED: u64 = 20;
 
@@ -34,41 +34,41 @@ const MOST_NAMED: u64 = 20;
 #[pyclass(frozen, name = "Rows", module = "plycheck._native")]
 #[derive(Clone)]
 pub struct PyTable {
-    batch: Batch,
-    selection: Selection,
+    reading: Reading,
     layout: TableLayout,
     schema: SchemaRef,
 }
 
 impl PyTable {
-    pub fn new(batch: Batch, selection: Selection, layout: TableLayout) -> PyTable {
+    pub fn new(mut reading: Reading, layout: TableLayout) -> PyTable {
+        reading.batch.numbers =
+            if layout.needs_numbers() { GameNumbers::OnWorkers } else { GameNumbers::Unneeded };
         let fields = layout.columns().iter().map(|column| {
             let data_type = match column.cell_type() {
                 CellType::Integer => DataType::Int64,
                 CellType::Real => DataType::Float64,
                 CellType::Text => DataType::LargeUtf8,
-                CellType::Board => DataType::FixedSizeBinary(BOARD_BYTES),
+                CellType::Date => DataType::Date32,
+                CellType::Bytes(width) => DataType::FixedSizeBinary(width as i32),
             };
             Field::new(column.name(), data_type, true)
         });
         let schema = Arc::new(Schema::new(fields.collect::<Vec<_>>()));
-        PyTable { batch, selection, layout, schema }
+        PyTable { reading, layout, schema }
     }
 
     fn start(self) -> PyResult<Run<Result<RecordBatch, ArrowError>>> {
         Run::start(move |sender| {
-            let numbers = if self.layout.needs_numbers() {
-                GameNumbers::OnWorkers
-            } else {
-                GameNumbers::Unneeded
+            let Reading { batch, selection, cleaning, .. } = match self.reading.clone().prepared(&mut &*sender) {
+                Ok(reading) => reading,
+                Err(error) => return _ = sender.send(Some(Err(ArrowError::ExternalError(error.into())))),
             };
-            let batch = Batch { numbers, ..self.batch.clone() };
             let work = |selector: &mut ChunkSelector<'_, '_>| {
-                let GatheredRows { rows, findings, incomplete } = self.layout.gather(selector);
+                let GatheredRows { rows, findings, incomplete } = self.layout.gather(selector, &cleaning);
                 ((!rows.run_ends.is_empty()).then(|| self.record_batch(rows)), findings, incomplete)
             };
             let mut games = 0;
-            let Ok(_) = self.selection.run_until(&batch, &mut &*sender, work, |done, monitor| {
+            let Ok(_) = selection.run_until(&batch, &mut &*sender, work, |done, monitor| {
                 let (rows, findings, incomplete) = done.output;
                 // Before the rows, since a reader may stop at any of them.
                 for reason in incomplete {
@@ -89,17 +89,20 @@ impl PyTable {
     fn record_batch(&self, rows: RowBatch<'_>) -> Result<RecordBatch, ArrowError> {
         let arrays = self.layout.columns().iter().zip(rows.columns).map(|(column, cells)| {
             let is_per_row = column.is_about_moves() || self.layout.rows() == RowKind::Games;
-            array(cells)
+            array(cells, column.cell_type())
                 .map(|array| if is_per_row { array } else { for_each_move(&array, &rows.run_ends) })
         });
         RecordBatch::try_new(self.schema.clone(), arrays.collect::<Result<_, _>>()?)
     }
 }
 
-fn array(Cells { values, validity, count }: Cells) -> Result<ArrayRef, ArrowError> {
+fn array(Cells { values, validity, count }: Cells, cell_type: CellType) -> Result<ArrayRef, ArrowError> {
     let nulls = NullBuffer::new(BooleanBuffer::new(Buffer::from_vec(validity), 0, count));
     let nulls = Some(nulls).filter(|nulls| nulls.null_count() > 0);
     Ok(match values {
+        CellValues::Integers(days) if cell_type == CellType::Date => {
+            Arc::new(Date32Array::try_new(days.into_iter().map(|day| day as i32).collect(), nulls)?)
+        }
         CellValues::Integers(values) => Arc::new(Int64Array::try_new(values.into(), nulls)?),
         CellValues::Reals(values) => Arc::new(Float64Array::try_new(values.into(), nulls)?),
         CellValues::Texts { offsets, text } => {
@@ -107,9 +110,8 @@ fn array(Cells { values, validity, count }: Cells) -> Result<ArrayRef, ArrowErro
                 (OffsetBuffer::new(offsets.into()), Buffer::from_vec(text.into_bytes()));
             Arc::new(LargeStringArray::try_new(offsets, text, nulls)?)
         }
-        CellValues::Boards(boards) => {
-            let bytes = Buffer::from_vec(boards.into_flattened());
-            Arc::new(FixedSizeBinaryArray::try_new(BOARD_BYTES, bytes, nulls)?)
+        CellValues::Bytes { width, bytes } => {
+            Arc::new(FixedSizeBinaryArray::try_new(width as i32, Buffer::from_vec(bytes), nulls)?)
         }
     })
 }
@@ -128,6 +130,8 @@ fn for_each_move(games: &ArrayRef, run_ends: &[i64]) -> ArrayRef {
         Arc::new(Int64Array::new(spread(games.values().iter().copied(), run_ends).into(), nulls))
     } else if let Some(games) = games.as_primitive_opt::<Float64Type>() {
         Arc::new(Float64Array::new(spread(games.values().iter().copied(), run_ends).into(), nulls))
+    } else if let Some(games) = games.as_primitive_opt::<Date32Type>() {
+        Arc::new(Date32Array::new(spread(games.values().iter().copied(), run_ends).into(), nulls))
     } else {
         Arc::new(LargeStringArray::from(spread(games.as_string::<i64>(), run_ends)))
     }

@@ -3,13 +3,13 @@
 use plycheck_chess::{Color, Variant};
 use plycheck_pgn::finding::Code;
 use plycheck_pgn::grammar::Date;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::candidate::{Candidate, GameSummary};
 use crate::logic::{Logic, Truth};
 use crate::matching::{Player, RoundLabel, fold};
 use crate::position_test::{PositionSequence, PositionTest};
 use crate::property::{Field, Property};
+use crate::sample::Sample;
 use crate::tag_condition::TagCondition;
 use crate::term::{Relation, Term, Value};
 use crate::text_pattern::TextPattern;
@@ -36,15 +36,6 @@ pub(crate) enum GameTest {
         board: u32,
     },
     Sampled(Sample),
-}
-
-/// A random share of the games. It goes by their ids, so their order and their files do not matter,
-/// and a larger share holds a smaller one with the same seed.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sample {
-    /// From 0 to 1.
-    pub share: f64,
-    pub seed: u64,
 }
 
 /// The games that `player` has with `side`, or else with either colour.
@@ -122,10 +113,7 @@ impl GameTest {
                 RoundLabel::parse(game.tag("Round").as_deref(), game.tag("Board").as_deref())
                     .is_at(*round, *board)
             }
-            GameTest::Sampled(Sample { share, seed }) => {
-                let draw = xxh3_64_with_seed(&game.id()?.0.to_le_bytes(), *seed) >> 11;
-                (draw as f64) < share * (1_u64 << 53) as f64
-            }
+            GameTest::Sampled(sample) => sample.takes_game(game.id()?),
         })
     }
 

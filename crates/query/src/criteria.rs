@@ -5,12 +5,13 @@ use plycheck_chess::Color;
 use plycheck_chess::notation::Language;
 use plycheck_tablebase::{TableError, Tablebases};
 
-use crate::condition::{GameTest, Sample, plays};
+use crate::condition::{GameTest, plays};
 use crate::error::{QueryError, QueryErrorKind, nearest};
 use crate::logic::Logic;
 use crate::pattern::Notation;
 use crate::property::Field;
 use crate::query::Query;
+use crate::sample::Sample;
 use crate::selection::Selection;
 use crate::shorthand::{self, ReadCondition, field_between, field_is, parsed};
 use crate::tablebases::NoTablebasesError;
@@ -56,7 +57,7 @@ impl Criterion {
 pub const CRITERIA: &[Criterion] = &[
     Criterion::new("where", "QUERY", "Games that meet a query, such as 'WhiteElo >= 2500 and reaches(on(\"Nd5\"))'"),
     Criterion::new("limit", "N", "Only the first N matches; reading stops there"),
-    Criterion::new("sample", "SHARE", "Only a random share of the games, such as 0.01 or 1%"),
+    Criterion::new("sample", "SHARE", "Only a random share of the games, such as 0.01 or 1%; ..0.9 and 0.9.. split them in two"),
     Criterion::new("seed", "S", "Which sample: the same seed takes the same games [default: 0]")
         .needing("sample"),
     Criterion::new("game", "NUMBERS", "Games by their number in the input, such as 3 or 1..10,25")
@@ -215,17 +216,11 @@ impl Selection {
         let queries = given.each("where", |text| Query::read(text, notation))?;
         parts.extend(queries.into_iter().map(|query| query.0));
         let seed = given.each("seed", parsed)?.pop().unwrap_or(0);
-        let sample = given.each("sample", share)?.pop().map(|share| Sample { share, seed });
+        let sample = given.each("sample", str::parse)?.pop().map(|share| Sample { share, seed });
         parts.extend(sample.map(|sample| Logic::Test(GameTest::Sampled(sample))));
         let limit = given.each("limit", parsed)?.pop();
         let tablebases =
             given.each("syzygy", |folders| Tablebases::open(folders))?.pop().unwrap_or_default();
         Ok(Selection { limit, tablebases, ..Query(Logic::all(parts)).into() })
     }
-}
-
-fn share(text: &str) -> Result<f64, QueryErrorKind> {
-    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
-    let share = number.trim().parse::<f64>().map(|number| number / whole).ok();
-    share.filter(|share| (0.0..=1.0).contains(share)).ok_or(QueryErrorKind::Share)
 }

@@ -119,6 +119,8 @@ pub enum QueryErrorKind {
     OutsideReaches,
     #[error("this is about the whole game; put it outside reaches(…)")]
     InsideReaches,
+    #[error("this is about the whole game, and not about a move; select the games by it")]
+    AboutGame,
     #[error(
         "`for` and `then` go directly inside reaches(…), not under `and`, `or`, `not` or `for`"
     )]
@@ -149,7 +151,7 @@ pub enum QueryErrorKind {
     TagCondition,
     #[error("say a speed such as blitz or rapid, or seconds and increment as in 180+2")]
     TimeControl,
-    #[error("a share is from 0 to 1, such as 0.01 or 1%")]
+    #[error("a share is from 0 to 1, such as 0.01 or 1%, or a range such as 0.9..")]
     Share,
     #[error(
         "that finding is made after the games are selected; ask for its like, as in reaches(final and wdl = 0)"

@@ -161,6 +161,29 @@ fn compile_test(test: &PositionTest) -> Mask<'_> {
     }
 }
 
+/// For `start`, which counts as `first_ply`, and the position after each move: whether it passes.
+pub(crate) fn each_position(
+    condition: &Logic<PositionTest>,
+    start: &Position,
+    moves: &[Move],
+    first_ply: u32,
+) -> Vec<bool> {
+    let (mask, mut position) = (compile(condition), *start);
+    let mut window = PlyWindow { first_ply, ..PlyWindow::new() };
+    let mut passes = Vec::with_capacity(moves.len() + 1);
+    for (index, mv) in [None].into_iter().chain(moves.iter().copied().map(Some)).enumerate() {
+        mv.into_iter().for_each(|mv| position.advance(mv));
+        window.push(mv, &position);
+        window.ends_game = index == moves.len();
+        if window.is_full() || window.ends_game {
+            let passed = mask(&window, u64::MAX >> (WIDTH - window.length));
+            passes.extend((0..window.length).map(|at| passed >> at & 1 == 1));
+            window.flush(&mut [], false);
+        }
+    }
+    passes
+}
+
 /// How the search for a sequence stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SearchState {

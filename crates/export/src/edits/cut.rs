@@ -1,5 +1,7 @@
 //! Cutting games short, at either end.
 
+use std::str::FromStr;
+
 use plycheck_pgn::game::{Game, NodeId};
 use plycheck_pgn::internal::GameExt;
 
@@ -24,6 +26,24 @@ pub enum CutPoint {
     BeforeEnd(u32),
     /// Where the query was met. A game that met it as a whole is not cut.
     Match,
+}
+
+/// A text that names no [`CutPoint`].
+#[derive(Debug, thiserror::Error)]
+#[error("give a number of half-moves, such as 16 or -10, or `match`")]
+pub struct CutPointError;
+
+impl FromStr for CutPoint {
+    type Err = CutPointError;
+
+    fn from_str(text: &str) -> Result<CutPoint, CutPointError> {
+        let point = match text.strip_prefix('-') {
+            _ if text == "match" => Ok(CutPoint::Match),
+            Some(left) => left.parse().map(CutPoint::BeforeEnd),
+            None => text.parse().map(CutPoint::After),
+        };
+        point.map_err(|_| CutPointError)
+    }
 }
 
 impl CutPoint {

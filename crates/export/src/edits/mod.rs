@@ -5,7 +5,7 @@ mod marks;
 mod strip;
 mod tags;
 
-pub use cut::{Cut, CutPoint};
+pub use cut::{Cut, CutPoint, CutPointError};
 pub use marks::FenComments;
 pub use strip::Strip;
 pub use tags::TagEdits;

@@ -29,7 +29,7 @@ pub struct TagEdits {
 
 impl TagEdits {
     /// Refuses changes that would leave a game at odds with its moves.
-    pub(crate) fn check(&self) -> Result<(), ExportError> {
+    pub fn check(&self) -> Result<(), ExportError> {
         let can_set = |name: &str, value: &str| Game::default().set_tag(name, value);
         if let Some((name, value)) = self.set.iter().find(|(name, value)| !can_set(name, value)) {
             return Err(match TagName::of(name.as_bytes()) {

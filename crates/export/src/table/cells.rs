@@ -9,12 +9,11 @@ pub enum CellType {
     Real,
     /// UTF-8.
     Text,
-    /// 64 bytes from a1 to h8: 0 for an empty square, 1 to 6 for `PNBRQK`, 7 to 12 for `pnbrqk`.
-    Board,
+    /// A day, held as the whole number of days since 1 January 1970.
+    Date,
+    /// So many bytes.
+    Bytes(usize),
 }
-
-/// How many bytes a cell of [`CellType::Board`] has.
-pub(super) const BOARD_BYTES: usize = 64;
 
 /// The values of a column. A null cell has a zero or an empty text in its place.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,8 +29,13 @@ pub enum CellValues {
         /// The cells, one after another.
         text: String,
     },
-    /// Arrow's `fixed_size_binary(64)`.
-    Boards(Vec<[u8; BOARD_BYTES]>),
+    /// Arrow's `fixed_size_binary`.
+    Bytes {
+        /// How many bytes a cell has.
+        width: usize,
+        /// The cells, one after another.
+        bytes: Vec<u8>,
+    },
 }
 
 /// One cell that is not null.
@@ -40,7 +44,7 @@ pub(super) enum CellValue<'a> {
     Integer(i64),
     Real(f64),
     Text(&'a str),
-    Board(&'a [u8; BOARD_BYTES]),
+    Bytes(&'a [u8]),
 }
 
 /// The cells of a column. A value of another type than the column's is pushed as null.
@@ -57,10 +61,10 @@ pub struct Cells {
 impl Cells {
     pub(super) fn new(cell_type: CellType) -> Cells {
         let values = match cell_type {
-            CellType::Integer => CellValues::Integers(Vec::new()),
+            CellType::Integer | CellType::Date => CellValues::Integers(Vec::new()),
             CellType::Real => CellValues::Reals(Vec::new()),
             CellType::Text => CellValues::Texts { offsets: vec![0], text: String::new() },
-            CellType::Board => CellValues::Boards(Vec::new()),
+            CellType::Bytes(width) => CellValues::Bytes { width, bytes: Vec::new() },
         };
         Cells { values, validity: Vec::new(), count: 0 }
     }
@@ -75,7 +79,7 @@ impl Cells {
                 offsets.truncate(count + 1);
                 text.truncate(offsets[count] as usize);
             }
-            CellValues::Boards(values) => values.truncate(count),
+            CellValues::Bytes { width, bytes } => bytes.truncate(count * *width),
         }
         self.validity.truncate(count.div_ceil(8));
         if let Some(partial) = self.validity.get_mut(count / 8) {
@@ -104,8 +108,8 @@ impl Cells {
                 values.push(number);
                 true
             }
-            (CellValues::Boards(values), Some(CellValue::Board(board))) => {
-                values.push(*board);
+            (CellValues::Bytes { width, bytes }, Some(CellValue::Bytes(more))) if more.len() == *width => {
+                bytes.extend_from_slice(more);
                 true
             }
             (CellValues::Texts { offsets, text }, Some(CellValue::Text(more))) => {
@@ -162,7 +166,7 @@ impl Cells {
             CellValues::Texts { offsets, text } => {
                 CellValue::Text(&text[offsets[index] as usize..offsets[index + 1] as usize])
             }
-            CellValues::Boards(values) => CellValue::Board(&values[index]),
+            CellValues::Bytes { width, bytes } => CellValue::Bytes(&bytes[index * width..][..*width]),
         })
     }
 }
@@ -174,7 +178,7 @@ impl CellValues {
             CellValues::Integers(values) => values.push(0),
             CellValues::Reals(values) => values.push(0.0),
             CellValues::Texts { offsets, text } => offsets.push(text.len() as i64),
-            CellValues::Boards(values) => values.push([0; BOARD_BYTES]),
+            CellValues::Bytes { width, bytes } => bytes.resize(bytes.len() + *width, 0),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Which columns there are, and their types.
 
-use plycheck_query::{Field, Property, QueryErrorKind};
+use plycheck_query::{Field, MoveField, Property, QueryErrorKind};
 
 use super::cells::CellType;
+use super::tensors::{BOARD_BYTES, LEGAL_BYTES};
 
 /// What a row is about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,10 +34,15 @@ pub(super) enum MoveColumn {
     Ply,
     MoveNumber,
     Turn,
+    Mover,
+    MoverRating,
+    OpponentRating,
+    MoverResult,
     San,
     Uci,
     Fen,
     Board,
+    Legal,
     Key,
     Wdl,
     Dtz,
@@ -70,14 +76,19 @@ const GAME_COLUMNS: [(&str, GameColumn, CellType); 7] = [
     ("match_ply", GameColumn::MatchPly, CellType::Integer),
 ];
 
-const MOVE_COLUMNS: [(&str, MoveColumn, CellType); 17] = [
+const MOVE_COLUMNS: [(&str, MoveColumn, CellType); 22] = [
     ("ply", MoveColumn::Ply, CellType::Integer),
     ("move_number", MoveColumn::MoveNumber, CellType::Integer),
     ("turn", MoveColumn::Turn, CellType::Text),
+    ("mover", MoveColumn::Mover, CellType::Text),
+    ("mover_rating", MoveColumn::MoverRating, CellType::Integer),
+    ("opponent_rating", MoveColumn::OpponentRating, CellType::Integer),
+    ("mover_result", MoveColumn::MoverResult, CellType::Real),
     ("san", MoveColumn::San, CellType::Text),
     ("uci", MoveColumn::Uci, CellType::Text),
     ("fen", MoveColumn::Fen, CellType::Text),
-    ("board", MoveColumn::Board, CellType::Board),
+    ("board", MoveColumn::Board, CellType::Bytes(BOARD_BYTES)),
+    ("legal", MoveColumn::Legal, CellType::Bytes(LEGAL_BYTES)),
     ("key", MoveColumn::Key, CellType::Text),
     ("wdl", MoveColumn::Wdl, CellType::Integer),
     ("dtz", MoveColumn::Dtz, CellType::Integer),
@@ -119,6 +130,14 @@ impl ColumnSpec {
         column(ColumnSource::Game(GameColumn::Property(property)), cells)
     }
 
+    /// The same column in a format that has a type for dates.
+    pub(super) fn with_typed_dates(self) -> ColumnSpec {
+        match self.source == ColumnSource::Game(field(Field::Date)) {
+            true => ColumnSpec { cell_type: CellType::Date, ..self },
+            false => self,
+        }
+    }
+
     /// Its heading.
     pub fn name(&self) -> &str {
         &self.name
@@ -148,7 +167,7 @@ impl ColumnSpec {
         use MoveColumn::*;
         match &self.source {
             ColumnSource::Move(column) => {
-                !matches!(column, Ply | MoveNumber | Turn | Uci | Fen | Board | Key | Wdl | Dtz)
+                matches!(column, Mover | San | Nags | Comment) || self.needs_comments_read()
             }
             ColumnSource::Game(GameColumn::Property(property)) => {
                 let is_written = property.tag_name().is_some()
@@ -175,7 +194,7 @@ impl ColumnSpec {
         use GameColumn::{FinalFen, Moves, Property as Of, Tags};
         matches!(
             self.source,
-            ColumnSource::Move(MoveColumn::Fen | MoveColumn::Board | MoveColumn::Key)
+            ColumnSource::Move(MoveColumn::Fen | MoveColumn::Board | MoveColumn::Legal | MoveColumn::Key)
                 | ColumnSource::Game(Moves | FinalFen | Tags | Of(Property::Field(Field::Id)))
         )
     }
@@ -185,8 +204,20 @@ impl ColumnSpec {
     }
 }
 
-/// The columns of a table for which none are named.
-pub(super) fn defaults(rows: RowKind) -> Vec<ColumnSpec> {
-    let names = if rows == RowKind::Games { DEFAULT_FOR_GAMES } else { DEFAULT_FOR_MOVES };
-    names.split(' ').filter_map(|name| ColumnSpec::named(name).ok()).collect()
+/// The columns that a condition on moves may name.
+pub(super) fn move_fields() -> Vec<MoveField> {
+    let fields = MOVE_COLUMNS.into_iter().filter_map(|(name, _, cell_type)| match cell_type {
+        CellType::Bytes(_) => None,
+        _ => Some(MoveField { name, is_number: cell_type != CellType::Text }),
+    });
+    fields.collect()
+}
+
+/// The names of the columns of a table for which none are named.
+pub(super) fn defaults(rows: RowKind, has_typed_dates: bool) -> Vec<&'static str> {
+    match rows {
+        // A date without its day is null there, and its year must not go with it.
+        RowKind::Games => DEFAULT_FOR_GAMES.split(' ').chain(has_typed_dates.then_some("year")).collect(),
+        RowKind::Moves => DEFAULT_FOR_MOVES.split(' ').collect(),
+    }
 }

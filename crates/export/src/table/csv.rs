@@ -67,7 +67,7 @@ fn write_cell(cell: CellValue<'_>, guard: FormulaGuard, out: &mut Vec<u8>) {
         // Memory takes every write.
         CellValue::Real(number) => _ = write!(out, "{number}"),
         CellValue::Text(text) => write_text(text, guard, out),
-        CellValue::Board(_) => {}
+        CellValue::Bytes(_) => {}
     }
 }
 

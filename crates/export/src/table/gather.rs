@@ -11,6 +11,7 @@ use super::column::{ColumnSpec, RowKind};
 use super::layout::TableLayout;
 use super::parts::RowParts;
 use super::rows::{RowBatch, RowSource, RowsTooLargeError};
+use crate::cleaning::{Cleaning, summary_after_edits, walk_record};
 use plycheck_io::{FileFinding, InputFindings};
 use plycheck_query::{ChunkSelector, GameSummary, Hit, SelectedItem};
 
@@ -25,11 +26,11 @@ pub struct GatheredRows<'l> {
 }
 
 impl TableLayout {
-    /// The rows of the games that `selector` selects, each as far as it replays.
-    pub fn gather(&self, selector: &mut ChunkSelector<'_, '_>) -> GatheredRows<'_> {
+    /// The rows of the games that `selector` selects and `cleaning` leaves, each as far as it replays.
+    pub fn gather(&self, selector: &mut ChunkSelector<'_, '_>, cleaning: &Cleaning) -> GatheredRows<'_> {
         let (mut batch, mut findings) = (self.batch(), InputFindings::default());
         let mut incomplete = Vec::new();
-        let mut flat_game = self.columns.iter().any(ColumnSpec::needs_text).then(FlatGame::default);
+        let mut flat_game = (self.used_columns().any(ColumnSpec::needs_text) && !cleaning.has_edits()).then(FlatGame::default);
         loop {
             let pick = match &mut flat_game {
                 Some(flat_game) => {
@@ -47,9 +48,13 @@ impl TableLayout {
                     continue;
                 }
             };
+            if !cleaning.keeps(selector, &text, hit, &mut findings) {
+                continue;
+            }
             let added = match &mut flat_game {
                 _ if selector.walk.chunk.content == Content::Oversized => Err(RowsTooLargeError),
                 Some(flat_game) => batch.add_transcribed(selector, &text, hit, flat_game),
+                None if cleaning.has_edits() => batch.add_edited(selector, &text, hit, cleaning),
                 None => batch.add_replayed(selector, &text, hit),
             };
             if let Err(too_large) = added {
@@ -96,6 +101,25 @@ impl RowBatch<'_> {
         let control = TimeControl::from_tags(text.text, walk.verifier.report.tags());
         let game_summary = GameSummary::brief(walk.verifier, text.text);
         self.add(&RowSource { flat_game, file: walk.file, hit, game_summary, control })
+    }
+
+    /// Adds all that the game which has just been checked becomes.
+    fn add_edited<'w>(
+        &mut self,
+        selector: &mut ChunkSelector<'_, 'w>,
+        text: &GameText<'w>,
+        hit: Hit,
+        cleaning: &Cleaning,
+    ) -> Result<(), RowsTooLargeError> {
+        let walk = &mut *selector.walk;
+        let control = TimeControl::from_tags(text.text, walk.verifier.report.tags());
+        let checked = GameSummary::brief(walk.verifier, text.text);
+        let record = walk_record(walk, text);
+        cleaning.edited(&record, hit).iter().try_for_each(|game| {
+            let (flat_game, end) = (&FlatGame::of(game), record.report().final_position.as_ref());
+            let game_summary = summary_after_edits(checked, end, flat_game);
+            self.add(&RowSource { flat_game, file: walk.file, hit, game_summary, control })
+        })
     }
 
     /// Adds the game that has just been checked, where no column needs its text.

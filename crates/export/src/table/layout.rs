@@ -5,6 +5,7 @@ use plycheck_tablebase::Tablebases;
 
 use super::cells::CellType;
 use super::column::{self, ColumnSpec, RowKind};
+use super::move_filter::MoveFilter;
 
 /// Whether a cell that a spreadsheet would run as a formula gets a `'` in front.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,14 +20,14 @@ pub enum FormulaGuard {
 /// How a table is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableFormat {
-    /// Text, which holds no `board`.
+    /// Text, which holds no column of bytes.
     Csv,
     /// Typed columns.
     Parquet,
 }
 
 /// A table as it is asked for. The default is a row a game, with the default columns.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct TableOptions {
     /// What a row is about.
     pub rows: RowKind,
@@ -34,6 +35,15 @@ pub struct TableOptions {
     pub columns: Vec<String>,
     /// Whether CSV keeps a spreadsheet from running a cell.
     pub guard: FormulaGuard,
+    /// Which moves become rows.
+    pub filter: MoveFilter,
+}
+
+impl TableOptions {
+    pub(crate) fn is_default(&self) -> bool {
+        let TableOptions { rows, columns, guard, filter } = self;
+        (*rows, *guard) == Default::default() && columns.is_empty() && filter.is_empty()
+    }
 }
 
 /// Why there is no table with the columns that were asked for.
@@ -51,9 +61,12 @@ pub enum ColumnError {
     /// The column comes from tablebases, and there are none.
     #[error("the column `{0}` needs tablebases, and no folder of them is named")]
     NoTablebases(String),
-    /// `board` was asked for in CSV.
-    #[error("the column `board` is 64 bytes, which CSV cannot hold; take `fen`, or write Parquet")]
-    BoardInCsv,
+    /// A column of bytes was asked for in CSV.
+    #[error("the column `{0}` is bytes, which CSV cannot hold; take `fen`, or write Parquet")]
+    BytesInCsv(String),
+    /// Moves are filtered, and the rows are games.
+    #[error("a condition on rows and a sample of them are about moves, and the rows are games")]
+    FilterOnGames,
 }
 
 /// The columns of a table.
@@ -63,6 +76,7 @@ pub struct TableLayout {
     format: TableFormat,
     pub(super) columns: Vec<ColumnSpec>,
     pub(super) guard: FormulaGuard,
+    pub(super) filter: MoveFilter,
     pub(super) tablebases: Tablebases,
 }
 
@@ -73,31 +87,30 @@ impl TableLayout {
     /// If a column does not exist or does not fit the rows or the format.
     pub fn new(options: &TableOptions, format: TableFormat) -> Result<TableLayout, ColumnError> {
         let TableOptions { rows, guard, .. } = *options;
-        let tablebases = Tablebases::default();
-        if options.columns.is_empty() {
-            return Ok(TableLayout {
-                rows,
-                format,
-                columns: column::defaults(rows),
-                guard,
-                tablebases,
-            });
+        if rows == RowKind::Games && !options.filter.is_empty() {
+            return Err(ColumnError::FilterOnGames);
         }
+        let has_types = format == TableFormat::Parquet;
+        let names = match options.columns.is_empty() {
+            true => column::defaults(rows, has_types),
+            false => options.columns.iter().map(|name| name.trim()).collect(),
+        };
         let mut columns: Vec<ColumnSpec> = Vec::new();
-        for name in options.columns.iter().map(|name| name.trim()) {
+        for name in names {
             let column = ColumnSpec::named(name).map_err(ColumnError::Unknown)?;
             if rows == RowKind::Games && column.is_about_moves() {
                 return Err(ColumnError::AboutMoves(name.to_owned()));
             }
-            if format == TableFormat::Csv && column.cell_type() == CellType::Board {
-                return Err(ColumnError::BoardInCsv);
+            if !has_types && matches!(column.cell_type(), CellType::Bytes(_)) {
+                return Err(ColumnError::BytesInCsv(name.to_owned()));
             }
             if columns.iter().any(|earlier| earlier.name() == name) {
                 return Err(ColumnError::Repeated(name.to_owned()));
             }
-            columns.push(column);
+            columns.push(if has_types { column.with_typed_dates() } else { column });
         }
-        Ok(TableLayout { rows, format, columns, guard, tablebases })
+        let (filter, tablebases) = (options.filter.clone(), Tablebases::default());
+        Ok(TableLayout { rows, format, columns, guard, filter, tablebases })
     }
 
     /// The same table, with `wdl` and `dtz` from `tablebases`.
@@ -105,7 +118,8 @@ impl TableLayout {
     /// # Errors
     /// If it has such a column, and there are no tables.
     pub fn probing(self, tablebases: &Tablebases) -> Result<TableLayout, ColumnError> {
-        match self.columns.iter().find(|it| it.needs_tablebases() && tablebases.is_empty()) {
+        let lacking = self.used_columns().find(|it| it.needs_tablebases() && tablebases.is_empty());
+        match lacking {
             Some(column) => Err(ColumnError::NoTablebases(column.name().to_owned())),
             None => Ok(TableLayout { tablebases: tablebases.clone(), ..self }),
         }
@@ -124,6 +138,11 @@ impl TableLayout {
     /// The columns, in order.
     pub fn columns(&self) -> &[ColumnSpec] {
         &self.columns
+    }
+
+    /// Its own columns, and those that only decide which rows it has.
+    pub(super) fn used_columns(&self) -> impl Iterator<Item = &ColumnSpec> {
+        self.columns.iter().chain(&self.filter.columns)
     }
 
     /// The tags and fields that its columns show.

@@ -10,9 +10,11 @@ mod game_cells;
 mod gather;
 mod layout;
 mod move_cells;
+mod move_filter;
 mod parquet;
 mod parts;
 mod rows;
+mod tensors;
 #[cfg(test)]
 mod tests;
 
@@ -21,4 +23,6 @@ pub use cells::{CellType, CellValues, Cells};
 pub use column::{ColumnSpec, RowKind};
 pub use gather::GatheredRows;
 pub use layout::{ColumnError, FormulaGuard, TableFormat, TableLayout, TableOptions};
+pub use move_filter::MoveFilter;
 pub use rows::{RowBatch, RowSource, RowsTooLargeError};
+pub use tensors::legal_mask;

@@ -3,15 +3,42 @@
 use std::fmt::Write;
 
 use plycheck_book::polyglot_key;
-use plycheck_chess::{Move, Position, Role, Square};
+use plycheck_chess::{Color, Move, Position};
 use plycheck_pgn::comment::{
     ClockTime, CommentReader, Evaluation, MoveFacts, push_without_commands,
 };
+use plycheck_query::{RATING_TAGS, Value};
 use plycheck_tablebase::Tablebases;
 
-use super::cells::{BOARD_BYTES, CellValue, Cells, push_words};
+use super::cells::{CellValue, Cells, push_words};
 use super::column::MoveColumn;
 use super::parts::RowParts;
+use super::tensors::{legal_mask, move_on_board};
+
+/// What the cells of moves are made from, beside the game.
+#[derive(Clone, Copy)]
+pub(super) struct MoveLookup<'a> {
+    /// For each move, if a column needs the comments read.
+    pub facts: &'a [MoveFacts],
+    pub tablebases: &'a Tablebases,
+}
+
+/// For each move of a game, whether it has a row. With `None`, all have.
+#[derive(Clone, Copy)]
+pub(super) struct KeptMoves<'a>(pub Option<&'a [bool]>);
+
+impl KeptMoves<'_> {
+    #[inline]
+    fn has(self, index: usize) -> bool {
+        self.0.is_none_or(|kept| kept[index])
+    }
+
+    /// Of an item for each move, those that have a row.
+    #[inline]
+    fn of<T>(self, items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+        items.enumerate().filter_map(move |(index, item)| self.has(index).then_some(item))
+    }
+}
 
 impl RowParts<'_> {
     /// Reads the comments of each move into `facts`.
@@ -25,47 +52,77 @@ impl RowParts<'_> {
         }
     }
 
+    /// The `ply` of the first move.
+    pub(super) fn first_ply(&self) -> u32 {
+        self.flat_game.plies_cut() + 1
+    }
+
     pub(super) fn fill_moves(
         &self,
         column: MoveColumn,
-        facts: &[MoveFacts],
-        tablebases: &Tablebases,
+        MoveLookup { facts, tablebases }: MoveLookup<'_>,
+        kept: KeptMoves<'_>,
         cells: &mut Cells,
     ) {
         let Some([start, _]) = self.ends else { return };
-        let half_moves = (start.half_moves()..).take(self.moves.len());
-        let annotated_tokens = self.flat_game.main_line().map(|(_, annotated)| annotated);
+        let half_moves = kept.of((start.half_moves()..).take(self.moves.len()));
+        let annotated_tokens = kept.of(self.flat_game.main_line().map(|(_, annotated)| annotated));
         let seconds = |time: ClockTime| CellValue::Real(time.seconds());
-        let facts = facts.iter();
+        let facts = kept.of(facts.iter());
         let advance = |position: &mut Position, &mv| {
             let after = position.after(mv);
             Some(std::mem::replace(position, after))
         };
-        let positions = self.moves.iter().scan(*start, advance);
+        let positions = kept.of(self.moves.iter().scan(*start, advance));
+        let tags = |names: [&str; 2]| {
+            names.map(|name| self.game.tag(name).map_or(Value::Missing, Value::Tag).known())
+        };
+        let ratings = || tags(RATING_TAGS).map(|rating| whole(rating.integer()?));
         match column {
             MoveColumn::Ply => {
-                cells.extend((self.flat_game.plies_cut() + 1..).take(self.moves.len()).map(whole))
+                cells.extend(kept.of((self.first_ply()..).take(self.moves.len())).map(whole))
             }
             MoveColumn::MoveNumber => cells.extend(half_moves.map(|count| whole(count / 2 + 1))),
-            MoveColumn::Turn => cells.extend(
-                half_moves
-                    .map(|count| Some(CellValue::Text(["white", "black"][count as usize % 2]))),
-            ),
+            MoveColumn::Turn => {
+                let names = Color::ALL.map(|side| Some(CellValue::Text(side.name())));
+                cells.extend(by_mover(half_moves, names));
+            }
+            MoveColumn::Mover => {
+                let names = tags(["White", "Black"]);
+                cells.extend(by_mover(half_moves, names.each_ref().map(|it| it.text().map(CellValue::Text))));
+            }
+            MoveColumn::MoverRating => cells.extend(by_mover(half_moves, ratings())),
+            MoveColumn::OpponentRating => {
+                cells.extend(by_mover(half_moves.map(|count| count + 1), ratings()))
+            }
+            MoveColumn::MoverResult => {
+                let result = self.game.game_summary().unwrap_or_default().result;
+                let points = Color::ALL.map(|side| result.points(side).map(CellValue::Real));
+                cells.extend(by_mover(half_moves, points));
+            }
             MoveColumn::San => {
-                cells.extend(self.flat_game.main_moves().map(|(_, san)| Some(CellValue::Text(san))))
+                cells.extend(kept.of(self.flat_game.main_moves()).map(|(_, san)| Some(CellValue::Text(san))))
             }
             MoveColumn::Uci => {
                 // Of a position, only whether it is Chess960 matters here.
-                self.moves.iter().for_each(|&mv| cells.write(|text| start.push_uci(mv, text)));
+                kept.of(self.moves.iter()).for_each(|&mv| cells.write(|text| start.push_uci(mv, text)));
             }
             MoveColumn::Fen => {
                 let mut position = *start;
-                for &mv in self.moves {
-                    cells.write(|text| position.push_fen(text));
+                for (index, &mv) in self.moves.iter().enumerate() {
+                    if kept.has(index) {
+                        cells.write(|text| position.push_fen(text));
+                    }
                     position.advance(mv);
                 }
             }
-            MoveColumn::Board => fill_boards(start, self.moves, cells),
+            MoveColumn::Board if start.is_variant() => {
+ positions.for_each(|it| cells.push(Some(CellValue::Bytes(&it.board_codes()))))
+}
+            MoveColumn::Board => fill_boards(start, self.moves, kept, cells),
+            MoveColumn::Legal => {
+                positions.for_each(|it| cells.push(Some(CellValue::Bytes(&legal_mask(&it)))))
+            }
             MoveColumn::Key => positions.for_each(|position| match polyglot_key(&position) {
                 Some(key) => cells.write(|text| _ = write!(text, "{key:016x}")),
                 None => cells.push(None),
@@ -99,6 +156,14 @@ impl RowParts<'_> {
     }
 }
 
+/// White's cell or Black's, for the side to move after each count of half-moves.
+fn by_mover<'a>(
+    half_moves: impl Iterator<Item = u32>,
+    cells: [Option<CellValue<'a>>; 2],
+) -> impl Iterator<Item = Option<CellValue<'a>>> {
+    half_moves.map(move |count| cells[count as usize % 2])
+}
+
 fn whole(number: impl Into<i64>) -> Option<CellValue<'static>> {
     Some(CellValue::Integer(number.into()))
 }
@@ -115,62 +180,14 @@ fn push_prose<'a>(comments: impl Iterator<Item = &'a str>, text: &mut String) {
     }
 }
 
-fn fill_boards(start: &Position, moves: &[Move], cells: &mut Cells) {
-    if start.is_variant() {
-        let mut position = *start;
-        return moves.iter().for_each(|&mv| {
-            cells.push(Some(CellValue::Board(&position.board_codes())));
-            position.advance(mv);
-        });
-    }
+fn fill_boards(start: &Position, moves: &[Move], kept: KeptMoves<'_>, cells: &mut Cells) {
     let mut board = start.board_codes();
-    for &mv in moves {
-        cells.push(Some(CellValue::Board(&board)));
+    for (index, &mv) in moves.iter().enumerate() {
+        if kept.has(index) {
+            cells.push(Some(CellValue::Bytes(&board)));
+        }
         if !mv.is_null() {
             move_on_board(&mut board, mv);
         }
-    }
-}
-
-/// Changing a few squares takes a fraction of the time of reading all from a position.
-#[inline]
-fn move_on_board(board: &mut [u8; BOARD_BYTES], mv: Move) {
-    let (from, target) = (mv.from(), mv.target());
-    let mut piece = std::mem::take(&mut board[from.index()]);
-    if let Some(wing) = mv.wing() {
-        let rook = std::mem::take(&mut board[target.index()]);
-        board[Square::new(wing.rook_file(), from.rank()).index()] = rook;
-    } else if mv.is_en_passant() {
-        board[Square::new(target.file(), from.rank()).index()] = 0;
-    } else if let Some(promoted) = mv.promotion() {
-        // A side's codes follow the order of the roles, from the pawn's.
-        piece += Role::ALL.iter().take_while(|&&role| role != promoted).count() as u8;
-    }
-    board[mv.to().index()] = piece;
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_changed_board_is_the_positions() {
-        let mut rng = fastrand::Rng::with_seed(5);
-        let mut specials = [0; 3];
-        for _ in 0..60 {
-            let mut position = Position::chess960(rng.u16(..960)).unwrap();
-            let mut board = position.board_codes();
-            for _ in 0..150 {
-                let legal = position.legal_moves();
-                let rare = legal.iter().copied().find(|mv| mv.is_castling() || mv.is_en_passant());
-                let Some(mv) = rare.or(rng.choice(legal.iter().copied())) else { break };
-                let kinds = [mv.is_castling(), mv.is_en_passant(), mv.promotion().is_some()];
-                specials.iter_mut().zip(kinds).for_each(|(sum, is)| *sum += u32::from(is));
-                move_on_board(&mut board, mv);
-                position.advance(mv);
-                assert_eq!(board, position.board_codes(), "{}", position.fen());
-            }
-        }
-        assert!(specials.iter().all(|&count| count > 5), "{specials:?}");
     }
 }

@@ -8,9 +8,10 @@ use plycheck_pgn::comment::MoveFacts;
 use plycheck_pgn::time_control::TimeControl;
 use plycheck_pgn::write::FlatGame;
 
-use super::cells::Cells;
+use super::cells::{CellType, Cells};
 use super::column::{ColumnSource, ColumnSpec, RowKind};
 use super::layout::TableLayout;
+use super::move_cells::{KeptMoves, MoveLookup};
 use super::parts::RowParts;
 use plycheck_query::openings::{self, Opening};
 use plycheck_query::{Candidate, GameId, GameSummary, Hit};
@@ -106,16 +107,27 @@ impl RowBatch<'_> {
     pub(super) fn add_parts(&mut self, parts: &RowParts<'_>) -> Result<(), RowsTooLargeError> {
         // About what a cell takes beside a game's text, on the average.
         const CELL_BYTES: usize = 32;
-        let rows = if self.layout.rows == RowKind::Games { 1 } else { parts.moves.len() };
+        if self.layout.used_columns().any(ColumnSpec::needs_comments_read) {
+            parts.read_comments(&mut self.facts);
+        }
+        let lookup = MoveLookup { facts: &self.facts, tablebases: &self.layout.tablebases };
+        let kept = self.layout.filter.kept(parts, lookup);
+        let rows = match &kept {
+            Some(kept) => kept.iter().filter(|&&is_kept| is_kept).count(),
+            None if self.layout.rows == RowKind::Games => 1,
+            None => parts.moves.len(),
+        };
         if rows == 0 {
             return Ok(());
         }
         let mut row_bytes = CELL_BYTES * self.columns.len();
         for (column, cells) in self.layout.columns.iter().zip(&mut self.columns) {
-            if let ColumnSource::Game(column) = &column.source {
+            if let ColumnSource::Game(source) = &column.source {
                 let before = cells.text_bytes();
-                parts.fill_game(column, cells);
+                parts.fill_game(source, column.cell_type(), cells);
                 row_bytes += cells.text_bytes() - before;
+            } else if let CellType::Bytes(width) = column.cell_type() {
+                row_bytes += width;
             }
         }
         if rows > 1 && rows.saturating_mul(row_bytes) > RowsTooLargeError::BYTES {
@@ -124,12 +136,9 @@ impl RowBatch<'_> {
             of_games.for_each(|(_, cells)| cells.truncate(self.run_ends.len()));
             return Err(RowsTooLargeError);
         }
-        if self.layout.columns.iter().any(ColumnSpec::needs_comments_read) {
-            parts.read_comments(&mut self.facts);
-        }
         for (column, cells) in self.layout.columns.iter().zip(&mut self.columns) {
             if let ColumnSource::Move(column) = column.source {
-                parts.fill_moves(column, &self.facts, &self.layout.tablebases, cells);
+                parts.fill_moves(column, lookup, KeptMoves(kept.as_deref()), cells);
             }
         }
         self.run_ends.push(self.run_ends.last().unwrap_or(&0) + rows as i64);

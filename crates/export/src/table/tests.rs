@@ -15,7 +15,7 @@ pub(super) fn layout(
     format: TableFormat,
 ) -> Result<TableLayout, ColumnError> {
     let columns = columns.split_terminator(',').map(str::to_owned).collect();
-    TableLayout::new(&TableOptions { rows, columns, guard: FormulaGuard::On }, format)
+    TableLayout::new(&TableOptions { rows, columns, ..TableOptions::default() }, format)
 }
 
 /// The rows of those games that are not too large.
@@ -34,7 +34,7 @@ pub(super) fn filled<'l>(layout: &'l TableLayout, games: &[&str]) -> RowBatch<'l
     batch
 }
 
-fn csv_of(layout: &TableLayout, games: &[&str]) -> String {
+pub(super) fn csv_of(layout: &TableLayout, games: &[&str]) -> String {
     let mut out = layout.csv_header().into_bytes();
     filled(layout, games).write_csv(&mut out);
     String::from_utf8(out).unwrap()
@@ -75,11 +75,21 @@ fn a_position_is_the_one_before_its_move() {
     let batch = filled(&layout, &[game, TIMED]);
     let mut first = [0; 64];
     (first[0], first[4], first[57]) = (4, 6, 12);
-    assert!(matches!(&batch.columns[0].values, CellValues::Boards(boards) if boards[0] == first));
+    assert!(matches!(&batch.columns[0].values, CellValues::Bytes { bytes, .. } if bytes[..64] == first));
     assert_eq!(
         (batch.columns[0].count, batch.columns[1].count, batch.run_ends),
         (5, 2, vec![2, 5])
     );
+}
+
+#[test]
+fn the_mover_has_a_name_a_rating_and_a_result() {
+    let games = [
+        "[White \"Ann\"][BlackElo \"1900?\"][FEN \"k7/8/8/8/8/8/8/KR6 b - -\"] 1... Ka7 2. Rb2 1-0",
+        "[WhiteElo \"?\"] 1. e4 *",
+    ];
+    let columns = "mover,mover_rating,opponent_rating,mover_result";
+    assert_eq!(csv(RowKind::Moves, columns, &games), format!("{columns}\n,1900,,0\nAnn,,1900,1\n,,,\n"));
 }
 
 #[test]
@@ -121,6 +131,7 @@ fn a_wrong_column_is_refused_with_the_way_out() {
     for (rows, columns, advice) in [
         (RowKind::Games, "White,san", "about a move"),
         (RowKind::Moves, "board", "Parquet"),
+        (RowKind::Moves, "legal", "Parquet"),
         (RowKind::Moves, "clok", "did you mean `clock`?"),
         (RowKind::Moves, "white", "did you mean `White`?"),
         (RowKind::Games, "game,game", "twice"),
@@ -153,7 +164,7 @@ fn gathered<'l>(layout: &'l TableLayout, pgn: &str) -> GatheredRows<'l> {
         Ok::<_, ()>(())
     };
     Selection::default()
-        .run(&batch, &mut Notices::default(), |selector| layout.gather(selector), keep)
+        .run(&batch, &mut Notices::default(), |selector| layout.gather(selector, &Default::default()), keep)
         .unwrap();
     chunks.remove(0)
 }
@@ -167,7 +178,7 @@ fn gathered_rows_are_those_of_the_tree_with_or_without_a_flat_game() {
         "[Variant \"Atomic\"] 1. e4 *",
     ];
     for (rows, columns) in [
-        (RowKind::Moves, "id,game,WhiteElo,eco,ply,turn,uci,fen,board"),
+        (RowKind::Moves, "id,game,WhiteElo,eco,ply,turn,uci,fen,board,legal,date,mover_rating,mover_result"),
         (RowKind::Moves, "id,Event,san,clock,comment"),
         (RowKind::Games, "plies,result,status,start_fen,final_fen,findings"),
     ] {

@@ -4,6 +4,7 @@
 
 mod check;
 mod edit;
+mod edit_comments;
 mod edit_line;
 mod ext;
 mod facts;

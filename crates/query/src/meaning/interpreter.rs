@@ -46,7 +46,7 @@ impl Interpreter {
     pub(super) fn logic<T>(
         self,
         clause: &Clause<'_>,
-        test: fn(Interpreter, &Clause<'_>) -> Interpreted<Logic<T>>,
+        test: impl Fn(Interpreter, &Clause<'_>) -> Interpreted<Logic<T>> + Copy,
         mirrored: fn(&T) -> T,
     ) -> Interpreted<Logic<T>> {
         let each = |parts: &[Clause<'_>]| -> Interpreted<Vec<_>> {

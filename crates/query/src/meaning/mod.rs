@@ -2,6 +2,8 @@
 
 mod game;
 mod interpreter;
+mod moves;
 mod position;
 
 pub(crate) use game::{condition, field_value, finding_code};
+pub(crate) use moves::move_condition;

@@ -37,7 +37,7 @@ impl Interpreter {
         Ok(PositionSequence(vec![Streak { condition, length }]))
     }
 
-    fn position_test(self, clause: &Clause<'_>) -> Interpreted<Logic<PositionTest>> {
+    pub(super) fn position_test(self, clause: &Clause<'_>) -> Interpreted<Logic<PositionTest>> {
         let notation = self.notation;
         match &clause.form {
             ClauseForm::Word("check") => Ok(Logic::Test(PositionTest::Check)),

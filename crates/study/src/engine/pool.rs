@@ -3,6 +3,7 @@
 //! Every job starts on an engine that has forgotten the others, so no answer depends on the number
 //! of engines or on what came before. An engine that fails is replaced for the next job.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
@@ -79,6 +80,24 @@ impl EnginePool {
     /// Whether the user has asked for the work to stop.
     pub fn is_interrupted(&self) -> bool {
         self.interrupt.load(Ordering::Relaxed)
+    }
+
+    /// The best `lines` at the end of each game, in the games' order; none where there is no legal move.
+    pub fn analyse_each(
+        &self,
+        games: impl IntoIterator<Item = Line>,
+        lines: usize,
+    ) -> Result<Vec<Vec<Variation>>, EngineError> {
+        let (mut waiting, mut answers) = (VecDeque::new(), Vec::new());
+        for game in games {
+            waiting.push_back(self.submit(move |engine| engine.lines(&game, lines)));
+            // Enough are queued that one slow search leaves no engine idle.
+            if waiting.len() > 16 * self.size() {
+                answers.extend(waiting.pop_front().map(JobHandle::wait).transpose()?);
+            }
+        }
+        waiting.into_iter().try_for_each(|job| job.wait().map(|found| answers.push(found)))?;
+        Ok(answers)
     }
 
     /// How many engines may run at once.

@@ -30,10 +30,10 @@ pub(super) struct Changing {
     #[arg(long)]
     add_ply_count: bool,
     /// Start each game after N half-moves; -N counts from the end, and `match` is where the query was met
-    #[arg(long, value_name = "N", value_parser = cut_point, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     from_ply: Option<CutPoint>,
     /// Stop each game after N half-moves; -N and `match` are as for --from-ply
-    #[arg(long, value_name = "N", value_parser = cut_point, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     to_ply: Option<CutPoint>,
     /// Write each variation as a game of its own
     #[arg(long)]
@@ -82,15 +82,6 @@ enum FenPlaces {
 fn pair(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("an = must stand between the two parts")?;
     Ok((name.trim().to_owned(), value.trim().to_owned()))
-}
-
-fn cut_point(text: &str) -> Result<CutPoint, &'static str> {
-    let point = match text.strip_prefix('-') {
-        _ if text == "match" => Ok(CutPoint::Match),
-        Some(left) => left.parse().map(CutPoint::BeforeEnd),
-        None => text.parse().map(CutPoint::After),
-    };
-    point.map_err(|_| "give a number of half-moves, such as 16 or -10, or `match`")
 }
 
 impl Changing {

@@ -154,7 +154,7 @@ impl ExportArgs {
             side_files: SideFiles { rejects, non_matches, duplicates },
             style: self.changing.style(),
             edits: self.changing.edits(),
-            table: self.table.options(),
+            table: self.table.options(batch.options.language)?,
             book: BookOptions {
                 least_games: self.book.min_games.unwrap_or(0),
                 side: self.book.book_side,
@@ -168,7 +168,7 @@ impl ExportArgs {
         let tally = match export.run(&batch, plycheck_web::paint, &mut Escaping::new(out), console)
         {
             Err(ExportError::Io(error)) => return Err(error.into()),
-            Err(ExportError::Columns(error @ ColumnError::AboutMoves(_))) => {
+            Err(ExportError::Columns(error @ (ColumnError::AboutMoves(_) | ColumnError::FilterOnGames))) => {
                 return Err(Failure::usage(format_args!("{error}; add --rows moves")));
             }
             other => other.map_err(with_hint)?,

@@ -4,12 +4,12 @@ use std::io::Write;
 
 use clap::{Args, ValueEnum};
 use plycheck_chess::notation::count;
-use plycheck_database::explorer::GameOrder;
+use plycheck_database::explorer::{ExplorationJson, GameOrder};
 use plycheck_query::{openings, report_table_errors};
 use plycheck_study::opening_tree::OpeningTree;
 
 use super::book::{self, BookJson};
-use super::json::{ExplorationJson, GameListJson, write_line};
+use super::json::{GameListJson, write_line};
 use super::show;
 use super::source::PositionQuestion;
 use crate::args::AnswerFormat;

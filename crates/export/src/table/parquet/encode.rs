@@ -14,7 +14,7 @@ use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor, Type};
 
 use super::staged::StagedGame;
-use crate::table::cells::{BOARD_BYTES, CellType};
+use crate::table::cells::CellType;
 use crate::table::column::{ColumnSpec, RowKind};
 use crate::table::layout::TableLayout;
 
@@ -74,6 +74,9 @@ impl RowGroupEncoder {
                     ColumnWriter::Int64ColumnWriter(writer) => {
                         cells.write(writer, |cell| i64::from_le_bytes(number(cell)))
                     }
+                    ColumnWriter::Int32ColumnWriter(writer) => {
+                        cells.write(writer, |cell| i64::from_le_bytes(number(cell)) as i32)
+                    }
                     ColumnWriter::DoubleColumnWriter(writer) => {
                         cells.write(writer, |cell| f64::from_le_bytes(number(cell)))
                     }
@@ -95,7 +98,8 @@ fn field(column: &ColumnSpec) -> Result<Arc<Type>> {
         CellType::Integer => of(Physical::INT64),
         CellType::Real => of(Physical::DOUBLE),
         CellType::Text => of(Physical::BYTE_ARRAY).with_logical_type(Some(LogicalType::String)),
-        CellType::Board => of(Physical::FIXED_LEN_BYTE_ARRAY).with_length(BOARD_BYTES as i32),
+        CellType::Date => of(Physical::INT32).with_logical_type(Some(LogicalType::Date)),
+        CellType::Bytes(width) => of(Physical::FIXED_LEN_BYTE_ARRAY).with_length(width as i32),
     };
     field.with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
 }

@@ -32,7 +32,7 @@ fn push_cells(cells: &Cells, range: Range<usize>, out: &mut Vec<u8>) {
         let size = match &cells.values {
             _ if !cells.is_known(at) => NULL,
             CellValues::Integers(_) | CellValues::Reals(_) => 8,
-            CellValues::Boards(boards) => boards[at].len() as u32,
+            CellValues::Bytes { width, .. } => *width as u32,
             CellValues::Texts { offsets, .. } => (offsets[at + 1] - offsets[at]) as u32,
         };
         size.to_le_bytes()
@@ -40,7 +40,7 @@ fn push_cells(cells: &Cells, range: Range<usize>, out: &mut Vec<u8>) {
     match &cells.values {
         CellValues::Integers(values) => known.for_each(|at| out.extend(values[at].to_le_bytes())),
         CellValues::Reals(values) => known.for_each(|at| out.extend(values[at].to_le_bytes())),
-        CellValues::Boards(values) => known.for_each(|at| out.extend_from_slice(&values[at])),
+        CellValues::Bytes { width, bytes } => known.for_each(|at| out.extend_from_slice(&bytes[at * width..][..*width])),
         CellValues::Texts { offsets, text } => out.extend_from_slice(
             &text.as_bytes()[offsets[range.start] as usize..offsets[range.end] as usize],
         ),

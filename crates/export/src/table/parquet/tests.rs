@@ -25,7 +25,7 @@ fn rows_of(batch: &RowBatch<'_>) -> Vec<Vec<Field>> {
         Some(CellValue::Integer(number)) => Field::Long(number),
         Some(CellValue::Real(number)) => Field::Double(number),
         Some(CellValue::Text(text)) => Field::Str(text.to_owned()),
-        Some(CellValue::Board(board)) => Field::Bytes(board.to_vec().into()),
+        Some(CellValue::Bytes(bytes)) => Field::Bytes(bytes.to_vec().into()),
     };
     let places = batch.games().flat_map(|(game, rows)| rows.map(move |row| (game, row)));
     let columns = || batch.layout().columns().iter().zip(&batch.columns);
@@ -41,7 +41,8 @@ fn rows_of(batch: &RowBatch<'_>) -> Vec<Vec<Field>> {
 fn read(file: &Bytes) -> Vec<Vec<Field>> {
     let reader = SerializedFileReader::new(file.clone()).unwrap();
     let rows = reader.get_row_iter(None).unwrap();
-    rows.map(|row| row.unwrap().into_columns().into_iter().map(|(_, it)| it).collect()).collect()
+    let as_cell = |(_, field)| if let Field::Date(day) = field { Field::Long(day.into()) } else { field };
+    rows.map(|row| row.unwrap().into_columns().into_iter().map(as_cell).collect()).collect()
 }
 
 #[test]
