@@ -2,11 +2,13 @@
 #![allow(dead_code, reason = "each fuzzer uses one claim")]
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use plycheck::{Code, Entry, Options, Position, Reader, Report, Status};
 use plycheck_event::{EventOptions, Tournament, TournamentReport};
 use plycheck_export::Export;
-use plycheck_io::{Batch, Notices};
+use plycheck_export::table::MoveFilter;
+use plycheck_io::{Batch, GivenInput, Notices, Stream};
 use plycheck_pgn::check::Verifier;
 use plycheck_pgn::input::{Item, Walk};
 use plycheck_pgn::internal::GameExt;
@@ -21,9 +23,22 @@ fn reports(bytes: &[u8]) -> Vec<Report> {
     Reader::new(bytes).map(Result::unwrap).filter_map(report).collect()
 }
 
+#[derive(Debug)]
+struct Text(Vec<u8>);
+
+impl GivenInput for Text {
+    fn name(&self) -> &str {
+        "<text>"
+    }
+
+    fn open(&self) -> std::io::Result<Stream> {
+        Ok(Box::new(std::io::Cursor::new(self.0.clone())))
+    }
+}
+
 fn batch(bytes: &[u8]) -> Batch {
-    let (paths, text) = (vec!["-".into()], Some(bytes.into()));
-    Batch { threads: 1, text, ..Batch::new(paths, Options::default()) }
+    let (paths, given) = (vec!["-".into()], vec![Arc::new(Text(bytes.into())) as _]);
+    Batch { threads: 1, given, ..Batch::new(paths, Options::default()) }
 }
 
 /// Every finding and every game's verdict, as the pipeline gives them.
@@ -130,6 +145,9 @@ pub fn query(bytes: &[u8]) {
         "[Variant \"Bughouse\"] 1. e4 1-0",
     ];
     let (text, options) = (String::from_utf8_lossy(bytes), Options::default());
+    if let Err(error) = MoveFilter::new(Some(&text), options.language, None) {
+        assert!(text.get(error.span.clone()).is_some(), "{text:?}: {error:?}");
+    }
     let query = match Query::parse(&text, options.language) {
         Ok(query) => query,
         Err(error) => {

@@ -44,6 +44,7 @@ class Options(TypedDict, total=False):
     material: Criterion
     eco: Criterion
     opening: Criterion
+    variant: Criterion
     syzygy: Path | None
     shard: str | tuple[int, int] | None
     threads: int | None

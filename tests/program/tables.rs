@@ -47,6 +47,9 @@ fn what_cannot_be_a_table_is_refused_before_anything_is_written() {
         ("--columns san -o out.csv", "--rows moves"),
         ("--rows moves --columns board -o out.csv", "Parquet"),
         ("--rows moves -o out.pgn", "csv"),
+        ("--row-where check -o out.csv", "add --rows moves"),
+        ("--rows moves --row-where clok<3 -o out.csv", "did you mean `clock`?\n  clok<3\n  ^^^^"),
+        ("--rows moves --row-sample 2 -o out.csv", "a share is from 0 to 1"),
         ("--append -o out.parquet", "append"),
         ("-o out.parquet.gz", "packed"),
     ] {

@@ -44,25 +44,23 @@ fn gather(selector: &mut ChunkSelector<'_, '_>, cleaning: &Cleaning) -> (Vec<PyG
     (games, findings)
 }
 
-type GameRun = Run<PyResult<Vec<PyGame>>>;
-
 /// An iterator over games, which other threads read ahead.
 #[pyclass(frozen, name = "Games", module = "plycheck")]
-pub struct PyGames(Mutex<(GameRun, IntoIter<PyGame>)>);
+pub struct PyGames(Mutex<(Run<Vec<PyGame>>, IntoIter<PyGame>)>);
 
 impl PyGames {
     pub fn start(reading: Reading) -> PyResult<PyGames> {
         let run = Run::start(move |sender| {
             let Reading { batch, selection, cleaning, .. } = match reading.prepared(&mut &*sender) {
                 Ok(reading) => reading,
-                Err(error) => return _ = sender.send(Some(Err(error))),
+                Err(error) => return sender.fail(error),
             };
             let work = |selector: &mut ChunkSelector<'_, '_>| gather(selector, &cleaning);
             let Ok(_) = selection.run_until(&batch, &mut &*sender, work, |done, monitor| {
                 let (mut games, findings) = done.output;
                 let numbers = games.iter_mut().flat_map(|game| &mut game.origin.number);
                 numbers.for_each(|number| *number += done.games_before);
-                let flow = sender.send(Some(Ok(games)));
+                let flow = sender.send(Some(games));
                 findings.refuse(monitor);
                 Ok::<_, Infallible>(flow)
             });
@@ -85,7 +83,7 @@ impl PyGames {
         while ready.len() == 0
             && let Some(games) = run.next(py)?
         {
-            *ready = games?.into_iter();
+            *ready = games.into_iter();
         }
         Ok(ready.next())
     }

@@ -24,7 +24,7 @@ use crate::table::PyTable;
 use crate::values::as_in_json;
 
 /// Which games are read, and how.
-#[pyclass(frozen, name = "Request", module = "plycheck._native", skip_from_py_object)]
+#[pyclass(frozen, name = "Request", module = "plycheck._native")]
 #[derive(Clone)]
 pub struct GameRequest {
     pub batch: Batch,

@@ -20,6 +20,7 @@ enum Message<T> {
     Result(T),
     Notice(Notice),
     Warning(String),
+    Error(PyErr),
 }
 
 /// The pipeline's end of a run.
@@ -32,6 +33,11 @@ impl<T> RunSender<T> {
     /// Has Python raise an `InputWarning`.
     pub fn warn(&self, text: String) {
         let _ = self.sender.send(Message::Warning(text));
+    }
+
+    /// Has Python raise `error`.
+    pub fn fail(&self, error: PyErr) {
+        let _ = self.sender.send(Message::Error(error));
     }
 
     /// Hands a result over, if there is one, and says whether more are wanted.
@@ -86,6 +92,7 @@ impl<T: Send + 'static> Run<T> {
                 }
                 Ok(Message::Notice(notice)) => errors::warn(py, &errors::describe(&notice))?,
                 Ok(Message::Warning(text)) => errors::warn(py, &text)?,
+                Ok(Message::Error(error)) => return Err(error),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return self.finish().map(|()| None),
             }

@@ -61,7 +61,7 @@ impl PyTable {
         Run::start(move |sender| {
             let Reading { batch, selection, cleaning, .. } = match self.reading.clone().prepared(&mut &*sender) {
                 Ok(reading) => reading,
-                Err(error) => return _ = sender.send(Some(Err(ArrowError::ExternalError(error.into())))),
+                Err(error) => return sender.fail(error),
             };
             let work = |selector: &mut ChunkSelector<'_, '_>| {
                 let GatheredRows { rows, findings, incomplete } = self.layout.gather(selector, &cleaning);

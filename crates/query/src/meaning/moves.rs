@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use plycheck_chess::Variant;
 use plycheck_chess::notation::Language;
 
 use super::interpreter::{
@@ -10,6 +11,7 @@ use super::interpreter::{
 use crate::error::QueryErrorKind;
 use crate::logic::Logic;
 use crate::move_test::{MoveField, MoveTest};
+use crate::pattern::Notation;
 use crate::property::Property;
 use crate::syntax::{Clause, ClauseForm, Sign};
 use crate::term::Term;
@@ -23,7 +25,8 @@ pub(crate) fn move_condition(
     let test = |interpreter: Interpreter, clause: &Clause<'_>| {
         interpreter.move_test(clause, fields).map(Logic::Test)
     };
-    Interpreter { language, eithers: 0 }.logic(clause, test, MoveTest::mirrored)
+    let notation = Notation { language, variant: Variant::Standard };
+    Interpreter { notation, eithers: 0 }.logic(clause, test, MoveTest::mirrored)
 }
 
 impl Interpreter {
