@@ -19,7 +19,18 @@ from typing import TYPE_CHECKING
 from ._engine import Engine, EnginePool
 from ._explorer import Explorer
 from ._input import ExportOptions, Names, Options, Source, cleaning, names, request
-from ._native import Book, EngineError, Game, InputError, InputWarning, MoveError, Node, Position, QueryError, Tablebases
+from ._native import (
+    Book,
+    EngineError,
+    Game,
+    InputError,
+    InputWarning,
+    MoveError,
+    Node,
+    Position,
+    QueryError,
+    Tablebases,
+)
 from ._records import Exploration, Finding, Statistics, Suggestion, Summary
 from ._table import Table, boards, legal_masks
 from ._values import BookMove, DrawClaim, EngineLine, Move, Opening, Outcome, TablebaseMove
@@ -29,7 +40,42 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 __version__ = version("plycheck")
-__all__ = ['Book', 'BookMove', 'DrawClaim', 'Engine', 'EngineError', 'EngineLine', 'EnginePool', 'Exploration', 'Explorer', 'Finding', 'Game', 'InputError', 'InputWarning', 'Move', 'MoveError', 'Node', 'Opening', 'Outcome', 'Position', 'QueryError', 'Statistics', 'Suggestion', 'Summary', 'Table', 'TablebaseMove', 'Tablebases', 'boards', 'games', 'legal_masks', 'moves', 'read', 'stats', 'verify', 'write']
+__all__ = [
+    "Book",
+    "BookMove",
+    "DrawClaim",
+    "Engine",
+    "EngineError",
+    "EngineLine",
+    "EnginePool",
+    "Exploration",
+    "Explorer",
+    "Finding",
+    "Game",
+    "InputError",
+    "InputWarning",
+    "Move",
+    "MoveError",
+    "Node",
+    "Opening",
+    "Outcome",
+    "Position",
+    "QueryError",
+    "Statistics",
+    "Suggestion",
+    "Summary",
+    "Table",
+    "TablebaseMove",
+    "Tablebases",
+    "boards",
+    "games",
+    "legal_masks",
+    "moves",
+    "read",
+    "stats",
+    "verify",
+    "write",
+]
 
 
 def verify(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -114,22 +115,25 @@ class EnginePool:
 
         It gains `engine_eval`, `engine_mate`, `engine_depth`, `engine_san` and `engine_uci`, which
         are null without a FEN or a legal move. A FEN that stands in several rows is searched once.
+        The column `variant`, if there is one, says by which rules.
         """
         import pyarrow
 
         table = pyarrow.table(rows)
-        fens = table[column].to_pylist()
-        distinct = [fen for fen in dict.fromkeys(fens) if fen is not None]
-        answers = zip(distinct, self.analyse(distinct), strict=True)
+        variants = table["variant"].to_pylist() if "variant" in table.column_names else repeat(None)
+        keys = list(zip(table[column].to_pylist(), variants, strict=False))
+        distinct = [key for key in dict.fromkeys(keys) if key[0] is not None]
+        positions = (Position(fen, variant=variant) for fen, variant in distinct)
+        answers = zip(distinct, self.analyse(positions), strict=True)
         best = {
-            fen: (line.eval, line.mate, line.depth, line.moves[0], line.uci[0])
-            for fen, lines in answers
+            key: (line.eval, line.mate, line.depth, line.moves[0], line.uci[0])
+            for key, lines in answers
             for line in lines
         }
         real, whole, text = pyarrow.float64(), pyarrow.int64(), pyarrow.large_string()
         types = {"eval": real, "mate": whole, "depth": whole, "san": text, "uci": text}
         for at, (name, kind) in enumerate(types.items()):
-            cells = [best[fen][at] if fen in best else None for fen in fens]
+            cells = [best[key][at] if key in best else None for key in keys]
             table = table.append_column(f"engine_{name}", pyarrow.array(cells, kind))
         return table
 

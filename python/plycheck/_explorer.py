@@ -30,7 +30,11 @@ class Explorer:
         return self._explorer.explore(Position() if position is None else position)
 
     def games(
-        self, position: Place, *, sort: Literal["rating", "date"] = "rating", limit: int | None = 100
+        self,
+        position: Place,
+        *,
+        sort: Literal["rating", "date"] = "rating",
+        limit: int | None = 100,
     ) -> list[Game]:
         """The games that reach a position, the highest rated or the newest first."""
         return self._explorer.games(position, sort, limit)

@@ -9,7 +9,27 @@ from ._records import Exploration, Finding, Statistics, Summary
 from ._streams import Stream
 from ._values import BookMove, DrawClaim, EngineLine, Move, Opening, Outcome, TablebaseMove, Tags
 
-__all__ = ['Book', 'Engine', 'EngineError', 'EnginePool', 'Explorer', 'Game', 'Games', 'InputError', 'InputWarning', 'MoveError', 'Node', 'Position', 'QueryError', 'Request', 'Rows', 'Tablebases', 'TagEditor', 'inputs', 'write']
+__all__ = [
+    "Book",
+    "Engine",
+    "EngineError",
+    "EnginePool",
+    "Explorer",
+    "Game",
+    "Games",
+    "InputError",
+    "InputWarning",
+    "MoveError",
+    "Node",
+    "Position",
+    "QueryError",
+    "Request",
+    "Rows",
+    "Tablebases",
+    "TagEditor",
+    "inputs",
+    "write",
+]
 
 _Path: TypeAlias = str | PathLike[str]
 _Place: TypeAlias = Position | Node | Game | str
@@ -26,7 +46,9 @@ class MoveError(ValueError):
 
 @final
 class Position:
-    def __new__(cls, fen: str | None = None, *, chess960: bool | None = None, variant: str | None = None) -> Self: ...
+    def __new__(
+        cls, fen: str | None = None, *, chess960: bool | None = None, variant: str | None = None
+    ) -> Self: ...
     @staticmethod
     def from_chess960(number: int) -> Position: ...
     @property
@@ -85,7 +107,13 @@ class Position:
 
 @final
 class Game:
-    def __new__(cls, moves: str | Iterable[str] | None = None, *, start: Position | None = None, tags: Mapping[str, str | int] | None = None) -> Self: ...
+    def __new__(
+        cls,
+        moves: str | Iterable[str] | None = None,
+        *,
+        start: Position | None = None,
+        tags: Mapping[str, str | int] | None = None,
+    ) -> Self: ...
     @staticmethod
     def from_pgn(text: str) -> Game: ...
     @property
@@ -236,7 +264,9 @@ class Engine:
 
 @final
 class EnginePool:
-    def __new__(cls, program: _Path | None, options: Sequence[str], limit: _Limit, threads: int | None) -> Self: ...
+    def __new__(
+        cls, program: _Path | None, options: Sequence[str], limit: _Limit, threads: int | None
+    ) -> Self: ...
     @property
     def description(self) -> str: ...
     def analyse(self, positions: Sequence[_Place], lines: int) -> list[list[EngineLine]]: ...
@@ -275,7 +305,14 @@ class Request:
     def explorer(self) -> Explorer: ...
     def duplicates(self, cleaning: Cleaning) -> list[int]: ...
     def read(self, cleaning: Cleaning) -> Games: ...
-    def table(self, cleaning: Cleaning, of_moves: bool, columns: Sequence[str], row_where: str | None = None, row_sample: tuple[str, int] | None = None) -> Rows: ...
+    def table(
+        self,
+        cleaning: Cleaning,
+        of_moves: bool,
+        columns: Sequence[str],
+        row_where: str | None = None,
+        row_sample: tuple[str, int] | None = None,
+    ) -> Rows: ...
 
 def inputs(paths: Sequence[str]) -> list[tuple[str, bool]]: ...
 def write(pgn: Stream, path: str, append: bool) -> int: ...

@@ -110,7 +110,9 @@ def _rows(
     if "file" in rows.column_names:
         files, names = rows["file"].unique(), dict(zip(paths, named, strict=True))
         renamed = [_renamed(file, names, options["shard"]) for file in files.to_pylist()]
-        cells = pyarrow.array(renamed, files.type).take(pyarrow.compute.index_in(rows["file"], files))
+        cells = pyarrow.array(renamed, files.type).take(
+            pyarrow.compute.index_in(rows["file"], files)
+        )
         rows = rows.set_column(rows.column_names.index("file"), "file", cells)
     frame: pandas.DataFrame = rows.to_pandas(types_mapper=pandas.ArrowDtype)
     return frame

@@ -1,4 +1,7 @@
+import os
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import chess
@@ -6,6 +9,7 @@ import chess.pgn
 import pytest
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
+PROGRAM = os.environ.get("PLYCHECK_BINARY") or Path(sys.executable).with_name("plycheck")
 
 
 def random_game(rng, number):
@@ -13,6 +17,7 @@ def random_game(rng, number):
     game = node = chess.pgn.Game()
     game.setup(board)
     game.headers.update(Round=str(number), WhiteElo=str(1500 + number))
+    game.headers["Date"] = f"2024.02.{number:02}" if number < 30 else "2024.??.??"
     while board.ply() < 120 and not board.is_game_over():
         board.push(rng.choice(list(board.legal_moves)))
         node = node.add_variation(board.peek())
@@ -43,3 +48,20 @@ def endless(pgn):
 @pytest.fixture
 def broken():
     return FIXTURES / "broken.pgn"
+
+
+@pytest.fixture(scope="session")
+def fixtures():
+    return FIXTURES
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Runs the command of the wheel, and returns what it prints."""
+
+    def run(*arguments):
+        done = subprocess.run([PROGRAM, *map(str, arguments)], check=False, capture_output=True)
+        assert done.returncode in (0, 1), done.stderr
+        return done.stdout.decode()
+
+    return run

@@ -1,9 +1,15 @@
+import gzip
 import os
+import re
 import signal
 import time
+import zipfile
+from pathlib import Path
 
+import pyarrow
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
+from pyarrow import parquet
 
 import plycheck
 import plycheck.dask
@@ -55,6 +61,57 @@ def test_game_counts_through_all_the_files(client, pgn, broken, where):
     expected = plycheck.games(paths, columns, where).to_pandas()
     assert len(expected) == (5 if where else 122)
     assert rows.values.tolist() == expected.values.tolist()
+
+
+def every_column(program, of_moves):
+    """Those that the program's help lists, and some tags."""
+    text = " ".join(program("export", "--help").split())
+    game, move = re.search(r"any Tag; (.*?)\. Of a move, also: (.*?)\.", text).groups()
+    return ["Round", "WhiteElo", *game.split(", "), *(move.split(", ") if of_moves else [])]
+
+
+def in_order(table, columns):
+    rows = [tuple(row.values()) for row in table.select(columns).to_pylist()]
+    return sorted(rows, key=repr)
+
+
+@pytest.mark.filterwarnings("ignore::plycheck.InputWarning")
+@pytest.mark.parametrize("kind", ["games", "moves"])
+def test_every_column_is_as_on_one_machine_and_is_exported_through_a_loss(
+    client, program, fixtures, pgn, broken, tmp_path, monkeypatch, kind
+):
+    monkeypatch.chdir(tmp_path)
+    os.mkdir("in")
+    plycheck.write(plycheck.read(pgn, limit=4), "in/a.pgn")
+    Path("in/b.pgn.gz").write_bytes(gzip.compress((fixtures / "sample.pgn").read_bytes()))
+    with zipfile.ZipFile("in/c.zip", "w") as archive:
+        archive.write(broken, "broken.pgn")
+        archive.writestr(
+            "ending.pgn", '[FEN "8/8/8/4k3/8/8/8/R3K3 w - -"] 1. Ra5+ {[%eval 9.1,7]} *'
+        )
+    columns = every_column(program, kind == "moves")
+    options = {"where": "reaches(ply = 1)", "syzygy": fixtures / "syzygy"}
+    expected = getattr(plycheck, kind)("in", columns, **options).to_arrow()
+    client.register_plugin(dying_once(tmp_path / "killed"))
+    frame = getattr(plycheck.dask, kind)("in", columns, shards=2, **options)
+    frame.to_parquet(tmp_path / "out", write_index=False)
+    assert (tmp_path / "killed").exists() and len(columns) > 20
+    for table in [parquet.read_table(tmp_path / "out"), pyarrow.Table.from_pandas(frame.compute())]:
+        assert in_order(table, columns) == in_order(expected, columns)
+
+
+def test_a_shard_that_seeks_names_its_file_as_it_was_given(client, tmp_path):
+    path = tmp_path / "large.pgn"
+    path.write_text(f'[Event "{"x" * 200}"]\n\n1. e4 {{{"word " * 20_000}}} *\n\n' * 50)
+    assert list(plycheck.dask.games(path, "file", shards=2).compute()["file"]) == [str(path)] * 50
+
+
+def test_copies_are_sought_in_all_the_files(client, fixtures, pgn):
+    paths, columns = [fixtures / "sample.pgn", pgn, fixtures / "sample.pgn"], ["game", "ply", "san"]
+    options = {"dedupe": True, "to_ply": 9, "row_where": "ply > 2", "row_sample": 0.5}
+    rows = plycheck.dask.moves(paths, columns, shards=2, **options).compute()
+    expected = plycheck.moves(paths, columns, **options).to_pandas()
+    assert sorted(rows.values.tolist()) == expected.values.tolist() and rows["game"].max() == 63
 
 
 def test_a_changed_file_gives_its_new_rows(client, tmp_path):

@@ -8,19 +8,18 @@ import subprocess
 import sys
 import threading
 import time
-from pathlib import Path
 
+import fsspec
+import pyarrow
 import pytest
+from pyarrow import parquet
 
 import plycheck
 
-PROGRAM = Path(sys.executable).with_name("plycheck")
 
-
-def test_the_summary_is_that_of_the_program_in_the_wheel(pgn, broken):
-    command = [PROGRAM, "verify", "--quiet", "--format", "json", pgn, broken]
+def test_the_summary_is_that_of_the_program_in_the_wheel(program, pgn, broken):
     summary = plycheck.verify([pgn, broken])
-    assert summary == json.loads(subprocess.run(command, check=False, capture_output=True).stdout)
+    assert summary == json.loads(program("verify", "--quiet", "--format", "json", pgn, broken))
     assert (summary["games"], summary["invalid"]) == (62, 2)
     assert plycheck.verify(broken, ignore="illegal-move")["findings"] == {}
 
@@ -34,16 +33,134 @@ def test_a_broken_game_is_data(broken):
     assert game.pgn in broken.read_text()
 
 
-def test_every_kind_of_input_gives_the_same_games(pgn, tmp_path):
+def test_every_kind_of_input_gives_the_same_games(program, pgn, tmp_path):
     text, packed, database = pgn.read_text(), tmp_path / "in" / "a.pgn.gz", tmp_path / "a.db"
     packed.parent.mkdir()
     packed.write_bytes(gzip.compress(text.encode()))
-    subprocess.run([PROGRAM, "index", pgn, "--db", database], check=True, capture_output=True)
+    program("index", pgn, "--db", database)
     expected = [game.pgn for game in plycheck.read(str(pgn))]
     assert len(expected) == 60
     for source in [packed, packed.parent, database, text, text.encode(), io.StringIO(text)]:
         assert [game.pgn for game in plycheck.read(source)] == expected
     assert next(plycheck.read(text="e4 e5 Sf3", language="de")).moves == ["e4", "e5", "Nf3"]
+
+
+def test_fsspecs_files_are_read_open_or_not_and_packed_or_not(pgn):
+    expected = list(plycheck.read(pgn))
+    with fsspec.open("memory://in/a.pgn.gz", "wb", compression="gzip") as file:
+        assert plycheck.write(expected[:25], file) == 25
+    with pyarrow.CompressedOutputStream(
+        fsspec.open("memory://in/b.pgn.zst", "wb").open(), "zstd"
+    ) as file:
+        plycheck.write(expected[25:], file)
+    files = fsspec.open_files("memory://in/*")
+    assert list(plycheck.read(files)) == expected
+    rows = plycheck.games(files, "file,game", limit=26)
+    for _ in range(2):
+        assert rows.to_arrow().to_pylist()[-1] == {"file": "/in/b.pgn.zst", "game": 26}
+    for mode in ["rb", "rt"]:
+        with fsspec.open("memory://in/a.pgn.gz", mode, compression="infer") as file:
+            games = plycheck.read(file)
+        assert list(games) == expected[:25]
+    with pytest.raises(FileNotFoundError):
+        list(plycheck.read(fsspec.open("memory://in/absent.pgn")))
+    with pytest.raises(ValueError, match="fsspec.open"):
+        plycheck.read("memory://in/a.pgn.gz")
+
+
+class Pipe:
+    """The same games over and over, and then perhaps an error."""
+
+    def __init__(self, games, times, error=None):
+        self.games, self.times, self.error = games, times, error
+
+    def read(self, size=-1):
+        self.times -= bool(size)
+        if self.times < 0 and self.error:
+            raise self.error
+        return self.games if size and self.times >= 0 else b""
+
+
+def test_a_large_open_file_is_streamed(pgn, monkeypatch):
+    monkeypatch.setattr(plycheck._streams, "_READ_AT_ONCE", 1000)
+    monkeypatch.setattr(plycheck._streams, "_BLOCK", 700)
+    assert len(list(plycheck.read(Pipe(pgn.read_bytes(), 10**12), limit=70))) == 70
+    for mode in ["rb", "r"]:
+        with open(pgn, mode) as file:
+            rows = plycheck.games(file, "id", dedupe=True)
+            assert rows.to_arrow() == rows.to_arrow() == plycheck.games(pgn, "id").to_arrow()
+    with pytest.raises(ValueError, match="cannot go back"):
+        list(plycheck.read(Pipe(pgn.read_bytes(), 2), dedupe=True))
+    with pytest.raises(TimeoutError, match="gone"):
+        plycheck.verify(Pipe(pgn.read_bytes(), 2, TimeoutError("gone")))
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [
+        ("--valid-only --limit 4", {"valid_only": True, "limit": 4}),
+        ("--dedupe --valid-only", {"dedupe": True, "valid_only": True}),
+        (
+            "--valid-only --from-ply 30 --to-ply -2",
+            {"valid_only": True, "from_ply": 30, "to_ply": -2},
+        ),
+        (
+            "--valid-only --strip comments,nags --set-tag Round=7 --rename-tag Site=Place --add-opening",
+            {
+                "valid_only": True,
+                "strip": ["comments", "nags"],
+                "set_tag": {"Round": 7},
+                "rename_tag": {"Site": "Place"},
+                "add_opening": True,
+            },
+        ),
+        (
+            "--valid-only --split-variations --add-fen last --add-ply-count",
+            {
+                "valid_only": True,
+                "split_variations": True,
+                "add_fen": "last",
+                "add_ply_count": True,
+            },
+        ),
+    ],
+)
+def test_games_and_rows_are_those_of_export(program, fixtures, tmp_path, flags, options):
+    paths = [
+        fixtures / name for name in ["sample.pgn", "broken.pgn", "sample.pgn", "repertoire.pgn"]
+    ]
+    games = list(plycheck.read(paths, **options))
+    assert games and games == list(plycheck.read(text=program("export", *paths, *flags.split())))
+    for table in [plycheck.games, plycheck.moves]:
+        path = tmp_path / f"{table.__name__}.parquet"
+        program("export", *paths, *flags.split(), "--rows", table.__name__, "-o", path)
+        assert (
+            table(paths, **options).to_arrow().to_pylist() == parquet.read_table(path).to_pylist()
+        )
+
+
+def test_every_flag_that_changes_games_is_a_keyword(program):
+    text = program("export", "--help")
+    sections = re.findall(
+        r"^(?:Changing|Leaving).*?:\n(.*?)(?=^\S|\Z)", text, re.DOTALL | re.MULTILINE
+    )
+    flags = set(re.findall(r"^ {2,6}--([a-z-]+)", "".join(sections), re.MULTILINE))
+    keywords = {name.replace("_", "-") for name in plycheck._input.ExportOptions.__annotations__}
+    about_files = {
+        "rejects",
+        "duplicates",
+        "non-matches",
+        "line-width",
+        "keep-lines",
+        "to-language",
+    }
+    assert flags - keywords == about_files
+
+
+def test_copies_are_sought_in_masters_and_across_shards(pgn, broken):
+    assert [game.file for game in plycheck.read([pgn, broken], master=pgn)] == [str(broken)] * 2
+    shards = [plycheck.read([pgn, pgn], dedupe=True, shard=(k, 3)) for k in (1, 2, 3)]
+    assert sorted(game.number for games in shards for game in games) == list(range(1, 61))
 
 
 def test_the_options_select_as_the_flags_do(pgn):
@@ -56,8 +173,8 @@ def test_the_options_select_as_the_flags_do(pgn):
     assert 15 < len(sample) < 45 and sample == numbers(sample=0.5, seed=3, threads=1)
 
 
-def test_every_flag_that_selects_games_is_a_keyword(pgn):
-    text = subprocess.check_output([PROGRAM, "stats", "--help"], text=True)
+def test_every_flag_that_selects_games_is_a_keyword(program, pgn):
+    text = program("stats", "--help")
     section = re.search(r"^Select.*?:\n(.*?)(?=^\S|\Z)", text, re.DOTALL | re.MULTILINE)[1]
     flags = set(re.findall(r"^ {2,6}(?:-\w, )?--([a-z-]+)", section, re.MULTILINE))
     keywords = {name.replace("_", "-") for name in plycheck._input.Options.__annotations__}
@@ -112,6 +229,9 @@ def test_a_guessed_encoding_is_a_warning():
     "job",
     [
         plycheck.verify,
+        plycheck.stats,
+        plycheck.Explorer,
+        lambda paths: next(plycheck.read(paths, dedupe=True)),
         lambda paths: list(plycheck.read(paths, "plies > 999")),
         lambda paths: plycheck.games(paths, "plies").to_arrow(),
         lambda paths: list(plycheck.moves(paths, "san", where="plies > 999")),

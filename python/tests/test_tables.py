@@ -1,3 +1,7 @@
+import datetime
+import subprocess
+import sys
+
 import duckdb
 import numpy
 import pandas
@@ -58,3 +62,57 @@ def test_a_slip_in_a_column_is_named_in_pythons_terms(pgn):
         plycheck.games(pgn, "san")
     with pytest.warns(plycheck.InputWarning, match="did you mean `plies`"):
         plycheck.games(pgn, "Plies").to_arrow()
+
+
+@pytest.mark.filterwarnings("ignore:No game has the tag")
+def test_a_date_is_a_date_where_its_day_is_known(program, pgn, tmp_path):
+    program("export", pgn, "--columns", "date,year", "-o", tmp_path / "a.parquet")
+    rows = plycheck.games(pgn, "date,year").to_arrow()
+    assert rows.to_pylist()[28:30] == [
+        {"date": datetime.date(2024, 2, 29), "year": 2024},
+        {"date": None, "year": 2024},
+    ]
+    assert polars.read_parquet(tmp_path / "a.parquet").equals(polars.DataFrame(rows))
+    assert plycheck.moves(pgn, "date").to_arrow()["date"][0].as_py() == datetime.date(2024, 2, 1)
+
+
+def test_rows_are_chosen_by_a_condition_and_a_sample(pgn):
+    def rows(**options):
+        table = plycheck.moves(pgn, "id,ply,fen,board,legal,key", **options).to_arrow()
+        return [tuple(row.values()) for row in table.to_pylist()]
+
+    every = rows()
+    late = [row for row in every if row[1] > 20 and not plycheck.Position(row[2]).is_check]
+    assert rows(row_where="move_number > 10 and not check") == late
+    sample = rows(row_sample=0.1, row_seed=4)
+    assert 0.08 < len(sample) / len(every) < 0.12 and sample != rows(row_sample=0.1)
+    shards = [row for k in (1, 2) for row in rows(row_sample="10%", row_seed=4, shard=(k, 2))]
+    assert sorted(shards) == sorted(sample) and set(sample) < set(every)
+    training, test = rows(sample="..0.8"), rows(sample="0.8..")
+    assert sorted(training + test) == sorted(every)
+    assert test and not {row[0] for row in training} & {row[0] for row in test}
+    with pytest.raises(plycheck.QueryError, match="did you mean `clock`"):
+        plycheck.moves(pgn, row_where="clok > 30")
+
+
+def test_a_mask_has_the_squares_of_each_legal_move(pgn):
+    [first, *_] = plycheck.legal_masks(plycheck.moves(pgn, "legal", limit=1))
+    assert first.sum() == 20 and first[12, 28] and not first[28, 12]
+
+
+def test_the_loader_of_the_examples_gives_each_game_to_one_worker(pgn, fixtures, tmp_path):
+    packed = tmp_path / "lichess.pgn.zst"
+    plycheck.write(plycheck.read(pgn, "plies > 30"), packed)
+    command = [sys.executable, fixtures.parent / "examples/loader.py", packed, "3"]
+    said = subprocess.check_output(command, text=True)
+    rows = plycheck.moves(
+        pgn,
+        "id",
+        "plies > 30",
+        sample="..0.9",
+        variant="standard",
+        row_where="move_number > 10 and not check",
+    )
+    count = len(rows.to_arrow())
+    assert count > 3000
+    assert said == f"{count} positions from 3 workers, and {count} moves are in their masks\n"

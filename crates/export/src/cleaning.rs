@@ -96,7 +96,9 @@ pub fn find_duplicates(
         |selector| identities(selector, &Cleaning::default()),
         |done, monitor| {
             done.output.1.refuse(monitor);
-            done.output.0.iter().try_for_each(|(_, _, identity)| dedupe.add(identity, Dedupe::MASTER).map(|()| numbers.push(None)))
+            done.output.0.iter().try_for_each(|(_, _, identity)| {
+                dedupe.add(identity, Dedupe::MASTER).map(|()| numbers.push(None))
+            })
         },
     )?;
     let limit = selection.limit.filter(|_| batch.shard.is_none());

@@ -86,7 +86,8 @@ impl Opener {
                 return Ok(only("<stdin>", Box::new(self.read.counting(io::stdin()))));
             }
             return Ok(Box::new(self.given.clone().into_iter().map(|input| {
-                let stream = given::unpacked(&*input).map_err(|it| ReadError::new(input.name(), it));
+                let stream =
+                    given::unpacked(&*input).map_err(|it| ReadError::new(input.name(), it));
                 Ok(whole(input.name(), stream?))
             })));
         }

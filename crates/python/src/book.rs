@@ -45,7 +45,9 @@ impl PyBook {
     /// Its moves for a position, the heaviest first.
     fn moves<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let (py, BookMoves { position, moves }) = (position.py(), self.find(position)?);
-        let spelled = |BookMove { mv, weight }| value(py, "BookMove", (position.san(mv), position.uci(mv), weight));
+        let spelled = |BookMove { mv, weight }| {
+            value(py, "BookMove", (position.san(mv), position.uci(mv), weight))
+        };
         moves.into_iter().map(spelled).collect()
     }
 

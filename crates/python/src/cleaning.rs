@@ -40,7 +40,11 @@ impl CleaningKeywords {
                 "clocks" => &mut strip.clocks,
                 "evals" => &mut strip.evals,
                 "tags" => &mut roster_only,
-                _ => return Err(bad_value("`strip` takes comments, nags, variations, clocks, evals and tags")),
+                _ => {
+                    return Err(bad_value(
+                        "`strip` takes comments, nags, variations, clocks, evals and tags",
+                    ));
+                }
             } = true;
         }
         let tags = TagEdits {

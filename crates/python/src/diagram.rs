@@ -16,9 +16,12 @@ impl DiagramOptions {
     pub fn svg(self, mut game: Game, node: NodeId) -> PyResult<String> {
         for mark in &self.marks {
             let squares = mark.strip_prefix(['G', 'R', 'B', 'Y']).unwrap_or(mark);
-            let is_square = |name: &[u8]| str::from_utf8(name).is_ok_and(|it| it.parse::<Square>().is_ok());
+            let is_square =
+                |name: &[u8]| str::from_utf8(name).is_ok_and(|it| it.parse::<Square>().is_ok());
             if !matches!(squares.len(), 2 | 4) || !squares.as_bytes().chunks(2).all(is_square) {
-                return Err(bad_value(format_args!("`{mark}` is no mark, such as e2e4, d5 or Rd5")));
+                return Err(bad_value(format_args!(
+                    "`{mark}` is no mark, such as e2e4, d5 or Rd5"
+                )));
             }
             let colour = if squares.len() == mark.len() { "G" } else { "" };
             game.add_comment(node, &format!("[%cal {colour}{mark}]"));

@@ -9,7 +9,9 @@ use std::time::Duration;
 use plycheck::Position;
 use plycheck_io::ReadError;
 use plycheck_pgn::replay::Line;
-use plycheck_study::engine::{self, Engine, EngineErrorKind, EnginePool, EngineSetup, Limit, Variation};
+use plycheck_study::engine::{
+    self, Engine, EngineErrorKind, EnginePool, EngineSetup, Limit, Variation,
+};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
@@ -23,7 +25,9 @@ fn failed(error: engine::EngineError) -> PyErr {
     use EngineErrorKind::{BadValue, NoSuchOption};
     match error {
         engine::EngineError::Start { program, cause } => unreadable(ReadError::new(program, cause)),
-        engine::EngineError::Failed { kind: NoSuchOption { .. } | BadValue { .. }, .. } => bad_value(error),
+        engine::EngineError::Failed { kind: NoSuchOption { .. } | BadValue { .. }, .. } => {
+            bad_value(error)
+        }
         _ => EngineError::new_err(error.to_string()),
     }
 }
@@ -46,17 +50,24 @@ impl LimitKeywords {
             LimitKeywords(None, None, Some(seconds @ ..1e9)) => {
                 Some(Limit::Time(Duration::try_from_secs_f64(seconds).map_err(bad_value)?))
             }
-            LimitKeywords(None, None, Some(_)) => return Err(bad_value("`time` is a number of seconds")),
+            LimitKeywords(None, None, Some(_)) => {
+                return Err(bad_value("`time` is a number of seconds"));
+            }
             _ => return Err(PyTypeError::new_err("give only one of `depth`, `nodes` and `time`")),
         })
     }
 }
 
-fn engine_lines<'py>(py: Python<'py>, position: Position, lines: Vec<Variation>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+fn engine_lines<'py>(
+    py: Python<'py>,
+    position: Position,
+    lines: Vec<Variation>,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let spelled = |found: Variation| {
         let line = Line::new(position, found.moves);
         let played = line.positions_from(0).zip(line.moves());
-        let (san, uci): (Vec<_>, Vec<_>) = played.map(|((_, it), mv)| (it.san(mv), it.uci(mv))).unzip();
+        let (san, uci): (Vec<_>, Vec<_>) =
+            played.map(|((_, it), mv)| (it.san(mv), it.uci(mv))).unzip();
         let (pawns, mate) = pawns_and_mate(Some(found.score));
         value(py, "EngineLine", (pawns, mate, found.depth, san, uci))
     };
@@ -104,8 +115,13 @@ impl PyEngine {
     fn new(py: Python<'_>, program: Option<PathBuf>, options: Vec<String>) -> PyResult<PyEngine> {
         let setup = setup(program, &options)?;
         let engine = py.detach(|| setup.start()).map_err(failed)?;
-        let options = engine.options().iter().map(|it| (it.name.clone(), it.default.clone())).collect();
-        Ok(PyEngine { name: engine.name().to_owned(), options, engine: Open(Mutex::new(Some(engine))) })
+        let options =
+            engine.options().iter().map(|it| (it.name.clone(), it.default.clone())).collect();
+        Ok(PyEngine {
+            name: engine.name().to_owned(),
+            options,
+            engine: Open(Mutex::new(Some(engine))),
+        })
     }
 
     fn analyse<'py>(
@@ -114,7 +130,8 @@ impl PyEngine {
         limit: LimitKeywords,
         lines: NonZeroUsize,
     ) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let (py, game, limit, stop) = (position.py(), line_to(position)?, limit.limit()?, AtomicBool::new(false));
+        let (py, game, limit, stop) =
+            (position.py(), line_to(position)?, limit.limit()?, AtomicBool::new(false));
         let found = self.engine.ask(py, &stop, |engine| {
             let limit = limit.unwrap_or(Limit::Depth(engine.usual_depth()));
             match game.end.has_legal_move() {
@@ -152,11 +169,18 @@ impl PyEnginePool {
         limit: LimitKeywords,
         threads: Option<NonZeroU16>,
     ) -> PyResult<PyEnginePool> {
-        let (setup, limit, interrupt) = (setup(program, &options)?, limit.limit()?, Arc::<AtomicBool>::default());
+        let (setup, limit, interrupt) =
+            (setup(program, &options)?, limit.limit()?, Arc::<AtomicBool>::default());
         let all_cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let cores = threads.map_or_else(all_cores, |threads| threads.get().into());
-        let pool = py.detach(|| EnginePool::start(&setup, limit, cores, interrupt.clone())).map_err(failed)?;
-        Ok(PyEnginePool { description: pool.description(), pool: Open(Mutex::new(Some(pool))), interrupt })
+        let pool = py
+            .detach(|| EnginePool::start(&setup, limit, cores, interrupt.clone()))
+            .map_err(failed)?;
+        Ok(PyEnginePool {
+            description: pool.description(),
+            pool: Open(Mutex::new(Some(pool))),
+            interrupt,
+        })
     }
 
     fn analyse<'py>(
@@ -167,7 +191,8 @@ impl PyEnginePool {
     ) -> PyResult<Vec<Vec<Bound<'py, PyAny>>>> {
         let games: Vec<Line> = positions.iter().map(line_to).collect::<PyResult<_>>()?;
         let ends = Vec::from_iter(games.iter().map(|game| game.end));
-        let found = self.pool.ask(py, &self.interrupt, |pool| pool.analyse_each(games, lines.get()))?;
+        let found =
+            self.pool.ask(py, &self.interrupt, |pool| pool.analyse_each(games, lines.get()))?;
         ends.into_iter().zip(found).map(|(end, lines)| engine_lines(py, end, lines)).collect()
     }
 

@@ -103,7 +103,9 @@ pub fn bad_query(error: plycheck_query::QueryError) -> PyErr {
 pub fn unreadable(error: ReadError) -> PyErr {
     match error.cause {
         // An open file's own exception is raised as it is.
-        ReadErrorKind::Io(cause) if cause.get_ref().is_some_and(|it| it.is::<PyErr>()) => cause.into(),
+        ReadErrorKind::Io(cause) if cause.get_ref().is_some_and(|it| it.is::<PyErr>()) => {
+            cause.into()
+        }
         ReadErrorKind::Io(ref cause)
             if cfg!(unix)
                 && let Some(number) = cause.raw_os_error() =>

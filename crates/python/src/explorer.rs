@@ -42,7 +42,8 @@ impl PyExplorer {
         py: Python<'_>,
         question: impl FnOnce(&mut Explorer) -> Result<T, ExplorerError> + Send,
     ) -> PyResult<T> {
-        py.detach(|| question(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))).map_err(no_answer)
+        py.detach(|| question(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
+            .map_err(no_answer)
     }
 }
 
@@ -54,7 +55,12 @@ impl PyExplorer {
         as_in_json(py, &ExplorationJson::of(&found))
     }
 
-    fn games(&self, position: &Bound<'_, PyAny>, sort: &str, limit: Option<usize>) -> PyResult<Vec<PyGame>> {
+    fn games(
+        &self,
+        position: &Bound<'_, PyAny>,
+        sort: &str,
+        limit: Option<usize>,
+    ) -> PyResult<Vec<PyGame>> {
         let order = match sort {
             "rating" => GameOrder::Rating,
             "date" => GameOrder::Date,
@@ -63,10 +69,15 @@ impl PyExplorer {
         let end = line_to(position)?.end;
         self.ask(position.py(), |explorer| {
             let all = explorer.games(&end, order)?;
-            let games = explorer.page(&all, 0..limit.unwrap_or(all.len()))?.into_iter().map(|listed| {
-                let origin = Origin { number: Some(listed.number), match_ply: Some(listed.ply), ..Origin::default() };
-                Ok(PyGame::of(GameState::of_tree(explorer.game(&listed)?), origin))
-            });
+            let games =
+                explorer.page(&all, 0..limit.unwrap_or(all.len()))?.into_iter().map(|listed| {
+                    let origin = Origin {
+                        number: Some(listed.number),
+                        match_ply: Some(listed.ply),
+                        ..Origin::default()
+                    };
+                    Ok(PyGame::of(GameState::of_tree(explorer.game(&listed)?), origin))
+                });
             games.collect()
         })
     }

@@ -64,7 +64,8 @@ impl PyGame {
         tags: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<PyGame> {
         let start = start.map(|start| start.0.end).unwrap_or_default();
-        let tree = moves.map_or_else(|| Ok(Game::new(start)), |moves| read_movetext(start, moves))?;
+        let tree =
+            moves.map_or_else(|| Ok(Game::new(start)), |moves| read_movetext(start, moves))?;
         let game = PyGame::of(GameState::of_tree(tree), Origin::default());
         if let Some(tags) = tags {
             game.tags(py)?.call_method1(py, "update", (tags,))?;
@@ -263,7 +264,8 @@ impl PyGame {
     }
 
     fn __repr__(&self, py: Python<'_>) -> String {
-        let origin = self.number().zip(self.file()).map(|(number, file)| format!(" {number} of {file:?}"));
+        let origin =
+            self.number().zip(self.file()).map(|(number, file)| format!(" {number} of {file:?}"));
         format!("<Game{}: {}, {}>", origin.unwrap_or_default(), self.status(py), self.result(py))
     }
 }

@@ -59,7 +59,10 @@ impl GameState {
         let mut verifier = Verifier::new(options);
         verifier.game(text, &mut ());
         Locator::new(text, place, options.encoding).locate(&mut verifier.report.findings);
-        GameState::of_record(Record::located(1, place, text, options, verifier.report), verifier.line)
+        GameState::of_record(
+            Record::located(1, place, text, options, verifier.report),
+            verifier.line,
+        )
     }
 
     /// The tree of a game past a limit lacks a part of it.
@@ -79,9 +82,12 @@ impl GameState {
     /// Makes a change, which must leave the tree alone if it fails.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Game) -> PyResult<T>) -> PyResult<T> {
         if !self.record().is_none_or(GameState::can_edit) {
-            return Err(bad_value("the game is past a limit of size, and an edit would lose a part of it"));
+            return Err(bad_value(
+                "the game is past a limit of size, and an edit would lose a part of it",
+            ));
         }
-        let mut tree = self.tree.take().or_else(|| self.record().map(Record::game)).unwrap_or_default();
+        let mut tree =
+            self.tree.take().or_else(|| self.record().map(Record::game)).unwrap_or_default();
         let changed = change(&mut tree);
         if changed.is_ok() {
             *self = GameState::default();
@@ -157,7 +163,9 @@ impl GameState {
 
     pub fn pgn(&self) -> String {
         match (self.record(), self.tree.get()) {
-            (Some(record), _) if record.report().status != Status::Valid => self.whole_text() + "\n",
+            (Some(record), _) if record.report().status != Status::Valid => {
+                self.whole_text() + "\n"
+            }
             (Some(record), None) => record.game().to_string(),
             _ => self.tree().to_string(),
         }

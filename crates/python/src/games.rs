@@ -16,12 +16,17 @@ use crate::reading::Reading;
 use crate::run::Run;
 
 /// The selected games of a chunk, numbered within it.
-fn gather(selector: &mut ChunkSelector<'_, '_>, cleaning: &Cleaning) -> (Vec<PyGame>, InputFindings) {
+fn gather(
+    selector: &mut ChunkSelector<'_, '_>,
+    cleaning: &Cleaning,
+) -> (Vec<PyGame>, InputFindings) {
     let (mut games, mut findings) = (Vec::new(), InputFindings::default());
     let has_edits = cleaning.has_edits();
     while let Some(item) = selector.next() {
         match item {
-            SelectedItem::Match(text, hit) if cleaning.keeps(selector, &text, hit, &mut findings) => {
+            SelectedItem::Match(text, hit)
+                if cleaning.keeps(selector, &text, hit, &mut findings) =>
+            {
                 let record = walk_record(selector.walk, &text);
                 let origin = Origin {
                     file: Some(selector.walk.file.to_owned()),

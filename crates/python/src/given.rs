@@ -48,10 +48,11 @@ struct BlockReader {
 impl Read for BlockReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.block.position() == self.block.get_ref().len() as u64 {
-            self.block = Cursor::new(attached(|py| match self.blocks.bind(py).try_iter()?.next() {
-                Some(block) => Ok(block?.extract::<PyBackedBytes>()?.to_vec()),
-                None => Ok(Vec::new()),
-            })?);
+            self.block =
+                Cursor::new(attached(|py| match self.blocks.bind(py).try_iter()?.next() {
+                    Some(block) => Ok(block?.extract::<PyBackedBytes>()?.to_vec()),
+                    None => Ok(Vec::new()),
+                })?);
         }
         self.block.read(buffer)
     }

@@ -74,7 +74,9 @@ pub fn read_movetext(start: Position, moves: &Bound<'_, PyAny>) -> PyResult<Game
     };
     Game::from_moves(start, &movetext, Language::English).map_err(|error| {
         let reason = match &error.kind {
-            MovetextErrorKind::Refused { written, position, .. } => written.refusal(position).reason().map(|reason| reason.name()),
+            MovetextErrorKind::Refused { written, position, .. } => {
+                written.refusal(position).reason().map(|reason| reason.name())
+            }
             _ => None,
         };
         let message = std::fmt::from_fn(|f| error.write(OptionSpelling::Keyword, f));

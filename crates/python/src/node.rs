@@ -26,7 +26,9 @@ pub struct PyNode {
 }
 
 fn require_position(tree: &Game, node: NodeId) -> PyResult<()> {
-    tree.is_playable(node).then_some(()).ok_or_else(|| bad_value("the game has no position to start from"))
+    tree.is_playable(node)
+        .then_some(())
+        .ok_or_else(|| bad_value("the game has no position to start from"))
 }
 
 fn prose(comments: &[String]) -> String {
@@ -52,7 +54,11 @@ impl PyNode {
         look(self.state.lock(py).tree())
     }
 
-    fn edit<T>(&self, py: Python<'_>, change: impl FnOnce(&mut Game) -> PyResult<T>) -> PyResult<T> {
+    fn edit<T>(
+        &self,
+        py: Python<'_>,
+        change: impl FnOnce(&mut Game) -> PyResult<T>,
+    ) -> PyResult<T> {
         self.state.lock(py).edit(change)
     }
 
@@ -64,7 +70,9 @@ impl PyNode {
     }
 
     fn require_move(&self) -> PyResult<()> {
-        (self.id != Game::START).then_some(()).ok_or_else(|| bad_value("the root of a game is no move"))
+        (self.id != Game::START)
+            .then_some(())
+            .ok_or_else(|| bad_value("the root of a game is no move"))
     }
 
     fn facts(&self, py: Python<'_>) -> MoveFacts {
@@ -157,7 +165,9 @@ impl PyNode {
     /// The position after its move.
     #[getter]
     fn position(&self, py: Python<'_>) -> PyResult<PyPosition> {
-        self.look(py, |tree| require_position(tree, self.id).map(|()| PyPosition(History::at(tree, self.id))))
+        self.look(py, |tree| {
+            require_position(tree, self.id).map(|()| PyPosition(History::at(tree, self.id)))
+        })
     }
 
     /// The text after its move, or at the root before the game, without commands such as `[%clk]`.
@@ -192,8 +202,10 @@ impl PyNode {
     #[setter]
     fn set_nags(&self, py: Python<'_>, nags: &Bound<'_, PyAny>) -> PyResult<()> {
         self.require_move()?;
-        let nag = |nag: i64| u8::try_from(nag).map_err(|_| bad_value("a glyph's number is 0 to 255"));
-        let nags: Vec<u8> = nags.try_iter()?.map(|it| nag(it?.extract()?)).collect::<PyResult<_>>()?;
+        let nag =
+            |nag: i64| u8::try_from(nag).map_err(|_| bad_value("a glyph's number is 0 to 255"));
+        let nags: Vec<u8> =
+            nags.try_iter()?.map(|it| nag(it?.extract()?)).collect::<PyResult<_>>()?;
         self.edit(py, |tree| {
             tree.notes_mut(self.id).nags.clear();
             nags.into_iter().for_each(|nag| tree.add_nag(self.id, nag));
@@ -233,7 +245,11 @@ impl PyNode {
     #[setter]
     fn set_eval(&self, py: Python<'_>, pawns: Option<f64>) -> PyResult<()> {
         match pawns {
-            Some(pawns) => self.set_command(py, "eval", Some(Evaluation::Centipawns(scaled(pawns, 100.0)?).to_string())),
+            Some(pawns) => self.set_command(
+                py,
+                "eval",
+                Some(Evaluation::Centipawns(scaled(pawns, 100.0)?).to_string()),
+            ),
             None if self.eval(py).is_some() => self.set_command(py, "eval", None),
             None => Ok(()),
         }
@@ -248,7 +264,9 @@ impl PyNode {
     #[setter]
     fn set_mate(&self, py: Python<'_>, moves: Option<i16>) -> PyResult<()> {
         match moves {
-            Some(moves) => self.set_command(py, "eval", Some(Evaluation::Mate(moves.into()).to_string())),
+            Some(moves) => {
+                self.set_command(py, "eval", Some(Evaluation::Mate(moves.into()).to_string()))
+            }
             None if self.mate(py).is_some() => self.set_command(py, "eval", None),
             None => Ok(()),
         }
@@ -269,7 +287,9 @@ impl PyNode {
     fn set_command(&self, py: Python<'_>, name: &str, argument: Option<String>) -> PyResult<()> {
         self.edit(py, |tree| match tree.notes_mut(self.id).set_command(name, argument.as_deref()) {
             true => Ok(()),
-            false => Err(bad_value("a command's name is one word, and its argument has no bracket")),
+            false => {
+                Err(bad_value("a command's name is one word, and its argument has no bracket"))
+            }
         })
     }
 

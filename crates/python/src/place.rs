@@ -22,6 +22,8 @@ pub fn line_to(place: &Bound<'_, PyAny>) -> PyResult<Line> {
         Ok(Line::new(fen.parse::<Position>().map_err(|error| bad_value(error.sentence()))?, []))
     } else {
         let given = place.get_type().name()?;
-        Err(PyTypeError::new_err(format!("a Position, a Node, a Game or a FEN is needed, not {given}")))
+        Err(PyTypeError::new_err(format!(
+            "a Position, a Node, a Game or a FEN is needed, not {given}"
+        )))
     }
 }

@@ -31,24 +31,34 @@ fn names(squares: impl IntoIterator<Item = Square>) -> Vec<String> {
 }
 
 fn piece_of(letter: char) -> PyResult<Piece> {
-    let mut pieces = Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| Piece { color, role }));
-    pieces.find(|piece| piece.letter() == letter).ok_or_else(|| bad_value("a piece is one of KQRBNP, or of kqrbnp for Black"))
+    let mut pieces =
+        Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| Piece { color, role }));
+    pieces
+        .find(|piece| piece.letter() == letter)
+        .ok_or_else(|| bad_value("a piece is one of KQRBNP, or of kqrbnp for Black"))
 }
 
 #[pymethods]
 impl PyPosition {
     #[new]
     #[pyo3(signature = (fen=None, *, chess960=None, variant=None))]
-    fn new(fen: Option<&str>, chess960: Option<bool>, variant: Option<&str>) -> PyResult<PyPosition> {
+    fn new(
+        fen: Option<&str>,
+        chess960: Option<bool>,
+        variant: Option<&str>,
+    ) -> PyResult<PyPosition> {
         let (chess960, variant) = match variant {
             Some(name) if name.eq_ignore_ascii_case("chess960") => (Some(true), None),
             _ => (chess960, variant.map(parsed::<Variant>).transpose()?),
         };
         let start = || Position::start_of(variant.unwrap_or(Variant::Standard)).fen();
         let fen = fen.map_or_else(start, str::to_owned);
-        let found = variant.map_or_else(|| fen.parse(), |variant| Position::from_fen(&fen, variant));
+        let found =
+            variant.map_or_else(|| fen.parse(), |variant| Position::from_fen(&fen, variant));
         let position = found.and_then(|found| match chess960 {
-            Some(is_960) => Fen::parse_as(fen.as_bytes(), found.variant(), is_960).map(|it| it.position),
+            Some(is_960) => {
+                Fen::parse_as(fen.as_bytes(), found.variant(), is_960).map(|it| it.position)
+            }
             None => Ok(found),
         });
         Ok(PyPosition(History::new(position.map_err(|error| bad_value(error.sentence()))?)))
@@ -58,7 +68,9 @@ impl PyPosition {
     #[staticmethod]
     fn from_chess960(number: i64) -> PyResult<PyPosition> {
         let start = number.try_into().ok().and_then(Position::chess960);
-        Ok(PyPosition(History::new(start.ok_or_else(|| bad_value("the starts of Chess960 are 0 to 959"))?)))
+        Ok(PyPosition(History::new(
+            start.ok_or_else(|| bad_value("the starts of Chess960 are 0 to 959"))?,
+        )))
     }
 
     /// Its FEN.
@@ -135,7 +147,8 @@ impl PyPosition {
 
     /// The FEN letter on each square that has a piece.
     fn pieces<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let standing = |square: Square| Some((square.to_string(), self.now().piece_at(square)?.letter()));
+        let standing =
+            |square: Square| Some((square.to_string(), self.now().piece_at(square)?.letter()));
         self.now().occupied().filter_map(standing).into_py_dict(py)
     }
 
@@ -175,7 +188,9 @@ impl PyPosition {
     /// The pieces that a side can drop in Crazyhouse, such as "QPP".
     fn pocket(&self, side: &str) -> PyResult<String> {
         let held = self.now().pocket(parsed(side)?).contents();
-        Ok(held.flat_map(|(role, count)| std::iter::repeat_n(role.letter(), count as usize)).collect())
+        Ok(held
+            .flat_map(|(role, count)| std::iter::repeat_n(role.letter(), count as usize))
+            .collect())
     }
 
     /// How many checks a side has given in Three-check.
@@ -206,14 +221,17 @@ impl PyPosition {
     fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let Some(ending) = self.0.line().ending(Laws::on(None)) else { return Ok(None) };
         let result = ending.outcome(self.now().turn());
-        value(py, "Outcome", (result.as_str(), ending.name(), result.winner().map(Color::name))).map(Some)
+        value(py, "Outcome", (result.as_str(), ending.name(), result.winner().map(Color::name)))
+            .map(Some)
     }
 
     /// The draws that the side to move can claim.
     fn draw_claims<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let claims = self.0.line().claims(Laws::on(None)).into_iter();
         let san = |mv| self.now().san(mv);
-        claims.map(|claim| value(py, "DrawClaim", (claim.rule.name(), claim.declared.map(san)))).collect()
+        claims
+            .map(|claim| value(py, "DrawClaim", (claim.rule.name(), claim.declared.map(san))))
+            .collect()
     }
 
     /// Whether it is proved that a side can never win, by any series of legal moves.
@@ -258,11 +276,19 @@ impl PyPosition {
             return Err(bad_value("a null move has no squares"));
         }
         let letter = |role| Piece { color: position.turn(), role }.letter();
-        let victim = Piece { color: !position.turn(), role: position.role_at(mv.to()).unwrap_or(Role::Pawn) };
+        let victim = Piece {
+            color: !position.turn(),
+            role: position.role_at(mv.to()).unwrap_or(Role::Pawn),
+        };
         let (from, to) = ((!mv.is_drop()).then(|| mv.from().to_string()), mv.to().to_string());
-        let (captured, promotion) = (mv.is_capture().then(|| victim.letter()), mv.promotion().map(letter));
+        let (captured, promotion) =
+            (mv.is_capture().then(|| victim.letter()), mv.promotion().map(letter));
         let (san, uci, piece) = (position.san(mv), position.uci(mv), letter(mv.role()));
-        value(py, "Move", (san, uci, from, to, piece, captured, promotion, mv.is_castling(), mv.is_en_passant()))
+        value(
+            py,
+            "Move",
+            (san, uci, from, to, piece, captured, promotion, mv.is_castling(), mv.is_en_passant()),
+        )
     }
 
     /// Moves one after another, in SAN with their numbers. Raises MoveError.

@@ -21,8 +21,10 @@ impl Reading {
     /// The same with its copies found, which takes a pass over the input.
     pub fn prepared(mut self, monitor: &mut dyn Monitor) -> PyResult<Reading> {
         if let Some(masters) = self.masters.take() {
-            let found = find_duplicates(&self.batch, &self.selection, &self.cleaning, &masters, monitor);
-            self.cleaning.duplicates = found.map_err(|it| PyOSError::new_err(it.to_string()))?.into();
+            let found =
+                find_duplicates(&self.batch, &self.selection, &self.cleaning, &masters, monitor);
+            self.cleaning.duplicates =
+                found.map_err(|it| PyOSError::new_err(it.to_string()))?.into();
         }
         if !self.cleaning.duplicates.is_empty() {
             self.batch.numbers = GameNumbers::OnWorkers;

@@ -141,9 +141,11 @@ impl GameRequest {
         row_where: Option<&str>,
         row_sample: Option<(String, u64)>,
     ) -> PyResult<PyTable> {
-        let sample = row_sample.map(|(share, seed)| parsed(&share).map(|share| Sample { share, seed }));
+        let sample =
+            row_sample.map(|(share, seed)| parsed(&share).map(|share| Sample { share, seed }));
         let filter = MoveFilter::new(row_where, self.batch.options.language, sample.transpose()?);
-        let (rows, filter) = (if of_moves { RowKind::Moves } else { RowKind::Games }, filter.map_err(bad_query)?);
+        let (rows, filter) =
+            (if of_moves { RowKind::Moves } else { RowKind::Games }, filter.map_err(bad_query)?);
         let options = TableOptions { rows, columns, filter, ..TableOptions::default() };
         let layout = TableLayout::new(&options, TableFormat::Parquet);
         let layout =

@@ -9,8 +9,8 @@ use arrow_array::ffi::FFI_ArrowSchema;
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::types::{Date32Type, Float64Type, Int64Type};
 use arrow_array::{
-    ArrayRef, Date32Array, FixedSizeBinaryArray, Float64Array, Int64Array, LargeStringArray, RecordBatch,
-    RecordBatchReader,
+    ArrayRef, Date32Array, FixedSizeBinaryArray, Float64Array, Int64Array, LargeStringArray,
+    RecordBatch, RecordBatchReader,
 };
 use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
@@ -59,12 +59,14 @@ impl PyTable {
 
     fn start(self) -> PyResult<Run<Result<RecordBatch, ArrowError>>> {
         Run::start(move |sender| {
-            let Reading { batch, selection, cleaning, .. } = match self.reading.clone().prepared(&mut &*sender) {
-                Ok(reading) => reading,
-                Err(error) => return sender.fail(error),
-            };
+            let Reading { batch, selection, cleaning, .. } =
+                match self.reading.clone().prepared(&mut &*sender) {
+                    Ok(reading) => reading,
+                    Err(error) => return sender.fail(error),
+                };
             let work = |selector: &mut ChunkSelector<'_, '_>| {
-                let GatheredRows { rows, findings, incomplete } = self.layout.gather(selector, &cleaning);
+                let GatheredRows { rows, findings, incomplete } =
+                    self.layout.gather(selector, &cleaning);
                 ((!rows.run_ends.is_empty()).then(|| self.record_batch(rows)), findings, incomplete)
             };
             let mut games = 0;
@@ -96,7 +98,10 @@ impl PyTable {
     }
 }
 
-fn array(Cells { values, validity, count }: Cells, cell_type: CellType) -> Result<ArrayRef, ArrowError> {
+fn array(
+    Cells { values, validity, count }: Cells,
+    cell_type: CellType,
+) -> Result<ArrayRef, ArrowError> {
     let nulls = NullBuffer::new(BooleanBuffer::new(Buffer::from_vec(validity), 0, count));
     let nulls = Some(nulls).filter(|nulls| nulls.null_count() > 0);
     Ok(match values {

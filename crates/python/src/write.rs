@@ -27,16 +27,21 @@ fn not_written(error: ExportError) -> PyErr {
 /// Writes the games of `pgn` to `path`, and returns how many that file has gained.
 #[pyfunction]
 pub fn write(py: Python<'_>, pgn: PyStream, path: PathBuf, append: bool) -> PyResult<u64> {
-    let mut batch = plycheck_database::batch(Vec::new(), OptionSpelling::Keyword.of(Options::utf8()));
+    let mut batch =
+        plycheck_database::batch(Vec::new(), OptionSpelling::Keyword.of(Options::utf8()));
     PyStream::give(vec![pgn], &mut batch);
     finished(py, move |monitor| {
         if is_database(&path) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("db")) {
-            let report = Indexing { path, ..Indexing::default() }.run(&batch, monitor).map_err(not_indexed)?;
+            let report = Indexing { path, ..Indexing::default() }
+                .run(&batch, monitor)
+                .map_err(not_indexed)?;
             return Ok(report.added + report.versions + report.invalid + report.skipped);
         }
         let target = Target::of_path(&path).unwrap_or_default();
         let export = Export { target, output: Some(path), append, ..Export::default() };
-        let tally = export.run(&batch, plycheck_web::paint, &mut io::sink(), monitor).map_err(not_written)?;
+        let tally = export
+            .run(&batch, plycheck_web::paint, &mut io::sink(), monitor)
+            .map_err(not_written)?;
         match tally.is_void {
             true => Err(InputError::new_err("there are no games, so nothing was written")),
             false => Ok(tally.written),

@@ -30,7 +30,8 @@ impl MoveCondition {
 
     /// The fields that it names, each once.
     pub fn fields(&self) -> Vec<&'static str> {
-        let mut names = Vec::from_iter(self.0.tests().into_iter().flat_map(MoveTest::fields).copied());
+        let mut names =
+            Vec::from_iter(self.0.tests().into_iter().flat_map(MoveTest::fields).copied());
         names.sort_unstable();
         names.dedup();
         names

@@ -51,7 +51,8 @@ impl ExplorationJson<'_> {
             opening,
         };
         let order = |order: &MoveOrder| MoveOrderJson {
-            moves: Position::start_of(found.position.variant()).numbered_line(order.moves.iter().copied()),
+            moves: Position::start_of(found.position.variant())
+                .numbered_line(order.moves.iter().copied()),
             games: order.games,
         };
         ExplorationJson {

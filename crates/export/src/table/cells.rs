@@ -108,7 +108,9 @@ impl Cells {
                 values.push(number);
                 true
             }
-            (CellValues::Bytes { width, bytes }, Some(CellValue::Bytes(more))) if more.len() == *width => {
+            (CellValues::Bytes { width, bytes }, Some(CellValue::Bytes(more)))
+                if more.len() == *width =>
+            {
                 bytes.extend_from_slice(more);
                 true
             }
@@ -166,7 +168,9 @@ impl Cells {
             CellValues::Texts { offsets, text } => {
                 CellValue::Text(&text[offsets[index] as usize..offsets[index + 1] as usize])
             }
-            CellValues::Bytes { width, bytes } => CellValue::Bytes(&bytes[index * width..][..*width]),
+            CellValues::Bytes { width, bytes } => {
+                CellValue::Bytes(&bytes[index * width..][..*width])
+            }
         })
     }
 }

@@ -194,8 +194,9 @@ impl ColumnSpec {
         use GameColumn::{FinalFen, Moves, Property as Of, Tags};
         matches!(
             self.source,
-            ColumnSource::Move(MoveColumn::Fen | MoveColumn::Board | MoveColumn::Legal | MoveColumn::Key)
-                | ColumnSource::Game(Moves | FinalFen | Tags | Of(Property::Field(Field::Id)))
+            ColumnSource::Move(
+                MoveColumn::Fen | MoveColumn::Board | MoveColumn::Legal | MoveColumn::Key
+            ) | ColumnSource::Game(Moves | FinalFen | Tags | Of(Property::Field(Field::Id)))
         )
     }
 
@@ -217,7 +218,9 @@ pub(super) fn move_fields() -> Vec<MoveField> {
 pub(super) fn defaults(rows: RowKind, has_typed_dates: bool) -> Vec<&'static str> {
     match rows {
         // A date without its day is null there, and its year must not go with it.
-        RowKind::Games => DEFAULT_FOR_GAMES.split(' ').chain(has_typed_dates.then_some("year")).collect(),
+        RowKind::Games => {
+            DEFAULT_FOR_GAMES.split(' ').chain(has_typed_dates.then_some("year")).collect()
+        }
         RowKind::Moves => DEFAULT_FOR_MOVES.split(' ').collect(),
     }
 }

@@ -21,7 +21,9 @@ impl RowParts<'_> {
                 let value = property.value(self.game).map_or(Value::Missing, Value::known);
                 cells.push(match cell_type {
                     CellType::Integer => value.integer().map(CellValue::Integer),
-                    CellType::Date => value.text().and_then(days_since_1970).map(CellValue::Integer),
+                    CellType::Date => {
+                        value.text().and_then(days_since_1970).map(CellValue::Integer)
+                    }
                     _ => value.text().map(CellValue::Text),
                 });
             }

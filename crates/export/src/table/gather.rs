@@ -27,10 +27,16 @@ pub struct GatheredRows<'l> {
 
 impl TableLayout {
     /// The rows of the games that `selector` selects and `cleaning` leaves, each as far as it replays.
-    pub fn gather(&self, selector: &mut ChunkSelector<'_, '_>, cleaning: &Cleaning) -> GatheredRows<'_> {
+    pub fn gather(
+        &self,
+        selector: &mut ChunkSelector<'_, '_>,
+        cleaning: &Cleaning,
+    ) -> GatheredRows<'_> {
         let (mut batch, mut findings) = (self.batch(), InputFindings::default());
         let mut incomplete = Vec::new();
-        let mut flat_game = (self.used_columns().any(ColumnSpec::needs_text) && !cleaning.has_edits()).then(FlatGame::default);
+        let mut flat_game = (self.used_columns().any(ColumnSpec::needs_text)
+            && !cleaning.has_edits())
+        .then(FlatGame::default);
         loop {
             let pick = match &mut flat_game {
                 Some(flat_game) => {

@@ -89,7 +89,10 @@ impl RowParts<'_> {
             }
             MoveColumn::Mover => {
                 let names = tags(["White", "Black"]);
-                cells.extend(by_mover(half_moves, names.each_ref().map(|it| it.text().map(CellValue::Text))));
+                cells.extend(by_mover(
+                    half_moves,
+                    names.each_ref().map(|it| it.text().map(CellValue::Text)),
+                ));
             }
             MoveColumn::MoverRating => cells.extend(by_mover(half_moves, ratings())),
             MoveColumn::OpponentRating => {
@@ -100,12 +103,13 @@ impl RowParts<'_> {
                 let points = Color::ALL.map(|side| result.points(side).map(CellValue::Real));
                 cells.extend(by_mover(half_moves, points));
             }
-            MoveColumn::San => {
-                cells.extend(kept.of(self.flat_game.main_moves()).map(|(_, san)| Some(CellValue::Text(san))))
-            }
+            MoveColumn::San => cells.extend(
+                kept.of(self.flat_game.main_moves()).map(|(_, san)| Some(CellValue::Text(san))),
+            ),
             MoveColumn::Uci => {
                 // Of a position, only whether it is Chess960 matters here.
-                kept.of(self.moves.iter()).for_each(|&mv| cells.write(|text| start.push_uci(mv, text)));
+                kept.of(self.moves.iter())
+                    .for_each(|&mv| cells.write(|text| start.push_uci(mv, text)));
             }
             MoveColumn::Fen => {
                 let mut position = *start;
@@ -117,8 +121,8 @@ impl RowParts<'_> {
                 }
             }
             MoveColumn::Board if start.is_variant() => {
- positions.for_each(|it| cells.push(Some(CellValue::Bytes(&it.board_codes()))))
-}
+                positions.for_each(|it| cells.push(Some(CellValue::Bytes(&it.board_codes()))))
+            }
             MoveColumn::Board => fill_boards(start, self.moves, kept, cells),
             MoveColumn::Legal => {
                 positions.for_each(|it| cells.push(Some(CellValue::Bytes(&legal_mask(&it)))))

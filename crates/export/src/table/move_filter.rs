@@ -57,7 +57,8 @@ impl MoveFilter {
             }
             cells
         };
-        let filled = Vec::from_iter(self.columns.iter().map(|column| (column.name(), fill(column))));
+        let filled =
+            Vec::from_iter(self.columns.iter().map(|column| (column.name(), fill(column))));
         let field = |name: &str, index| {
             let cell = filled.iter().find(|column| column.0 == name).and_then(|it| it.1.get(index));
             match cell {
@@ -112,7 +113,8 @@ mod tests {
     #[test]
     fn a_condition_holds_across_windows_of_positions() {
         let game = "Nf3 Nf6 Ng1 Ng8 ".repeat(32);
-        let found = rows("ply", meeting("move(\"Ng8\") and (ply = 64 or final)").unwrap(), &[&game]);
+        let found =
+            rows("ply", meeting("move(\"Ng8\") and (ply = 64 or final)").unwrap(), &[&game]);
         assert_eq!(found, ["64", "128"]);
     }
 
@@ -127,7 +129,10 @@ mod tests {
         };
         let (some, others) = (sample("0.5"), sample("0.5.."));
         assert!(!some.is_empty() && !others.is_empty());
-        assert_eq!(all.into_iter().partition::<Vec<_>, _>(|row| some.contains(row)), (some, others));
+        assert_eq!(
+            all.into_iter().partition::<Vec<_>, _>(|row| some.contains(row)),
+            (some, others)
+        );
     }
 
     #[test]

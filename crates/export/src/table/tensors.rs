@@ -43,11 +43,13 @@ mod tests {
 
     #[test]
     fn a_legal_move_sets_the_bit_of_its_squares_in_uci() {
-        let set_up = ["r3k3/1P6/8/3pP3/8/8/8/R3K2R w KQq d6 0 9", "4k3/8/8/8/8/8/8/1R3KR1 w GB - 0 9"];
+        let set_up =
+            ["r3k3/1P6/8/3pP3/8/8/8/R3K2R w KQq d6 0 9", "4k3/8/8/8/8/8/8/1R3KR1 w GB - 0 9"];
         for position in set_up.map(|fen| fen.parse::<Position>().unwrap()) {
             let mask = legal_mask(&position);
             let bits = (0..4096_u32).filter(|&bit| mask[bit as usize / 8] >> (bit % 8) & 1 == 1);
-            let squares = |bit| format!("{}{}", Square::from_index(bit / 64), Square::from_index(bit % 64));
+            let squares =
+                |bit| format!("{}{}", Square::from_index(bit / 64), Square::from_index(bit % 64));
             let uci = position.legal_moves().into_iter().map(|mv| position.uci(mv)[..4].to_owned());
             assert_eq!(BTreeSet::from_iter(bits.map(squares)), uci.collect());
         }

@@ -75,7 +75,9 @@ fn a_position_is_the_one_before_its_move() {
     let batch = filled(&layout, &[game, TIMED]);
     let mut first = [0; 64];
     (first[0], first[4], first[57]) = (4, 6, 12);
-    assert!(matches!(&batch.columns[0].values, CellValues::Bytes { bytes, .. } if bytes[..64] == first));
+    assert!(
+        matches!(&batch.columns[0].values, CellValues::Bytes { bytes, .. } if bytes[..64] == first)
+    );
     assert_eq!(
         (batch.columns[0].count, batch.columns[1].count, batch.run_ends),
         (5, 2, vec![2, 5])
@@ -89,7 +91,10 @@ fn the_mover_has_a_name_a_rating_and_a_result() {
         "[WhiteElo \"?\"] 1. e4 *",
     ];
     let columns = "mover,mover_rating,opponent_rating,mover_result";
-    assert_eq!(csv(RowKind::Moves, columns, &games), format!("{columns}\n,1900,,0\nAnn,,1900,1\n,,,\n"));
+    assert_eq!(
+        csv(RowKind::Moves, columns, &games),
+        format!("{columns}\n,1900,,0\nAnn,,1900,1\n,,,\n")
+    );
 }
 
 #[test]
@@ -164,7 +169,12 @@ fn gathered<'l>(layout: &'l TableLayout, pgn: &str) -> GatheredRows<'l> {
         Ok::<_, ()>(())
     };
     Selection::default()
-        .run(&batch, &mut Notices::default(), |selector| layout.gather(selector, &Default::default()), keep)
+        .run(
+            &batch,
+            &mut Notices::default(),
+            |selector| layout.gather(selector, &Default::default()),
+            keep,
+        )
         .unwrap();
     chunks.remove(0)
 }
@@ -178,7 +188,10 @@ fn gathered_rows_are_those_of_the_tree_with_or_without_a_flat_game() {
         "[Variant \"Atomic\"] 1. e4 *",
     ];
     for (rows, columns) in [
-        (RowKind::Moves, "id,game,WhiteElo,eco,ply,turn,uci,fen,board,legal,date,mover_rating,mover_result"),
+        (
+            RowKind::Moves,
+            "id,game,WhiteElo,eco,ply,turn,uci,fen,board,legal,date,mover_rating,mover_result",
+        ),
         (RowKind::Moves, "id,Event,san,clock,comment"),
         (RowKind::Games, "plies,result,status,start_fen,final_fen,findings"),
     ] {

@@ -46,7 +46,9 @@ impl Notes {
         }
         match (command, self.after.first_mut()) {
             // An engine's figures are only read at the start of a comment.
-            (Some(command), Some(first)) if first.starts_with("[%") => first.insert_str(0, &(command + " ")),
+            (Some(command), Some(first)) if first.starts_with("[%") => {
+                first.insert_str(0, &(command + " "))
+            }
             (command, _) => self.after.extend(command),
         }
         true
@@ -59,11 +61,16 @@ mod tests {
 
     #[test]
     fn prose_and_commands_are_changed_apart() {
-        let mut notes = Notes { after: vec!["[%clk 0:01:00] Fine".into(), "[%eval 0.3]".into()], ..Notes::default() };
+        let mut notes = Notes {
+            after: vec!["[%clk 0:01:00] Fine".into(), "[%eval 0.3]".into()],
+            ..Notes::default()
+        };
         notes.set_prose(" Best ");
         assert_eq!(notes.after, ["[%clk 0:01:00] [%eval 0.3] Best"]);
         assert!(notes.set_command("eval", Some("#3")) && notes.set_command("clk", None));
-        assert!(!notes.set_command("cal", Some("x] [%clk 1")) && !notes.set_command("a b", Some("c")));
+        assert!(
+            !notes.set_command("cal", Some("x] [%clk 1")) && !notes.set_command("a b", Some("c"))
+        );
         assert_eq!(notes.after, ["[%eval #3] Best"]);
     }
 }

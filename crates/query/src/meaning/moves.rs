@@ -5,9 +5,7 @@ use std::ops::Range;
 use plycheck_chess::Variant;
 use plycheck_chess::notation::Language;
 
-use super::interpreter::{
-    GAME_FUNCTIONS, Interpreted, Interpreter, POSITION_WORDS, term, usage,
-};
+use super::interpreter::{GAME_FUNCTIONS, Interpreted, Interpreter, POSITION_WORDS, term, usage};
 use crate::error::QueryErrorKind;
 use crate::logic::Logic;
 use crate::move_test::{MoveField, MoveTest};
@@ -92,7 +90,8 @@ fn field_term(clause: &Clause<'_>, fields: &[MoveField]) -> Interpreted<Term<&'s
     let names = || fields.iter().map(|field| field.name);
     let find = |word: &str| names().find(|name| *name == word);
     let words = term(clause, word)?;
-    let Some((word, span)) = words.atoms().into_iter().find(|(word, _)| find(word).is_none()) else {
+    let Some((word, span)) = words.atoms().into_iter().find(|(word, _)| find(word).is_none())
+    else {
         return Ok(words.map(&mut |(word, _)| find(word).unwrap_or_default()));
     };
     let kind = match Property::among(word, names().chain(POSITION_WORDS)) {

@@ -168,7 +168,9 @@ impl ExportArgs {
         let tally = match export.run(&batch, plycheck_web::paint, &mut Escaping::new(out), console)
         {
             Err(ExportError::Io(error)) => return Err(error.into()),
-            Err(ExportError::Columns(error @ (ColumnError::AboutMoves(_) | ColumnError::FilterOnGames))) => {
+            Err(ExportError::Columns(
+                error @ (ColumnError::AboutMoves(_) | ColumnError::FilterOnGames),
+            )) => {
                 return Err(Failure::usage(format_args!("{error}; add --rows moves")));
             }
             other => other.map_err(with_hint)?,

@@ -49,13 +49,23 @@ nags, comment.";
 
 impl TableArgs {
     pub fn is_given(&self) -> bool {
-        self.rows.is_some() || !self.columns.is_empty() || self.row_where.is_some() || self.row_sample.is_some()
+        self.rows.is_some()
+            || !self.columns.is_empty()
+            || self.row_where.is_some()
+            || self.row_sample.is_some()
     }
 
     pub fn options(self, language: Language) -> Result<TableOptions, Failure> {
-        let sample = self.row_sample.map(|share| Sample { share, seed: self.row_seed.unwrap_or(0) });
-        let filter = MoveFilter::new(self.row_where.as_deref(), language, sample)
-            .map_err(|error| Failure::Stopped(format!("--row-where: {}\n{}", printable(&error.to_string()), caret(&error))))?;
+        let sample =
+            self.row_sample.map(|share| Sample { share, seed: self.row_seed.unwrap_or(0) });
+        let filter =
+            MoveFilter::new(self.row_where.as_deref(), language, sample).map_err(|error| {
+                Failure::Stopped(format!(
+                    "--row-where: {}\n{}",
+                    printable(&error.to_string()),
+                    caret(&error)
+                ))
+            })?;
         Ok(TableOptions {
             filter,
             rows: if self.rows == Some(RowsFlag::Moves) { RowKind::Moves } else { RowKind::Games },

@@ -4,9 +4,7 @@ use std::io::{self, Write};
 
 use plycheck::Game;
 use plycheck_chess::Position;
-use plycheck_database::explorer::{
-ExplorationJson, Explorer, GameJson, GamesReaching,
-};
+use plycheck_database::explorer::{ExplorationJson, Explorer, GameJson, GamesReaching};
 use plycheck_study::novelty::Novelty;
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};

@@ -40,7 +40,9 @@ fn push_cells(cells: &Cells, range: Range<usize>, out: &mut Vec<u8>) {
     match &cells.values {
         CellValues::Integers(values) => known.for_each(|at| out.extend(values[at].to_le_bytes())),
         CellValues::Reals(values) => known.for_each(|at| out.extend(values[at].to_le_bytes())),
-        CellValues::Bytes { width, bytes } => known.for_each(|at| out.extend_from_slice(&bytes[at * width..][..*width])),
+        CellValues::Bytes { width, bytes } => {
+            known.for_each(|at| out.extend_from_slice(&bytes[at * width..][..*width]))
+        }
         CellValues::Texts { offsets, text } => out.extend_from_slice(
             &text.as_bytes()[offsets[range.start] as usize..offsets[range.end] as usize],
         ),

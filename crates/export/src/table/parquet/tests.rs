@@ -41,7 +41,8 @@ fn rows_of(batch: &RowBatch<'_>) -> Vec<Vec<Field>> {
 fn read(file: &Bytes) -> Vec<Vec<Field>> {
     let reader = SerializedFileReader::new(file.clone()).unwrap();
     let rows = reader.get_row_iter(None).unwrap();
-    let as_cell = |(_, field)| if let Field::Date(day) = field { Field::Long(day.into()) } else { field };
+    let as_cell =
+        |(_, field)| if let Field::Date(day) = field { Field::Long(day.into()) } else { field };
     rows.map(|row| row.unwrap().into_columns().into_iter().map(as_cell).collect()).collect()
 }
 
