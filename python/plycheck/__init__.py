@@ -14,8 +14,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from importlib.metadata import version
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
+from . import _native
 from ._engine import Engine, EnginePool
 from ._explorer import Explorer
 from ._input import ExportOptions, Names, Options, Source, cleaning, names, request
@@ -31,7 +32,7 @@ from ._native import (
     QueryError,
     Tablebases,
 )
-from ._records import Exploration, Finding, Statistics, Suggestion, Summary
+from ._records import Event, Exploration, Finding, Statistics, Suggestion, Summary
 from ._table import Table, boards, legal_masks
 from ._values import BookMove, DrawClaim, EngineLine, Move, Opening, Outcome, TablebaseMove
 from ._write import write
@@ -48,6 +49,7 @@ __all__ = [
     "EngineError",
     "EngineLine",
     "EnginePool",
+    "Event",
     "Exploration",
     "Explorer",
     "Finding",
@@ -68,6 +70,7 @@ __all__ = [
     "TablebaseMove",
     "Tablebases",
     "boards",
+    "event",
     "games",
     "legal_masks",
     "moves",
@@ -102,6 +105,24 @@ def stats(
 ) -> Statistics:
     """Counts the games as `stats --format json` does, as a whole or grouped `by` a field or tag."""
     return request(paths, where, options).stats(by, top)
+
+
+def event(
+    paths: Source | None = None,
+    where: str | None = None,
+    *,
+    tiebreaks: Names = None,
+    system: Literal["swiss", "all-play-all", "knockout", "match"] | None = None,
+    after_round: int | None = None,
+    k_factor: int | None = None,
+    one_event: bool = False,
+    **options: Unpack[Options],
+) -> Event:
+    """A tournament as `event --format json` has it, from games, the path of a FIDE report, or both."""
+    codes = None if tiebreaks is None else names(tiebreaks)
+    return _native.event(
+        request(paths, where, options), codes, system, after_round, k_factor, one_event
+    )
 
 
 def read(

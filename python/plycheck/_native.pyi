@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias, final
 from typing_extensions import Self
 
 from ._input import Cleaning
-from ._records import Exploration, Finding, Statistics, Summary
+from ._records import Event, Exploration, Finding, Statistics, Summary
 from ._streams import Stream
 from ._values import BookMove, DrawClaim, EngineLine, Move, Opening, Outcome, TablebaseMove, Tags
 
@@ -27,6 +27,7 @@ __all__ = [
     "Rows",
     "Tablebases",
     "TagEditor",
+    "event",
     "inputs",
     "write",
 ]
@@ -314,5 +315,13 @@ class Request:
         row_sample: tuple[str, int] | None = None,
     ) -> Rows: ...
 
+def event(
+    request: Request,
+    tiebreaks: Sequence[str] | None,
+    system: str | None,
+    after_round: int | None,
+    k_factor: int | None,
+    one_event: bool,
+) -> Event: ...
 def inputs(paths: Sequence[str]) -> list[tuple[str, bool]]: ...
 def write(pgn: Stream, path: str, append: bool) -> int: ...

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 
 class Summary(TypedDict):
@@ -144,3 +144,53 @@ class Exploration(TypedDict):
     moves: list[ExploredMove]
     top_games: list[ListedGame]
     move_orders: list[MoveOrder]
+
+
+class Standing(TypedDict):
+    """A player's line in the standings."""
+
+    rank: int
+    number: int
+    name: str
+    title: str | None
+    rating: int | None
+    fide_id: int | None
+    federation: str | None
+    team: str | None
+    points: float
+    games: int
+    tiebreaks: dict[str, float | None]
+    sonneborn_berger: float
+    buchholz: float
+    wins: int
+    draws: int
+    losses: int
+    performance: int | None
+    rating_change: float | None
+    k_factor: int | None
+    results: list[dict[str, Any]]
+
+
+class EventFinding(Finding, total=False):
+    """A finding in a tournament, and the games that it is about."""
+
+    games: list[int]
+    player: str
+    file: str
+
+
+class Event(TypedDict, total=False):
+    """A tournament. `teams`, `matches` and `match` are there only if it has such."""
+
+    event: str | None
+    system: str
+    partial: bool
+    tiebreaks: list[str]
+    tiebreak_source: str
+    tiebreak_rules: str
+    standings: list[Standing]
+    teams: list[dict[str, Any]]
+    matches: list[dict[str, Any]]
+    match: dict[str, Any]
+    rounds: list[dict[str, Any]]
+    findings: list[EventFinding]

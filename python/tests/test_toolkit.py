@@ -25,6 +25,19 @@ def test_stats_are_the_programs(program, pgn):
         plycheck.stats(b"\x1f\x8b cut off")
 
 
+def test_an_event_is_the_programs(program, fixtures):
+    report = min(fixtures.rglob("*.trf"))
+    for path in [fixtures / "event", report]:
+        said = program(
+            "event", path, "--tiebreaks", "SB,WIN", "--after-round", 2, "--format", "json"
+        )
+        assert plycheck.event(path, tiebreaks=["SB", "WIN"], after_round=2) == json.loads(said)
+    with pytest.raises(ValueError, match="XY"):
+        plycheck.event(report, tiebreaks="XY")
+    with pytest.raises(plycheck.InputError, match="no game"):
+        plycheck.event(text="")
+
+
 def test_the_explorer_is_the_programs(program, fixtures):
     path = fixtures / "sample.pgn"
     explorer, game = plycheck.Explorer(path), Game("e4 e5")

@@ -87,6 +87,11 @@ struct EventResults {
 }
 
 impl Tournament {
+    /// The tie-breaks that rank the players.
+    pub fn player_tie_breaks(&self) -> &[TieBreak] {
+        if self.is_team_event { &[] } else { &self.tie_breaks }
+    }
+
     /// Works out the event. `findings` are those that the games and their files have on their own.
     pub(crate) fn new(
         mut games: Vec<EventGame>,

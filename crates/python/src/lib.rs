@@ -8,6 +8,7 @@ mod cleaning;
 mod diagram;
 mod engine;
 mod errors;
+mod event;
 mod explorer;
 mod game;
 mod game_state;
@@ -33,6 +34,8 @@ mod _native {
     use crate::engine::{PyEngine, PyEnginePool};
     #[pymodule_export]
     use crate::errors::{EngineError, InputError, InputWarning, MoveError, QueryError};
+    #[pymodule_export]
+    use crate::event::event;
     #[pymodule_export]
     use crate::explorer::PyExplorer;
     #[pymodule_export]

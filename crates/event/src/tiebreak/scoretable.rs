@@ -61,6 +61,25 @@ pub enum TermBasis {
     CappedOwnScore(Points),
 }
 
+impl TermBasis {
+    /// A word for it, and what that means.
+    pub fn note(self) -> (&'static str, &'static str) {
+        match self {
+            TermBasis::Adjusted(_) => (
+                "adjusted",
+                "the rounds that this opponent missed at the end count as draws (16.3)",
+            ),
+            TermBasis::OwnScore(_) => {
+                ("dummy", "no game was played, so one's own score stands in (16.4)")
+            }
+            TermBasis::CappedOwnScore(_) => (
+                "capped",
+                "no game was played, and one's own score stands in only up to the paired opponent's, or to a draw in each round (16.4)",
+            ),
+        }
+    }
+}
+
 /// Every side's results under one way of scoring.
 pub(crate) struct Scoretable<'a> {
     pub rows: &'a [Vec<Encounter>],

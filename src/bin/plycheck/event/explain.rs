@@ -73,9 +73,7 @@ impl<'a> Explained<'a> {
             let mut row = vec![known(met.round), known(met.opponent.map(|it| names[it]))];
             row.extend([cell(met.result.name()), cell(met.points)]);
             row.extend(terms().map(shown));
-            row.push(known(
-                terms().find_map(|(_, term)| term?.basis).map(|basis| basis_note(basis).0),
-            ));
+            row.push(known(terms().find_map(|(_, term)| term?.basis).map(|basis| basis.note().0)));
             row
         };
         let mut rows: Vec<_> = line.encounters.iter().enumerate().map(row).collect();
@@ -92,28 +90,12 @@ impl<'a> Explained<'a> {
         notes.extend(
             terms().any(|term| term.is_cut).then(|| "A value in brackets is left out.".into()),
         );
-        for (word, meaning) in terms().filter_map(|term| term.basis).map(basis_note) {
+        for (word, meaning) in terms().filter_map(|term| term.basis).map(TermBasis::note) {
             let note = format!("{word}: {meaning}.");
             notes.extend((!notes.contains(&note)).then_some(note));
         }
         notes.extend(event.tie_breaks.iter().map(|by| format!("{by}: {}.", by.meaning())));
         let caption = format!("{}: rank {}", names[line.index], line.rank);
         PageTable { note: notes.join("\n"), lead_columns: 2, ..table(&caption, &headings, rows) }
-    }
-}
-
-/// A word for it, and what that means.
-pub fn basis_note(basis: TermBasis) -> (&'static str, &'static str) {
-    match basis {
-        TermBasis::Adjusted(_) => {
-            ("adjusted", "the rounds that this opponent missed at the end count as draws (16.3)")
-        }
-        TermBasis::OwnScore(_) => {
-            ("dummy", "no game was played, so one's own score stands in (16.4)")
-        }
-        TermBasis::CappedOwnScore(_) => (
-            "capped",
-            "no game was played, and one's own score stands in only up to the paired opponent's, or to a draw in each round (16.4)",
-        ),
     }
 }

@@ -4,8 +4,6 @@ mod bulletin;
 mod cells;
 mod crosstable;
 mod explain;
-mod input;
-mod json;
 mod standings;
 mod tables;
 mod text;
@@ -16,7 +14,9 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use plycheck::{Finding, Severity};
 use plycheck_chess::notation::count;
-use plycheck_event::{EventError, EventOptions, PairingSystem, TieBreak, Tournament};
+use plycheck_event::{
+    EventError, EventJson, EventOptions, PairingSystem, TieBreak, Tournament, take_report,
+};
 use plycheck_export::PageTable;
 use plycheck_export::table::FormulaGuard;
 use plycheck_io::{OutputSet, Packing, shown};
@@ -124,7 +124,7 @@ impl EventArgs {
         let file = path.map(|path| create(&outputs, path)).transpose()?;
 
         let options = EventOptions {
-            report: input::take_report(&mut batch.paths, batch.options.encoding)?,
+            report: take_report(&mut batch.paths, batch.options.encoding)?,
             system: self.system.map(|name| match name {
                 SystemName::Swiss => PairingSystem::Swiss,
                 SystemName::AllPlayAll => PairingSystem::AllPlayAll,
@@ -232,7 +232,11 @@ impl EventArgs {
                     .into_bytes()
             }
             EventFormat::Json => {
-                let object = json::object(event, title, explained.as_ref());
+                let object = EventJson::new(
+                    event,
+                    title,
+                    explained.as_ref().map(|it| (it.line, &it.names[..])),
+                );
                 format!("{}\n", serde_json::to_string(&object)?).into_bytes()
             }
             EventFormat::Csv => csv(&explanation

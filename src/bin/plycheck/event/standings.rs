@@ -9,11 +9,6 @@ use plycheck_export::{PageCell, PageTable};
 
 use super::cells::{EventCells, cell, known, table, tie_break_text};
 
-/// The tie-breaks that rank the players.
-pub fn player_tie_breaks(event: &Tournament) -> &[TieBreak] {
-    if event.is_team_event { &[] } else { &event.tie_breaks }
-}
-
 fn tie_break_cells(order: &[TieBreak], line: &StandingsLine) -> Vec<PageCell> {
     let values = order.iter().zip(&line.tie_breaks);
     values.map(|(by, value)| known(value.total.map(|it| tie_break_text(by, it)))).collect()
@@ -25,7 +20,7 @@ fn tallies(line: &StandingsLine) -> [PageCell; 4] {
 
 pub fn players(cells: EventCells<'_>) -> PageTable {
     let event = cells.event;
-    let order = player_tie_breaks(event);
+    let order = event.player_tie_breaks();
     let row = |line: &StandingsLine| {
         let (player, rating) = (&event.players[line.index], event.figures[line.index].rating);
         let mut row = vec![cell(line.rank), cells.name(line.index)];

@@ -1,15 +1,20 @@
 //! A tournament as one JSON object.
 
-use plycheck_event::{
-    Encounter, EventFinding, Match, MatchStatistics, Pairing, Points, RoundResult, StandingsLine,
-    TeamStandings, Term, TieBreak, TieBreakSource, TieBreakValue, Tournament,
-};
 use plycheck_verify::FindingJson;
 use serde::{Serialize, Serializer};
 
-use super::explain::{Explained, basis_note};
-use super::standings::player_tie_breaks;
+use crate::encounter::{Encounter, RoundResult};
+use crate::finding::EventFinding;
+use crate::match_statistics::MatchStatistics;
+use crate::points::Points;
+use crate::results::Pairing;
+use crate::standings::StandingsLine;
+use crate::system::Match;
+use crate::teams::TeamStandings;
+use crate::tiebreak::{Term, TieBreak, TieBreakValue};
+use crate::tournament::{TieBreakSource, Tournament};
 
+/// The object that stands for a [`Tournament`].
 #[derive(Serialize)]
 pub struct EventJson<'a> {
     event: Option<&'a str>,
@@ -159,33 +164,36 @@ struct EventFindingJson<'a> {
     file: Option<&'a str>,
 }
 
-pub fn object<'a>(
-    event: &'a Tournament,
-    title: Option<&'a str>,
-    explained: Option<&Explained<'a>>,
-) -> EventJson<'a> {
-    let round = |(round, pairings): (Option<u32>, &[Pairing])| RoundJson {
-        round,
-        games: pairings.iter().map(|pairing| game(event, pairing)).collect(),
-    };
-    EventJson {
-        event: title,
-        system: event.system.name(),
-        partial: event.is_partial,
-        tiebreaks: event.tie_breaks.iter().map(TieBreak::to_string).collect(),
-        tiebreak_source: match event.tie_break_source {
-            TieBreakSource::Asked => "asked",
-            TieBreakSource::Report => "report",
-            TieBreakSource::Recommended => "recommended",
-        },
-        tiebreak_rules: event.rules.date(),
-        standings: event.standings.iter().map(|line| standing(event, line)).collect(),
-        teams: event.teams.as_ref().map(|it| teams(event, it)),
-        matches: matches(event),
-        match_statistics: event.match_statistics.as_ref().map(|it| match_statistics(event, it)),
-        explanation: explained.map(|it| explanation(event, it)),
-        rounds: event.rounds().map(round).collect(),
-        findings: event.findings.iter().map(|found| finding(event, found)).collect(),
+impl<'a> EventJson<'a> {
+    /// With the terms of one line's tie-breaks, if that is `explained` with everyone's names.
+    pub fn new(
+        event: &'a Tournament,
+        title: Option<&'a str>,
+        explained: Option<(&StandingsLine, &[&'a str])>,
+    ) -> EventJson<'a> {
+        let round = |(round, pairings): (Option<u32>, &[Pairing])| RoundJson {
+            round,
+            games: pairings.iter().map(|pairing| game(event, pairing)).collect(),
+        };
+        EventJson {
+            event: title,
+            system: event.system.name(),
+            partial: event.is_partial,
+            tiebreaks: event.tie_breaks.iter().map(TieBreak::to_string).collect(),
+            tiebreak_source: match event.tie_break_source {
+                TieBreakSource::Asked => "asked",
+                TieBreakSource::Report => "report",
+                TieBreakSource::Recommended => "recommended",
+            },
+            tiebreak_rules: event.rules.date(),
+            standings: event.standings.iter().map(|line| standing(event, line)).collect(),
+            teams: event.teams.as_ref().map(|it| teams(event, it)),
+            matches: matches(event),
+            match_statistics: event.match_statistics.as_ref().map(|it| match_statistics(event, it)),
+            explanation: explained.map(|it| explanation(event, it)),
+            rounds: event.rounds().map(round).collect(),
+            findings: event.findings.iter().map(|found| finding(event, found)).collect(),
+        }
     }
 }
 
@@ -224,7 +232,7 @@ fn standing<'a>(event: &'a Tournament, line: &StandingsLine) -> StandingJson<'a>
         team: player.team.as_deref(),
         points: line.points.value(),
         games: line.games(),
-        tiebreaks: ByTieBreak::of(player_tie_breaks(event), line, total),
+        tiebreaks: ByTieBreak::of(event.player_tie_breaks(), line, total),
         sonneborn_berger: figures.sonneborn_berger.value(),
         buchholz: figures.buchholz.value(),
         wins: line.wins,
@@ -283,14 +291,14 @@ fn match_statistics<'a>(
 
 fn explanation<'a>(
     event: &Tournament,
-    Explained { line, names }: &Explained<'a>,
+    (line, names): (&StandingsLine, &[&'a str]),
 ) -> ExplanationJson<'a> {
     let term = |term: &Term| TermJson {
         round: line.encounters[term.encounter].round,
         opponent: line.encounters[term.encounter].opponent.map(|opponent| names[opponent]),
         value: term.value.value(),
         cut: term.is_cut,
-        note: term.basis.map(|basis| basis_note(basis).0),
+        note: term.basis.map(|basis| basis.note().0),
     };
     let terms = ByTieBreak::of(&event.tie_breaks, line, |it| it.terms.iter().map(term).collect());
     ExplanationJson { name: names[line.index], terms }
