@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use plycheck_chess::notation::count;
 
 use super::{PageContent, PainterError};
+use crate::edits::TagEditError;
 use crate::table::{ColumnError, RowsTooLargeError};
 use plycheck_io::SpoolError;
 
@@ -77,15 +78,9 @@ pub enum ExportError {
     /// A Parquet file was to be packed.
     #[error("Parquet is packed already, and could not be read if packed again; name it .parquet")]
     PackedParquet,
-    /// The tag cannot be set or renamed.
-    #[error(
-        "the tag `{0}` cannot be set or renamed: a name has only letters, digits and underscores, \
-         and Result, FEN, SetUp and Variant belong to the moves"
-    )]
-    FixedTag(String),
-    /// This was to be the value of Result.
-    #[error("`{0}` is no result; a result is 1-0, 0-1, 1/2-1/2 or *")]
-    NoResult(String),
+    /// A tag cannot be changed as asked.
+    #[error(transparent)]
+    Tags(#[from] TagEditError),
     /// More than one game was selected for a diagram or an animation.
     #[error("a picture shows one game, and there are several")]
     SeveralGames,

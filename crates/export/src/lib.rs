@@ -39,7 +39,7 @@ pub use drawing::{
     DrawnGame, PageCell, PageContent, PagePlayer, PageRecord, PageTable, Painter, PainterError,
     Picture,
 };
-pub use edits::{Cut, CutPoint, CutPointError, Edits, FenComments, Strip, TagEdits};
+pub use edits::{Cut, CutPoint, CutPointError, Edits, FenComments, Strip, TagEditError, TagEdits};
 pub use error::ExportError;
 pub use pictures::render;
 pub use tally::{ExportTally, SplitTally};

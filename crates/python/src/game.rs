@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use plycheck::{Game, Move, Options, Outcome, Position, Variant};
-use plycheck_export::ExportError;
+use plycheck_export::TagEditError;
 use plycheck_pgn::check::{OptionSpelling, Verifier};
 use plycheck_pgn::game::read_game;
 use plycheck_pgn::grammar::Place;
@@ -286,7 +286,7 @@ impl TagEditor {
                 || name == "Variant" && value.parse::<Variant>().ok() == Some(tree.position(Game::START).variant());
             match is_so_already || tree.set_tag(name, value) {
                 true => Ok(tree.tag(name).unwrap_or(value).to_owned()),
-                false if name.eq_ignore_ascii_case("Result") => Err(bad_value(ExportError::NoResult(value.into()))),
+                false if name.eq_ignore_ascii_case("Result") => Err(bad_value(TagEditError::NoResult(value.into()))),
                 false => Err(bad_value(format_args!(
                     "the tag `{name}` cannot be set: a name has only letters, digits and underscores, \
                      and FEN, SetUp and Variant follow from `Game(start=…)`"

@@ -8,7 +8,7 @@ mod tags;
 pub use cut::{Cut, CutPoint, CutPointError};
 pub use marks::FenComments;
 pub use strip::Strip;
-pub use tags::TagEdits;
+pub use tags::{TagEditError, TagEdits};
 
 use plycheck_chess::Outcome;
 use plycheck_pgn::game::{Game, NodeId};

@@ -5,7 +5,7 @@ use plycheck_pgn::grammar::{TagName, is_known, meant_tag_name, without_tags};
 use plycheck_pgn::internal::GameExt;
 use rustc_hash::FxHashSet;
 
-use crate::{DrawnGame, ExportError};
+use crate::DrawnGame;
 use plycheck_query::openings;
 
 /// Changes to each game's tags. They are made in the order of the fields.
@@ -27,21 +27,35 @@ pub struct TagEdits {
     pub add_ply_count: bool,
 }
 
+/// Why a tag cannot be changed as asked.
+#[derive(Debug, thiserror::Error)]
+pub enum TagEditError {
+    /// The tag cannot be set or renamed.
+    #[error(
+        "the tag `{0}` cannot be set or renamed: a name has only letters, digits and underscores, \
+         and Result, FEN, SetUp and Variant belong to the moves"
+    )]
+    FixedTag(String),
+    /// This was to be the value of Result.
+    #[error("`{0}` is no result; a result is 1-0, 0-1, 1/2-1/2 or *")]
+    NoResult(String),
+}
+
 impl TagEdits {
     /// Refuses changes that would leave a game at odds with its moves.
-    pub fn check(&self) -> Result<(), ExportError> {
+    pub fn check(&self) -> Result<(), TagEditError> {
         let can_set = |name: &str, value: &str| Game::default().set_tag(name, value);
         if let Some((name, value)) = self.set.iter().find(|(name, value)| !can_set(name, value)) {
             return Err(match TagName::of(name.as_bytes()) {
-                TagName::Result => ExportError::NoResult(value.clone()),
-                _ => ExportError::FixedTag(name.clone()),
+                TagName::Result => TagEditError::NoResult(value.clone()),
+                _ => TagEditError::FixedTag(name.clone()),
             });
         }
         for (old, new) in &self.rename {
             // An old name need not be well formed: renaming is how it is mended.
             let old = Some(old).filter(|old| TagName::of(old.as_bytes()) != TagName::Other);
             if let Some(name) = old.into_iter().chain([new]).find(|name| !can_set(name, "?")) {
-                return Err(ExportError::FixedTag(name.clone()));
+                return Err(TagEditError::FixedTag(name.clone()));
             }
         }
         Ok(())
