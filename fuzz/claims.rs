@@ -213,3 +213,24 @@ pub fn report(bytes: &[u8]) {
     let points = |event: &Tournament| Vec::from_iter(event.standings.iter().map(|it| it.points));
     assert_eq!(points(&again), points(&event));
 }
+
+/// A sound line of EPD is written as one that is sound, and writing what was written changes nothing.
+pub fn epd(bytes: &[u8]) {
+    let lines = |bytes: &[u8]| -> Vec<String> {
+        let line = |entry| {
+            let Entry::Game(record) = entry else { return None };
+            let (game, mut line) = (record.game(), String::new());
+            let start = game
+                .is_playable(plycheck::Game::START)
+                .then(|| game.position(plycheck::Game::START))?;
+            plycheck_pgn::epd::push_line(start, game.tags(), &mut line);
+            (record.report().status == Status::Valid).then_some(line)
+        };
+        let reader = Reader::new(plycheck_pgn::epd::EpdReader::new(bytes));
+        reader.map(Result::unwrap).filter_map(line).collect()
+    };
+    let once = lines(bytes);
+    let twice = lines(once.join("\n").as_bytes());
+    assert_eq!(twice.len(), once.len());
+    assert_eq!(lines(twice.join("\n").as_bytes()), twice);
+}

@@ -14,7 +14,7 @@ fn weights(sandbox: &Sandbox, moves: &str) -> Vec<String> {
 
 fn book(flags: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new();
-    let args = [&["export", "a.pgn", "-o", "b.bin"], flags].concat();
+    let args = [&["export", "a.pgn", "-o", "b.bin", "--valid-only"], flags].concat();
     sandbox.write("a.pgn", GAMES).run(&args).reports(1, &["5 written", "1 rejected"]);
     sandbox
 }
@@ -50,4 +50,45 @@ fn what_a_book_cannot_do_is_refused() {
 fn the_key_column_is_polyglots() {
     let run = Sandbox::new().feed(&["export", "--rows", "moves", "--columns", "key"], "1. e4 d5 *");
     assert_eq!(run.out, "key\n463b96181691fc9c\n823c9b50fd114196\n");
+}
+
+#[test]
+fn the_repl_shows_a_book_and_the_computer_plays_from_it() {
+    let sandbox = Sandbox::new();
+    sandbox.feed(&["export", "-o", "b.bin"], "1. h4 a5 2. Rh3 Ra6 1/2-1/2").exits(0);
+    sandbox
+        .feed(&["play", "hard", "--book", "b.bin"], "h4\nRh3\npgn\n")
+        .prints(0, &["1. h4 a5 2. Rh3 Ra6"]);
+    sandbox
+        .repl("db b.bin\nexplore\nh4\nbook\nd5\nbook\n")
+        .prints(0, &["1. h4 ", "1... a5 ", "no move here"]);
+    sandbox.repl("book b.bin\nbook off\nbook\n").reports(1, &["`book FILE` opens one"]);
+}
+
+#[test]
+fn a_repertoire_is_a_book_of_its_own_moves() {
+    let sandbox = Sandbox::new();
+    sandbox.write("r.pgn", "1. e4 e5 (1... c5 2. c3 (2. a4? d5)) 2. Nf3 *");
+    sandbox
+        .run(&["repertoire", "r.pgn", "--side", "white", "--merge", "-o", "b.bin"])
+        .reports(0, &["3 moves"]);
+    assert_eq!([weights(&sandbox, ""), weights(&sandbox, "e4 c5")], [["e4 1"], ["c3 1"]]);
+    assert!(weights(&sandbox, "e4").is_empty());
+}
+
+#[test]
+fn books_and_tablebases_say_that_they_are_not_for_a_variant() {
+    let (sandbox, tables) = (Sandbox::new(), crate::common::fixture("syzygy"));
+    let hill = "[Variant \"King of the Hill\"] [FEN \"7k/8/8/8/8/8/8/KR6 w - - 0 1\"] 1. Rb2 1-0";
+    sandbox.write("a.pgn", format!("{hill}\n\n1. e4 1-0"));
+    let said = ["books are for standard chess", "1 written", "1 rejected"];
+    sandbox.run(&["export", "a.pgn", "-o", "b.bin"]).reports(0, &said);
+    let script = format!("load a.pgn\nbook b.bin\nbook\ntablebase {tables}\ntablebase\n");
+    sandbox.repl(&script).reports(1, &[said[0], "tablebases are for standard chess"]);
+    let columns =
+        ["--rows", "moves", "--columns", "san,key,wdl", "--syzygy", &tables, "--limit", "1"];
+    assert_eq!(
+        sandbox.run(&[&["export", "a.pgn"], &columns[..]].concat()).out,
+        "san,key,wdl\nRb2,,\n"
+    );
 }

@@ -66,3 +66,22 @@ fn the_repl_opens_a_suite_and_never_writes_pgn_into_it() {
         assert_eq!(sandbox.read(name), suite);
     }
 }
+
+#[test]
+fn a_suite_is_solved_as_puzzles() {
+    let (sandbox, _) = with_suite();
+    let run = sandbox.feed(&["solve", "a.epd"], "Ra8\nh3\nNc7\nQg6\nKf7\n");
+    run.prints(
+        0,
+        &[
+            "Find the best move.",
+            "Avoid the trap.",
+            "That is the move to avoid.",
+            "Do not stalemate.",
+        ],
+    );
+    sandbox
+        .run(&["puzzles", "a.epd"])
+        .prints(0, &["1. Ra8#", "1. Nc7+", "1. Qg6 $2"])
+        .reports(0, &["3 puzzles"]);
+}

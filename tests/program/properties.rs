@@ -82,6 +82,14 @@ fn damaged_games_and_positions_of_variants_are_survived() {
 }
 
 #[test]
+fn a_damaged_suite_loses_no_sound_line() {
+    let mut random = fastrand::Rng::with_seed(9);
+    for _ in 0..500 {
+        claims::epd(&mutate(include_str!("../../fixtures/suite.epd"), &mut random));
+    }
+}
+
+#[test]
 fn damaged_moves_positions_and_engine_replies_are_survived() {
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..3000 {

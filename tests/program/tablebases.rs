@@ -24,7 +24,7 @@ fn tables_and_queries_know_the_positions_that_the_files_have() {
     sandbox.write("a.pgn", format!("{game}\n\n1. e4 *"));
     insta::assert_snapshot!(sandbox.run(&COLUMNS).exits(0).out, @r"
     san,wdl,dtz
-    dxe5,,
+    dxe5,2,1
     Kd8,-2,-4
     Kf5,2,3
     Kd7,0,0
@@ -80,4 +80,46 @@ fn verify_notes_a_result_that_the_players_gave_away() {
     a.pgn:1:59: note[needless-resignation]: Black resigned after 2. Kd5, in an ending that is drawn by the tablebases
     a.pgn:3:52: note[draw-in-won-ending]: a draw was agreed after 1... Kd8, in an ending that White wins by the tablebases
     ");
+}
+
+#[test]
+fn a_review_marks_what_threw_the_result_away_and_asks_no_engine() {
+    let sandbox = with_tables();
+    sandbox
+        .write("a.pgn", format!("[White \"Ann\"] {PAWN}1. Kf5 {{[%eval 9.0]}} Kd8 2. Ke6 Ke8 *"));
+    let annotated = sandbox.run(&["annotate", "a.pgn"]).exits(0).out.replace('\n', " ");
+    for verdict in ["Blunder: throws away the win; ", "Blunder: throws away the draw; "] {
+        assert_eq!(annotated.matches(verdict).count(), 1, "{annotated}");
+    }
+    let review = ["review", "a.pgn", "--player", "Ann", "--engine", "./absent"];
+    sandbox.run(&review).prints(0, &["throws away the win"]);
+}
+
+#[test]
+fn only_moves_become_puzzles() {
+    let sandbox = with_tables();
+    let start = "[White \"Ann\"] [Black \"Ben\"] [FEN \"8/4k3/8/3K4/4P3/8/8/8 w - - 0 1\"]";
+    sandbox.write("a.pgn", format!("{start} 1. Kd4 Ke6 *"));
+    let mine = |player| {
+        sandbox.run(&["puzzles", "a.pgn", "--theme", "onlyMove", "--missed", "--player", player])
+    };
+    mine("Ann")
+        .prints(0, &["White wins, and only one move does.", "1. Ke5", "1. Kd4 missed it"])
+        .reports(0, &["1 only-move"]);
+    let without = Sandbox::new().feed(&["puzzles", "--theme", "onlyMove"], "1. e4 *");
+    without.reports(2, &["--syzygy"]);
+}
+
+#[test]
+fn the_repl_shows_every_result_and_the_computer_plays_perfectly() {
+    let sandbox = with_tables();
+    let script = "new 8/8/8/8/8/1k6/7R/K7 w - - 0 1\ntablebase\nnew k7/8/1K6/8/8/8/8/2R5 w - - 99 90\n\
+        new 8/4k3/8/8/4K3/4P3/8/8 w - - 0 1\nplay 1 black\nhint\nnew\ntablebase\n";
+    let run = sandbox.repl(script).reports(1, &["the tables have positions of up to 3 men"]);
+    insta::assert_snapshot!(run.out);
+    sandbox.write("a.pgn", format!("{PAWN}1. Kf5 *\n\n1. e4 *"));
+    let find = "load a.pgn\nfind reaches(wdl = 0)\n";
+    sandbox.repl(find).prints(0, &["Kf5"]);
+    sandbox.repl("load a.pgn\nfind --syzygy tb plies > 0\n").exits(1);
+    sandbox.write("settings.toml", "").repl(find).reports(1, &["`tablebase FOLDER` opens them"]);
 }

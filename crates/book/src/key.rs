@@ -11,6 +11,9 @@ const WHITE_TO_MOVE: usize = 780;
 /// The position's Polyglot key, or `None` in a variant. Unlike [`Position::key`], it counts an en
 /// passant capture that a pin forbids.
 pub fn polyglot_key(position: &Position) -> Option<u64> {
+    if position.is_variant() {
+        return None;
+    }
     let mut key = position.turn().pick(NUMBERS[WHITE_TO_MOVE], 0);
     for side in Color::ALL {
         for (kind, role) in Role::ALL.into_iter().enumerate() {

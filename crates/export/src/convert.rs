@@ -15,7 +15,7 @@ use plycheck_pgn::write::FlatGame;
 use super::cleaning::summary_after_edits;
 use super::drawing::written_at;
 use super::text::{self, Origin};
-use super::{DrawnGame, Export, Split, Target, book, rows};
+use super::{DrawnGame, Export, ExportError, Split, Target, book, rows};
 use crate::table::{RowBatch, RowKind, RowSource, RowsTooLargeError, TableLayout};
 use plycheck_io::InputFindings;
 use plycheck_query::dedupe::Identity;
@@ -136,6 +136,13 @@ impl Converter<'_> {
         gap_start: usize,
         hit: Hit,
     ) -> Disposal {
+        if self.export.target == Target::Book && walk.verifier.line.start.is_variant() {
+            let (report, cause) =
+                (&mut walk.verifier.report, ExportError::VariantInBook.to_string());
+            report.status = Status::Skipped;
+            report.add(Finding::new(Code::UnsupportedVariant, Span::default(), cause));
+            return Disposal::Rejected;
+        }
         let (export, report, matched) = (self.export, &walk.verifier.report, hit.ply);
         if walk.chunk.content == Content::Oversized || self.rejects(report) {
             return Disposal::Rejected;
@@ -214,7 +221,6 @@ impl Converter<'_> {
         let Export { target, valid_only, side_files, edits, .. } = self.export;
         report.status != Status::Valid
             && (*valid_only
-                || *target == Target::Book
                 || side_files.rejects.is_some()
                 || (!target.holds_any_game() && report.final_position.is_none())
                 // Such a game can only be copied, and the copy would have what was to be left out.

@@ -67,6 +67,9 @@ pub enum ExportError {
     /// The options of a book were named for another format.
     #[error("a least number of games and a side apply to a book only")]
     NoBook,
+    /// A game of a variant was to go into a book.
+    #[error("books are for standard chess, and this game is of a variant")]
+    VariantInBook,
     /// A book was to be appended to, or packed.
     #[error(
         "engines seek in a book, so it cannot be packed or appended to; write a .bin file from all the games"

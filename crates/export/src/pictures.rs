@@ -134,6 +134,7 @@ pub fn render(
                 .map_err(ExportError::Painter)
         }
         Target::Html => paint(Picture::Page(&PageContent::of(drawn.clone()))),
+        Target::Book if game.position(Game::START).is_variant() => Err(ExportError::VariantInBook),
         Target::Book => {
             let mut out = Vec::new();
             super::book::write_one(&FlatGame::of(game), &mut out)?;

@@ -100,7 +100,15 @@ impl Target {
 
     /// Whether it has something to say of a game with no position to start from.
     pub(crate) fn holds_any_game(self) -> bool {
-        !matches!(self, Target::Fen | Target::Epd | Target::Svg | Target::Gif | Target::Worksheet)
+        !matches!(
+            self,
+            Target::Fen
+                | Target::Epd
+                | Target::Book
+                | Target::Svg
+                | Target::Gif
+                | Target::Worksheet
+        )
     }
 }
 

@@ -52,6 +52,9 @@ impl Criterion {
     }
 }
 
+/// The criterion that names the tablebases. It is the only one that reads a file.
+pub const SYZYGY: &str = "syzygy";
+
 /// Every criterion.
 #[rustfmt::skip]
 pub const CRITERIA: &[Criterion] = &[
@@ -96,7 +99,7 @@ pub const CRITERIA: &[Criterion] = &[
         .list(|text, _| shorthand::eco(text)),
     Criterion::new("opening", "TEXT", "Words in the name of the opening reached")
         .one(|words, _| Ok(Logic::Test(GameTest::OpeningWords(words.into())))),
-    Criterion::new("syzygy", "DIR", "A folder of Syzygy tablebases, for wdl and dtz and for judging endings"),
+    Criterion::new(SYZYGY, "DIR", "A folder of Syzygy tablebases, for wdl and dtz and for judging endings"),
 ];
 
 /// A criterion that cannot be used. It prints without the criterion's name, which each front end
@@ -144,6 +147,7 @@ impl GivenCriteria<'_> {
     fn check_names(&self) -> Result<(), SelectionError> {
         for &(name, _) in &self.0 {
             let kind = match CRITERIA.iter().find(|known| known.name == name) {
+                _ if name == SYZYGY => SelectionErrorKind::Unknown(None),
                 None => {
                     SelectionErrorKind::Unknown(nearest(name, CRITERIA.iter().map(|it| it.name)))
                 }
@@ -179,14 +183,16 @@ impl Selection {
         given: impl IntoIterator<Item = (&'a str, &'a str)>,
         language: Language,
     ) -> Result<Selection, SelectionError> {
-        let selection = Selection::parse_leaving_tablebases(given, language)?;
-        let lacking =
-            |error| SelectionError { criterion: "syzygy".into(), kind: From::from(error) };
-        selection.or_tablebases(&Tablebases::default()).map_err(lacking)
+        let (folders, others): (Vec<_>, Vec<_>) =
+            given.into_iter().partition(|given| given.0 == SYZYGY);
+        let selection = Selection::parse_leaving_tablebases(others, language)?;
+        let tablebases = GivenCriteria(folders).each(SYZYGY, |it| Tablebases::open(it))?.pop();
+        let lacking = |error| SelectionError { criterion: SYZYGY.into(), kind: From::from(error) };
+        selection.with_tablebases(&tablebases.unwrap_or_default()).map_err(lacking)
     }
 
     /// Like [`Selection::parse`], for a caller that has tablebases of its own and goes on to call
-    /// [`Selection::or_tablebases`].
+    /// [`Selection::with_tablebases`]. It refuses [`SYZYGY`], and so opens no file.
     pub fn parse_leaving_tablebases<'a>(
         given: impl IntoIterator<Item = (&'a str, &'a str)>,
         language: Language,
@@ -219,8 +225,6 @@ impl Selection {
         let sample = given.each("sample", str::parse)?.pop().map(|share| Sample { share, seed });
         parts.extend(sample.map(|sample| Logic::Test(GameTest::Sampled(sample))));
         let limit = given.each("limit", parsed)?.pop();
-        let tablebases =
-            given.each("syzygy", |folders| Tablebases::open(folders))?.pop().unwrap_or_default();
-        Ok(Selection { limit, tablebases, ..Query(Logic::all(parts)).into() })
+        Ok(Selection { limit, ..Query(Logic::all(parts)).into() })
     }
 }

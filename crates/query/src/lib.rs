@@ -47,7 +47,7 @@ mod variants;
 
 pub use candidate::{Candidate, CodeSet, GameSummary};
 pub use checked::CheckedGame;
-pub use criteria::{CRITERIA, Criterion, SelectionError, SelectionErrorKind};
+pub use criteria::{CRITERIA, Criterion, SYZYGY, SelectionError, SelectionErrorKind};
 pub use error::{DEEPEST_EITHER, DEEPEST_NESTING, LONGEST_QUERY, QueryError, QueryErrorKind};
 pub use game_id::GameId;
 pub use line_bounds::LineBounds;

@@ -14,12 +14,11 @@ use crate::selection::Selection;
 pub struct NoTablebasesError;
 
 impl Selection {
-    /// The same games, with `tablebases` unless it has its own.
+    /// The same games, with `tablebases`.
     ///
     /// # Errors
     /// If its query asks for tablebases, and there are none.
-    pub fn or_tablebases(self, tablebases: &Tablebases) -> Result<Selection, NoTablebasesError> {
-        let tablebases = if self.tablebases.is_empty() { tablebases } else { &self.tablebases };
+    pub fn with_tablebases(self, tablebases: &Tablebases) -> Result<Selection, NoTablebasesError> {
         let mut is_asked = false;
         let mut measure = |measure: &Measure| match measure {
             Measure::Stored(metric, _) => {

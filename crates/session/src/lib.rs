@@ -11,7 +11,7 @@
 //! | `reply` | What comes back |
 //! | `current_game` | The game, the cursor, the history, and what the Laws say about them |
 //! | `collection` | The open collection, and saving |
-//! | `explorer_state`, `engine_state`, `activity` | The explorer, the engine, and a lesson, drill or opponent |
+//! | `explorer_state`, `engine_state`, `lookup_state`, `activity` | The explorer, the engine, the tablebases and the book, and a lesson, drill or opponent |
 //! | `run` | What each command does to those parts, none of which knows the [`Session`] |
 //! | `recovery` | The copy of an unsaved game that outlasts a crash |
 
@@ -21,6 +21,7 @@ mod command;
 mod current_game;
 mod engine_state;
 mod explorer_state;
+mod lookup_state;
 mod recovery;
 mod reply;
 mod run;

@@ -20,6 +20,7 @@ use crate::command::{Completer, Consent, Surface};
 use crate::current_game::CurrentGame;
 use crate::engine_state::{AnalysisListener, EngineState};
 use crate::explorer_state::ExplorerState;
+use crate::lookup_state::LookupState;
 use crate::recovery::{RecoverableGame, Recovery};
 use crate::reply::{
     CollectionPlace, CommandError, Exercise, FileMessage, GameStatus, PositionDraft, Question,
@@ -58,6 +59,7 @@ pub struct Session {
     pub(crate) collection: CollectionState,
     pub(crate) explorer_state: ExplorerState,
     pub(crate) engine_state: EngineState,
+    pub(crate) lookup_state: LookupState,
     pub(crate) activity: Option<Activity>,
     /// The user's game, while one of the explorer's is on the board.
     pub(crate) set_aside: Option<SetAsideGame>,
@@ -86,6 +88,7 @@ impl Session {
             collection: CollectionState::default(),
             explorer_state: ExplorerState::default(),
             engine_state: EngineState::default(),
+            lookup_state: LookupState::default(),
             activity: None,
             set_aside: None,
             draft: None,

@@ -20,3 +20,9 @@ pub fn repertoire(text: &str, side: Option<Color>) -> Repertoire {
     games_of(text).iter().for_each(|game| reader.add("lines.pgn", game));
     reader.finish(side).unwrap().sides.remove(0)
 }
+
+/// The tables of three men.
+pub fn tablebases() -> plycheck_tablebase::Tablebases {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/syzygy");
+    plycheck_tablebase::Tablebases::open(folder).unwrap()
+}

@@ -12,6 +12,7 @@ mod checksum;
 mod error;
 mod folder;
 mod index;
+mod king_and_pawn;
 mod material;
 mod probe;
 mod results;
@@ -23,5 +24,6 @@ mod wdl;
 
 pub use error::{ProbeError, TableError, TableErrorKind};
 pub use folder::Tablebases;
+pub use king_and_pawn::lone_pawn_wins;
 pub use results::{MoveResult, TablebaseAnswer};
 pub use wdl::{ForcedResult, Wdl};

@@ -12,24 +12,31 @@ use crate::table::{StoredDtz, TableKind};
 use crate::wdl::Wdl;
 
 impl Tablebases {
-    /// Whether the position has so few men that a table may have it. It reads nothing.
+    /// Whether the position has so few men that the tables may know it. It reads nothing.
     #[inline]
     pub fn may_have(&self, position: &Position) -> bool {
-        position.occupied().len() <= self.most_men()
+        position.occupied().len() <= self.most_men() + 1
+    }
+
+    /// With one man more than the tables have, all that they can show is a capture that wins.
+    fn wins_by_capture(&self, position: &Position) -> bool {
+        let wins = |mv| self.wdl(&position.after(mv)) == Ok(Wdl::Loss);
+        position
+            .legal_moves()
+            .into_iter()
+            .any(|mv| position.theirs().contains(mv.target()) && wins(mv))
     }
 
     /// The value for the side to move. The half-move clock plays no part in it.
     pub fn wdl(&self, position: &Position) -> Result<Wdl, ProbeError> {
-        self.admit(position)?;
-        Ok(self.search(position, Move::is_capture)?.0)
+        Ok(self.checked_search(position, Move::is_capture)?.0)
     }
 
     /// The half-moves to the next capture, pawn move or mate with best play: positive if the side to
     /// move wins, 0 in a draw, and beyond 100 where the fifty-move rule saves the loser. The true
     /// number may be further from 0 by one.
     pub fn dtz(&self, position: &Position) -> Result<i32, ProbeError> {
-        self.admit(position)?;
-        let (wdl, is_zeroing_best) = self.search(position, Move::resets_clock)?;
+        let (wdl, is_zeroing_best) = self.checked_search(position, Move::resets_clock)?;
         if wdl == Wdl::Draw || is_zeroing_best || position.is_checkmate() {
             return Ok(wdl.dtz_before_zeroing());
         }
@@ -58,12 +65,19 @@ impl Tablebases {
         Ok(dtz + dtz.signum())
     }
 
-    fn admit(&self, position: &Position) -> Result<(), ProbeError> {
+    fn checked_search(
+        &self,
+        position: &Position,
+        is_searched: fn(Move) -> bool,
+    ) -> Result<(Wdl, bool), ProbeError> {
         match self.most_men() {
             0 => Err(ProbeError::NoTablebases),
+            _ if position.is_variant() => Err(ProbeError::Variant),
             most if !self.may_have(position) => Err(ProbeError::TooManyMen(most)),
             _ if position.castling_rooks().has_any() => Err(ProbeError::Castling),
-            _ => Ok(()),
+            most if position.occupied().len() <= most => self.search(position, is_searched),
+            _ if self.wins_by_capture(position) => Ok((Wdl::Win, true)),
+            most => Err(ProbeError::TooManyMen(most)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use plycheck_chess::{Key, Move, Position};
+use plycheck_chess::{Key, Move, Position, Role};
 use rustc_hash::FxHashMap;
 
 use crate::error::ProbeError;
@@ -26,6 +26,19 @@ pub struct MoveResult {
     pub dtz: Option<u32>,
     /// Whether it is a draw only by the fifty-move rule.
     pub is_fifty_move_draw: bool,
+}
+
+impl MoveResult {
+    /// Its result in a word or two, with a capital.
+    pub fn label(&self) -> &'static str {
+        match self.result {
+            Some(ForcedResult::Win) => "Win",
+            Some(ForcedResult::Draw) if self.is_fifty_move_draw => "Draw (50 moves)",
+            Some(ForcedResult::Draw) => "Draw",
+            Some(ForcedResult::Loss) => "Loss",
+            None => "Unknown",
+        }
+    }
 }
 
 /// All that the tables say of a position.
@@ -74,7 +87,8 @@ impl Tablebases {
                 && self.wdl(&after).is_ok_and(|wdl| wdl != Wdl::Draw);
             // In a draw too, the better side presses and the worse one resists.
             let sign = dtz.map_or(0, i32::signum);
-            let rank = (Reverse((result, after.is_checkmate(), sign)), dtz);
+            let gain = (mv.promotion().map(Role::worth), mv.is_capture());
+            let rank = (Reverse((result, after.is_checkmate(), sign)), dtz, Reverse(gain));
             let dtz = dtz.map(i32::unsigned_abs);
             ranked.push((rank, MoveResult { mv, result, dtz, is_fifty_move_draw }));
         }

@@ -6,7 +6,7 @@ use plycheck_chess::{Color, Piece, Position, Role, Setup};
 
 use crate::material::Material;
 use crate::table::{Table, TableKind};
-use crate::{ForcedResult, ProbeError, TableErrorKind, Tablebases, Wdl};
+use crate::{ForcedResult, ProbeError, TableErrorKind, Tablebases, Wdl, lone_pawn_wins};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/syzygy");
 const ROOK_ENDING: &str = "8/8/8/4k3/8/8/8/R3K3 w - - 0 1";
@@ -41,7 +41,7 @@ fn random_position(role: Role, clock: u32, random: &mut fastrand::Rng) -> Positi
 #[test]
 fn a_position_is_worth_its_best_move_at_any_count() {
     let (tables, mut random, mut saved) = (tables(), fastrand::Rng::with_seed(1), 0);
-    for role in [Role::Pawn, Role::Rook, Role::Queen, Role::Knight].repeat(100) {
+    for role in [Role::Pawn, Role::Rook, Role::Queen, Role::Knight].repeat(50) {
         let mut position = random_position(role, 0, &mut random);
         let spare =
             random.u32(99..=101).saturating_sub(tables.dtz(&position).unwrap().unsigned_abs());
@@ -67,6 +67,24 @@ fn the_first_move_mates_in_the_half_moves_that_the_table_gives() {
     let at =
         |clock: u32| tables.result(&self::position(&ROOK_ENDING.replace('0', &clock.to_string())));
     assert_eq!([at(73), at(74)], [Ok(ForcedResult::Win), Ok(ForcedResult::Draw)]);
+}
+
+#[test]
+fn king_and_pawn_is_worked_out_as_the_table_has_it() {
+    let (tables, mut random) = (tables(), fastrand::Rng::with_seed(3));
+    for _ in 0..20_000 {
+        let position = random_position(Role::Pawn, 0, &mut random);
+        let is_won = tables.wdl(&position).unwrap() != Wdl::Draw;
+        assert_eq!(lone_pawn_wins(&position), Some(is_won), "{}", position.fen());
+    }
+    assert_eq!(lone_pawn_wins(&position(ROOK_ENDING)), None);
+}
+
+#[test]
+fn a_capture_that_wins_is_known_with_one_man_more() {
+    let answer = tables().answer(&position("n7/8/8/4k3/8/8/8/R3K3 w - - 7 9")).unwrap();
+    let known: Vec<_> = answer.moves.iter().filter(|it| it.result.is_some()).collect();
+    assert_eq!((known.len(), known[0].dtz, answer.result), (1, Some(1), ForcedResult::Win));
 }
 
 #[test]

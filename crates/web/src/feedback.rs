@@ -2,8 +2,8 @@
 
 use plycheck_database::explorer::ListedGame;
 use plycheck_session::{
-    CommandError, EngineLines, ExplorerReply, GamePage, GameRow, Message, Question, Reply,
-    ReplyPart, TrainingMessage,
+    CommandError, EngineLines, ExplorerReply, GamePage, GameRow, LookupReply, Message, Question,
+    Reply, ReplyPart, TrainingMessage,
 };
 use serde::Serialize;
 
@@ -132,6 +132,9 @@ impl Feedback {
                     let (rows, skipped, total) = (rows.collect(), *skipped, *total);
                     self.listing = Some(ListData { opens: "top", rows, skipped, total });
                 }
+            }
+            ReplyPart::Lookup(reply) if matches!(**reply, LookupReply::UnusableTable(_)) => {
+                self.remarks.push(reply.to_string());
             }
             ReplyPart::Lines(lines) => self.analysis = Some(AnalysisData::of(lines)),
             _ => {}

@@ -9,6 +9,7 @@ mod action;
 mod draft;
 mod feedback;
 mod guard;
+mod lookup;
 mod perform;
 mod picture;
 mod router;

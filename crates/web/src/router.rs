@@ -44,7 +44,7 @@ impl Router {
             scripts: assets!(
                 "live": "connection.js", "second-click.js", "drafts.js", "dialogs.js", "actions.js",
                 "move-input.js", "pocket-input.js", "controls.js",
-                "explorer.js", "engine.js", "game-list.js", "files.js", "editing.js", "exercise.js",
+                "explorer.js", "lookup.js", "engine.js", "game-list.js", "files.js", "editing.js", "exercise.js",
                 "panel.js", "setup.js", "main.js"
             ),
             data: "null",

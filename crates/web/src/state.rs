@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::draft::DraftData;
+use crate::lookup::{BookRow, TablebaseData};
 use crate::picture::game_data::GameData;
 use crate::picture::holdings::drop_prefix;
 use plycheck_chess::{Color, Move, Position, Role, Square};
@@ -29,6 +30,8 @@ pub(super) struct BoardState {
     claim: Option<OpenClaim>,
     moves: Vec<LegalMove>,
     explorer: Vec<ExplorerRow>,
+    tablebase: Option<TablebaseData>,
+    book: Vec<BookRow>,
     task: Option<TaskData>,
     /// The computer's side, if it is playing.
     opponent: Option<&'static str>,
@@ -124,7 +127,7 @@ struct LegalMove {
 
 impl BoardState {
     pub fn of(session: &mut Session) -> BoardState {
-        let explored = session.explorer_rows();
+        let (explored, book) = (session.explorer_rows(), BookRow::all(session));
         let (game, position, over) = (session.game(), session.position(), session.is_over());
         let (cursor, exercise) = (session.cursor(), session.exercise());
         let position = if is_on_slip(session) { game.before(cursor) } else { position };
@@ -177,6 +180,8 @@ impl BoardState {
             offer: session.offer().map(Color::name),
             claim: declared.map(|mv| OpenClaim { declare: mv.map(|mv| position.uci(mv)) }),
             moves: legal.iter().map(|&mv| LegalMove::new(position, mv, &legal)).collect(),
+            tablebase: TablebaseData::of(session),
+            book,
             explorer: explored.iter().map(|row| ExplorerRow::new(position, row)).collect(),
             task,
             opponent: session.opponent().map(|(_, side)| side.name()),

@@ -72,7 +72,7 @@ impl Args for Selecting {
                 .help_heading(HEADING)
                 .action(ArgAction::Append);
             match criterion.name {
-                "syzygy" => flag.help_heading("Reading"),
+                plycheck_query::SYZYGY => flag.help_heading("Reading"),
                 "where" => flag.long_help(QUERY_HELP),
                 "game" if is_free("games") => flag.visible_alias("games"),
                 _ => flag,

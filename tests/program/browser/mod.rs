@@ -28,6 +28,7 @@ mod exported;
 mod files;
 mod learning;
 mod live;
+mod lookup;
 #[cfg(target_os = "linux")]
 mod prompted;
 mod setup;

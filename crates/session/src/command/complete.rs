@@ -45,9 +45,11 @@ impl Completer {
             Some(ArgumentKind::Player) => return Completion::Words(start, self.names(word)),
             Some(ArgumentKind::Verb) => verbs().collect(),
             Some(ArgumentKind::Move) => self.moves(self.position),
-            Some(ArgumentKind::Selection) => {
-                plycheck_query::CRITERIA.iter().map(|it| format!("--{}", it.name)).collect()
-            }
+            Some(ArgumentKind::Selection) => plycheck_query::CRITERIA
+                .iter()
+                .filter(|it| it.name != plycheck_query::SYZYGY)
+                .map(|it| format!("--{}", it.name))
+                .collect(),
             Some(ArgumentKind::Words(words)) => words.iter().map(|&word| word.to_owned()).collect(),
             Some(ArgumentKind::Nothing | ArgumentKind::Text) => Vec::new(),
             None if earlier.trim().is_empty() => verbs().chain(self.moves(self.position)).collect(),

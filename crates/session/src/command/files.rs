@@ -119,6 +119,10 @@ pub enum PathCommand {
     Prepare(Selection, PathBuf),
     /// Explores a database or a PGN file from now on.
     Database(PathBuf),
+    /// Takes the Syzygy tables of this folder from now on.
+    Tablebases(PathBuf),
+    /// Opens a Polyglot book, from which the computer then plays.
+    Book(PathBuf),
     /// Follows a lesson.
     Learn(PathBuf),
     /// Solves the set-up positions of a PGN file, or the puzzles of Lichess's table.

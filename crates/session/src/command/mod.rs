@@ -3,6 +3,7 @@
 mod arguments;
 mod complete;
 mod files;
+mod lookup;
 mod parse;
 mod result;
 mod selection;
@@ -23,6 +24,7 @@ use plycheck_pgn::game::NodeId;
 
 pub use complete::{Completer, Completion};
 pub use files::{ExploreCommand, ExportScope, GameChoice, GamesCommand, PathCommand};
+pub use lookup::LookupCommand;
 pub use result::EnteredResult;
 pub use selection::parse_selection;
 pub use setup::{SetupCommand, SetupEdit};
@@ -57,6 +59,8 @@ pub enum Command {
     Games(GamesCommand),
     /// Work with the database that is open.
     Explore(ExploreCommand),
+    /// Look the position up in the tablebases or the book that are open.
+    Lookup(LookupCommand),
     /// Work with the engine that the session was given.
     Engine(EngineCommand),
     /// Work with the built-in exercises, or with the one that is running.
@@ -93,9 +97,11 @@ impl Command {
             | Command::Player(_)
             | Command::Setup(_)
             | Command::Look(_) => Access::Memory,
-            Command::Games(_) | Command::Explore(_) | Command::Engine(_) | Command::Train(_) => {
-                Access::Chosen
-            }
+            Command::Games(_)
+            | Command::Explore(_)
+            | Command::Lookup(_)
+            | Command::Engine(_)
+            | Command::Train(_) => Access::Chosen,
             Command::Path(_) | Command::Serve | Command::Program(_) => Access::Named,
         }
     }

@@ -28,7 +28,7 @@ pub(super) fn selection_of(
     criteria: Vec<(&str, &str)>,
     language: Language,
 ) -> Result<Selection, UsageError> {
-    Selection::parse(criteria, language).map_err(|error| match error.kind {
+    Selection::parse_leaving_tablebases(criteria, language).map_err(|error| match error.kind {
         SelectionErrorKind::Query(error) => error.into(),
         kind => UsageError::Value(format!("--{}: {kind}", error.criterion)),
     })

@@ -202,6 +202,8 @@ const OPENINGS: &[Verb] = &[
         .may_take(NUMBER, "[NAME]", "opening najdorf"),
     querying("prepare", "Report on a player's openings from the position on the board; -o also writes its lines and games as PGN", read::prepare)
         .needs(ArgumentKind::Player, "[--player] NAME [--side COLOUR] [--FLAG VALUE]… [-o FILE]", "prepare Anand --side black -o anand.pgn"),
+    verb("book", "Show a Polyglot book's moves here, or open or close one; the computer plays from it", super::lookup::book)
+        .may_take(ArgumentKind::Path, "[FILE | off]", "book gm.bin"),
     verb("novelty", "Go to where this game leaves the database",
         |_| Ok(Command::Explore(Explore::Novelty))),
 ];
@@ -223,6 +225,8 @@ const ENGINE: &[Verb] = &[
         training::engine)
         .may_take(ArgumentKind::Words(&["lines", "Threads", "Hash", "SyzygyPath", "use", "wait"]),
             "[NAME=VALUE | use PATH | wait SECONDS]", "engine lines=5"),
+    verb("tablebase", "Show the exact result of every move in an ending, or open a folder of Syzygy tables", super::lookup::tablebase)
+        .may_take(ArgumentKind::Path, "[FOLDER | on | off]", "tablebase").or(&["tb"]),
     verb("play", "Play from here against the computer, at a level from 1 to 8, with the colour you name",
         training::play)
         .needs(ArgumentKind::Words(&["easy", "medium", "hard", "white", "black"]),

@@ -204,6 +204,21 @@ pub enum CommandError {
     /// A file cannot be read, for these causes.
     #[error("{}", lines(.0))]
     Unreadable(Vec<Notice>),
+    /// No book is open.
+    #[error("no book is open")]
+    NoBook,
+    /// The book cannot be read.
+    #[error(transparent)]
+    Book(#[from] plycheck_book::BookError),
+    /// The folder of tablebases cannot be used.
+    #[error(transparent)]
+    Tables(#[from] plycheck_tablebase::TableError),
+    /// The tablebases do not have the position.
+    #[error(transparent)]
+    Probe(#[from] plycheck_tablebase::ProbeError),
+    /// A query needs tablebases.
+    #[error(transparent)]
+    NoTablebases(#[from] plycheck_query::NoTablebasesError),
     /// Part of a file cannot be read, for this cause, and would be lost.
     #[error("{0}\nwriting to this file could lose games; save under another name")]
     Damaged(String),

@@ -6,6 +6,7 @@ mod error;
 mod files;
 mod game;
 mod lists;
+mod lookup;
 mod message;
 mod notation;
 mod question;
@@ -26,6 +27,7 @@ pub use error::{CommandError, RefusedLine};
 pub use files::FileMessage;
 pub use game::{BoardView, CursorView, GameOverview, HistoryMove, VariationSummary};
 pub use lists::{CollectionPlace, ExplorerReply, GamePage, GameRow};
+pub use lookup::{LookupReply, TablebaseDetail, tablebase_verdict};
 pub use message::{Change, Message};
 pub use notation::{Notation, NotationItem, NotationParagraph};
 pub use plycheck_study::engine::EngineLines;
@@ -93,6 +95,8 @@ pub enum ReplyPart {
     Games(Box<GamePage>),
     /// What the explorer found.
     ExplorerReply(Box<ExplorerReply>),
+    /// What the tablebases or the book have.
+    Lookup(Box<LookupReply>),
     /// An engine's best lines.
     Lines(Box<EngineLines>),
     /// The same, from the engine that follows the board.
@@ -179,6 +183,7 @@ parts!(
     GameOverview(GameOverview),
     Games(GamePage),
     ExplorerReply(ExplorerReply),
+    Lookup(LookupReply),
     Lines(EngineLines),
     Engine(EngineOverview),
     Review(ReviewedGame),

@@ -79,14 +79,15 @@ fn describe(session: &mut Session) -> CommandResult {
 }
 
 fn annotate(session: &mut Session, limit: Option<Limit>, variations: bool) -> CommandResult {
-    let Session { current, settings, .. } = session;
+    let Session { current, settings, lookup_state, .. } = session;
     current.require_position()?;
     current.game.next(Game::START).ok_or(CommandError::NoMoveYet)?;
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let pool = EnginePool::start(&settings.engine, limit, cores, settings.interrupt.clone())?;
     let findings = current.findings_of(Code::ALL);
     let (game, review) =
-        Annotator { pool: &pool, variations }.annotate(&current.game, &findings)?;
+        Annotator { pool: &pool, variations, tablebases: &lookup_state.tablebases }
+            .annotate(&current.game, &findings)?;
     // The cursor may stand in a line that the last annotation added, and this one has taken out.
     let mut way_back = current.game.path(current.cursor).into_iter().rev();
     let cursor =
@@ -103,8 +104,12 @@ pub(super) fn let_opponent_answer(session: &mut Session) -> Reply {
         side == session.position().turn() && session.current.require_not_over().is_ok()
     };
     let Some((level, _)) = session.opponent().filter(is_due) else { return Reply::default() };
-    let Session { current, random, settings, .. } = session;
-    match level.decide(&current.game.line_to(current.cursor), random, &settings.interrupt) {
+    let Session { current, random, settings, lookup_state, .. } = session;
+    let line = current.game.line_to(current.cursor);
+    match lookup_state
+        .decide(&line, random)
+        .or_else(|| level.decide(&line, random, &settings.interrupt))
+    {
         Some(Decision::Play(mv)) => {
             current.play(mv);
             current.show_cursor()
@@ -186,6 +191,11 @@ fn hint(session: &mut Session) -> CommandResult {
     let position = *session.position();
     let (mv, engine) = match train::solution(session) {
         Some(mv) => (mv, None),
+        None if let Ok(answer) = session.tablebases().answer(&position)
+            && let Some(mv) = answer.best_moves().next() =>
+        {
+            (mv, Some("the tablebase".to_owned()))
+        }
         None => {
             let known = session.engine_state.known(&position);
             let found = known.map_or_else(|| consult(session, HINT_TIME, 1), Ok)?;

@@ -7,6 +7,7 @@ mod explore;
 mod export;
 mod games;
 mod look;
+mod lookup;
 mod own_game;
 mod pairing;
 mod paste;
@@ -25,7 +26,8 @@ mod train;
 use std::sync::atomic::Ordering;
 
 use crate::command::{
-    Command, Consent, EnterCommand, PathCommand, StepCommand, Surface, TrainCommand,
+    Command, Consent, EnterCommand, ExploreCommand, LookupCommand, PathCommand, StepCommand,
+    Surface, TrainCommand,
 };
 use crate::reply::{CommandError, FrontEndRequest, Reply, ReplyPart, StudyMessage};
 use crate::session::Session;
@@ -52,11 +54,14 @@ impl Session {
         (self.surface, self.consent) = (surface, consent);
         let before = *self.position();
         let uses_board = command.is_tied_to_board() || matches!(command, Command::Step(_));
+        let command = lookup::with_tablebases(self, command)?;
         let mut reply = dispatch(self, command)?;
         self.current.file_change.take_if(|change| uses_board && !change.is_conflict());
         if *self.position() != before {
             reply = reply.then(self.explorer_state.following(&self.current));
+            reply = reply.then(lookup::following(self));
         }
+        reply = reply.then(self.lookup_state.table_errors());
         self.show_engine_the_board();
         self.revision += 1;
         Ok(reply)
@@ -110,7 +115,11 @@ fn dispatch(session: &mut Session, command: Command) -> CommandResult {
         Command::Player(command) => player::run(session, command)?,
         Command::Look(command) => look::run(&mut session.current, command)?,
         Command::Games(command) => games::run(session, command)?,
+        Command::Explore(ExploreCommand::Show) if session.has_only_book() => {
+            lookup::run(session, LookupCommand::Book)?
+        }
         Command::Explore(command) => explore::run(session, command)?,
+        Command::Lookup(command) => lookup::run(session, command)?,
         Command::Engine(command) => engine::run(session, command)?,
         Command::Train(command) => training(session, command)?,
         Command::Path(command) => with_path(session, command)?,
@@ -163,6 +172,9 @@ fn with_path(session: &mut Session, command: PathCommand) -> CommandResult {
         PathCommand::Append(path) => save::append(session, &path),
         PathCommand::Export(what, format, path) => export::to_file(session, what, format, &path),
         PathCommand::Prepare(games, path) => export::preparation(session, games, &path),
+        PathCommand::Tablebases(folders) => lookup::use_tablebases(session, &folders),
+        PathCommand::Book(path) => lookup::use_book(session, &path),
+        PathCommand::Database(path) if lookup::is_book(&path) => lookup::use_book(session, &path),
         PathCommand::Database(path) => explore::use_database(session, &path),
         PathCommand::Learn(path) => train::lesson(session, &path),
         PathCommand::Puzzles(path, filter) => train::puzzles(session, Some(&path), &filter),

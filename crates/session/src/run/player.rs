@@ -111,7 +111,7 @@ fn offer(session: &mut Session) -> CommandResult {
             .change(Change::DrawOffer, ChangeScope::Result, |current| current.offer = offer);
         return Ok(Reply::of(session.status()));
     }
-    Ok(match Level::accepts_draw(&current.game.line_to(current.cursor)) {
+    Ok(match Level::accepts_draw(&current.game.line_to(current.cursor), session.tablebases()) {
         true => {
             session.current.end_game(Change::Agreement, Termination::ComputerAgreed, Outcome::Draw)
         }

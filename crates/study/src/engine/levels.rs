@@ -11,13 +11,17 @@ use plycheck_chess::{Color, Move, Outcome, Position};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::internal::GameExt;
 use plycheck_pgn::replay::{Laws, Line, winnable};
+use plycheck_tablebase::{ForcedResult, Tablebases};
 
+use super::evaluate::{evaluate, is_pawn_ending};
 use super::search::{AlphaBeta, SearchLimits};
 
 /// Below this many centipawns the opponent would rather have a draw.
 const WORSE: i32 = -40;
 /// In the first half-moves every level is a little unsure, so that games differ.
 const OPENING_PLIES: u32 = 8;
+/// A game that is set up with fewer men than this starts in its middle or its end.
+const OPENING_MEN: u32 = 24;
 const OPENING_NOISE: i32 = 15;
 
 /// How well the opponent plays, from 1 to 8.
@@ -25,6 +29,7 @@ const OPENING_NOISE: i32 = 15;
 pub struct Level(u8);
 
 /// What holds a level back.
+#[derive(Clone, Copy)]
 struct Handicap {
     depth: u8,
     nodes: u64,
@@ -44,6 +49,9 @@ const HANDICAPS: [Handicap; 8] = [
     Handicap { depth: 30, nodes: 11_000, noise: 15, lapses: 0 },
     Handicap { depth: 30, nodes: 22_000, noise: 10, lapses: 0 },
 ];
+
+/// Pawn endings turn on single moves far ahead, and their positions are quickly searched.
+const HARD_IN_PAWN_ENDINGS: Handicap = Handicap { depth: 40, nodes: 150_000, noise: 0, lapses: 0 };
 
 const NAMES: [(&str, Level); 3] = [("easy", Level(2)), ("medium", Level(5)), ("hard", Level(8))];
 
@@ -110,8 +118,12 @@ impl Level {
         {
             return Some(Decision::Claim(claim.declared));
         }
-        let Handicap { depth, nodes, noise, lapses } = HANDICAPS[usize::from(self.0) - 1];
-        let noise = if game.plies() < OPENING_PLIES { noise.max(OPENING_NOISE) } else { noise };
+        let Handicap { depth, nodes, noise, lapses } = match usize::from(self.0) {
+            level if level == HANDICAPS.len() && is_pawn_ending(&game.end) => HARD_IN_PAWN_ENDINGS,
+            level => HANDICAPS[level - 1],
+        };
+        let is_opening = game.plies() < OPENING_PLIES && game.end.occupied().len() > OPENING_MEN;
+        let noise = if is_opening { noise.max(OPENING_NOISE) } else { noise };
         if random.u8(..100) < lapses {
             return hasty_move(&game.end, noise, random).map(Decision::Play);
         }
@@ -121,8 +133,12 @@ impl Level {
     }
 
     /// Whether the side that has just moved takes a draw: when worse, or level late in the game.
-    pub fn accepts_draw(game: &Line) -> bool {
-        let score = -score_without_history(game);
+    pub fn accepts_draw(game: &Line, tablebases: &Tablebases) -> bool {
+        let score = match tablebases.result(&game.end) {
+            Ok(ForcedResult::Draw) => 0,
+            Ok(decided) => return decided == ForcedResult::Win,
+            Err(_) => -score_without_history(game),
+        };
         score < WORSE
             || (score <= -WORSE && game.end.move_number() >= 30)
             || winnable::cannot_mate(&game.end, !game.end.turn())
@@ -133,7 +149,7 @@ impl Level {
 fn hasty_move(position: &Position, noise: i32, random: &mut fastrand::Rng) -> Option<Move> {
     position.legal_moves().into_iter().max_by_key(|&mv| {
         let after = position.after(mv);
-        (after.is_checkmate(), random.i32(-noise..=noise) - super::evaluate::evaluate(&after))
+        (after.is_checkmate(), random.i32(-noise..=noise) - evaluate(&after))
     })
 }
 
@@ -184,6 +200,31 @@ mod tests {
         assert!(Level::all().all(|level| level.name().parse().ok() == Some(level)));
         assert_eq!(["Easy", "5", "hard"].map(|text| text.parse::<Level>().unwrap().0), [2, 5, 8]);
         assert!(["0", "9", ""].iter().all(|text| text.parse::<Level>().is_err()));
+    }
+
+    #[test]
+    fn hard_holds_a_drawn_pawn_ending_against_perfect_play_and_wins_a_won_one() {
+        let (tablebases, never) = (crate::testing::tablebases(), AtomicBool::new(false));
+        for (fen, result) in [
+            ("8/8/8/4k3/8/8/4P3/4K3 b - - 0 1", ForcedResult::Draw),
+            ("8/1k6/8/8/8/8/3P4/7K b - - 0 1", ForcedResult::Draw),
+            ("8/8/8/8/3k4/8/4P3/4K3 w - - 0 1", ForcedResult::Draw),
+            ("8/8/8/8/8/4K3/k3P3/8 w - - 0 1", ForcedResult::Win),
+        ] {
+            let (mut game, mut random) =
+                (Line::new(fen.parse().unwrap(), []), fastrand::Rng::with_seed(1));
+            for _ in 0..if result == ForcedResult::Win { 1 } else { 15 } {
+                assert_eq!(tablebases.result(&game.end), Ok(result), "{fen}: {}", game.end.fen());
+                let Some(Decision::Play(mv)) = Level(8).decide(&game, &mut random, &never) else {
+                    break;
+                };
+                game.push(mv);
+                assert_eq!(tablebases.result(&game.end), Ok(-result), "{fen}: {}", game.end.fen());
+                let answer = super::super::perfect_decision(&game, &tablebases, &mut random);
+                let Some(Decision::Play(mv)) = answer else { break };
+                game.push(mv);
+            }
+        }
     }
 
     #[test]

@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use plycheck_chess::{Bitboard, Key, Move, Position, Role};
 use plycheck_pgn::replay::Line;
+use plycheck_tablebase::lone_pawn_wins;
 use rustc_hash::FxHashMap;
 
 use super::evaluate::{evaluate, value};
@@ -151,6 +152,7 @@ impl<'a> AlphaBeta<'a> {
         let clock = position.halfmove_clock();
         self.history.iter().rev().take(clock as usize).any(|&earlier| earlier == key)
             || (clock >= 100 && !position.is_checkmate())
+            || lone_pawn_wins(position) == Some(false)
     }
 
     /// The score for the side to move, or `None` once a limit is reached.

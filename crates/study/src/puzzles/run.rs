@@ -10,7 +10,7 @@ use plycheck_query::Selection;
 use rustc_hash::FxHashSet;
 
 use super::lichess::{PuzzleRow, each_row};
-use super::{MinedPuzzle, Puzzle, PuzzleFilter, PuzzleMiner, confirm};
+use super::{MinedPuzzle, ONLY_MOVE, Puzzle, PuzzleFilter, PuzzleMiner, confirm, solved_test};
 use crate::engine::mate::LONGEST_MATE;
 use crate::engine::{EnginePool, JobHandle};
 use crate::games::{BadFile, each_game};
@@ -25,6 +25,8 @@ pub struct MiningReport {
     pub puzzles: u64,
     /// How many of them are mates.
     pub mates: u64,
+    /// How many of them are only-moves in endings.
+    pub only_moves: u64,
     /// How many of them were missed in their games.
     pub missed: u64,
     /// How many others the engine did not confirm.
@@ -43,6 +45,7 @@ impl MiningReport {
         };
         self.puzzles += 1;
         self.mates += u64::from(mined.is_mate);
+        self.only_moves += u64::from(!mined.is_mate && mined.puzzle.themes().contains(ONLY_MOVE));
         self.missed += u64::from(mined.is_missed);
         Ok(out(mined.puzzle)?)
     }
@@ -77,8 +80,13 @@ impl PuzzleMiner {
             }
             Ok(())
         };
-        report.read =
-            each_game(batch, selection, BadFile::Error, monitor, |game| self.mine(&game), take)?;
+        let mine = |game| {
+            let game = solved_test(&game).unwrap_or(game);
+            let mut puzzles = self.only_moves(&game, &selection.tablebases);
+            puzzles.extend(self.mine(&game));
+            puzzles
+        };
+        report.read = each_game(batch, selection, BadFile::Error, monitor, mine, take)?;
         asked.into_iter().try_for_each(|handle| report.pass_if_confirmed(handle, out))?;
         if report.read.seen == 0 { Err(StudyError::NoGames) } else { Ok(report) }
     }

@@ -6,7 +6,7 @@ use crate::material::{captured, lead};
 use crate::phase::GamePhase;
 
 /// Every theme that mining can give.
-pub const MINED_THEMES: [&str; 22] = [
+pub const MINED_THEMES: [&str; 24] = [
     "mate",
     "mateIn1",
     "mateIn2",
@@ -14,6 +14,8 @@ pub const MINED_THEMES: [&str; 22] = [
     "backRankMate",
     "smotheredMate",
     "advantage",
+    "equality",
+    "onlyMove",
     "fork",
     "pin",
     "skewer",

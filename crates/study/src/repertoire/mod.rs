@@ -1,5 +1,6 @@
 //! A repertoire: the lines of PGN files, merged by position, and what can be said about them.
 
+mod book;
 mod deviations;
 mod editing;
 mod gaps;
@@ -10,6 +11,7 @@ mod read;
 mod soundness;
 
 pub use crate::games::SIDE_TAG;
+pub use book::write_book;
 pub use deviations::{Departure, Deviation, LeftBy};
 pub use editing::remove_move;
 pub use gaps::{Coverage, MOST_LOOKUPS, RepertoireGap};

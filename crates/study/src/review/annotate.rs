@@ -10,6 +10,7 @@ use plycheck_pgn::game::Game;
 use plycheck_pgn::internal::RecordExt;
 use plycheck_pgn::reader::Record;
 use plycheck_query::Selection;
+use plycheck_tablebase::Tablebases;
 
 use super::game::{GameReview, PendingReview};
 use super::marks;
@@ -22,6 +23,8 @@ pub struct Annotator<'a> {
     pub pool: &'a EnginePool,
     /// Whether the moves of the variations are judged too.
     pub variations: bool,
+    /// They judge the endings that they have, in place of the engines.
+    pub tablebases: &'a Tablebases,
 }
 
 /// One game of a run.
@@ -59,6 +62,7 @@ impl Annotator<'_> {
         let mut clean = game.clone();
         marks::erase(&mut clean);
         let mut pending = PendingReview::new(clean, self.variations);
+        pending.consult(self.tablebases);
         pending.respect_evaluations(game);
         pending.ask(self.pool);
         pending.ask_about_claims(self.pool, findings);
@@ -147,7 +151,9 @@ mod tests {
     fn annotated(game: &Game, depth: u8, cores: usize, variations: bool) -> (Game, GameReview) {
         let (setup, limit) = (EngineSetup::builtin(), Some(Limit::Depth(depth)));
         let pool = EnginePool::start(&setup, limit, cores, Default::default()).unwrap();
-        Annotator { pool: &pool, variations }.annotate(game, &[]).unwrap()
+        Annotator { pool: &pool, variations, tablebases: &Tablebases::default() }
+            .annotate(game, &[])
+            .unwrap()
     }
 
     const OPERA: &str = "1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 \

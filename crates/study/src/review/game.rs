@@ -8,9 +8,11 @@ use plycheck_pgn::finding::Finding;
 use plycheck_pgn::game::{Game, NodeId};
 use plycheck_pgn::internal::GameExt;
 use plycheck_pgn::replay::Line;
+use plycheck_tablebase::Tablebases;
 use rustc_hash::FxHashMap;
 
 use super::accuracy::{self, MoveAccuracy};
+use super::endings::exact_eval;
 use super::position_eval::PositionEval;
 use super::verdict::{Grade, MoveVerdict};
 use crate::engine::{EngineError, EnginePool, JobHandle};
@@ -149,6 +151,15 @@ impl PendingReview {
             written: FxHashMap::default(),
             stretches: Vec::new(),
             claims: Vec::new(),
+        }
+    }
+
+    /// Takes what the tables know, which no engine and no comment then overrules.
+    pub fn consult(&mut self, tablebases: &Tablebases) {
+        for &node in &self.nodes {
+            let played = self.game.next(node).and_then(|next| self.game.move_at(next));
+            let eval = exact_eval(self.game.position(node), played, tablebases);
+            self.known.extend(eval.map(|eval| (node, eval)));
         }
     }
 

@@ -6,6 +6,7 @@
 mod accuracy;
 mod annotate;
 mod blunders;
+mod endings;
 mod game;
 mod marks;
 mod player;

@@ -129,6 +129,8 @@ impl BadMove {
             Some(Consequence::AllowsMate(_)) => "allowed mate",
             Some(Consequence::MissesMate(_)) => "missed a mate",
             Some(Consequence::Stalemates) => "gave stalemate",
+            Some(Consequence::WinToDraw | Consequence::WinToLoss) => "threw away a won ending",
+            Some(Consequence::DrawToLoss) => "threw away a drawn ending",
             None => "spoilt the position in other ways",
         }
     }

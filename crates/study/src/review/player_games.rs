@@ -10,6 +10,7 @@ use plycheck_io::{Batch, Monitor};
 use plycheck_pgn::game::Game;
 use plycheck_query::Selection;
 use plycheck_query::matching::Player;
+use plycheck_tablebase::Tablebases;
 use rustc_hash::FxHashSet;
 
 use super::annotate::report_errors;
@@ -58,6 +59,7 @@ pub struct PlayerReport {
 /// A review under way.
 struct ReviewRun<'a> {
     reviewer: &'a PlayerReviewer,
+    tablebases: &'a Tablebases,
     cores: usize,
     // The handles come before the pool, so that they are cancelled before it waits for its engines.
     queue: VecDeque<(u64, Color, PendingReview)>,
@@ -77,6 +79,7 @@ impl PlayerReviewer {
     ) -> Result<PlayerReport, StudyError> {
         let mut run = ReviewRun {
             reviewer: self,
+            tablebases: &selection.tablebases,
             cores: batch.threads,
             queue: VecDeque::new(),
             puzzles: Vec::new(),
@@ -141,6 +144,7 @@ impl ReviewRun<'_> {
             return Ok(());
         }
         let mut pending = PendingReview::new(game, false);
+        pending.consult(self.tablebases);
         pending.only_side = Some(side);
         self.report.reused +=
             u64::from(self.reviewer.reuses_evaluations && pending.reuse_evaluations());

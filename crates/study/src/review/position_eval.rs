@@ -23,6 +23,8 @@ pub(crate) struct PositionEval {
     pub line: Vec<Move>,
     /// Whether the score rests on moves that were played and that the engine had not chosen.
     pub is_shown: bool,
+    /// Whether it comes from the tablebases, and so outranks any search.
+    pub is_exact: bool,
 }
 
 impl PositionEval {
@@ -33,6 +35,7 @@ impl PositionEval {
             depth: None,
             line: Vec::new(),
             is_shown: false,
+            is_exact: false,
         }
     }
 
@@ -47,6 +50,7 @@ impl PositionEval {
                     depth: Some(depth.max(1)),
                     line: moves,
                     is_shown: false,
+                    is_exact: false,
                 }
             }
             None if let Some(winner) = position.winner() => {
@@ -106,7 +110,7 @@ impl PositionEval {
         let tablebase_winner =
             self.tablebase_winner.filter(|_| self.tablebase_winner == after.tablebase_winner);
         let is_shown = after.is_shown || is_unproven || self.line.first() != Some(&mv);
-        PositionEval { score, tablebase_winner, depth: self.depth, line, is_shown }
+        PositionEval { score, tablebase_winner, depth: self.depth, line, is_shown, is_exact: false }
     }
 }
 

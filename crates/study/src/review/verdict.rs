@@ -76,6 +76,12 @@ pub enum Consequence {
     MissesMate(u32),
     /// The opponent has no move, and the game is drawn.
     Stalemates,
+    /// By the tablebases, a won ending is drawn.
+    WinToDraw,
+    /// By the tablebases, a won ending is lost.
+    WinToLoss,
+    /// By the tablebases, a drawn ending is lost.
+    DrawToLoss,
     /// The opponent wins this.
     Loses(MaterialGain),
     /// The player could have won this.
@@ -88,6 +94,9 @@ impl fmt::Display for Consequence {
             Consequence::AllowsMate(moves) => write!(f, "allows mate in {moves}"),
             Consequence::MissesMate(moves) => write!(f, "misses mate in {moves}"),
             Consequence::Stalemates => f.write_str("gives stalemate"),
+            Consequence::WinToDraw => f.write_str("throws away the win"),
+            Consequence::WinToLoss => f.write_str("throws away the win, and loses"),
+            Consequence::DrawToLoss => f.write_str("throws away the draw"),
             Consequence::Loses(gain) if gain.is_promotion() => f.write_str("lets a pawn promote"),
             Consequence::Loses(gain) => write!(f, "loses {gain}"),
             Consequence::Misses(gain) if gain.is_promotion() => f.write_str("misses a promotion"),
@@ -115,7 +124,9 @@ impl MoveVerdict {
         before: &PositionEval,
         after: &PositionEval,
     ) -> Option<MoveVerdict> {
-        if mv.is_null() || before.line.first() == Some(&mv) {
+        // The tables do not say how long a mate takes, so a win that they confirm misses none.
+        let keeps_win = after.is_exact && after.tablebase_winner == Some(position.turn());
+        if mv.is_null() || keeps_win || before.line.first() == Some(&mv) {
             return None;
         }
         let grade = Grade::of(position, before.score, after.score)?;
@@ -149,6 +160,13 @@ fn consequence(
     }
     if reached.is_stalemate() {
         return Some(Consequence::Stalemates);
+    }
+    if before.is_exact && after.is_exact {
+        return Some(match (before.tablebase_winner, after.tablebase_winner) {
+            (None, _) => Consequence::DrawToLoss,
+            (Some(_), None) => Consequence::WinToDraw,
+            (Some(_), Some(_)) => Consequence::WinToLoss,
+        });
     }
     if let Some(moves) = mate_for(before.score, side) {
         return Some(Consequence::MissesMate(moves));

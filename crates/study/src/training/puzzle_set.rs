@@ -13,7 +13,7 @@ use plycheck_query::Selection;
 use super::TrainingProgress;
 use crate::StudyError;
 use crate::games::{BadFile, each_game, games_of};
-use crate::puzzles::{Puzzle, PuzzleFilter, TableReport, each_table_row, is_table};
+use crate::puzzles::{Puzzle, PuzzleFilter, TableReport, each_table_row, is_table, solved_test};
 
 /// Ratings are kept in bands of this width, so many puzzles in each.
 const BAND: u16 = 100;
@@ -96,7 +96,7 @@ impl<'a> PuzzleSetBuilder<'a> {
     }
 
     fn add_game(&mut self, game: Game) {
-        let puzzle = Puzzle { game };
+        let puzzle = Puzzle { game: solved_test(&game).unwrap_or(game) };
         if puzzle.game.tag("FEN").is_some() {
             self.set.follows_level |= !self.has_puzzles && puzzle.stated_rating().is_some();
             if self.wants(Some(puzzle.rating()), puzzle.themes()) {

@@ -12,6 +12,7 @@ import { ask, dialog, pickPromotion, prepareDialogs, say } from "./dialogs.js";
 import { annotate, editTags, paste, unfinishedForm } from "./editing.js";
 import { EnginePanel } from "./engine.js";
 import { showExplorer } from "./explorer.js";
+import { lookupPanel } from "./lookup.js";
 import { MoveInput } from "./move-input.js";
 import { connectPockets } from "./pocket-input.js";
 import { GameList } from "./game-list.js";
@@ -41,6 +42,7 @@ const panels = [
   showExercise,
   filePanel(connection, () => gameList.clearFields()),
   () => showExplorer(state, play),
+  lookupPanel(play),
   () => enginePanel.show(),
   setupPanel(connection, chosenBot),
 ];

@@ -33,6 +33,8 @@ export interface State {
   claim: { declare: string | null } | null;
   moves: LegalMove[];
   explorer: ExplorerRow[];
+  tablebase: { verdict: string; moves: { san: string; result: string | null; label: string; dtz: number | null }[] } | null;
+  book: { san: string; weight: number; share: number }[];
   task: { heading: string; text: string; answered: boolean; score: [right: number, done: number] } | null;
   opponent: Side | null;
   resigner: Side;

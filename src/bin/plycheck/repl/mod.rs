@@ -116,6 +116,12 @@ pub struct ReplArgs {
     /// A database from `plycheck index`, or a PGN file, for the explorer
     #[arg(long, value_name = "FILE", env = "PLYCHECK_DB")]
     db: Option<PathBuf>,
+    /// A Polyglot opening book, from which the computer plays
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// A folder of Syzygy tablebases, by which the computer plays endings perfectly
+    #[arg(long, value_name = "DIR")]
+    syzygy: Option<PathBuf>,
     /// The port on this machine for the browser's board [default: any free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -203,7 +209,15 @@ impl ReplArgs {
         });
         let surface = if serves { Surface::Page } else { Surface::Terminal };
         let mut start = |command| session.run_on(surface, command, Consent::Unasked).map_err(fatal);
-        self.db.map(|db| start(Command::Path(PathCommand::Database(db)))).transpose()?;
+        let sources = [
+            self.db.map(PathCommand::Database),
+            self.book.map(PathCommand::Book),
+            self.syzygy.map(PathCommand::Tablebases),
+        ];
+        sources
+            .into_iter()
+            .flatten()
+            .try_for_each(|source| start(Command::Path(source)).map(drop))?;
         let greets = editor.is_some() && first.is_none();
         let first = match first {
             Some(command) => start(command)?,

@@ -6,8 +6,10 @@ use std::io;
 use std::process::{self, Stdio};
 
 use clap::parser::ValueSource;
+use plycheck_query::SYZYGY;
 use plycheck_session::{CommandError, Session};
 
+use crate::selecting::flag_id;
 use crate::terminal::Theme;
 
 /// The words as they were typed, and the open file and the session's settings where they name none.
@@ -49,6 +51,11 @@ pub fn arguments(
     ];
     for (flag, value) in inherited.into_iter().filter(|(flag, _)| unset.contains(flag)) {
         all.extend(value.into_iter().flat_map(|value| [format!("--{flag}").into(), value]));
+    }
+    if let Some(folders) =
+        session.tablebases().folders().filter(|_| unset.contains(&flag_id(SYZYGY)))
+    {
+        all.extend([format!("--{SYZYGY}").into(), folders.to_owned()]);
     }
     all.extend((theme.ascii && unset.contains(&"ascii")).then(|| "--ascii".into()));
     Ok(all)

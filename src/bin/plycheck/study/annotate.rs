@@ -50,7 +50,11 @@ impl AnnotateArgs {
             selection.query = selection.query.and(Query::numbered([Range::from(number)]));
         }
         let pool = self.searching.pool(batch.threads, crate::signals::catch_interrupt())?;
-        let annotator = Annotator { pool: &pool, variations: self.variations };
+        let annotator = Annotator {
+            pool: &pool,
+            variations: self.variations,
+            tablebases: &selection.tablebases,
+        };
         let (theme, mut reviewed, mut failed) = (console.error_theme(), 0_u64, 0_u64);
         let remark = console.remarker();
         let page = self.output.as_deref().filter(|path| PageFile::is_wanted(path));

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
-use plycheck_chess::notation::count;
+use plycheck_chess::notation::{count, list};
 use plycheck_export::{DrawnGame, Picture};
 use plycheck_io::Batch;
 use plycheck_query::matching::{Player, Range};
 use plycheck_study::StudyError;
 use plycheck_study::puzzles::{
-    MINED_THEMES, MiningReport, Puzzle, PuzzleFilter, PuzzleMiner, copy_table, is_table,
+    MINED_THEMES, MiningReport, ONLY_MOVE, Puzzle, PuzzleFilter, PuzzleMiner, copy_table, is_table,
     same_theme, spread_by_difficulty,
 };
 
@@ -74,16 +74,21 @@ impl PuzzlesArgs {
         let batch = self.reading.batch_or_stdin(self.paths.clone())?;
         let mut selection = self.selecting.selection(batch.options.language)?;
         let diagrams = self.worksheet().and_then(|_| selection.limit.take());
+        let needs_tables = self.themes.iter().any(|theme| same_theme(theme, ONLY_MOVE));
+        if needs_tables && selection.tablebases.is_empty() {
+            return Err(Failure::usage("only-moves come from tablebases; add --syzygy DIR"));
+        }
         let pool = self.searching.pool(batch.threads, Arc::default())?;
         let (mate_in, player) = (self.mate_in.clone(), self.player.clone());
         let miner = PuzzleMiner { mate_in, missed: self.missed, player, filter: self.filter() };
-        let (MiningReport { read, puzzles, mates, missed, refuted }, sheet) =
-            self.write(&batch, diagrams, out, |keep| {
+        let (MiningReport { read, puzzles, mates, only_moves, missed, refuted }, sheet) = self
+            .write(&batch, diagrams, out, |keep| {
                 miner.run(&batch, &selection, &pool, keep, console)
             })?;
         let (found, games) = (count(puzzles, "puzzle"), count(read.games, "game"));
-        let kinds =
-            format!("{} and {}", count(mates, "mate"), count(puzzles - mates, "combination"));
+        let kinds = [count(mates, "mate"), count(puzzles - mates - only_moves, "combination")];
+        let endings = (only_moves > 0).then(|| count(only_moves, "only-move"));
+        let kinds = list(kinds.into_iter().chain(endings), "and");
         console.remark(&format!(
             "Found {found} in {games}: {kinds}, {} of them missed.",
             count(missed, "")

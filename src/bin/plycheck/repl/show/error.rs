@@ -7,6 +7,7 @@ use plycheck_pgn::game::MovetextErrorKind;
 use plycheck_pgn::grammar::SyntaxError;
 use plycheck_session::{CommandError, RefusedLine, UsageError, Verb};
 use plycheck_study::engine::{EngineError, EngineErrorKind};
+use plycheck_tablebase::ProbeError;
 
 use super::Screen;
 use super::game::repairs;
@@ -35,6 +36,10 @@ fn advice(refusal: &CommandError) -> &'static str {
         CommandError::NoPosition | CommandError::Unplayable(_) => "; `verify` says why",
         CommandError::MoveAfterEnd(_) => "\n`undo` takes that back, and `new` starts another",
         CommandError::NotAtEnd => "; `last` and `back` lead there",
+        CommandError::NoBook => "; `book FILE` opens one",
+        CommandError::NoTablebases(_) | CommandError::Probe(ProbeError::NoTablebases) => {
+            "; `tablebase FOLDER` opens them"
+        }
         CommandError::NoOffer => "; `draw` offers one",
         CommandError::NoSuchContinuation(_) => "; `variations` lists them",
         CommandError::NothingToDelete => "; `delete 1` deletes the first",

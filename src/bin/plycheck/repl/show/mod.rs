@@ -5,6 +5,7 @@ mod game;
 mod help;
 mod layout;
 mod lists;
+mod lookup;
 mod message;
 mod notation;
 mod study;
@@ -13,7 +14,7 @@ mod training;
 use plycheck_database::explorer::Exploration;
 use plycheck_io::Notice;
 use plycheck_pgn::grammar::printable;
-use plycheck_session::{BoardView, ExplorerReply, Reply, ReplyPart};
+use plycheck_session::{BoardView, ExplorerReply, LookupReply, Reply, ReplyPart, TablebaseDetail};
 
 use crate::terminal::Theme;
 
@@ -36,6 +37,7 @@ pub fn is_only_board(reply: &Reply) -> bool {
     let is_board = |part: &ReplyPart| {
         matches!(part, ReplyPart::CursorView(_) | ReplyPart::Notation(_))
             || following(part).is_some()
+            || matches!(part, ReplyPart::Lookup(reply) if matches!(**reply, LookupReply::Tablebase(_, TablebaseDetail::Following)))
     };
     reply.parts.iter().all(is_board)
 }
@@ -107,6 +109,7 @@ impl Screen {
             }
             ReplyPart::Games(page) => self.games(page),
             ReplyPart::ExplorerReply(explored) => self.explored(explored),
+            ReplyPart::Lookup(reply) => self.looked_up(reply),
             ReplyPart::Lines(found) => self.engine_lines(found),
             ReplyPart::LiveLines(found) => self.live_lines(found),
             ReplyPart::Engine(overview) => self.engine_overview(overview),

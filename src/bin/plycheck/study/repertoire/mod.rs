@@ -11,13 +11,14 @@ use std::time::SystemTime;
 
 use clap::Args;
 use plycheck::Color;
+use plycheck_book::Book;
 use plycheck_chess::notation::count;
-use plycheck_io::Batch;
+use plycheck_io::{Batch, OutputSet};
 use plycheck_pgn::grammar::printable;
 use plycheck_query::Selection;
 use plycheck_query::matching::Player;
 use plycheck_study::StudyError;
-use plycheck_study::repertoire::{Repertoire, Repertoires};
+use plycheck_study::repertoire::{Repertoire, Repertoires, write_book};
 
 use super::{PupilChoice, Searching, failure, write_to};
 use crate::args::AnswerFormat;
@@ -41,7 +42,7 @@ pub struct RepertoireArgs {
     /// Write all lines as one tree, in place of the report
     #[arg(long, conflicts_with_all = ["games", "check", "format"])]
     merge: bool,
-    /// The file for --merge [default: standard output]
+    /// The file for --merge, which is a Polyglot book if it ends in .bin [default: standard output]
     #[arg(long, short, value_name = "FILE", requires = "merge")]
     output: Option<PathBuf>,
     /// Have the engine look for unsound moves
@@ -153,17 +154,21 @@ impl RepertoireArgs {
                 "nothing is written, since a part of the repertoire is missing",
             ));
         }
-        write_to(
-            self.output.as_deref(),
-            &Batch::new(self.files.clone(), Default::default()),
-            out,
-            |out| {
-                Ok(sides
-                    .iter()
-                    .flat_map(Repertoire::merged)
-                    .try_for_each(|game| writeln!(out, "{game}"))?)
-            },
-        )?;
+        let batch = Batch::new(self.files.clone(), Default::default());
+        if let Some(path) = self.output.as_deref().filter(|path| Book::is_named(path)) {
+            let files = OutputSet::new(&batch);
+            let mut output = files.create(path)?;
+            let moves = count(write_book(sides, &mut output)?, "move");
+            files.commit_with(output)?;
+            console.remark(&format!("The book has {moves}."));
+            return Ok(());
+        }
+        write_to(self.output.as_deref(), &batch, out, |out| {
+            Ok(sides
+                .iter()
+                .flat_map(Repertoire::merged)
+                .try_for_each(|game| writeln!(out, "{game}"))?)
+        })?;
         for repertoire in sides {
             let positions = count(repertoire.positions(), "position");
             let conflicts = count(repertoire.conflicts().count(), "conflict");
