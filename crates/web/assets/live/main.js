@@ -21,6 +21,7 @@ import { oneAtATime, perform } from "./actions.js";
 import { showExercise } from "./exercise.js";
 import { filePanel } from "./files.js";
 import { dropSecondClicks } from "./second-click.js";
+import { chosenBot, chosenStart, offerOpponents } from "./new-game.js";
 import { setupPanel } from "./setup.js";
 import { showPanel } from "./panel.js";
 
@@ -120,23 +121,6 @@ const stepTo = (find) => () =>
     return step === undefined ? undefined : { go: step };
   });
 
-/** @param {string} id */
-const chosenIn = (id) => typed(id, HTMLSelectElement).value;
-
-const isVariantChosen = () => !["standard", "chess960", "here", "by-hand"].includes(chosenIn("start"));
-
-/** The computer plays no variant, and a side is chosen only against it. */
-function offerOpponents() {
-  const level = typed("level", HTMLSelectElement);
-  level.disabled = isVariantChosen();
-  if (level.disabled) level.value = "";
-  typed("side", HTMLSelectElement).disabled = !level.value;
-}
-
-function chosenBot() {
-  return chosenIn("level") ? { level: chosenIn("level"), side: chosenIn("side") } : null;
-}
-
 /** Actions that have a button of their own name. Those of the first kind may be pressed again at once. */
 const REPEATING_ACTIONS = ["undo", "redo", "flip", "hint", "previous-game", "next-game"];
 const SINGLE_ACTIONS = [
@@ -168,11 +152,8 @@ const commands = {
   },
   new: () => dialog("setup").showModal(),
   begin() {
-    const [start, bot] = [chosenIn("start"), chosenBot()];
-    const variant = isVariantChosen() ? start : "standard";
-    if (start === "by-hand") act({ setup: [] });
-    else if (start !== "here") act({ new: { chess960: start === "chess960", variant, bot } });
-    else if (bot) act({ "play-on": bot });
+    const start = chosenStart();
+    if (start) act(start);
   },
   train() {
     typed("pupil", HTMLInputElement).value = state.pupil ?? "";
