@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use plycheck_chess::{Move, Position};
+use plycheck_chess::{Move, Position, Role};
 use plycheck_pgn::replay::{Laws, Line};
 use plycheck_tablebase::{ForcedResult, Tablebases, Wdl};
 
@@ -24,8 +24,12 @@ pub fn perfect_decision(
         ForcedResult::Draw if answer.is_fifty_move_draw => answer.best_moves().next(),
         // All of these draw, so it takes the one that asks the most of the other player.
         ForcedResult::Draw => answer.best_moves().min_by_key(|&mv| {
-            let ease = ease_of_holding(&position.after(mv), tablebases);
-            (Reverse(mv.is_capture()), ease.can_end_it, repeats(mv), ease.percent, random.u8(..))
+            let after = position.after(mv);
+            let (ease, king) = (ease_of_holding(&after, tablebases), after.king(position.turn()));
+            // A king that strays lets its pawn be run down, which ends the exercise early.
+            let straying = after.by_role(Role::Pawn).map(|pawn| king.distance(pawn)).min();
+            let lasting = (Reverse(mv.is_capture()), ease.can_end_it, straying, repeats(mv));
+            (lasting, ease.percent, random.u8(..))
         }),
     };
     mv.map(Decision::Play)
