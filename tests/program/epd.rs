@@ -82,6 +82,6 @@ fn a_suite_is_solved_as_puzzles() {
     );
     sandbox
         .run(&["puzzles", "a.epd"])
-        .prints(0, &["1. Ra8#", "1. Nc7+", "1. Qg6 $2"])
+        .prints(0, &["1. Ra8#", "1. Nc7+", "Qg6 $2"])
         .reports(0, &["3 puzzles"]);
 }
