@@ -123,8 +123,12 @@ fn only_index_writes_to_a_database() {
     for words in [&["export"][..], &["export", "--append"], &["fix"]] {
         sandbox.run(&[words, &[&sample, "-o", "a.db"]].concat()).reports(2, &["it is a database"]);
     }
-    sandbox.run(&["index", "a.db", "--db", "a.db"]).reports(2, &["also an input"]);
     assert!(sandbox.bytes("a.db") == before);
+    for sandbox in [sandbox, with_format(3)] {
+        let before = sandbox.bytes("a.db");
+        sandbox.run(&["index", "a.db", "--db", "a.db"]).reports(2, &["also an input"]);
+        assert!(sandbox.bytes("a.db") == before);
+    }
 }
 
 #[test]
@@ -160,7 +164,7 @@ fn dedupe_keeps_the_fullest_copy_even_if_it_comes_later() {
 
 #[test]
 fn runs_take_turns_and_one_that_is_killed_changes_nothing() {
-    let sandbox = with_format(2);
+    let sandbox = with_format(3);
     let before = sandbox.bytes("a.db");
     let start = || {
         let mut command = sandbox.command(BINARY);
@@ -168,20 +172,47 @@ fn runs_take_turns_and_one_that_is_killed_changes_nothing() {
         command.spawn().unwrap()
     };
     let mut killed = start();
-    // More than a pipe holds, so the run is under way when this returns.
-    let games = format!("1. d4 {{{}}} *\n\n", "x".repeat(10_000)).repeat(30);
-    killed.stdin.as_mut().unwrap().write_all(games.as_bytes()).unwrap();
-    assert_eq!(explore(&sandbox, &[])["games"], 42);
+    // Until some of the games are in the file.
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut games = String::new();
+    while sandbox.bytes("a.db").len() == before.len() {
+        games.clear();
+        for _ in 0..100 {
+            let comment: String = (0..10_000).map(|_| random.alphanumeric()).collect();
+            games += &format!("[Event \"E\"]\n\n1. d4 {{{comment}}} *\n\n");
+        }
+        killed.stdin.as_mut().unwrap().write_all(games.as_bytes()).unwrap();
+    }
+    assert_eq!(explore(&sandbox, &[])["games"], 43);
     killed.kill().unwrap();
     killed.wait().unwrap();
-    assert!(sandbox.bytes("a.db") == before);
+    assert!(sandbox.bytes("a.db").starts_with(&before));
+    sandbox.run(&["verify", "--quiet", "a.db"]).exits(1);
 
     let mut runs = [start(), start()];
     for (run, game) in runs.iter_mut().zip(["1. c4 *", "1. f4 *"]) {
         run.stdin.take().unwrap().write_all(game.as_bytes()).unwrap();
     }
     assert!(runs.iter_mut().all(|run| run.wait().unwrap().success()));
-    assert_eq!(explore(&sandbox, &[])["games"], 44);
+    assert_eq!(explore(&sandbox, &[])["games"], 45);
+    assert!(sandbox.bytes("a.db").len() < 2 * before.len());
+}
+
+/// A limit on the size of files stands in for the disk.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_the_database_as_it_was() {
+    let sandbox = with_format(3);
+    let before = sandbox.bytes("a.db");
+    let games = (1..=1000).map(|round| format!("[Round \"{round}\"] 1. e4 *\n\n"));
+    sandbox.write("a.pgn", games.collect::<String>());
+    for sectors in [0, 1, 5, 15].map(|more| before.len() / 512 + more) {
+        let script = format!("trap '' XFSZ; ulimit -f {sectors}; exec \"$0\" index a.pgn --db a.db");
+        let run = sandbox.command("sh").args(["-c", &script, BINARY]).output().unwrap();
+        let message = String::from_utf8_lossy(&run.stderr);
+        assert!(run.status.code() == Some(2) && message.contains("cannot write a.db"), "{message}");
+        assert!(sandbox.bytes("a.db") == before);
+    }
 }
 
 #[test]

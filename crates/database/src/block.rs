@@ -189,12 +189,17 @@ impl StoredBlock<'_> {
         Ok(options)
     }
 
-    pub(crate) fn digests(&self) -> Result<Vec<GameDigest>, DatabaseError> {
-        let extent = self.entry.columns[BlockColumn::Digests as usize];
-        let bytes = self.database.read(extent, self.entry.part())?;
-        let mut reader = ByteReader(&bytes);
-        let digests: Option<_> = self.games().map(|_| GameDigest::read(&mut reader)).collect();
-        digests.ok_or_else(|| self.damaged())
+    /// [`GameDigest::notes`] for each game.
+    pub(crate) fn notes(&self) -> Result<Vec<u32>, DatabaseError> {
+        let (extent, part) = (self.entry.columns[BlockColumn::Notes as usize], self.entry.part());
+        // Format 2 has the rest of the digest before each.
+        let (bytes, row_bytes) = match self.database.container.format {
+            2 => (self.database.read(extent, part)?, 12),
+            _ => (self.database.unpack(extent, part)?, 4),
+        };
+        let mut rows = bytes.chunks_exact(row_bytes);
+        let notes = self.games().map(|_| Some(u32::from_le_bytes(*rows.next()?.last_chunk()?)));
+        notes.collect::<Option<_>>().ok_or_else(|| self.damaged())
     }
 
     /// Whether `game` was stored as text alone by a format that had no variants, so that its facts
@@ -215,7 +220,7 @@ impl StoredBlock<'_> {
     /// The games in the form in which they are added to a database.
     pub(crate) fn records(&self) -> Result<Vec<GameRecord>, DatabaseError> {
         let sets = self.finding_sets();
-        let record = |(game, digest)| {
+        let record = |(game, notes)| {
             let mut facts = self.facts(game)?;
             (facts.ratings, facts.has_exact_ratings) = self.tags(game)?.ratings();
             if !self.knows_openings {
@@ -228,13 +233,13 @@ impl StoredBlock<'_> {
             Ok(GameRecord {
                 encoding: self.entry.encoding.filter(|_| str::from_utf8(&text).is_err()),
                 facts,
-                digest,
+                digest: GameDigest::new(self.tags(game)?, self.line_bytes(game)?, &facts, notes),
                 findings: sets.get(usize::from(facts.findings)).copied().unwrap_or_default(),
                 line: self.line_bytes(game)?.to_vec(),
                 tags: self.tags(game)?.0.to_vec(),
                 skeleton: self.skeleton(game)?.to_vec(),
             })
         };
-        self.games().zip(self.digests()?).map(record).collect()
+        self.games().zip(self.notes()?).map(record).collect()
     }
 }

@@ -1,9 +1,11 @@
-//! The file: a header, records, and at its end the place of the record that lists the others.
+//! The file: a header that points at the table of contents, and records.
 //!
-//! Whatever points at a record also holds its checksum, so no byte is used unchecked.
+//! Whatever points at a record also holds its checksum, so no byte is used unchecked. The table of
+//! contents is the last record, so a file that is cut off lacks it. Bytes after it are from an
+//! addition that is under way or was killed. Format 2 points at it from the end of the file.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 
 use plycheck_io::DATABASE_MAGIC as MAGIC;
 use xxhash_rust::xxh3::xxh3_64;
@@ -11,15 +13,22 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::bytes::{ByteReader, push_number};
 use crate::error::{DatabaseErrorKind, DatabasePart, FORMAT};
 
-const HEADER_BYTES: usize = 24;
+const SIGNATURE_BYTES: usize = 24;
+const HEADER_BYTES: usize = SIGNATURE_BYTES + Extent::BYTES;
 /// No record that is written unpacks to more: a block ends once it is large, and a game at the
 /// limit of size may triple in UTF-8.
 pub(crate) const MOST_UNPACKED_BYTES: usize = 160 << 20;
 const ZSTD_LEVEL: i32 = 3;
 
 /// The magic, the version, and its complement, which tells a newer format from a damaged one.
-fn header(version: u32) -> Vec<u8> {
+fn signature(version: u32) -> Vec<u8> {
     [&MAGIC[0][..], MAGIC[1], &version.to_le_bytes(), &(!version).to_le_bytes()].concat()
+}
+
+fn header(contents: Extent) -> Vec<u8> {
+    let mut header = signature(FORMAT);
+    contents.push(&mut header);
+    header
 }
 
 /// Where a record is, and its checksum.
@@ -32,6 +41,10 @@ pub(crate) struct Extent {
 
 impl Extent {
     const BYTES: usize = 16;
+
+    pub fn length(&self) -> u64 {
+        self.length.into()
+    }
 
     pub fn push(&self, out: &mut Vec<u8>) {
         out.extend(self.offset.to_le_bytes());
@@ -54,34 +67,63 @@ pub(crate) struct Container {
     file: File,
     pub length: u64,
     pub format: u32,
+    /// The table of contents, as of when the file was opened.
+    pub last: Extent,
 }
 
 impl Container {
     /// Also returns the last record.
     pub fn open(file: File) -> Result<(Container, Vec<u8>), DatabaseErrorKind> {
-        let mut container = Container { length: file.metadata()?.len(), file, format: FORMAT };
-        if container.length == 0 {
+        let length = file.metadata()?.len();
+        if length == 0 {
             return Err(DatabaseErrorKind::Empty);
         }
-        let start = container.bytes(0, HEADER_BYTES, DatabasePart::Header)?;
+        let mut container = Container { length, file, format: FORMAT, last: Extent::default() };
+        let start = container.bytes(0, SIGNATURE_BYTES, DatabasePart::Header)?;
         let version = u32::from_le_bytes([start[16], start[17], start[18], start[19]]);
-        if start != header(version) || version < 2 {
+        if start != signature(version) || version < 2 {
             return Err(DatabaseErrorKind::Damaged(DatabasePart::Header));
         } else if version > FORMAT {
             return Err(DatabaseErrorKind::Newer(version));
         }
         container.format = version;
-        let part = DatabasePart::Contents;
-        let end = container.bytes(container.length - Extent::BYTES as u64, Extent::BYTES, part)?;
-        // A file that is cut inside its table of contents may end in the place of another record.
-        let is_last = |it: &Extent| {
-            it.offset.checked_add(u64::from(it.length) + Extent::BYTES as u64)
-                == Some(container.length)
+        loop {
+            container.last = container.place_of_last()?;
+            container.length = container.file.metadata()?.len();
+            match container.read(container.last, DatabasePart::Contents) {
+                // The header was read in the very moment in which an addition replaced it.
+                Err(_) if container.place_of_last()? != container.last => {}
+                record => return Ok((container, record?)),
+            }
+        }
+    }
+
+    fn place_of_last(&self) -> Result<Extent, DatabaseErrorKind> {
+        let offset = match self.format {
+            2 => self.length.saturating_sub(Extent::BYTES as u64),
+            _ => SIGNATURE_BYTES as u64,
         };
-        let last = Extent::read(&mut ByteReader(&end)).filter(is_last);
-        let last = last.ok_or(DatabaseErrorKind::Damaged(part))?;
-        let record = container.read(last, part)?;
-        Ok((container, record))
+        let bytes = self.bytes(offset, Extent::BYTES, DatabasePart::Contents)?;
+        Extent::read(&mut ByteReader(&bytes))
+            .ok_or(DatabaseErrorKind::Damaged(DatabasePart::Contents))
+    }
+
+    /// The first bytes of a file of the current format, as they were when it was opened.
+    pub fn header(&self) -> Vec<u8> {
+        header(self.last)
+    }
+
+    /// Where the records end.
+    pub fn end(&self) -> u64 {
+        self.last.offset + self.last.length()
+    }
+
+    /// Whether it has hard links. Each name has a lock of its own, and the others may be backups.
+    pub fn has_other_names(&self) -> bool {
+        #[cfg(unix)]
+        return self.file.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::nlink(&it) > 1);
+        #[cfg(not(unix))]
+        false
     }
 
     /// A record, which belongs to `part`.
@@ -136,7 +178,7 @@ impl Read for ReadAt<'_> {
     }
 }
 
-/// Writes a file from its first byte to its last.
+/// Writes records one after another.
 pub(crate) struct Appender<W> {
     out: W,
     offset: u64,
@@ -144,10 +186,15 @@ pub(crate) struct Appender<W> {
 }
 
 impl<W: Write> Appender<W> {
+    /// Starts a file, with a header that points at nothing yet.
     pub fn new(mut out: W) -> io::Result<Appender<W>> {
-        out.write_all(&header(FORMAT))?;
-        let packer = zstd::bulk::Compressor::new(ZSTD_LEVEL)?;
-        Ok(Appender { out, offset: HEADER_BYTES as u64, packer })
+        out.write_all(&header(Extent::default()))?;
+        Appender::at(out, HEADER_BYTES as u64)
+    }
+
+    /// Goes on with a file in which `out` stands at `offset`.
+    pub fn at(out: W, offset: u64) -> io::Result<Appender<W>> {
+        Ok(Appender { out, offset, packer: zstd::bulk::Compressor::new(ZSTD_LEVEL)? })
     }
 
     pub fn append(&mut self, record: &[u8]) -> io::Result<Extent> {
@@ -165,11 +212,16 @@ impl<W: Write> Appender<W> {
         self.append(&record)
     }
 
-    /// Ends the file with the record that [`Container::open`] returns.
-    pub fn finish(mut self, last: &[u8]) -> io::Result<W> {
-        let mut end = Vec::new();
-        self.append(last)?.push(&mut end);
-        self.out.write_all(&end)?;
-        Ok(self.out)
+    /// Writes the record that [`Container::open`] returns, and gives the header that points at it.
+    pub fn finish(mut self, last: &[u8]) -> io::Result<(W, Vec<u8>)> {
+        let last = self.append(last)?;
+        Ok((self.out, header(last)))
     }
+}
+
+/// Completes a new file with what [`Appender::finish`] gave.
+pub(crate) fn with_header<W: Write + Seek>((mut out, header): (W, Vec<u8>)) -> io::Result<W> {
+    out.rewind()?;
+    out.write_all(&header)?;
+    Ok(out)
 }

@@ -1,11 +1,15 @@
 //! The table of contents: where each block of games and each page of the index is.
+//!
+//! Each segment has a listing in a record of its own, so that an addition writes only the list of
+//! those anew. Format 2 has all the listings in one record.
 
 use std::ops::Range;
 
 use plycheck_pgn::grammar::Encoding;
 
 use crate::bytes::{ByteReader, push_list, push_number, push_string};
-use crate::container::Extent;
+use crate::container::{Container, Extent};
+use crate::error::{DatabaseErrorKind, DatabasePart};
 
 /// A game's place in the database, from 0.
 pub(crate) type GameIndex = u64;
@@ -20,7 +24,7 @@ pub(crate) enum BlockColumn {
     Moves,
     Tags,
     Skeletons,
-    Digests,
+    Notes,
 }
 
 /// A few hundred games in a row.
@@ -47,18 +51,38 @@ impl BlockEntry {
 pub(crate) struct Segment {
     pub blocks: Range<usize>,
     pub games: Range<GameIndex>,
-    /// How many of the games the explorer counts. Nothing reads it, but the format has it.
-    pub counted: u64,
     /// The names of the players, which the games' facts number.
     pub players: Extent,
     pub postings: Vec<Extent>,
     pub summaries: Vec<Extent>,
+    /// The pages of the keys by which its games are recognised.
+    pub game_keys: Vec<Extent>,
+    /// Those of the keys of its long main lines.
+    pub line_keys: Vec<Extent>,
+    /// The record that lists all this, and its blocks.
+    pub listing: Extent,
+}
+
+impl Segment {
+    /// The records of its index.
+    pub fn index(&self) -> impl Iterator<Item = Extent> {
+        let pages = [&self.postings, &self.summaries, &self.game_keys, &self.line_keys];
+        [self.players].into_iter().chain(pages.into_iter().flatten().copied())
+    }
+
+    pub fn index_mut(&mut self) -> impl Iterator<Item = &mut Extent> {
+        let Segment { players, postings, summaries, game_keys, line_keys, .. } = self;
+        let pages = [postings, summaries, game_keys, line_keys];
+        [players].into_iter().chain(pages.into_iter().flatten())
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contents {
     /// To which ply the positions themselves are indexed; 0 for no index at all.
     pub depth: u8,
+    /// How many long games have all the moves of an earlier one.
+    pub likely_copies: u64,
     pub blocks: Vec<BlockEntry>,
     pub segments: Vec<Segment>,
 }
@@ -105,50 +129,91 @@ impl Contents {
         }
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut out = vec![self.depth];
-        push_list(&mut out, &self.segments, |segment, out| {
-            push_list(out, &self.blocks[segment.blocks.clone()], |block, out| {
-                push_number(out, block.games.end - block.games.start);
-                push_number(out, block.lines.end - block.lines.start);
-                block.columns.iter().for_each(|column| column.push(out));
-                push_string(out, block.encoding.map_or("", Encoding::name).as_bytes());
-            });
-            push_number(out, segment.counted);
-            segment.players.push(out);
-            push_list(out, &segment.postings, Extent::push);
-            push_list(out, &segment.summaries, Extent::push);
+    /// The size of the records that it lists.
+    pub fn used_bytes(&self) -> u64 {
+        let columns = self.blocks.iter().flat_map(|block| block.columns);
+        let rest = self.segments.iter().flat_map(|it| it.index().chain([it.listing]));
+        columns.chain(rest).map(|extent| extent.length()).sum()
+    }
+
+    /// What [`Segment::listing`] is to point at.
+    pub fn listing_of(&self, segment: &Segment) -> Vec<u8> {
+        let mut out = Vec::new();
+        push_list(&mut out, &self.blocks[segment.blocks.clone()], |block, out| {
+            push_number(out, block.games.end - block.games.start);
+            push_number(out, block.lines.end - block.lines.start);
+            block.columns.iter().for_each(|column| column.push(out));
+            push_string(out, block.encoding.map_or("", Encoding::name).as_bytes());
         });
+        segment.players.push(&mut out);
+        let Segment { postings, summaries, game_keys, line_keys, .. } = segment;
+        for pages in [postings, summaries, game_keys, line_keys] {
+            push_list(&mut out, pages, Extent::push);
+        }
         out
     }
 
-    pub fn read(bytes: &[u8], format: u32) -> Option<Contents> {
-        let reader = &mut ByteReader(bytes);
-        let [depth] = reader.array()?;
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut out = vec![self.depth];
+        push_number(&mut out, self.likely_copies);
+        push_list(&mut out, &self.segments, |segment, out| segment.listing.push(out));
+        out
+    }
+
+    /// From the `last` record of `container`.
+    pub fn read(last: &[u8], container: &Container) -> Result<Contents, DatabaseErrorKind> {
+        let damaged = || DatabaseErrorKind::Damaged(DatabasePart::Contents);
+        let (reader, format) = (&mut ByteReader(last), container.format);
+        let [depth] = reader.array().ok_or_else(damaged)?;
         let mut contents = Contents { depth, ..Contents::default() };
-        for _ in 0..reader.number::<usize>()? {
-            for _ in 0..reader.number::<usize>()? {
-                let games = reader.number().filter(|&games| games <= BLOCK_GAMES)?;
-                let lines = reader.number::<u32>()?;
-                let mut columns = [Extent::default(); 5];
-                for column in &mut columns {
-                    *column = Extent::read(reader)?;
-                }
-                let encoding = match if format > 2 { reader.string()? } else { b"" } {
-                    b"" => None,
-                    name => Some(str::from_utf8(name).ok()?.parse().ok()?),
-                };
-                contents.add_block(games, lines.into(), columns, encoding);
+        if format == 2 {
+            for _ in 0..reader.number::<usize>().ok_or_else(damaged)? {
+                contents.read_listing(reader, Extent::default(), format).ok_or_else(damaged)?;
             }
-            let segment = Segment {
-                counted: reader.number()?,
-                players: Extent::read(reader)?,
-                postings: reader.list(Extent::read)?,
-                summaries: reader.list(Extent::read)?,
-                ..contents.open_segment()
-            };
-            contents.segments.push(segment);
+            return Ok(contents);
         }
-        Some(contents)
+        contents.likely_copies = reader.number().ok_or_else(damaged)?;
+        for listing in reader.list(Extent::read).ok_or_else(damaged)? {
+            let bytes = container.read(listing, DatabasePart::Contents)?;
+            contents.read_listing(&mut ByteReader(&bytes), listing, format).ok_or_else(damaged)?;
+        }
+        Ok(contents)
+    }
+
+    fn read_listing(
+        &mut self,
+        reader: &mut ByteReader<'_>,
+        listing: Extent,
+        format: u32,
+    ) -> Option<()> {
+        for _ in 0..reader.number::<usize>()? {
+            let games = reader.number().filter(|&games| games <= BLOCK_GAMES)?;
+            let lines = reader.number::<u32>()?;
+            let mut columns = [Extent::default(); 5];
+            for column in &mut columns {
+                *column = Extent::read(reader)?;
+            }
+            let encoding = match if format > 2 { reader.string()? } else { b"" } {
+                b"" => None,
+                name => Some(str::from_utf8(name).ok()?.parse().ok()?),
+            };
+            self.add_block(games, lines.into(), columns, encoding);
+        }
+        if format == 2 {
+            let _counted_games: u64 = reader.number()?;
+        }
+        let mut segment = Segment {
+            players: Extent::read(reader)?,
+            postings: reader.list(Extent::read)?,
+            summaries: reader.list(Extent::read)?,
+            listing,
+            ..self.open_segment()
+        };
+        if format > 2 {
+            segment.game_keys = reader.list(Extent::read)?;
+            segment.line_keys = reader.list(Extent::read)?;
+        }
+        self.segments.push(segment);
+        Some(())
     }
 }

@@ -1,14 +1,18 @@
 //! Games that are offered more than once.
 
 use plycheck_pgn::check::Status;
-use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::database::Database;
 use crate::error::DatabaseError;
-use crate::line::PackedMove;
-use crate::record::{GameDigest, GameRecord};
+use crate::keys::KeySet;
+use crate::line::StoredLine;
+use crate::record::GameRecord;
 
+/// How much of a key is stored. A game that is taken for another is lost, so its key has enough to
+/// rule that out; a line's only moves an estimate.
+pub(crate) const GAME_KEY_BYTES: usize = 7;
+pub(crate) const LINE_KEY_BYTES: usize = 4;
 /// Games that share all their moves, and have this many half-moves, are nearly always one game.
 const LONG_GAME: usize = 30;
 
@@ -25,57 +29,65 @@ pub(crate) enum Admission {
     Unplayable(Status),
 }
 
+impl GameRecord {
+    fn annotated_key(&self) -> Option<u64> {
+        let notes = Some(self.digest.notes).filter(|&notes| notes != 0)?;
+        Some(xxh3_64_with_seed(&notes.to_le_bytes(), self.digest.game))
+    }
+
+    /// One for the game if it is counted, and one for this version of it if it has more to say.
+    pub fn game_keys(&self) -> impl Iterator<Item = u64> + use<> {
+        self.facts.is_counted.then_some(self.digest.game).into_iter().chain(self.annotated_key())
+    }
+
+    /// That of its moves alone, if it is counted and long.
+    pub fn line_key(&self) -> Option<u64> {
+        let moves = StoredLine::read(&self.line)?.packed;
+        (self.facts.is_counted && moves.len() >= LONG_GAME).then(|| xxh3_64(moves.as_flattened()))
+    }
+}
+
 /// The games that a database has.
 #[derive(Default)]
-pub(crate) struct GameRegister {
-    counted: FxHashSet<u64>,
-    annotated: FxHashSet<GameDigest>,
-    long_lines: FxHashSet<u64>,
+pub(crate) struct GameRegister<'a> {
+    games: KeySet<'a, GAME_KEY_BYTES>,
+    long_lines: KeySet<'a, LINE_KEY_BYTES>,
     /// How many of the counted games are long and have all their moves in common with an earlier one.
     pub likely_copies: u64,
 }
 
-impl GameRegister {
-    /// Without the games that are still to be replayed, whose digests will change.
-    pub fn of(database: &Database) -> Result<GameRegister, DatabaseError> {
-        let mut register = GameRegister::default();
-        for block in 0..database.contents.blocks.len() {
-            let block = database.block(block)?;
-            for (game, digest) in block.games().zip(block.digests()?) {
-                if !block.is_unreplayed(game)? {
-                    register.enter(digest, block.facts(game)?.is_counted, block.line(game)?.packed);
-                }
-            }
+impl<'a> GameRegister<'a> {
+    /// Of a database of the current format, of which it reads only what it is asked about.
+    pub fn of(database: &'a Database) -> GameRegister<'a> {
+        GameRegister {
+            games: KeySet::of(database, |segment| &segment.game_keys),
+            long_lines: KeySet::of(database, |segment| &segment.line_keys),
+            likely_copies: database.contents.likely_copies,
         }
-        Ok(register)
     }
 
-    fn enter(&mut self, digest: GameDigest, is_counted: bool, moves: &[PackedMove]) {
-        if digest.notes != 0 {
-            self.annotated.insert(digest);
+    /// Takes note of a game that has been decided on.
+    pub fn enter(&mut self, record: &GameRecord) -> Result<(), DatabaseError> {
+        record.game_keys().for_each(|key| self.games.insert(key));
+        if let Some(key) = record.line_key() {
+            self.likely_copies += u64::from(self.long_lines.contains(key)?);
+            self.long_lines.insert(key);
         }
-        if is_counted {
-            self.counted.insert(digest.game);
-            let is_long = moves.len() >= LONG_GAME;
-            let is_repeated = is_long && !self.long_lines.insert(xxh3_64(moves.as_flattened()));
-            self.likely_copies += u64::from(is_repeated);
-        }
+        Ok(())
     }
 
     /// Decides on a game, and marks whether the explorer is to count it.
-    pub fn admit(&mut self, record: &mut GameRecord) -> Admission {
-        let (digest, status) = (record.digest, record.facts.status);
-        let is_there = self.counted.contains(&digest.game);
-        let admission = match digest.notes {
-            0 if is_there => return Admission::Known,
-            _ if self.annotated.contains(&digest) => return Admission::Known,
+    pub fn admit(&mut self, record: &mut GameRecord) -> Result<Admission, DatabaseError> {
+        let (is_there, status) = (self.games.contains(record.digest.game)?, record.facts.status);
+        let admission = match record.annotated_key() {
+            None if is_there => return Ok(Admission::Known),
+            Some(key) if self.games.contains(key)? => return Ok(Admission::Known),
             _ if status != Status::Valid => Admission::Unplayable(status),
             _ if is_there => Admission::Version,
             _ => Admission::New,
         };
         record.facts.is_counted = admission == Admission::New;
-        let moves = super::line::StoredLine::read(&record.line).map_or(&[][..], |line| line.packed);
-        self.enter(digest, record.facts.is_counted, moves);
-        admission
+        self.enter(record)?;
+        Ok(admission)
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use crate::bytes::Strings;
 use crate::container::{Container, Extent};
 use crate::contents::{Contents, Segment};
-use crate::error::{DatabaseError, DatabaseErrorKind, DatabasePart};
+use crate::error::{DatabaseError, DatabaseErrorKind, DatabasePart, FORMAT};
 
 /// How many blocks' facts and moves are kept in memory at most: some 250 MB of usual games.
 const MOST_KEPT_BLOCKS: usize = 5000;
@@ -33,8 +33,7 @@ impl Database {
     /// `path` is the name that errors give.
     pub fn of_file(file: File, path: &Path) -> Result<Database, DatabaseError> {
         let (container, contents) = Container::open(file).map_err(|kind| kind.of(path))?;
-        let contents = Contents::read(&contents, container.format)
-            .ok_or_else(|| DatabaseErrorKind::Damaged(DatabasePart::Contents).of(path))?;
+        let contents = Contents::read(&contents, &container).map_err(|kind| kind.of(path))?;
         Ok(Database {
             path: path.to_owned(),
             format: container.format,
@@ -46,6 +45,11 @@ impl Database {
 
     pub fn games(&self) -> u64 {
         self.contents.games()
+    }
+
+    /// Whether its segments are as they would be written now, for this `depth`.
+    pub fn is_indexed_to(&self, depth: u8) -> bool {
+        self.format == FORMAT && self.contents.depth == depth
     }
 
     /// From now on, keeps the facts and moves that are read, for a series of questions.

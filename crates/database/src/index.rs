@@ -1,18 +1,21 @@
-//! Adds games to a database, by writing a new file that takes its name.
+//! Adds games to a database: at the end of its file, or else in a new file that takes its name.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use plycheck_pgn::check::Status;
 use plycheck_pgn::input::Content;
 
+use crate::compaction::compact;
+use crate::container::with_header;
 use crate::copies::{Admission, GameRegister};
 use crate::database::Database;
 use crate::error::{DatabaseError, FORMAT, IndexError};
 use crate::open::Purpose;
 use crate::record::GameRecord;
 use crate::writer::{DatabaseWriter, WriteError};
-use plycheck_io::{Batch, InputFindings, Monitor, OutputSet, Packing};
+use plycheck_io::{Batch, FileLock, InputFindings, Monitor, OutputSet, Packing};
 use plycheck_query::{ChunkSelector, SelectedItem, Selection};
 
 const DEFAULT_PLIES: u8 = 40;
@@ -61,6 +64,8 @@ pub struct IndexReport {
     pub bytes: u64,
     /// Whether a file had an error outside its games.
     pub has_file_errors: bool,
+    /// Why the file could not be compacted afterwards. The games are in it all the same.
+    pub compaction_error: Option<Arc<IndexError>>,
 }
 
 impl From<WriteError> for IndexError {
@@ -99,41 +104,77 @@ impl IndexReport {
 }
 
 impl Indexing {
-    /// Adds the games of `batch`. Until it returns, readers see the database as it was, and so it
-    /// stays if the run fails or is killed.
+    /// Adds the games of `batch`, all at once. Until then readers see the database as it was, and
+    /// so it stays if the run fails or is killed.
     pub fn run(&self, batch: &Batch, monitor: &mut dyn Monitor) -> Result<IndexReport, IndexError> {
         if Packing::of(&self.path).is_some() {
             return Err(IndexError::PackedName);
         }
-        let mut outputs = OutputSet::new(batch);
-        outputs.lock(&self.path)?;
+        let _lock = FileLock::acquire(&self.path)?;
         let old = existing(&self.path, batch.threads)?;
         let old_depth = old.as_ref().map(|old| old.contents.depth);
         let depth = self.plies.or(old_depth).unwrap_or(DEFAULT_PLIES);
-        let output = outputs.create_database(&self.path)?;
-        let mut writer = DatabaseWriter::new(output, depth, batch.threads)?;
         let games = old.as_ref().map_or(0, Database::games);
         let migrated =
             old.as_ref().filter(|old| old.format < FORMAT).map(|old| (old.format, games));
         let mut report = IndexReport { depth, games, migrated, ..IndexReport::default() };
+        match old {
+            Some(old)
+                if old.is_indexed_to(depth) && !self.dedupe && !old.container.has_other_names() =>
+            {
+                self.add_in_place(&old, batch, &mut report, monitor)?
+            }
+            old => self.write_anew(old.as_ref(), batch, &mut report, monitor)?,
+        }
+        report.compaction_error = compact(&self.path, batch.threads).err().map(Arc::new);
+        report.bytes = self.path.metadata()?.len();
+        Ok(report)
+    }
+
+    fn add_in_place(
+        &self,
+        old: &Database,
+        batch: &Batch,
+        report: &mut IndexReport,
+        monitor: &mut dyn Monitor,
+    ) -> Result<(), IndexError> {
+        let outputs = OutputSet::new(batch);
+        let mut writer = DatabaseWriter::adding_to(old, &self.path, &outputs, batch.threads)?;
+        self.extend(Some(old), batch, &mut writer, report, monitor)?;
+        if report.stored() > 0 {
+            writer.commit(report.likely_copies)?;
+        }
+        Ok(())
+    }
+
+    fn write_anew(
+        &self,
+        old: Option<&Database>,
+        batch: &Batch,
+        report: &mut IndexReport,
+        monitor: &mut dyn Monitor,
+    ) -> Result<(), IndexError> {
+        let outputs = OutputSet::new(batch);
+        let output = outputs.create_database(&self.path)?;
+        let mut writer = DatabaseWriter::new(output, report.depth, batch.threads)?;
         if self.dedupe {
             let folder = std::path::absolute(&self.path)?.parent().map(Path::to_owned);
             let mut all = DatabaseWriter::temporary(folder.as_deref(), 0, batch.threads)?;
-            self.extend(old.as_ref(), batch, &mut all, &mut report, monitor)?;
+            self.extend(old, batch, &mut all, report, monitor)?;
             let all = Database::of_file(all.into_file()?, Path::new(""))?;
             let duplicates = all.duplicates(folder.as_deref(), batch.threads)?;
-            keep_fullest(&all, games, &duplicates, &mut writer, &mut report)?;
+            keep_fullest(&all, old.map_or(0, Database::games), &duplicates, &mut writer, report)?;
         } else {
-            self.extend(old.as_ref(), batch, &mut writer, &mut report, monitor)?;
+            self.extend(old, batch, &mut writer, report, monitor)?;
         }
         if report.games == 0 && old.is_none() {
             return Err(IndexError::NoGames);
         }
-        if report.stored() + report.removed > 0 || migrated.is_some() || old_depth != Some(depth) {
-            outputs.commit_with(writer.finish()?)?;
+        let is_indexed_alike = old.is_some_and(|old| old.is_indexed_to(report.depth));
+        if report.stored() + report.removed > 0 || !is_indexed_alike {
+            outputs.commit_with(with_header(writer.finish(report.likely_copies)?)?)?;
         }
-        report.bytes = self.path.metadata()?.len();
-        Ok(report)
+        Ok(())
     }
 
     /// Writes the games of `old`, and then those of `batch` that are new.
@@ -145,21 +186,20 @@ impl Indexing {
         report: &mut IndexReport,
         monitor: &mut dyn Monitor,
     ) -> Result<(), IndexError> {
-        let mut register = old.map(GameRegister::of).transpose()?.unwrap_or_default();
-        old.map(|old| writer.take_over(old, &mut register)).transpose()?;
+        let mut register = old.map(|old| writer.take_over(old)).transpose()?.unwrap_or_default();
         self.selection.run(batch, monitor, records, |done, monitor| {
             let (records, findings) = done.output;
             report.has_file_errors |= !findings.report(monitor);
             report.oversized += u64::from(done.chunk.content == Content::Oversized);
             for mut record in records {
-                let admission = register.admit(&mut record);
+                let admission = register.admit(&mut record)?;
                 report.count(admission);
                 if admission != Admission::Known {
                     report.games += 1;
                     writer.add(record)?;
                 }
             }
-            io::Result::Ok(())
+            Ok::<(), IndexError>(())
         })?;
         report.likely_copies = register.likely_copies;
         Ok(())
@@ -174,14 +214,14 @@ fn keep_fullest(
     writer: &mut DatabaseWriter<impl Write>,
     report: &mut IndexReport,
 ) -> Result<(), IndexError> {
-    *report = IndexReport { added: 0, versions: 0, invalid: 0, skipped: 0, games: 0, ..*report };
+    *report = IndexReport { added: 0, versions: 0, invalid: 0, skipped: 0, games: 0, ..report.clone() };
     let mut register = GameRegister::default();
     for block in 0..all.contents.blocks.len() {
         let block = all.block(block)?;
         for (game, mut record) in block.games().zip(block.records()?) {
             let admission = match duplicates[game as usize] {
                 true => Admission::Known,
-                false => register.admit(&mut record),
+                false => register.admit(&mut record)?,
             };
             match (admission, game < old) {
                 (Admission::Known, true) => report.removed += 1,

@@ -68,13 +68,12 @@ impl StoredBlock for PendingBlock {
     /// After a segment's last block, that includes the index.
     fn check_the_rest(&self) -> Result<(), ReadError> {
         let database = &self.database;
-        database.block(self.index)?.digests()?;
+        database.block(self.index)?.notes()?;
         let mut segments = database.contents.segments.iter();
         let Some(segment) = segments.find(|segment| segment.blocks.end == self.index + 1) else {
             return Ok(());
         };
-        let mut pages = segment.postings.iter().chain(&segment.summaries).chain([&segment.players]);
-        Ok(pages.try_for_each(|&page| database.read(page, DatabasePart::Index).map(drop))?)
+        Ok(segment.index().try_for_each(|page| database.read(page, DatabasePart::Index).map(drop))?)
     }
 
     /// Its games, in one chunk for each run of one language. Of a game that `hint` rules

@@ -2,13 +2,16 @@
 //!
 //! Games lie in blocks of a few hundred, and a block keeps their facts, moves, tags and remaining
 //! text apart, so a question reads only what it is about. A run of blocks is a segment, which has an
-//! index of its positions and players. The file is never changed in place: [`Indexing`] writes a new
-//! one that takes its name, so a reader always has a whole database and waits for nobody.
+//! index of its positions and players. [`Indexing`] adds segments at the end of the file and changes no
+//! record that is there, so a reader always has a whole database and waits for nobody.
 
 pub mod explorer;
 
+#[cfg(test)]
+mod addition_tests;
 mod block;
 mod bytes;
+mod compaction;
 mod container;
 mod contents;
 mod copies;
@@ -17,8 +20,10 @@ mod duplicates;
 mod error;
 mod facts;
 mod format1;
+mod gaps;
 mod index;
 mod input;
+mod keys;
 mod line;
 mod numbered;
 mod open;

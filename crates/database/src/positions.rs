@@ -1,37 +1,55 @@
 //! A segment's index of positions.
 //!
-//! A game is filed under each of its positions up to the indexed depth, and from there on under each
-//! of its pawn structures with their material, of which it has far fewer. So the games that reach a
-//! position at any ply are among those filed under two keys. Only some bits of a key are stored:
+//! A game is filed under each of its pawn structures with their material, of which it has far fewer
+//! than positions. Up to the indexed depth, a structure that many games share would say too little,
+//! so there it is filed under each position instead. The games that reach a position at any ply are
+//! thus among those filed under two keys. Only some bits of a key and of a game's number are stored:
 //! every game that is found is replayed to see whether it belongs. A position with many games also
 //! has its statistics ready, which keeps a query as quick for the start as for any other.
 
 use std::io::{self, Write};
 
-use plycheck_chess::{Color, Key, Position, Role};
+use plycheck_chess::{Color, Key, Move, Position, Role};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::bytes::{ByteReader, push_number, push_string};
+use crate::bytes::{ByteReader, push_string};
 use crate::container::Appender;
 use crate::contents::{GameIndex, Segment};
 use crate::database::Database;
 use crate::error::{DatabaseError, DatabasePart};
 use crate::facts::GameFacts;
+use crate::gaps;
+use crate::keys::share_of;
 use crate::line::{FirstVisit, StoredLine, unpack};
 use crate::summary::{PositionSummary, Summariser};
 use crate::threads::map_in_order;
 
 /// A position with this many games in a segment has its statistics stored.
 const COMMON: usize = 32;
+/// The games of a structure that has this many in a segment are filed under their positions.
+const COMMON_STRUCTURE: u8 = 16;
 const SUMMARIES_A_PAGE: usize = 32;
-/// Keys are scaled to slots. With this many to a page, most postings take three bytes and half a
-/// game is replayed in vain for a key.
-const SLOTS_A_PAGE: u64 = 8192;
 const POSTINGS_A_PAGE: usize = 4096;
-/// Postings are sorted in this many parts by the top bits of their keys, on all threads.
-const PARTS: usize = 64;
+/// Postings are sorted in up to this many parts by the top bits of their keys, on all threads.
+const MOST_PARTS: usize = 64;
+const LEAST_GAMES_A_PART: usize = 256;
 
-/// The key for a position past the indexed depth. Only a capture, a pawn move or a drop changes it.
+/// How exactly a posting names its key and its game.
+struct Precision {
+    /// Keys are scaled to slots. With as many as postings, a key finds one posting in vain.
+    slots_a_page: u64,
+    /// It names a group of this many neighbours. Replaying them costs less than reading their block.
+    group_games: u64,
+}
+
+const PRECISION: Precision = Precision { slots_a_page: 4096, group_games: 4 };
+const FORMAT_2_PRECISION: Precision = Precision { slots_a_page: 8192, group_games: 1 };
+
+fn changes_structure(mv: Move) -> bool {
+    mv.resets_clock() || mv.is_drop()
+}
+
+/// The key of the pawns and the material.
 fn structure_key(position: &Position) -> Key {
     let words = Color::ALL.map(|side| {
         let pieces = [Role::Knight, Role::Bishop, Role::Rook, Role::Queen];
@@ -40,11 +58,6 @@ fn structure_key(position: &Position) -> Key {
             .map(u64::to_le_bytes)
     });
     Key(xxh3_64(words.as_flattened().as_flattened()))
-}
-
-/// Which of `parts` equal shares of all keys holds `key`.
-fn share_of(key: Key, parts: u64) -> u64 {
-    ((u128::from(key.0) * u128::from(parts)) >> 64) as u64
 }
 
 /// One game under one key.
@@ -89,60 +102,78 @@ impl PositionIndexer {
         segment: &mut Segment,
         out: &mut Appender<impl Write>,
     ) -> io::Result<()> {
-        let mut parts = vec![Vec::new(); PARTS];
-        for game in 0..self.games.len() as u32 {
-            if let Some((_, line)) = self.game(game) {
-                each_key(&line, depth, |key, ply| {
-                    parts[share_of(key, PARTS as u64) as usize].push(Posting { key, game, ply });
-                });
-            }
-        }
+        let part_count = (self.games.len() / LEAST_GAMES_A_PART).clamp(1, MOST_PARTS);
+        let parts = self.postings(depth, part_count);
         let postings: usize = parts.iter().map(Vec::len).sum();
-        let pages_a_part = postings.div_ceil(POSTINGS_A_PAGE * PARTS).max(1);
+        let pages_a_part = postings.div_ceil(POSTINGS_A_PAGE * part_count).max(1);
         let written =
             map_in_order(threads, parts.into_iter().enumerate(), |(part, mut postings)| {
                 postings.sort_unstable_by_key(|posting| (posting.key, posting.game));
                 let pages = part * pages_a_part..(part + 1) * pages_a_part;
                 let summaries = self.summaries(&postings, segment.games.start);
-                (self.pages(&postings, pages, pages_a_part * PARTS), summaries)
+                (self.pages(&postings, pages, pages_a_part * part_count), summaries)
             });
         let mut summaries = Vec::new();
         for (pages, more) in written {
-            for page in pages {
+            for page in pages? {
                 segment.postings.push(out.append(&page)?);
             }
             summaries.extend(more);
         }
         let mut pages = vec![Vec::new(); summaries.len() / SUMMARIES_A_PAGE + 1];
         for (key, summary) in summaries {
-            let page = share_of(key, pages.len() as u64) as usize;
+            let page = share_of(key.0, pages.len() as u64) as usize;
             pages[page].extend(key.0.to_le_bytes());
             push_string(&mut pages[page], &summary);
         }
-        segment.summaries = pages.iter().map(|page| out.append(page)).collect::<Result<_, _>>()?;
+        segment.summaries = pages.iter().map(|page| out.append_packed(page)).collect::<Result<_, _>>()?;
         Ok(())
     }
 
-    /// A page is a sorted list of numbers, each a slot times the segment's games plus a game, and
-    /// holds their differences.
-    fn pages(&self, sorted: &[Posting], pages: std::ops::Range<usize>, all: usize) -> Vec<Vec<u8>> {
-        let slot = |posting: &Posting| share_of(posting.key, all as u64 * SLOTS_A_PAGE);
+    /// All the postings, in `part_count` shares of the keys.
+    fn postings(&self, depth: u8, part_count: usize) -> Vec<Vec<Posting>> {
+        let lines = || (0..self.games.len() as u32).filter_map(|at| Some((at, self.game(at)?.1)));
+        // Structures that share a counter are only taken for common sooner.
+        let counters = 16 * self.games.len();
+        let counter = |structure: Key| share_of(structure.0, counters as u64) as usize;
+        let mut counts = vec![0u8; counters];
+        for (_, line) in lines() {
+            each_early_structure(&line, depth, |structure| {
+                counts[counter(structure)] = counts[counter(structure)].saturating_add(1);
+            });
+        }
+        let is_common = |structure| counts[counter(structure)] >= COMMON_STRUCTURE;
+        let mut parts = vec![Vec::new(); part_count];
+        for (game, line) in lines() {
+            each_key(&line, depth, is_common, |key, ply| {
+                parts[share_of(key.0, part_count as u64) as usize].push(Posting { key, game, ply });
+            });
+        }
+        parts
+    }
+
+    /// A page is a sorted list of numbers, each a slot times the segment's groups plus a group.
+    fn pages(
+        &self,
+        sorted: &[Posting],
+        pages: std::ops::Range<usize>,
+        all: usize,
+    ) -> io::Result<Vec<Vec<u8>>> {
+        let Precision { slots_a_page, group_games } = PRECISION;
+        let groups = (self.games.len() as u64).div_ceil(group_games);
+        let slot = |posting: &Posting| share_of(posting.key.0, all as u64 * slots_a_page);
         let entry = |posting: &Posting| {
-            slot(posting) % SLOTS_A_PAGE * self.games.len() as u64 + u64::from(posting.game)
+            (slot(posting) % slots_a_page * groups + u64::from(posting.game) / group_games) as u32
         };
         let end_of = |page: usize| {
-            sorted.partition_point(|posting| slot(posting) < page as u64 * SLOTS_A_PAGE)
+            sorted.partition_point(|posting| slot(posting) < page as u64 * slots_a_page)
         };
         let page = |page: usize| {
-            let mut entries: Vec<u64> =
+            let mut entries: Vec<u32> =
                 sorted[end_of(page)..end_of(page + 1)].iter().map(entry).collect();
             entries.sort();
-            let (mut bytes, mut last) = (Vec::new(), 0);
-            for entry in entries {
-                push_number(&mut bytes, entry - last);
-                last = entry;
-            }
-            bytes
+            entries.dedup();
+            gaps::pack(&entries)
         };
         pages.map(page).collect()
     }
@@ -169,29 +200,46 @@ impl PositionIndexer {
     }
 }
 
-/// Visits each key that a game is filed under, once.
-fn each_key(line: &StoredLine<'_>, depth: u8, mut visit: impl FnMut(Key, Option<u8>)) {
+/// Visits the structures that a game has up to `depth`.
+fn each_early_structure(line: &StoredLine<'_>, depth: u8, mut visit: impl FnMut(Key)) {
     let Some(mut position) = line.start else { return };
-    let mut moves = line.real_moves();
-    let mut since_progress = Vec::new();
-    for ply in 0..=depth {
-        if ply > 0 {
-            let Some(mv) = moves.next() else { return };
-            position.advance(mv);
-        }
-        if position.halfmove_clock() == 0 && position.variant().has_irreversible_captures() {
-            since_progress.clear();
-        }
-        let key = position.key();
-        if !since_progress.contains(&key) {
-            since_progress.push(key);
-            visit(key, Some(ply));
+    visit(structure_key(&position));
+    for mv in line.real_moves().take(depth.into()) {
+        position.advance(mv);
+        if changes_structure(mv) {
+            visit(structure_key(&position));
         }
     }
-    for (later, mv) in moves.enumerate() {
+}
+
+/// Visits each key that a game is filed under; that of a position once, with its first ply.
+fn each_key(
+    line: &StoredLine<'_>,
+    depth: u8,
+    is_common: impl Fn(Key) -> bool,
+    mut visit: impl FnMut(Key, Option<u8>),
+) {
+    let Some(mut position) = line.start else { return };
+    let (mut moves, mut since_progress) = (line.real_moves(), Vec::new());
+    // The present structure, until the game is filed under it.
+    let mut unfiled = Some(structure_key(&position));
+    for ply in 0..=usize::MAX {
+        if ply <= depth.into() && unfiled.is_some_and(&is_common) {
+            if position.halfmove_clock() == 0 && position.variant().has_irreversible_captures() {
+                since_progress.clear();
+            }
+            let key = position.key();
+            if !since_progress.contains(&key) {
+                since_progress.push(key);
+                visit(key, Some(ply as u8));
+            }
+        } else if let Some(structure) = unfiled.take() {
+            visit(structure, None);
+        }
+        let Some(mv) = moves.next() else { return };
         position.advance(mv);
-        if later == 0 || mv.resets_clock() || mv.is_drop() {
-            visit(structure_key(&position), None);
+        if changes_structure(mv) {
+            unfiled = Some(structure_key(&position));
         }
     }
 }
@@ -205,9 +253,12 @@ impl Database {
         position: &Position,
     ) -> Result<Option<PositionSummary>, DatabaseError> {
         let key = position.key();
-        let page = share_of(key, segment.summaries.len() as u64);
+        let page = share_of(key.0, segment.summaries.len() as u64);
         let Some(&extent) = segment.summaries.get(page as usize) else { return Ok(None) };
-        let page = self.read(extent, DatabasePart::Index)?;
+        let page = match self.container.format {
+            2 => self.read(extent, DatabasePart::Index)?,
+            _ => self.unpack(extent, DatabasePart::Index)?,
+        };
         let mut reader = ByteReader(&page);
         while let Some((stored, summary)) = reader.array().zip(reader.string()) {
             if stored == key.0.to_le_bytes() {
@@ -239,19 +290,33 @@ impl Database {
     }
 
     fn filed_under(&self, segment: &Segment, key: Key) -> Result<Vec<GameIndex>, DatabaseError> {
-        let slot = share_of(key, segment.postings.len() as u64 * SLOTS_A_PAGE);
-        let extent = segment.postings[(slot / SLOTS_A_PAGE) as usize];
-        let page = self.read(extent, DatabasePart::Index)?;
-        let games = segment.games.end - segment.games.start;
-        let lowest = slot % SLOTS_A_PAGE * games;
-        let (mut reader, mut entry, mut found) = (ByteReader(&page), 0u64, Vec::new());
-        while let Some(step) = reader.number() {
-            entry = entry.saturating_add(step);
-            if entry >= lowest + games {
-                break;
-            }
-            found.extend(entry.checked_sub(lowest).map(|game| segment.games.start + game));
-        }
-        Ok(found)
+        let is_format_2 = self.container.format == 2;
+        let Precision { slots_a_page, group_games } =
+            if is_format_2 { FORMAT_2_PRECISION } else { PRECISION };
+        let slot = share_of(key.0, segment.postings.len() as u64 * slots_a_page);
+        let page = self.read(segment.postings[(slot / slots_a_page) as usize], DatabasePart::Index)?;
+        let groups = (segment.games.end - segment.games.start).div_ceil(group_games);
+        let wanted = slot % slots_a_page * groups..(slot % slots_a_page + 1) * groups;
+        let found = if is_format_2 {
+            let mut reader = ByteReader(&page);
+            entries_within(std::iter::from_fn(|| reader.number()), wanted)
+        } else {
+            let gaps = gaps::unpack(&page).ok_or_else(|| self.damaged(DatabasePart::Index))?;
+            entries_within(gaps, wanted)
+        };
+        let games = |group: u64| {
+            let first = segment.games.start + group * group_games;
+            first..segment.games.end.min(first + group_games)
+        };
+        Ok(found.into_iter().flat_map(games).collect())
     }
+}
+
+/// The entries of a page that are `wanted`, counted from the start of that range.
+fn entries_within(gaps: impl Iterator<Item = u64>, wanted: std::ops::Range<u64>) -> Vec<u64> {
+    let entries = gaps.scan(0u64, |entry, gap| {
+        *entry = entry.saturating_add(gap);
+        Some(*entry).filter(|&entry| entry < wanted.end)
+    });
+    entries.filter_map(|entry| entry.checked_sub(wanted.start)).collect()
 }

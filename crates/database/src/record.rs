@@ -7,7 +7,6 @@ use plycheck_pgn::internal::ReportExt;
 use plycheck_pgn::replay::Line;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::bytes::ByteReader;
 use crate::facts::GameFacts;
 use crate::line::StoredLine;
 use crate::skeleton;
@@ -24,16 +23,10 @@ pub(crate) struct GameDigest {
 }
 
 impl GameDigest {
-    pub fn push(&self, out: &mut Vec<u8>) {
-        out.extend(self.game.to_le_bytes());
-        out.extend(self.notes.to_le_bytes());
-    }
-
-    pub fn read(reader: &mut ByteReader<'_>) -> Option<GameDigest> {
-        Some(GameDigest {
-            game: u64::from_le_bytes(reader.array()?),
-            notes: u32::from_le_bytes(reader.array()?),
-        })
+    pub fn new(tags: StoredTags<'_>, line: &[u8], facts: &GameFacts, notes: u32) -> GameDigest {
+        let each_tag = tags.pairs().map(|(name, value)| xxh3_64_with_seed(value, xxh3_64(name)));
+        let seed = each_tag.fold(xxh3_64(facts.result.as_str().as_bytes()), u64::wrapping_add);
+        GameDigest { game: xxh3_64_with_seed(line, seed), notes }
     }
 }
 
@@ -63,9 +56,6 @@ impl GameRecord {
         let named_ply = StoredLine::read(&line).and_then(|line| line.named_ply());
         let facts = GameFacts { named_ply, ..facts(StoredTags(&tags), &game_summary, verifier) };
 
-        let each_tag =
-            StoredTags(&tags).pairs().map(|(name, value)| xxh3_64_with_seed(value, xxh3_64(name)));
-        let seed = each_tag.fold(xxh3_64(report.result.as_str().as_bytes()), u64::wrapping_add);
         // A game has the same digest in any encoding, though its tags may stay in the skeleton.
         let has_notes = match encoding {
             None => skeleton::has_notes(&skeleton),
@@ -76,7 +66,7 @@ impl GameRecord {
         };
         let says_more = report.status != Status::Valid || has_notes;
         let notes = if says_more { digest_without_blanks(&decoder.decode(text)).max(1) } else { 0 };
-        let digest = GameDigest { game: xxh3_64_with_seed(&line, seed), notes };
+        let digest = GameDigest::new(StoredTags(&tags), &line, &facts, notes);
 
         GameRecord {
             facts,

@@ -29,39 +29,39 @@ const ODD_GAMES: [&[u8]; 10] = [
     b"1. e4 a6 2. e5 d5 3. exd6 e.p. {[%clk 0:01:00]} ; rest\n%escape\n cxd6 \xBD-\xBD",
 ];
 
-struct Folder(TempDir);
+pub(crate) struct Folder(pub TempDir);
 
 impl Folder {
-    fn new() -> Folder {
+    pub fn new() -> Folder {
         Folder(tempfile::tempdir().unwrap())
     }
 
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
         let path = self.0.path().join(name);
         std::fs::write(&path, bytes).unwrap();
         path
     }
 
-    fn odd_files(&self) -> Vec<PathBuf> {
+    pub fn odd_files(&self) -> Vec<PathBuf> {
         (0..)
             .zip(ODD_GAMES)
             .map(|(n, text): (u8, _)| self.write(&format!("{n}.pgn"), text))
             .collect()
     }
 
-    fn index(&self, name: &str, paths: &[PathBuf], plies: u8) -> (PathBuf, IndexReport) {
+    pub fn index(&self, name: &str, paths: &[PathBuf], plies: u8) -> (PathBuf, IndexReport) {
         let path = self.0.path().join(name);
         let indexing = Indexing { path: path.clone(), plies: Some(plies), ..Indexing::default() };
         (path, indexing.run(&batch(paths), &mut Notices::default()).unwrap())
     }
 }
 
-fn batch(paths: &[PathBuf]) -> Batch {
+pub(crate) fn batch(paths: &[PathBuf]) -> Batch {
     crate::batch(paths.to_vec(), Options::default())
 }
 
 /// Games that keep to few moves, so that they transpose, repeat, and meet at different plies.
-fn narrow_games(total: usize) -> Vec<Game> {
+pub(crate) fn narrow_games(total: usize) -> Vec<Game> {
     let mut random = fastrand::Rng::with_seed(1);
     let words = "Nf3 Ng1 d3 d4 c4 cxd5 Nf6 Ng8 d5 e6 exd5 dxc4";
     let game = |number: usize| {
@@ -81,12 +81,12 @@ fn narrow_games(total: usize) -> Vec<Game> {
     (0..total).map(game).collect()
 }
 
-fn pgn(games: &[Game]) -> String {
+pub(crate) fn pgn(games: &[Game]) -> String {
     games.iter().map(|game| format!("{game}\n")).collect()
 }
 
 /// Each game's bytes and its text, with its verdict and its length.
-fn texts(batch: &Batch) -> Vec<String> {
+pub(crate) fn texts(batch: &Batch) -> Vec<String> {
     let mut all = Vec::new();
     let work = |walk: &mut plycheck_pgn::input::Walk<'_>| {
         let mut texts = Vec::new();
@@ -179,18 +179,6 @@ fn the_explorer_counts_every_ply_whatever_the_indexed_depth() {
 }
 
 #[test]
-fn the_file_does_not_depend_on_the_runs_that_made_it() {
-    let (folder, games) = (Folder::new(), narrow_games(700));
-    let (all, first) =
-        (folder.write("a.pgn", pgn(&games)), folder.write("b.pgn", pgn(&games[..600])));
-    let (at_once, _) = folder.index("once.db", std::slice::from_ref(&all), 6);
-    folder.index("twice.db", &[first], 6);
-    let (in_steps, report) = folder.index("twice.db", &[all], 6);
-    assert_eq!((report.added, report.known), (100, 600));
-    assert!(std::fs::read(at_once).unwrap() == std::fs::read(in_steps).unwrap());
-}
-
-#[test]
 fn a_copy_is_left_out_unless_it_has_more_to_say() {
     let folder = Folder::new();
     let text = "[White \"A\"] 1. e4 *\n[White \"A\"]\r\n1.e2-e4 *\n[White \"A\"] 1. e4 {Best} *\n[White \"B\"] 1. e4 *\n";
@@ -240,17 +228,18 @@ fn read_whole(path: &Path) -> Result<(), ReadError> {
         .try_for_each(|block| block.chunks(None).and(block.check_the_rest()))
 }
 
+/// Whether reading all of a file of these `bytes` names damage.
+pub(crate) fn is_damaged(folder: &Folder, bytes: &[u8]) -> bool {
+    let error = read_whole(&folder.write("damaged.db", bytes)).err();
+    let Some(ReadErrorKind::Database(cause)) = error.map(|error| error.cause) else { return false };
+    matches!(cause.downcast_ref(), Some(DatabaseErrorKind::Damaged(_)))
+}
+
 #[test]
 fn any_flipped_bit_and_any_cut_is_named_as_damage() {
     let folder = Folder::new();
     let whole = std::fs::read(folder.index("a.db", &folder.odd_files(), 4).0).unwrap();
-    let is_damaged = |bytes: &[u8]| {
-        let error = read_whole(&folder.write("b.db", bytes)).err();
-        let Some(ReadErrorKind::Database(cause)) = error.map(|error| error.cause) else {
-            return false;
-        };
-        matches!(cause.downcast_ref(), Some(DatabaseErrorKind::Damaged(_)))
-    };
+    let is_damaged = |bytes: &[u8]| is_damaged(&folder, bytes);
     assert!(!is_damaged(&whole));
     for at in (0..whole.len()).step_by(11) {
         let mut flipped = whole.clone();
@@ -262,16 +251,6 @@ fn any_flipped_bit_and_any_cut_is_named_as_damage() {
     for at in whole.len() - 400..whole.len() {
         assert!(is_damaged(&whole[..at]), "a cut at {at}");
     }
-}
-
-#[test]
-fn a_reader_keeps_its_games_while_more_are_added() {
-    let folder = Folder::new();
-    let (path, _) = folder.index("a.db", &[folder.write("a.pgn", "1. e4 *")], 40);
-    let mut early = Explorer::open(&path).unwrap();
-    folder.index("a.db", &[folder.write("b.pgn", "1. d4 *")], 40);
-    let games = |explorer: &mut Explorer| explorer.total(&Position::default()).unwrap().games;
-    assert_eq!((games(&mut early), games(&mut Explorer::open(&path).unwrap())), (1, 2));
 }
 
 #[test]
@@ -346,7 +325,7 @@ fn a_record_that_would_unpack_past_the_limit_is_damage() {
     zstd::stream::copy_encode(zeros, &mut record, 1).unwrap();
     let mut out = container::Appender::new(tempfile::tempfile().unwrap()).unwrap();
     let extent = out.append(&record).unwrap();
-    let (file, _) = container::Container::open(out.finish(b"").unwrap()).unwrap();
+    let (file, _) = container::Container::open(container::with_header(out.finish(b"").unwrap()).unwrap()).unwrap();
     let refusal = file.unpack(extent, DatabasePart::Index).map(|bytes| bytes.len());
     assert!(matches!(refusal, Err(DatabaseErrorKind::Damaged(_))), "{refusal:?}");
 }

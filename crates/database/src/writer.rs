@@ -5,16 +5,18 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use plycheck_chess::Color;
+use plycheck_io::{Addition, OutputSet};
 use plycheck_pgn::grammar::{Encoding, line_breaks};
 use rustc_hash::FxHashMap;
 
 use crate::bytes::push_string;
-use crate::container::{Appender, Extent};
+use crate::container::{Appender, Extent, with_header};
 use crate::contents::{BLOCK_GAMES, BlockColumn, Contents, Segment};
-use crate::copies::{Admission, GameRegister};
+use crate::copies::{Admission, GAME_KEY_BYTES, GameRegister, LINE_KEY_BYTES};
 use crate::database::Database;
-use crate::error::{DatabaseError, DatabaseErrorKind, DatabasePart, FORMAT};
+use crate::error::{DatabaseError, DatabaseErrorKind, DatabasePart};
 use crate::facts::PlayerId;
+use crate::keys::write_keys;
 use crate::positions::PositionIndexer;
 use crate::record::GameRecord;
 use plycheck_query::CodeSet;
@@ -23,8 +25,9 @@ use plycheck_query::openings;
 /// A block ends early at this size.
 const BLOCK_BYTES: usize = 1 << 20;
 /// A segment ends at this many games or bytes of moves and names. Its postings are sorted in memory.
-const SEGMENT_GAMES: u64 = if cfg!(test) { 512 } else { 1 << 18 };
-const SEGMENT_BYTES: usize = 48 << 20;
+pub(crate) const SEGMENT_GAMES: u64 = if cfg!(test) { 512 } else { 1 << 18 };
+pub(crate) const SEGMENT_BYTES: usize = 48 << 20;
+const ADDITION_BUFFER_BYTES: usize = 256 << 10;
 
 /// Why a database could not be written.
 #[derive(Debug, thiserror::Error)]
@@ -58,7 +61,8 @@ struct OpenBlock {
 #[derive(Default)]
 struct OpenSegment {
     games: u64,
-    counted: u64,
+    game_keys: Vec<u64>,
+    line_keys: Vec<u64>,
     player_ids: FxHashMap<String, PlayerId>,
     /// Their names, in the order of their numbers.
     players: Vec<u8>,
@@ -67,6 +71,8 @@ struct OpenSegment {
 
 pub(crate) struct DatabaseWriter<W> {
     out: Appender<W>,
+    /// Whether it adds to the file of the database that it takes over.
+    is_in_place: bool,
     contents: Contents,
     threads: usize,
     block: OpenBlock,
@@ -76,60 +82,78 @@ pub(crate) struct DatabaseWriter<W> {
 impl<W: Write> DatabaseWriter<W> {
     /// With a `depth` of 0, no positions are indexed.
     pub fn new(out: W, depth: u8, threads: usize) -> io::Result<DatabaseWriter<W>> {
-        Ok(DatabaseWriter {
-            out: Appender::new(out)?,
+        Ok(DatabaseWriter::with(Appender::new(out)?, false, depth, threads))
+    }
+
+    fn with(out: Appender<W>, is_in_place: bool, depth: u8, threads: usize) -> DatabaseWriter<W> {
+        DatabaseWriter {
+            out,
+            is_in_place,
             contents: Contents { depth, ..Contents::default() },
             threads,
             block: OpenBlock::default(),
             segment: OpenSegment::default(),
-        })
+        }
     }
 
-    /// Starts with the games of `old`. Its last segment is taken up again, so that the file does
-    /// not depend on how many runs made it; the others are copied as they are. The games of
-    /// variants that it has as text alone are replayed, and entered in `register`.
-    pub fn take_over(
-        &mut self,
-        old: &Database,
-        register: &mut GameRegister,
-    ) -> Result<(), WriteError> {
-        let Some((last, full)) = old.contents.segments.split_last() else { return Ok(()) };
-        let is_indexed_alike = old.format == FORMAT && old.contents.depth == self.contents.depth;
-        let mut blocks = 0..last.blocks.end;
-        for segment in full.iter().filter(|_| is_indexed_alike) {
-            self.copy_segment(old, segment)?;
-            blocks.start = segment.blocks.end;
+    /// Starts with the games of `old`, and gives their register. They are indexed anew if the format
+    /// or the depth differs. The games of variants that it has as text alone are replayed.
+    pub fn take_over<'a>(&mut self, old: &'a Database) -> Result<GameRegister<'a>, WriteError> {
+        if old.is_indexed_to(self.contents.depth) {
+            old.contents.segments.iter().try_for_each(|it| self.keep_segment(old, it))?;
+            return Ok(GameRegister::of(old));
         }
-        for block in blocks {
+        let mut register = GameRegister::default();
+        for block in 0..old.contents.blocks.len() {
             let block = old.block(block)?;
             for (game, mut record) in block.games().zip(block.records()?) {
                 if block.is_unreplayed(game)? {
                     record = block.replayed(game)?;
-                    record.facts.is_counted = register.admit(&mut record) == Admission::New;
+                    record.facts.is_counted = register.admit(&mut record)? == Admission::New;
+                } else {
+                    register.enter(&record)?;
                 }
                 self.add(record)?;
             }
         }
-        Ok(())
+        Ok(register)
     }
 
-    fn copy_segment(&mut self, old: &Database, segment: &Segment) -> Result<(), WriteError> {
+    /// Takes a segment as it is. Its records are copied, unless they are in this very file.
+    pub fn keep_segment(&mut self, old: &Database, segment: &Segment) -> Result<(), WriteError> {
+        let mut blocks = old.contents.blocks[segment.blocks.clone()].to_vec();
+        let first_block = self.contents.blocks.len();
+        let mut segment =
+            Segment { blocks: first_block..first_block + blocks.len(), ..segment.clone() };
+        if self.is_in_place {
+            self.contents.blocks.extend(blocks);
+            self.contents.segments.push(segment);
+            return Ok(());
+        }
         let mut copy = |extent: &mut Extent, part| -> Result<(), WriteError> {
             *extent = self.out.append(&old.read(*extent, part)?)?;
             Ok(())
         };
-        for block in &old.contents.blocks[segment.blocks.clone()] {
-            let mut copied = block.clone();
-            copied.columns.iter_mut().try_for_each(|column| copy(column, block.part()))?;
-            self.contents.blocks.push(copied);
+        for block in &mut blocks {
+            let part = block.part();
+            block.columns.iter_mut().try_for_each(|column| copy(column, part))?;
         }
-        let mut segment = segment.clone();
-        copy(&mut segment.players, DatabasePart::Index)?;
-        for page in segment.postings.iter_mut().chain(&mut segment.summaries) {
-            copy(page, DatabasePart::Index)?;
+        segment.index_mut().try_for_each(|page| copy(page, DatabasePart::Index))?;
+        self.contents.blocks.extend(blocks);
+        Ok(self.list(segment)?)
+    }
+
+    /// Writes the games of `segments` as one.
+    pub fn merge_segments(
+        &mut self,
+        old: &Database,
+        segments: &[Segment],
+    ) -> Result<(), WriteError> {
+        for block in segments.iter().flat_map(|segment| segment.blocks.clone()) {
+            old.block(block)?.records()?.into_iter().try_for_each(|record| self.add(record))?;
         }
-        self.contents.segments.push(segment);
-        Ok(())
+        self.close_block()?;
+        Ok(self.close_segment()?)
     }
 
     pub fn add(&mut self, record: GameRecord) -> io::Result<()> {
@@ -144,17 +168,18 @@ impl<W: Write> DatabaseWriter<W> {
         facts.findings = known.unwrap_or(sets.len()) as u8;
         sets.extend(known.is_none().then_some(record.findings));
 
-        let [all_facts, moves, tags, skeletons, digests] = &mut self.block.columns;
+        let [all_facts, moves, tags, skeletons, notes] = &mut self.block.columns;
         facts.push(all_facts);
         push_string(moves, &record.line);
         push_string(tags, &record.tags);
         push_string(skeletons, &record.skeleton);
-        record.digest.push(digests);
+        notes.extend(record.digest.notes.to_le_bytes());
         self.block.games += 1;
         self.block.lines += lines_of(&record.skeleton);
 
         self.segment.games += 1;
-        self.segment.counted += u64::from(facts.is_counted);
+        self.segment.game_keys.extend(record.game_keys());
+        self.segment.line_keys.extend(record.line_key());
         if self.contents.depth > 0 {
             self.segment.indexer.add(facts, &record.line);
         }
@@ -186,37 +211,68 @@ impl<W: Write> DatabaseWriter<W> {
             let codes: Vec<&str> = set.codes().map(|code| code.name()).collect();
             push_string(&mut columns[BlockColumn::Facts as usize], codes.join(",").as_bytes());
         }
-        let [facts, moves, tags, skeletons, digests] = &columns;
+        let [facts, moves, tags, skeletons, notes] = &columns;
         let extents = [
             self.out.append(facts)?,
             self.out.append(moves)?,
             self.out.append_packed(tags)?,
             self.out.append_packed(skeletons)?,
-            self.out.append(digests)?,
+            self.out.append_packed(notes)?,
         ];
         self.contents.add_block(games, lines, extents, encoding);
         Ok(())
     }
 
     fn close_segment(&mut self) -> io::Result<()> {
-        let OpenSegment { games, counted, players, indexer, .. } =
+        let OpenSegment { games, game_keys, line_keys, players, indexer, .. } =
             std::mem::take(&mut self.segment);
         if games == 0 {
             return Ok(());
         }
-        let players = self.out.append_packed(&players)?;
-        let mut segment = Segment { counted, players, ..self.contents.open_segment() };
+        let mut segment = Segment {
+            players: self.out.append_packed(&players)?,
+            game_keys: write_keys::<GAME_KEY_BYTES>(&game_keys, &mut self.out)?,
+            line_keys: write_keys::<LINE_KEY_BYTES>(&line_keys, &mut self.out)?,
+            ..self.contents.open_segment()
+        };
         if self.contents.depth > 0 {
             indexer.write(self.contents.depth, self.threads, &mut segment, &mut self.out)?;
         }
+        self.list(segment)
+    }
+
+    fn list(&mut self, mut segment: Segment) -> io::Result<()> {
+        segment.listing = self.out.append(&self.contents.listing_of(&segment))?;
         self.contents.segments.push(segment);
         Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<W> {
+    /// Also gives the header, without which nothing that was written counts.
+    pub fn finish(mut self, likely_copies: u64) -> io::Result<(W, Vec<u8>)> {
         self.close_block()?;
         self.close_segment()?;
+        self.contents.likely_copies = likely_copies;
         self.out.finish(&self.contents.to_bytes())
+    }
+}
+
+impl DatabaseWriter<BufWriter<Addition>> {
+    /// Writes at the end of `old`, which is at `path` and has the current format.
+    pub fn adding_to(
+        old: &Database,
+        path: &Path,
+        outputs: &OutputSet,
+        threads: usize,
+    ) -> io::Result<Self> {
+        let end = old.container.end();
+        let addition = outputs.add_to_database(path, &old.container.header(), end)?;
+        let out = Appender::at(BufWriter::with_capacity(ADDITION_BUFFER_BYTES, addition), end)?;
+        Ok(DatabaseWriter::with(out, true, old.contents.depth, threads))
+    }
+
+    pub fn commit(self, likely_copies: u64) -> io::Result<()> {
+        let (out, header) = self.finish(likely_copies)?;
+        out.into_inner()?.commit(&header)
     }
 }
 
@@ -229,7 +285,7 @@ impl DatabaseWriter<BufWriter<File>> {
     }
 
     pub fn into_file(self) -> io::Result<File> {
-        Ok(self.finish()?.into_inner()?)
+        Ok(with_header(self.finish(0)?)?.into_inner()?)
     }
 }
 

@@ -8,6 +8,7 @@
 //!
 //! An [`OutputSet`] owns the files that the run writes, and commits them together.
 
+mod addition;
 mod ahead;
 mod archive;
 mod batch;
@@ -34,6 +35,7 @@ mod spool;
 mod store;
 mod store_feed;
 
+pub use addition::Addition;
 pub use batch::{Batch, ChunkResult, GameNumbers, GamesBefore, LossFlag, skim};
 pub use error::{NoSuchGame, ReadError, ReadErrorKind, shown};
 pub use findings::InputFindings;

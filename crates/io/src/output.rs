@@ -141,3 +141,14 @@ impl Write for Output {
         Ok(())
     }
 }
+
+impl io::Seek for Output {
+    /// Only a file that is not packed can go back.
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        match &mut self.packer {
+            Packer::Plain(writer) => writer.seek(to),
+            _ => Err(io::ErrorKind::NotSeekable.into()),
+        }
+        .map_err(|error| cannot_write(&self.name, error))
+    }
+}

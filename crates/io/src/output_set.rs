@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use crate::addition::Addition;
 use crate::batch::{Batch, LossFlag};
 use crate::error::{WriteErrorKind, cannot_write};
 use crate::lock::FileLock;
@@ -120,6 +121,17 @@ impl OutputSet {
             true => Err(WriteErrorKind::IsInput),
             false => self.open(path, false),
         }
+        .map_err(|kind| cannot_write(path, kind))
+    }
+
+    /// Adds to a database that starts with `header`, from the offset `end` on. That is committed by
+    /// itself, and not with the files of this set.
+    pub fn add_to_database(&self, path: &Path, header: &[u8], end: u64) -> io::Result<Addition> {
+        match self.is_input(path) {
+            true => Err(WriteErrorKind::IsInput),
+            false => paths::require_all(&self.inputs).map_err(WriteErrorKind::MissingInput),
+        }
+        .and_then(|()| Addition::open(path, header, end, self.loss.clone()))
         .map_err(|kind| cannot_write(path, kind))
     }
 

@@ -1,6 +1,7 @@
 //! The threads, and the order and bounds that they keep.
 
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
@@ -14,7 +15,7 @@ use super::pace::Pace;
 use super::slice::BytesRead;
 use super::source::Opener;
 use super::{
-    Batch, ChunkResult, GameNumbers, GamesBefore, LossFlag, Monitor, Notice, ReadError,
+    Batch, ChunkResult, FileKind, GameNumbers, GamesBefore, LossFlag, Monitor, Notice, ReadError,
     ReadErrorKind, paths,
 };
 
@@ -56,10 +57,12 @@ impl Batch {
         let inputs = paths::expand(&self.paths);
         let total = inputs.iter().flatten().map(|input| input.size).sum();
         let plain: Option<u64> = inputs.iter().flatten().map(|input| input.plain_size()).sum();
+        // A database may be added to meanwhile, and its checksums catch any other change.
         let versions = Vec::from_iter(
             inputs
                 .iter()
                 .flatten()
+                .filter(|input| !input.is_database || !has_checksums(&input.path))
                 .filter_map(|input| Some((input.path.clone(), input.version.clone()?))),
         );
         let opener = Opener::new(self);
@@ -87,6 +90,10 @@ impl Batch {
         }
         Ok(())
     }
+}
+
+fn has_checksums(path: &Path) -> bool {
+    FileKind::of(path).is_ok_and(|kind| kind == FileKind::Database)
 }
 
 /// The feed, and the end of the chain along which workers pass the count of games.

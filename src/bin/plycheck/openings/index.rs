@@ -95,6 +95,9 @@ fn closing_report(report: &IndexReport, name: &str) -> String {
     let each = report.bytes.checked_div(report.games);
     text.extend(each.map(|bytes| format!(", {} a game", count(bytes, "byte"))));
     text += ".\n";
+    if let Some(error) = &report.compaction_error {
+        text += &format!("The games are stored, but the file could not be compacted: {error}\n");
+    }
     if report.has_many_copies() {
         let copies = count(report.likely_copies, "");
         text += &format!(
