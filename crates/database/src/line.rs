@@ -1,7 +1,7 @@
 //! A game's main line as it is stored: where it starts, and two bytes a move.
 
 use plycheck_chess::notation::Fen;
-use plycheck_chess::{Move, Position, Variant, packed};
+use plycheck_chess::{Bitboard, Color, Move, Position, Rank, Role, Variant, packed};
 
 use crate::bytes::{ByteReader, push_string};
 use plycheck_query::openings;
@@ -27,6 +27,18 @@ pub(crate) struct StoredLine<'a> {
     /// Whether that is the usual one for its rules.
     pub(crate) has_usual_start: bool,
     pub(crate) packed: &'a [PackedMove],
+}
+
+/// The squares of the pawns that cannot have moved. No game that moves from one gets to `position`.
+#[inline]
+fn unmoved_pawns(position: &Position) -> Bitboard {
+    let at_home = |side, rank| position.pieces(side, Role::Pawn) & Bitboard::rank(rank);
+    match position.variant() {
+        Variant::Standard => {
+            at_home(Color::White, Rank::Second) | at_home(Color::Black, Rank::Seventh)
+        }
+        _ => Bitboard::EMPTY,
+    }
 }
 
 /// Where a game first reaches a position.
@@ -106,10 +118,14 @@ impl<'a> StoredLine<'a> {
             variant if !variant.has_irreversible_captures() => u32::MAX,
             _ => position.occupied().len().checked_sub(target.occupied().len())?,
         };
+        let unmoved = unmoved_pawns(target);
         for ply in 0.. {
             let next = moves.next();
             if position.repeats(target) {
                 return Some(FirstVisit { ply, next });
+            }
+            if unmoved.contains(next?.from()) {
+                return None;
             }
             captures = captures.checked_sub(next?.is_capture().into())?;
             position.advance(next?);
