@@ -207,7 +207,8 @@ fn a_full_disk_leaves_the_database_as_it_was() {
     let games = (1..=1000).map(|round| format!("[Round \"{round}\"] 1. e4 *\n\n"));
     sandbox.write("a.pgn", games.collect::<String>());
     for sectors in [0, 1, 5, 15].map(|more| before.len() / 512 + more) {
-        let script = format!("trap '' XFSZ; ulimit -f {sectors}; exec \"$0\" index a.pgn --db a.db");
+        let script =
+            format!("trap '' XFSZ; ulimit -f {sectors}; exec \"$0\" index a.pgn --db a.db");
         let run = sandbox.command("sh").args(["-c", &script, BINARY]).output().unwrap();
         let message = String::from_utf8_lossy(&run.stderr);
         assert!(run.status.code() == Some(2) && message.contains("cannot write a.db"), "{message}");

@@ -214,7 +214,8 @@ fn keep_fullest(
     writer: &mut DatabaseWriter<impl Write>,
     report: &mut IndexReport,
 ) -> Result<(), IndexError> {
-    *report = IndexReport { added: 0, versions: 0, invalid: 0, skipped: 0, games: 0, ..report.clone() };
+    *report =
+        IndexReport { added: 0, versions: 0, invalid: 0, skipped: 0, games: 0, ..report.clone() };
     let mut register = GameRegister::default();
     for block in 0..all.contents.blocks.len() {
         let block = all.block(block)?;

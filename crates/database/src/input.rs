@@ -73,7 +73,9 @@ impl StoredBlock for PendingBlock {
         let Some(segment) = segments.find(|segment| segment.blocks.end == self.index + 1) else {
             return Ok(());
         };
-        Ok(segment.index().try_for_each(|page| database.read(page, DatabasePart::Index).map(drop))?)
+        Ok(segment
+            .index()
+            .try_for_each(|page| database.read(page, DatabasePart::Index).map(drop))?)
     }
 
     /// Its games, in one chunk for each run of one language. Of a game that `hint` rules

@@ -126,7 +126,8 @@ impl PositionIndexer {
             pages[page].extend(key.0.to_le_bytes());
             push_string(&mut pages[page], &summary);
         }
-        segment.summaries = pages.iter().map(|page| out.append_packed(page)).collect::<Result<_, _>>()?;
+        segment.summaries =
+            pages.iter().map(|page| out.append_packed(page)).collect::<Result<_, _>>()?;
         Ok(())
     }
 
@@ -294,7 +295,8 @@ impl Database {
         let Precision { slots_a_page, group_games } =
             if is_format_2 { FORMAT_2_PRECISION } else { PRECISION };
         let slot = share_of(key.0, segment.postings.len() as u64 * slots_a_page);
-        let page = self.read(segment.postings[(slot / slots_a_page) as usize], DatabasePart::Index)?;
+        let page =
+            self.read(segment.postings[(slot / slots_a_page) as usize], DatabasePart::Index)?;
         let groups = (segment.games.end - segment.games.start).div_ceil(group_games);
         let wanted = slot % slots_a_page * groups..(slot % slots_a_page + 1) * groups;
         let found = if is_format_2 {

@@ -325,7 +325,9 @@ fn a_record_that_would_unpack_past_the_limit_is_damage() {
     zstd::stream::copy_encode(zeros, &mut record, 1).unwrap();
     let mut out = container::Appender::new(tempfile::tempfile().unwrap()).unwrap();
     let extent = out.append(&record).unwrap();
-    let (file, _) = container::Container::open(container::with_header(out.finish(b"").unwrap()).unwrap()).unwrap();
+    let (file, _) =
+        container::Container::open(container::with_header(out.finish(b"").unwrap()).unwrap())
+            .unwrap();
     let refusal = file.unpack(extent, DatabasePart::Index).map(|bytes| bytes.len());
     assert!(matches!(refusal, Err(DatabaseErrorKind::Damaged(_))), "{refusal:?}");
 }
