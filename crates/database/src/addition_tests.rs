@@ -99,6 +99,19 @@ fn readers_keep_their_games_through_additions_merges_and_compaction() {
 }
 
 #[test]
+fn games_are_stored_even_if_the_merge_after_them_fails() {
+    let (folder, games) = (Folder::new(), narrow_games(8));
+    games[..6].chunks(1).for_each(|game| drop(add(&folder, game)));
+    let mut bytes = add(&folder, &games[6..7]);
+    bytes[HEADER_BYTES] ^= 1;
+    folder.write("a.db", bytes);
+    let (path, report) = folder.index("a.db", &[folder.write("a.pgn", pgn(&games))], 6);
+    let error = report.compaction_error.unwrap().to_string();
+    assert!(error.contains("damaged in games 1 to 1"), "{error}");
+    assert_eq!(Database::open(&path, Purpose::Reading, 1).unwrap().games(), 8);
+}
+
+#[test]
 fn a_pipeline_does_not_take_an_addition_for_a_change() {
     let (folder, games) = (Folder::new(), narrow_games(4));
     add(&folder, &games[..2]);

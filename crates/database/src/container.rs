@@ -104,8 +104,11 @@ impl Container {
             _ => SIGNATURE_BYTES as u64,
         };
         let bytes = self.bytes(offset, Extent::BYTES, DatabasePart::Contents)?;
-        Extent::read(&mut ByteReader(&bytes))
-            .ok_or(DatabaseErrorKind::Damaged(DatabasePart::Contents))
+        // Cut inside its table of contents, format 2 may end in the place of another record.
+        let is_last =
+            |it: &Extent| self.format > 2 || it.offset.checked_add(it.length()) == Some(offset);
+        let last = Extent::read(&mut ByteReader(&bytes)).filter(is_last);
+        last.ok_or(DatabaseErrorKind::Damaged(DatabasePart::Contents))
     }
 
     /// The first bytes of a file of the current format, as they were when it was opened.

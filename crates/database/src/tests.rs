@@ -247,9 +247,17 @@ fn any_flipped_bit_and_any_cut_is_named_as_damage() {
         assert!(is_damaged(&flipped), "a flip at {at}");
         assert!(at < 8 || is_damaged(&whole[..at]), "a cut at {at}");
     }
-    // The table of contents is full of what looks like the end of a file.
+}
+
+#[test]
+fn format_2_is_not_taken_for_whole_where_it_is_cut_in_its_table_of_contents() {
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/formats/openings-2.db.zst");
+    let whole = zstd::decode_all(std::fs::File::open(sample).unwrap()).unwrap();
+    let folder = Folder::new();
+    assert!(!is_damaged(&folder, &whole));
+    // It is full of what looks like the end of a file.
     for at in whole.len() - 400..whole.len() {
-        assert!(is_damaged(&whole[..at]), "a cut at {at}");
+        assert!(is_damaged(&folder, &whole[..at]), "a cut at {at}");
     }
 }
 
