@@ -137,6 +137,18 @@ pub fn san(bytes: &[u8]) {
     }
 }
 
+/// A sheet is refused, or gives a game that reads back as itself.
+pub fn sheet(bytes: &[u8]) {
+    use plycheck_pgn::scoresheet::{Sheet, Transcriber};
+    let Ok(sheet) = Sheet::from_bytes(bytes, Options::default()) else { return };
+    let reading = Transcriber::new(&sheet, None).unwrap().read();
+    assert!(reading.moves.iter().all(|read| (0.0..=1.0).contains(&read.confidence)));
+    let mut verifier = plycheck_pgn::check::Verifier::new(Options::utf8());
+    let game = plycheck_pgn::game::read_game(reading.game().to_string().as_bytes(), &mut verifier);
+    let moves = game.main_line().map(|node| game.move_at(node));
+    assert!(moves.eq(reading.moves.iter().map(|read| Some(read.mv))));
+}
+
 /// A query is refused at a place that can be shown, or it and its negation share out the games.
 pub fn query(bytes: &[u8]) {
     const GAMES: [&str; 3] = [

@@ -34,6 +34,7 @@ mod tables;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod training;
+mod transcribe;
 mod variants;
 mod verify;
 mod web;

@@ -90,6 +90,13 @@ fn a_damaged_suite_loses_no_sound_line() {
 }
 
 #[test]
+fn a_damaged_scoresheet_is_refused_or_gives_a_legal_game() {
+    const SHEET: &str = "White: É\n1. f3 e5=0.9|e6=0.1\n2, g4, ?\n3… QxP ch {late} ½-½";
+    let mut random = fastrand::Rng::with_seed(9);
+    (0..60).for_each(|_| claims::sheet(&mutate(SHEET, &mut random)));
+}
+
+#[test]
 fn damaged_moves_positions_and_engine_replies_are_survived() {
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..3000 {

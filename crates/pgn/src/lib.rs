@@ -1,9 +1,11 @@
 //! PGN: the grammar, the replay and its checks, repairs, the game tree and its writer. It knows no
 //! threads and no paths.
 //!
-//! Each module uses only those before it: `finding`, `grammar`, `epd`, `time_control`, `comment`, `replay`,
-//! `repair`, `check`, then `game` and `write` for trees, and `input` and `reader` for streams.
+//! Each module uses only those before it: `finding`, `grammar`, `epd`, `time_control`, `comment`,
+//! `replay`, `model`, `beam`, `repair`, `check`, then `game` and `write` for trees, `scoresheet`, and
+//! `input` and `reader` for streams.
 
+pub mod beam;
 pub mod check;
 pub mod comment;
 pub mod epd;
@@ -11,11 +13,13 @@ pub mod finding;
 pub mod game;
 pub mod grammar;
 pub mod input;
+pub mod model;
 mod options;
 pub mod reader;
 pub mod repair;
 pub mod replay;
 mod report;
+pub mod scoresheet;
 pub mod time_control;
 pub mod write;
 

@@ -1,6 +1,7 @@
 //! `verify`: checks every game of an input, counts what it finds, and lists as much as is wanted.
 
 pub mod fix;
+pub mod transcribe;
 
 mod endings;
 mod json;

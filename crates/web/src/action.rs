@@ -56,6 +56,14 @@ pub(super) enum PageAction {
     /// Names and values. An empty value removes its tag.
     Tags(Vec<(String, String)>),
     Paste(String),
+    /// The text of a scoresheet, and of the other player's.
+    Transcribe(String, String),
+    /// One of the choices for the sheet's next move, from 1; 0 for no move.
+    SheetChoice(usize),
+    /// That move as it is typed.
+    SheetAnswer(String),
+    NextDoubt,
+    CloseSheet,
     /// To the game's file, or to a new one if it has none.
     Save,
     SaveAsUtf8,

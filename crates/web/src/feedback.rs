@@ -3,7 +3,7 @@
 use plycheck_database::explorer::ListedGame;
 use plycheck_session::{
     CommandError, EngineLines, ExplorerReply, GamePage, GameRow, LookupReply, Message, Question,
-    Reply, ReplyPart, TrainingMessage,
+    Reply, ReplyPart, SheetReply, TrainingMessage,
 };
 use serde::Serialize;
 
@@ -135,6 +135,9 @@ impl Feedback {
             }
             ReplyPart::Lookup(reply) if matches!(**reply, LookupReply::UnusableTable(_)) => {
                 self.remarks.push(reply.to_string());
+            }
+            ReplyPart::Sheet(SheetReply::AlsoChanged(labels)) => {
+                self.remarks.push(format!("That also gives {}.", SheetReply::brief_list(labels)));
             }
             ReplyPart::Lines(lines) => self.analysis = Some(AnalysisData::of(lines)),
             _ => {}

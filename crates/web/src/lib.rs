@@ -14,6 +14,7 @@ mod perform;
 mod picture;
 mod router;
 mod server;
+mod sheet_state;
 mod state;
 
 pub use picture::paint;

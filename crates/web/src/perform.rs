@@ -8,9 +8,9 @@ use plycheck_database::explorer::GameOrder;
 use plycheck_pgn::game::Game;
 use plycheck_session::{
     Access, Command, CommandError, Consent, EditCommand, EngineCommand, EnterCommand,
-    ExploreCommand, GameChoice, GamesCommand, LookCommand, PlayerCommand, PupilCommand,
-    RepertoireCommand, RepertoireTask, Reply, Session, SetupCommand, StartingPoint, StepCommand,
-    Surface, TrainCommand, parse_selection,
+    ExploreCommand, GameChoice, GamesCommand, GivenMove, LookCommand, PlayerCommand, PupilCommand,
+    RepertoireCommand, RepertoireTask, Reply, Session, SetupCommand, SheetCommand, StartingPoint,
+    StepCommand, Surface, TrainCommand, parse_selection,
 };
 use serde::Deserialize;
 
@@ -94,11 +94,14 @@ fn commands(
     session: &Session,
     consent: Consent,
 ) -> Result<Vec<Command>, ActionError> {
-    use Command::{Edit, Engine, Explore, Games, Look, Player, Step, Train};
+    use Command::{Edit, Engine, Explore, Games, Look, Player, Sheet, Step, Train};
     let against = |Bot { level, side }| Engine(EngineCommand::Play(level, Some(side)));
     let command = match action {
         // On a move that cannot be played, the board is there to show what was meant.
         PageAction::Move(mv) if is_on_slip(session) => Edit(EditCommand::Replace(mv.given())),
+        PageAction::Move(mv) if session.sheet_question().is_some() => {
+            Sheet(SheetCommand::Answer(mv.given()))
+        }
         PageAction::Move(mv) => Command::Enter(play(mv, session, consent)?),
         PageAction::Claim(declared) => {
             Player(PlayerCommand::Claim(declared.map(Coordinates::given)))
@@ -157,6 +160,15 @@ fn commands(
             Edit(EditCommand::SetTags(tags.collect()))
         }
         PageAction::Paste(text) => Command::Enter(EnterCommand::Paste(text.clone())),
+        PageAction::Transcribe(sheet, other) => {
+            Sheet(SheetCommand::Read(sheet.clone(), Some(other.clone())))
+        }
+        PageAction::SheetChoice(number) => Sheet(SheetCommand::Choose(*number)),
+        PageAction::SheetAnswer(text) => {
+            Sheet(SheetCommand::Answer(GivenMove::Typed(text.clone())))
+        }
+        PageAction::NextDoubt => Sheet(SheetCommand::NextDoubt),
+        PageAction::CloseSheet => Sheet(SheetCommand::Close),
         PageAction::Save if session.file().is_none() => Games(GamesCommand::SaveAsNew),
         PageAction::Save => Games(GamesCommand::Save),
         PageAction::SaveAsUtf8 => Games(GamesCommand::SaveAsUtf8),

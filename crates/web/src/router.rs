@@ -45,7 +45,7 @@ impl Router {
                 "live": "connection.js", "second-click.js", "drafts.js", "dialogs.js", "actions.js",
                 "move-input.js", "pocket-input.js", "controls.js",
                 "explorer.js", "lookup.js", "engine.js", "game-list.js", "files.js", "editing.js", "exercise.js",
-                "panel.js", "new-game.js", "setup.js", "main.js"
+                "panel.js", "new-game.js", "setup.js", "sheet.js", "main.js"
             ),
             data: "null",
             connects_to: "'self'",

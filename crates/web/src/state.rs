@@ -8,6 +8,7 @@ use crate::draft::DraftData;
 use crate::lookup::{BookRow, TablebaseData};
 use crate::picture::game_data::GameData;
 use crate::picture::holdings::drop_prefix;
+use crate::sheet_state::SheetData;
 use plycheck_chess::{Color, Move, Position, Role, Square};
 use plycheck_database::explorer::Continuation;
 use plycheck_pgn::finding::Code;
@@ -33,6 +34,7 @@ pub(super) struct BoardState {
     tablebase: Option<TablebaseData>,
     book: Vec<BookRow>,
     task: Option<TaskData>,
+    sheet: Option<SheetData>,
     /// The computer's side, if it is playing.
     opponent: Option<&'static str>,
     /// The side that Resign would resign for.
@@ -184,6 +186,7 @@ impl BoardState {
             book,
             explorer: explored.iter().map(|row| ExplorerRow::new(position, row)).collect(),
             task,
+            sheet: SheetData::of(session),
             opponent: session.opponent().map(|(_, side)| side.name()),
             resigner: session.resigning_side().name(),
             notes,

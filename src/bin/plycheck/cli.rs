@@ -14,6 +14,7 @@ use crate::repl::ReplCommand;
 use crate::replay::ReplayArgs;
 use crate::stats::StatsArgs;
 use crate::study::StudyCommand;
+use crate::transcribe::TranscribeArgs;
 use crate::verify::VerifyArgs;
 use crate::watch::WatchArgs;
 
@@ -57,6 +58,8 @@ pub enum Job {
     Stats(Box<StatsArgs>),
     /// Repair broken games, and copy the others as they are
     Fix(FixArgs),
+    /// Turn scoresheets into legal games, and say which moves to check
+    Transcribe(TranscribeArgs),
     /// Standings, crosstable and faults of a whole tournament
     Event(EventArgs),
     /// Follow a round in progress, and raise an alert where an arbiter is needed

@@ -13,7 +13,7 @@ const GROUPS: [(&str, &[&str]); 7] = [
         &["explore", "games", "tree", "prepare", "novelty", "opening", "repertoire"],
     ),
     ("Analyse with an engine", &["annotate", "review", "open"]),
-    ("Play and enter games", &["repl", "web", "play"]),
+    ("Play and enter games", &["transcribe", "repl", "web", "play"]),
     ("Learn and teach", &["learn", "solve", "drill", "puzzles", "pupil"]),
     ("Set up", &["settings", "completions", "man"]),
 ];

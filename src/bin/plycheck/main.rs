@@ -21,6 +21,7 @@ mod signals;
 mod stats;
 mod study;
 mod terminal;
+mod transcribe;
 mod verify;
 mod watch;
 
@@ -99,6 +100,7 @@ fn run(cli: Cli, settings: &Settings, console: &mut Console) -> Result<Verdict, 
         Job::Opening(command) => command.run(out, console)?,
         Job::Stats(args) => args.run(out, console)?,
         Job::Fix(args) => args.run(out, console)?,
+        Job::Transcribe(args) => args.run(out, console)?,
         Job::Event(args) => args.run(out, console)?,
         Job::Watch(args) => args.run(out, console)?,
         Job::Explain { code } => print(out, explain::explain(code, console.theme).as_bytes())?,

@@ -32,6 +32,7 @@ mod lookup;
 #[cfg(target_os = "linux")]
 mod prompted;
 mod setup;
+mod sheet;
 mod variants;
 
 use crate::boards::driver::Browser;

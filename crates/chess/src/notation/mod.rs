@@ -1,5 +1,6 @@
 //! Moves and positions as text: SAN, UCI and FEN, and why a written move cannot be played.
 
+mod described_moves;
 mod description;
 mod descriptive;
 mod fen;

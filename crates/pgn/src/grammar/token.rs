@@ -100,7 +100,7 @@ pub(super) fn score_link(input: &[u8]) -> Parsed<'_, ()> {
 }
 
 #[inline]
-pub(super) fn marker(input: &[u8]) -> Parsed<'_, Outcome> {
+pub(crate) fn marker(input: &[u8]) -> Parsed<'_, Outcome> {
     let (rest, outcome) = match input {
         [b'1', b'-', b'0', rest @ ..] => (rest, Outcome::Win(Color::White)),
         [b'0', b'-', b'1', rest @ ..] => (rest, Outcome::Win(Color::Black)),

@@ -2,13 +2,17 @@
 
 use plycheck_chess::Position;
 
-use super::evidence::half_moves_before;
 use super::written::ReplayedLine;
 use crate::finding::Span;
 use crate::grammar::MoveNumber;
 
 /// Moves from another position seldom replay further than this.
 const REPLAYS_BY_CHANCE: usize = 16;
+
+/// How many half-moves come before the one that a number announces.
+pub(super) fn half_moves_before(number: MoveNumber) -> i64 {
+    2 * (i64::from(number.number) - 1) + i64::from(number.elided)
+}
 
 /// At least one whole move that the numbers count and the text lacks.
 #[derive(Clone, Copy)]

@@ -1,31 +1,23 @@
 //! Finds the small edits under which a broken game replays, and applies them.
 //!
-//! The move that fails is often not the one that is wrong, so every edit at and before it is tried
-//! (`trials`), unless the pieces' routes rule it out (`routes`). Those that get to the end are held
-//! against the rest of the text (`evidence`) and against how people play (`ranking`); those that
-//! stop again are searched for another slip (`search`). Every likelihood is a cost, and the cheapest
-//! repair comes first.
+//! The move that fails is often not the one that is wrong, so the whole line is read by the beam that
+//! reads scoresheets, with slips taken to be rarer. Its likeliest readings are the repairs
+//! (`candidates`).
 //!
 //! A repair is made unasked only if it also beats the explanations that no small edit stands for
 //! (`certainty`): lost moves (`gaps`), an illegal move that was really played (`overlooked`), and
 //! damage of any other kind.
 
+mod candidates;
 mod certainty;
 mod diagnosis;
-mod edited;
-mod evidence;
 mod gaps;
 mod numbers;
 mod overlooked;
-mod plausibility;
 mod proposal;
-mod ranking;
-mod routes;
-mod search;
 mod single_edit;
-mod slip;
 mod spelling;
-mod trials;
+mod stopped_line;
 mod written;
 
 #[cfg(test)]
@@ -35,8 +27,8 @@ pub use diagnosis::stops_line;
 pub(crate) use diagnosis::{diagnose, needs_diagnosis};
 pub use numbers::renumbering;
 pub use proposal::{links, remark};
-pub use slip::centres_king;
 pub use spelling::Speller;
+pub use stopped_line::centres_king;
 
 pub use crate::finding::{Splice, spliced};
 
@@ -47,8 +39,8 @@ use crate::finding::{Action, Span, Suggestion};
 use crate::grammar::{MoveSource, Parser};
 use crate::options::Options;
 use crate::report::Report;
-use evidence::StoppedLine;
-use search::Search;
+use candidates::{MOST_POSITIONS, MOST_SLIPS};
+use stopped_line::StoppedLine;
 use written::{ReplayedLine, WrittenGame};
 
 /// A word that stops its line, and what could be done about it.
@@ -93,17 +85,16 @@ pub(crate) fn suggest_from(
 }
 
 fn suggest_in(game: &WrittenGame<'_>, report: &mut Report) {
-    let mut search = Search::new();
+    let mut budget = MOST_POSITIONS;
     for played in game.played_lines() {
         let Some(broken) = searchable(&played) else { continue };
         let start = broken.line.words[broken.failure].span.start;
         let from = report.findings.partition_point(|finding| finding.span.start < start);
         let mut here = report.findings[from..].iter_mut().take_while(|at| at.span.start == start);
         if let Some(finding) = here.find(|finding| stops_line(finding)) {
-            let found = search.explore(&broken);
-            finding.suggestions = broken.propose(&search.rank(&broken, found.candidates));
+            finding.suggestions = broken.propose(&broken.repairs(&mut budget).ranked);
         }
-        if search.budget.is_spent() {
+        if budget == 0 {
             break;
         }
     }
@@ -116,14 +107,12 @@ pub fn first_break(text: &[u8], parser: &mut Parser, options: Options) -> Option
     }
     let game = WrittenGame::read(text, parser, options)?;
     game.played_lines().find_map(|played| {
-        let (broken, mut search) = (searchable(&played)?, Search::new());
-        let found = search.explore(&broken);
-        let certain = certainty::certain_repair(&played, &broken, &found, &mut search);
-        let ranked = search.rank(&broken, found.candidates);
+        let broken = searchable(&played)?;
+        let found = broken.repairs(&mut { MOST_POSITIONS });
         Some(Break {
             span: broken.line.words[broken.failure].span,
-            suggestions: broken.propose(&ranked),
-            is_certain: ranked.first().is_some_and(|best| Some(&best.moves) == certain.as_ref()),
+            suggestions: broken.propose(&found.ranked),
+            is_certain: certainty::is_certain(&played, &broken, &found),
         })
     })
 }
@@ -161,7 +150,7 @@ fn is_not_moves(played: &ReplayedLine<'_>) -> bool {
     let is_foreign = |word: &&[u8]| {
         Language::ALL.iter().any(|&language| matches!(written(language, word), Ok(([], _))))
     };
-    unreadable().count() > search::MOST_SLIPS
+    unreadable().count() > MOST_SLIPS.into()
         || unreadable().any(|word| word.contains(&b'}'))
         || unreadable().filter(is_foreign).count() > 1
 }

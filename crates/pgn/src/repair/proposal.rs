@@ -3,10 +3,10 @@
 use plycheck_chess::notation::{count, list, move_label};
 use plycheck_chess::{Move, Position};
 
-use super::edited::MoveSlot;
-use super::evidence::{StoppedLine, WeighedLine, number_lead};
-use super::slip::Slip;
+use super::candidates::{Edit, Repair, Slip};
+use super::gaps::half_moves_before;
 use super::spelling::Speller;
+use super::stopped_line::StoppedLine;
 use crate::finding::Splice;
 use crate::finding::{Action, Span, SuggestedEdit, Suggestion};
 use crate::grammar::{printable, quote};
@@ -29,11 +29,10 @@ fn record(action: Action, written: &[u8]) -> Vec<u8> {
     }
 }
 
-/// An edited slot, in the repaired line.
+/// An edit, with its words.
 struct EditedMove {
     action: Action,
-    /// Which of the edited line's slips it undoes.
-    slip: usize,
+    slip: Slip,
     word: usize,
     ply: u32,
     position: Position,
@@ -45,12 +44,12 @@ struct EditedMove {
 }
 
 impl StoppedLine<'_> {
-    pub(super) fn propose(&self, ranked: &[WeighedLine]) -> Vec<Suggestion> {
+    pub(super) fn propose(&self, ranked: &[Repair]) -> Vec<Suggestion> {
         let speller = Speller::new(self.game.text, self.game.options);
         ranked.iter().filter_map(|candidate| self.suggestion(candidate, &speller)).collect()
     }
 
-    fn suggestion(&self, candidate: &WeighedLine, speller: &Speller) -> Option<Suggestion> {
+    fn suggestion(&self, candidate: &Repair, speller: &Speller) -> Option<Suggestion> {
         let steps = self.steps(candidate);
         let message = self.question(candidate, &steps);
         let mut chain = None;
@@ -64,31 +63,27 @@ impl StoppedLine<'_> {
         Some(Suggestion { message, ..chain? })
     }
 
-    fn steps(&self, candidate: &WeighedLine) -> Vec<EditedMove> {
-        let (mut position, mut ply, mut steps) = (self.start, self.ply, Vec::new());
-        let mut moves = candidate.moves.iter().copied();
-        for slot @ &MoveSlot { word, edit, .. } in &candidate.edited.slots {
-            let mv = if slot.action() == Some(Action::Delete) { None } else { moves.next() };
-            if let Some((action, slip)) = edit {
-                let text = self.line.words[word].span.of(self.game.text);
-                let old = printable(&quote(text, self.game.options.encoding)).into_owned();
-                let san = mv.map_or_else(|| old.clone(), |mv| position.san(mv));
-                steps.push(EditedMove { action, slip, word, ply, position, mv, san, old });
-            }
-            if let Some(mv) = mv {
-                (position, ply) = (position.after(mv), ply + 1);
-            }
-        }
-        steps
+    fn steps(&self, candidate: &Repair) -> Vec<EditedMove> {
+        let in_words = |edit: &Edit| {
+            let Edit { slip, word, position, mv } = *edit;
+            let text = self.line.words[word].span.of(self.game.text);
+            let old = printable(&quote(text, self.game.options.encoding)).into_owned();
+            let san = mv.map_or_else(|| old.clone(), |mv| position.san(mv));
+            let ply = self.ply + position.half_moves() - self.start.half_moves();
+            EditedMove { action: edit.action(), slip, word, ply, position, mv, san, old }
+        };
+        candidate.edits.iter().map(in_words).collect()
     }
 
-    fn question(&self, candidate: &WeighedLine, steps: &[EditedMove]) -> String {
+    fn question(&self, candidate: &Repair, steps: &[EditedMove]) -> String {
         let mut questions: Vec<String> = Vec::new();
-        for (index, &slip) in candidate.edited.slips.iter().enumerate() {
-            let own: Vec<&EditedMove> = steps.iter().filter(|step| step.slip == index).collect();
+        let is_one_slip = |a: &EditedMove, b: &EditedMove| {
+            a.slip == b.slip && a.slip.may_take_several_edits() && b.word <= a.word + 2
+        };
+        for (index, own) in steps.chunk_by(is_one_slip).enumerate() {
             let labels = list(own.iter().map(|step| move_label(&step.position, &step.san)), "and");
             let words = own.iter().map(|step| step.old.as_str()).collect::<Vec<_>>().join(" ");
-            questions.push(match (slip, &own[..]) {
+            questions.push(match (own[0].slip, own) {
                 (Slip::Swapped, _) => format!("did you mean {labels}, in that order?"),
                 (Slip::Missing, _) => format!("is {labels} missing?"),
                 (Slip::MissingPair, _) => format!("are {labels} missing?"),
@@ -96,7 +91,7 @@ impl StoppedLine<'_> {
                 (Slip::KingsCentred, _) => format!(
                     "is {words} only an electronic board seeing the kings set in the centre?"
                 ),
-                (_, [step]) if step.action == Action::Delete => format!("should {labels} go?"),
+                (_, [step, ..]) if step.action == Action::Delete => format!("should {labels} go?"),
                 (_, [step]) if step.word != self.failure || index > 0 => {
                     format!("did you mean {labels} instead of {}?", step.old)
                 }
@@ -128,8 +123,8 @@ impl StoppedLine<'_> {
                 vec![Splice::replace(word.span, san), Splice::insert(word.end, note)]
             }
             Action::Insert => {
-                let later =
-                    word.number.filter(|&(number, _)| number_lead(number, &step.position) > 0);
+                let played = i64::from(step.position.half_moves());
+                let later = word.number.filter(|&(number, _)| half_moves_before(number) > played);
                 let at = later.map_or(word.span, |(_, span)| span).start;
                 vec![Splice::insert(at, [&san[..], b" ", &comment(word.span), b" "].concat())]
             }

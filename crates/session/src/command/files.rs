@@ -109,6 +109,8 @@ pub enum PathCommand {
     Load(PathBuf),
     /// The same, but a PGN file that does not exist yet is opened empty.
     LoadOrBegin(PathBuf),
+    /// Reads a scoresheet, or both of a game.
+    Transcribe(PathBuf, Option<PathBuf>),
     /// Writes the game as PGN.
     Save(PathBuf),
     /// Adds the game to the end of a file.

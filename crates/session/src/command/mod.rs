@@ -8,6 +8,7 @@ mod parse;
 mod result;
 mod selection;
 mod setup;
+mod sheet;
 mod statements;
 mod study;
 mod training;
@@ -28,6 +29,7 @@ pub use lookup::LookupCommand;
 pub use result::EnteredResult;
 pub use selection::parse_selection;
 pub use setup::{SetupCommand, SetupEdit};
+pub use sheet::SheetCommand;
 pub use statements::Statements;
 pub use study::{EngineCommand, PupilCommand, RepertoireCommand, RepertoireTask, TrainCommand};
 pub use usage::UsageError;
@@ -45,6 +47,8 @@ pub enum Command {
     Quit,
     /// Add moves.
     Enter(EnterCommand),
+    /// Read a scoresheet, or settle its moves.
+    Sheet(SheetCommand),
     /// Move the cursor.
     Step(StepCommand),
     /// Change what is recorded.
@@ -92,6 +96,7 @@ impl Command {
             | Command::Help(_)
             | Command::Quit
             | Command::Enter(_)
+            | Command::Sheet(_)
             | Command::Step(_)
             | Command::Edit(_)
             | Command::Player(_)
@@ -112,6 +117,7 @@ impl Command {
         matches!(
             self,
             Command::Enter(_)
+                | Command::Sheet(_)
                 | Command::Edit(_)
                 | Command::Player(PlayerCommand::Resign | PlayerCommand::Claim(Some(_)))
         )

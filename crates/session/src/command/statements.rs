@@ -1,7 +1,6 @@
 //! Joins the lines of a pasted game, which arrive one at a time.
 
 use super::verb::Verb;
-use super::words::split_word;
 use plycheck_chess::notation::Language;
 use plycheck_pgn::finding::Span;
 use plycheck_pgn::grammar::{Event, Parser, SyntaxError, Visitor};
@@ -12,6 +11,8 @@ pub struct Statements {
     pending: String,
     in_comment: bool,
     depth: u32,
+    /// Whether the lines are a scoresheet that is being typed.
+    is_sheet: bool,
 }
 
 impl Default for Statements {
@@ -21,6 +22,7 @@ impl Default for Statements {
             pending: String::new(),
             in_comment: false,
             depth: 0,
+            is_sheet: false,
         }
     }
 }
@@ -49,8 +51,25 @@ impl Statements {
     /// Takes a line, and returns the statements that are now complete.
     pub fn push(&mut self, line: &str) -> Vec<String> {
         let line = line.trim_start_matches('\u{FEFF}');
-        if !self.in_comment && Verb::named(split_word(line.trim_start()).0).is_some() {
-            return self.flush().into_iter().chain([line.to_owned()]).collect();
+        if !self.in_comment && Verb::starts(line) {
+            let before = self.flush();
+            self.is_sheet = line.trim().eq_ignore_ascii_case("transcribe");
+            if !self.is_sheet {
+                return before.into_iter().chain([line.to_owned()]).collect();
+            }
+            self.pending.extend([line, "\n"]);
+            return before.into_iter().collect();
+        }
+        if self.is_sheet {
+            // An empty line ends it, unless that only follows its tags.
+            let last = self.pending.lines().last().unwrap_or_default().trim();
+            let is_head = last.starts_with('[')
+                || last.contains(": ") && !last.starts_with(|it: char| it.is_ascii_digit());
+            if line.trim().is_empty() && !is_head {
+                return self.flush().into_iter().collect();
+            }
+            self.pending.extend([line, "\n"]);
+            return Vec::new();
         }
         let mut seen = BracketCount::default();
         let resumed = if self.in_comment { format!("{{{line}") } else { line.to_owned() };
@@ -70,6 +89,11 @@ impl Statements {
         self.in_comment || self.depth > 0
     }
 
+    /// Whether a scoresheet is being typed.
+    pub fn is_in_sheet(&self) -> bool {
+        self.is_sheet
+    }
+
     /// Whether lines are held back for more to come.
     pub fn is_pending(&self) -> bool {
         !self.pending.is_empty()
@@ -77,7 +101,7 @@ impl Statements {
 
     /// Gives up waiting, and returns what was held back.
     pub fn flush(&mut self) -> Option<String> {
-        (self.in_comment, self.depth) = (false, 0);
+        (self.in_comment, self.depth, self.is_sheet) = (false, 0, false);
         Some(std::mem::take(&mut self.pending)).filter(|text| !text.is_empty())
     }
 }

@@ -1,7 +1,6 @@
 //! The table of the words that start a command.
 
 use super::arguments::{self as read, given_move, number, number_or_one, optional, path, value};
-use super::training;
 use super::usage::{Parsed, UsageError};
 use super::verb::{ArgumentKind, Verb, querying, verb};
 use super::{
@@ -9,6 +8,7 @@ use super::{
     ExploreCommand as Explore, GamesCommand as Games, LookCommand as Look, PathCommand as Path,
     PlayerCommand as Player, StepCommand as Step, TrainCommand as Train,
 };
+use super::{sheet, training};
 
 /// What `new` completes.
 const NEW_WORDS: &[&str] = &[
@@ -49,6 +49,11 @@ impl Verb {
     pub(super) fn named(word: &str) -> Option<&'static Verb> {
         Verb::all()
             .find(|verb| verb.name.eq_ignore_ascii_case(word) || verb.aliases.contains(&word))
+    }
+
+    /// Whether `line` opens with a verb.
+    pub(crate) fn starts(line: &str) -> bool {
+        line.split_whitespace().next().and_then(Verb::named).is_some()
     }
 
     /// The verb that a mistyped word is nearest to, if any is near.
@@ -180,6 +185,10 @@ const CHECK: &[Verb] = &[
         .may_take(ArgumentKind::Text, "[CODE]", "explain illegal-move"),
     verb("keep", "Play the good moves of the line that was just refused",
         |_| Ok(Command::Enter(Enter::Keep))),
+    verb("transcribe", "Read a scoresheet, from files or as you type it, and check its doubtful moves", sheet::transcribe)
+        .may_take(ArgumentKind::Path, "[SHEET [OTHER]]", "transcribe white.txt black.txt"),
+    verb("doubt", "Go to the scoresheet's next doubtful move",
+        |_| Ok(Command::Sheet(sheet::SheetCommand::NextDoubt))),
 ];
 
 #[rustfmt::skip]

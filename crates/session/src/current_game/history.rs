@@ -163,7 +163,8 @@ impl CurrentGame {
         };
         let (result, marker) = (game.result(), game.marker());
         let CurrentGame { cursor, offer, termination, .. } = *self;
-        Snapshot { change, scope, content, cursor, offer, result, marker, termination }
+        let sheet = self.sheet.clone();
+        Snapshot { change, scope, content, cursor, offer, result, marker, termination, sheet }
     }
 
     /// Goes to the state in `former`, and returns the snapshot that leads back.
@@ -181,7 +182,7 @@ impl CurrentGame {
         }
         self.game.set_result(former.result);
         self.game.set_marker(former.marker);
-        (self.cursor, self.offer) = (former.cursor, former.offer);
+        (self.cursor, self.offer, self.sheet) = (former.cursor, former.offer, former.sheet);
         (self.termination, self.pending) = (former.termination, None);
         present
     }

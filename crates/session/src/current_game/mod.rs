@@ -3,10 +3,12 @@
 mod history;
 mod location;
 mod rulings;
+mod sheet;
 mod snapshot;
 mod typed;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use plycheck_chess::{Color, Outcome, Position};
 use plycheck_pgn::finding::{Code, Finding};
@@ -17,6 +19,7 @@ use crate::reply::{BoardView, CommandError, CursorView, FileMessage, Reply, Term
 pub(crate) use location::{
     FileLocation, FileStamp, Fingerprint, StoredVersion, as_saved, is_same_file,
 };
+pub(crate) use sheet::OpenSheet;
 pub(crate) use snapshot::ChangeScope;
 use snapshot::Snapshot;
 use typed::PendingLine;
@@ -39,6 +42,8 @@ pub(crate) struct CurrentGame {
     pub is_exercise: bool,
     /// What others have last done to its file, while that is worth showing.
     pub file_change: Option<FileMessage>,
+    /// The scoresheet that it was read from.
+    pub sheet: Option<Arc<OpenSheet>>,
     /// How the result came about, if that happened in this session.
     termination: Option<Termination>,
     /// The state before each change, the latest last.
@@ -65,6 +70,7 @@ impl CurrentGame {
             hinted: None,
             is_exercise: false,
             file_change: None,
+            sheet: None,
             termination: None,
             done: Vec::new(),
             undone: Vec::new(),

@@ -1,9 +1,12 @@
 //! What the history keeps of the game before a change.
 
+use std::sync::Arc;
+
 use plycheck_chess::{Color, Outcome};
 use plycheck_pgn::game::{Game, NodeId, Notes};
 
 use super::location::FileLocation;
+use super::sheet::OpenSheet;
 use crate::reply::{Change, Termination};
 
 /// What an edit may alter beside the result, the cursor and a draw offer. Only that is copied, so a
@@ -42,4 +45,5 @@ pub(super) struct Snapshot {
     pub result: Outcome,
     pub marker: Outcome,
     pub termination: Option<Termination>,
+    pub sheet: Option<Arc<OpenSheet>>,
 }

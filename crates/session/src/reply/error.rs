@@ -11,6 +11,7 @@ use plycheck_pgn::check::OptionSpelling;
 use plycheck_pgn::finding::Suggestion;
 use plycheck_pgn::game::MovetextError;
 use plycheck_pgn::grammar::Encoding;
+use plycheck_pgn::scoresheet::{SheetError, SheetNote};
 
 use super::{GamePage, GameStatus, Question};
 
@@ -153,6 +154,21 @@ pub enum CommandError {
     /// There is none of that number.
     #[error("no such repair is suggested")]
     NoSuchRepair,
+    /// The text is no scoresheet, or two are not of one game.
+    #[error(transparent)]
+    Sheet(#[from] SheetError),
+    /// No game is near what the scoresheet says.
+    #[error("{0}")]
+    SheetMisfit(SheetNote),
+    /// The file of a scoresheet cannot be read.
+    #[error("cannot read {}: {}", .0.display(), .1)]
+    SheetFile(PathBuf, io::Error),
+    /// An answer was given where no move of a scoresheet comes next.
+    #[error("no scoresheet is being checked here")]
+    NoSheet,
+    /// The question has only so many choices.
+    #[error("the question has only {}", count(*.0, "choice"))]
+    NoSuchChoice(usize),
     /// The side to move has no piece there.
     #[error("{0} has no piece on {1}")]
     NoPiece(Color, plycheck_chess::Square),

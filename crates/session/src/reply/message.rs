@@ -40,6 +40,10 @@ pub enum Change {
     DrawDeclined,
     /// A repair was applied.
     Repair,
+    /// A scoresheet was read.
+    Sheet,
+    /// This move of a scoresheet was settled.
+    SheetAnswer(String),
     /// An engine's line was added.
     EngineLine,
     /// The moves of another game were added.
@@ -76,6 +80,8 @@ impl Display for Change {
             Change::Lots => f.write_str("the drawing of lots"),
             Change::DrawOffer => f.write_str("the offer of a draw"),
             Change::DrawDeclined => f.write_str("the refusal of the draw"),
+            Change::Sheet => f.write_str("the scoresheet"),
+            Change::SheetAnswer(label) => write!(f, "the answer about {label}"),
             Change::Repair => f.write_str("the repair"),
             Change::EngineLine => f.write_str("the engine's line"),
             Change::GameLine => f.write_str("the line from another game"),

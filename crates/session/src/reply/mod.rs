@@ -12,6 +12,7 @@ mod notation;
 mod question;
 mod repertoire;
 mod rulings;
+mod sheet;
 mod study;
 mod training;
 
@@ -34,6 +35,7 @@ pub use plycheck_study::engine::EngineLines;
 pub use question::Question;
 pub use repertoire::RepertoireMessage;
 pub use rulings::{Announcement, ClaimRuling, GameStatus, PositionDifference, Termination};
+pub use sheet::{SheetQuestion, SheetReply};
 pub use study::{SittingSummary, StudyMessage};
 pub use training::{Exercise, ExerciseKind, TrainingMessage, TrainingScore, WrongAnswer};
 
@@ -111,6 +113,8 @@ pub enum ReplyPart {
     Exercise(Box<Exercise>),
     /// What came of an answer to one.
     TrainingMessage(TrainingMessage),
+    /// A step in checking a scoresheet.
+    Sheet(SheetReply),
     /// Help on one command, or the list of all.
     Help(Option<&'static Verb>),
     /// Something that only the front end can do.

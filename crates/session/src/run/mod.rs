@@ -20,13 +20,14 @@ mod repertoire_files;
 mod rows;
 mod save;
 mod setup;
+mod sheet;
 mod step;
 mod train;
 
 use std::sync::atomic::Ordering;
 
 use crate::command::{
-    Command, Consent, EnterCommand, ExploreCommand, LookupCommand, PathCommand, StepCommand,
+    Command, Consent, EnterCommand, ExploreCommand, LookupCommand, PathCommand, SheetCommand, StepCommand,
     Surface, TrainCommand,
 };
 use crate::reply::{CommandError, FrontEndRequest, Reply, ReplyPart, StudyMessage};
@@ -55,7 +56,9 @@ impl Session {
         let before = *self.position();
         let uses_board = command.is_tied_to_board() || matches!(command, Command::Step(_));
         let command = lookup::with_tablebases(self, command)?;
+        let may_come_to_doubt = matches!(command, Command::Step(_) | Command::Edit(_));
         let mut reply = dispatch(self, command)?;
+        reply = reply.and_each(may_come_to_doubt.then(|| sheet::pending_question(self)).flatten());
         self.current.file_change.take_if(|change| uses_board && !change.is_conflict());
         if *self.position() != before {
             reply = reply.then(self.explorer_state.following(&self.current));
@@ -109,7 +112,11 @@ fn dispatch(session: &mut Session, command: Command) -> CommandResult {
         {
             own_game::resume(session)?
         }
+        Command::Enter(command) if let Some(answer) = sheet::as_answer(session, &command) => {
+            sheet::run(session, answer)?
+        }
         Command::Enter(command) => entering(session, command)?,
+        Command::Sheet(command) => sheet::run(session, command)?,
         Command::Step(command) => step::run(&mut session.current, command)?,
         Command::Edit(command) => edit::run(session, command)?,
         Command::Player(command) => player::run(session, command)?,
@@ -142,6 +149,9 @@ fn entering(session: &mut Session, command: EnterCommand) -> CommandResult {
         EnterCommand::Move(given) => enter::one_move(session, &given, EntryMode::Typed),
         EnterCommand::MainLineMove(given) => enter::one_move(session, &given, EntryMode::MainLine),
         EnterCommand::Line(text) => enter::movetext(session, &text),
+        EnterCommand::Paste(text) if session.is_faulty_sheet(&text) => {
+            sheet::run(session, SheetCommand::Read(text, None))
+        }
         EnterCommand::Paste(text) => paste::run(session, &text),
         EnterCommand::Keep => enter::keep(session),
     }
@@ -168,6 +178,7 @@ fn with_path(session: &mut Session, command: PathCommand) -> CommandResult {
     match command {
         PathCommand::Load(path) => games::load(session, &path),
         PathCommand::LoadOrBegin(path) => games::load_or_begin(session, &path),
+        PathCommand::Transcribe(path, other) => sheet::read_files(session, &path, other.as_deref()),
         PathCommand::Save(path) => save::save(session, &path),
         PathCommand::Append(path) => save::append(session, &path),
         PathCommand::Export(what, format, path) => export::to_file(session, what, format, &path),

@@ -1,4 +1,4 @@
-// The forms that change the game: a move's comment and glyphs, the tags, and pasted text.
+// The forms that change the game: a move's comment and glyphs, the tags, pasted text and a scoresheet.
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Action, State } from "./types.js" */
@@ -20,6 +20,7 @@ const SUBJECTS = {
   annotation: ({ game, cursor, place }) => [place?.number, game.title, cursor, game.steps[cursor].fen].join(),
   tagging: ({ game, place }) => [place?.number, game.title].join(),
   pasting: () => "",
+  transcribing: () => "",
 };
 
 /** @type {(id: string, state: State) => string} */
@@ -147,4 +148,21 @@ export function paste(connection, state) {
   const field = typed("pasted", HTMLTextAreaElement);
   field.value = "";
   openForm(connection, state, "pasting", () => ({ paste: field.value }));
+}
+
+/**
+ * @param {Connection} connection
+ * @param {State} state
+ */
+export function transcribe(connection, state) {
+  const fields = ["first-sheet", "other-sheet"].map((id) => typed(id, HTMLTextAreaElement));
+  for (const field of fields) {
+    field.value = "";
+    field.onkeydown = (event) => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) field.form?.requestSubmit();
+    };
+  }
+  // The keyboard goes on to the first question, if there is one.
+  dialog("transcribing").onclose = () => ["sheet-save", "sheet-answer"].forEach((id) => byId(id).focus());
+  openForm(connection, state, "transcribing", () => ({ transcribe: fields.map((field) => field.value) }));
 }

@@ -9,7 +9,7 @@ import { GameTree } from "../common/game-tree.js";
 import { showStep } from "../common/board-area.js";
 import { capitalized } from "../common/words.js";
 import { ask, dialog, pickPromotion, prepareDialogs, say } from "./dialogs.js";
-import { annotate, editTags, paste, unfinishedForm } from "./editing.js";
+import { annotate, editTags, paste, transcribe, unfinishedForm } from "./editing.js";
 import { EnginePanel } from "./engine.js";
 import { showExplorer } from "./explorer.js";
 import { lookupPanel } from "./lookup.js";
@@ -23,6 +23,7 @@ import { filePanel } from "./files.js";
 import { dropSecondClicks } from "./second-click.js";
 import { chosenBot, chosenStart, offerOpponents } from "./new-game.js";
 import { setupPanel } from "./setup.js";
+import { sheetPanel } from "./sheet.js";
 import { showPanel } from "./panel.js";
 
 const connection = new Connection(show);
@@ -41,6 +42,7 @@ const gameList = new GameList(connection);
 const panels = [
   () => showPanel(state, tree),
   showExercise,
+  sheetPanel(act),
   filePanel(connection, () => gameList.clearFields()),
   () => showExplorer(state, play),
   lookupPanel(play),
@@ -122,9 +124,9 @@ const stepTo = (find) => () =>
   });
 
 /** Actions that have a button of their own name. Those of the first kind may be pressed again at once. */
-const REPEATING_ACTIONS = ["undo", "redo", "flip", "hint", "previous-game", "next-game"];
+const REPEATING_ACTIONS = ["undo", "redo", "flip", "hint", "previous-game", "next-game", "next-doubt"];
 const SINGLE_ACTIONS = [
-  ...["draw", "accept", "decline", "promote", "delete", "save", "reload", "own-game", "add-game"],
+  ...["draw", "accept", "decline", "promote", "delete", "save", "reload", "own-game", "add-game", "close-sheet"],
   ...["daily", "learn", "resume-lesson", "puzzles", "own-puzzles", "skip", "next-exercise", "stop"],
 ];
 
@@ -133,6 +135,7 @@ const forms = {
   annotation: () => annotate(connection, state, tree.label(state.cursor)),
   tagging: () => editTags(connection, state),
   pasting: () => paste(connection, state),
+  transcribing: () => transcribe(connection, state),
 };
 
 /**
@@ -164,6 +167,8 @@ const commands = {
   annotate: forms.annotation,
   "edit-tags": forms.tagging,
   paste: forms.pasting,
+  transcribe: forms.transcribing,
+  "sheet-save": oneAtATime(() => act("save")),
 };
 
 connectPockets([byId("near"), byId("far")], moveInput);
@@ -180,11 +185,13 @@ onKeys({
   "[": keyFor("previous-game"),
   "]": keyFor("next-game"),
   c: keyFor("annotate"),
+  d: keyFor("next-doubt"),
   e: keyFor("analyse"),
   f: () => act("flip"),
   n: keyFor("next-exercise"),
   r: keyFor("redo"),
   s: keyFor("save"),
+  t: keyFor("transcribe"),
   u: keyFor("undo"),
 });
 for (const id of ["level", "start"]) byId(id).addEventListener("change", offerOpponents);

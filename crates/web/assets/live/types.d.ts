@@ -21,6 +21,24 @@ export interface ExplorerRow {
   rating: number | null;
 }
 
+export interface SheetCell {
+  san: string;
+  /** What the sheets have, if that is something else. */
+  written: string | null;
+  doubtful: boolean;
+  answered: boolean;
+}
+
+export interface Sheet {
+  summary: string;
+  notes: string[];
+  start: [number: number, isBlacks: boolean];
+  cells: SheetCell[];
+  /** What the move after the cursor may be, and the cells before it that were passed over. */
+  choices: { san: string; percent: number }[];
+  dropped: string[];
+}
+
 export interface State {
   revision: number;
   game: Game;
@@ -36,6 +54,7 @@ export interface State {
   tablebase: { verdict: string; moves: { san: string; result: string | null; label: string; dtz: number | null }[] } | null;
   book: { san: string; weight: number; share: number }[];
   task: { heading: string; text: string; answered: boolean; score: [right: number, done: number] } | null;
+  sheet: Sheet | null;
   opponent: Side | null;
   resigner: Side;
   /** The comments at the cursor with their commands, and its glyphs. */

@@ -92,11 +92,25 @@ impl Repl<'_> {
 
     fn typed(&mut self, text: &str, statements: &mut Statements) -> Result<Flow, Failure> {
         self.board_rows = None;
+        if !statements.is_pending()
+            && locked(&self.session).is_faulty_sheet(&text.replace('\r', "\n"))
+        {
+            return self.statement(&format!(
+                "transcribe\n{}\n",
+                text.replace("\r\n", "\n").replace('\r', "\n")
+            ));
+        }
+        let was_in_sheet = statements.is_in_sheet();
         let mut ready: Vec<String> =
             text.split(['\n', '\r']).flat_map(|line| statements.push(line)).collect();
         // A paste is complete as it stands, even without a result.
         if text.trim().contains(['\n', '\r']) && !statements.is_inside_brackets() {
             ready.extend(statements.flush());
+        }
+        if statements.is_in_sheet() && !was_in_sheet {
+            let hint = "Type rows such as `1. e4 e5`, with ? for an empty box. `other` starts the second \
+                        sheet, and an empty line ends.";
+            io::stdout().write_all(self.screen().hint(hint).as_bytes())?;
         }
         if text.trim().is_empty() && !statements.is_pending() {
             self.show_file_changes()?;

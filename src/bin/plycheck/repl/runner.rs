@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
+use plycheck::Language;
 use plycheck_session::{
     Command, CommandError, Consent, FrontEndRequest, GamesCommand, Message, Question, Reply,
     ReplyPart, Session,
@@ -29,6 +30,8 @@ pub struct Repl<'a> {
     pub board_rows: Option<usize>,
     /// Whether the keys that step through the game show its notation too.
     pub is_reading: bool,
+    /// The session's, as of the last reply.
+    language: Language,
     port: u16,
     program: fn() -> clap::Command,
 }
@@ -50,6 +53,7 @@ impl<'a> Repl<'a> {
         program: fn() -> clap::Command,
     ) -> Self {
         Repl {
+            language: session.options().language,
             session: Arc::new(Mutex::new(session)),
             console,
             editor,
@@ -64,7 +68,7 @@ impl<'a> Repl<'a> {
     }
 
     pub fn screen(&self) -> Screen {
-        Screen::new(self.console.theme, self.editor.is_some())
+        Screen::new(self.console.theme, self.editor.is_some(), self.language)
     }
 
     pub fn show(&mut self, reply: &Reply) -> io::Result<()> {
@@ -90,14 +94,16 @@ impl<'a> Repl<'a> {
                 (self.session.clone(), self.recovery.clone(), self.console.theme);
             let printer = Mutex::new(self.editor.as_mut().and_then(Editor::printer));
             let on_reply = move |reply: &Reply| {
+                let language = locked(&session).options().language;
                 let failure = recovery.keep(&session).err().unwrap_or_default();
                 // The browser does not depend on the terminal, so a failure to print is passed over.
                 match locked(&printer).as_mut() {
-                    Some(printer) => {
-                        drop(printer.print(Screen::new(theme, true).reply(reply) + &failure))
-                    }
+                    Some(printer) => drop(
+                        printer.print(Screen::new(theme, true, language).reply(reply) + &failure),
+                    ),
                     None => drop(
-                        io::stdout().write_all(Screen::new(theme, false).reply(reply).as_bytes()),
+                        io::stdout()
+                            .write_all(Screen::new(theme, false, language).reply(reply).as_bytes()),
                     ),
                 }
             };
@@ -147,7 +153,7 @@ impl<'a> Repl<'a> {
         match outcome {
             Ok(reply) => self.show_reply(&reply),
             Err(refusal) => {
-                let flow = self.refuse(&show::cause(&refusal));
+                let flow = self.refuse(&self.screen().refusal(&refusal));
                 io::stdout().write_all(self.screen().after_refusal(&refusal).as_bytes())?;
                 Ok(flow)
             }
@@ -213,6 +219,7 @@ impl<'a> Repl<'a> {
     }
 
     fn show_reply(&mut self, reply: &Reply) -> Result<Flow, Failure> {
+        self.language = locked(&self.session).options().language;
         if let Err(failure) = self.recovery.keep(&self.session) {
             self.console.error(&failure);
         }

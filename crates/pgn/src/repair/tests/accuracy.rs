@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use plycheck_chess::{Outcome, Position};
 
-use super::{links, main_line, mended, suggestions};
+use super::{apply, first_break, links, main_line};
 use crate::check::{Options, Status, Verifier};
 use crate::finding::{Action, Suggestion};
 use crate::reader::{Entry, Reader};
@@ -182,11 +182,14 @@ fn rates(games: &[SoundGame], lists: &[&[Damage]], cases: usize) -> RepairRates 
             let mut steps = links(offer).map(|link| (link.ply, link.action, link.san.clone()));
             remedies.iter().all(|remedy| steps.next().as_ref() == Some(remedy))
         };
-        let place = suggestions(&text).iter().position(is_true);
+        let Verifier { mut parser, options, .. } = Verifier::new(Options::default());
+        let Some(found) = first_break(text.as_bytes(), &mut parser, options) else { continue };
+        let place = found.suggestions.iter().position(is_true);
         rates.first += usize::from(place == Some(0));
         rates.in_three += usize::from(place.is_some_and(|place| place < 3));
-        let repaired = mended(&text);
-        if is_valid(&repaired) {
+        if found.is_certain {
+            let repaired =
+                String::from_utf8(apply(text.as_bytes(), options, &found.suggestions[0])).unwrap();
             rates.applied += 1;
             rates.wrong += usize::from(main_line(&repaired) != game.0);
         }
@@ -225,7 +228,6 @@ fn a_lost_line_of_moves_is_never_papered_over() {
 #[test]
 #[ignore = "needs real games in the file that PLYCHECK_GAMES names"]
 fn accuracy_on_real_games() {
-    let cases = 1000;
     let pgn = std::fs::read(std::env::var("PLYCHECK_GAMES").unwrap()).unwrap();
     let sound = |entry: std::io::Result<Entry>| {
         let Entry::Game(record) = entry.unwrap() else { return None };
@@ -240,6 +242,8 @@ fn accuracy_on_real_games() {
     let singles = singles.map(|kind| (format!("{kind:?}"), vec![std::slice::from_ref(kind)]));
     let mixed = [("Mix".to_owned(), vec![&mix[..]]), ("Two".to_owned(), vec![&mix[..], &mix])];
     for (name, lists) in singles.chain(mixed) {
+        // The weak spot is tried more often.
+        let cases = if name == "LostMoveRenumbered" { 1000 } else { 150 };
         let RepairRates { first, in_three, applied, wrong } = rates(&games, &lists, cases);
         let [first, in_three, share] =
             [first, in_three, applied].map(|games| 100.0 * games as f64 / cases as f64);

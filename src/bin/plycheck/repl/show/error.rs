@@ -5,6 +5,7 @@ use plycheck_chess::notation::count;
 use plycheck_database::explorer::ExplorerError;
 use plycheck_pgn::game::MovetextErrorKind;
 use plycheck_pgn::grammar::SyntaxError;
+use plycheck_pgn::scoresheet::SheetError;
 use plycheck_session::{CommandError, RefusedLine, UsageError, Verb};
 use plycheck_study::engine::{EngineError, EngineErrorKind};
 use plycheck_tablebase::ProbeError;
@@ -45,6 +46,8 @@ fn advice(refusal: &CommandError) -> &'static str {
         CommandError::NothingToDelete => "; `delete 1` deletes the first",
         CommandError::WhichRepair => ", as in `fix 1`",
         CommandError::NoSuchRepair => "; `verify` lists them",
+        CommandError::NoSheet => "; `transcribe` reads one",
+        CommandError::Sheet(SheetError::OtherLanguage(_)) => "; `language` names it",
         CommandError::StartTag => "; `new FEN`, `new 960` and `new VARIANT` set it",
         CommandError::NoCollection => "; `load FILE` opens one",
         CommandError::NoFile => "; name one: `save game.pgn`",
@@ -123,6 +126,20 @@ fn broken_line(line: &RefusedLine) -> String {
 }
 
 impl Screen {
+    /// The [`cause`], with its moves in the user's letters. A word that is no move stays as typed.
+    pub fn refusal(self, refusal: &CommandError) -> String {
+        match refusal {
+            CommandError::Moves(line)
+                if matches!(line.error.kind, MovetextErrorKind::Unreadable { .. }) =>
+            {
+                let text = cause(refusal);
+                let (quoting, advice) = text.split_at(text.find('\n').unwrap_or(text.len()));
+                quoting.to_owned() + &self.in_own_letters(advice.to_owned())
+            }
+            _ => self.in_own_letters(cause(refusal)),
+        }
+    }
+
     /// What a refusal has to show beside its cause.
     pub fn after_refusal(self, refusal: &CommandError) -> String {
         if let CommandError::WhichGame(page) = refusal {

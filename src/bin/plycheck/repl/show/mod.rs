@@ -4,13 +4,16 @@ mod error;
 mod game;
 mod help;
 mod layout;
+mod letters;
 mod lists;
 mod lookup;
 mod message;
 mod notation;
+mod sheet;
 mod study;
 mod training;
 
+use plycheck::Language;
 use plycheck_database::explorer::Exploration;
 use plycheck_io::Notice;
 use plycheck_pgn::grammar::printable;
@@ -26,6 +29,8 @@ pub struct Screen {
     theme: Theme,
     /// A script sees a board only where it asks for one.
     is_interactive: bool,
+    /// That of the piece letters in moves.
+    language: Language,
 }
 
 pub fn printable_lines(text: &str) -> String {
@@ -56,8 +61,13 @@ fn redrawn(part: &ReplyPart) -> Option<BoardView> {
 }
 
 impl Screen {
-    pub fn new(theme: Theme, is_interactive: bool) -> Screen {
-        Screen { theme, is_interactive }
+    pub fn new(theme: Theme, is_interactive: bool, language: Language) -> Screen {
+        Screen { theme, is_interactive, language }
+    }
+
+    /// `text` with the moves in it spelled as the user types them.
+    pub fn in_own_letters(self, text: String) -> String {
+        letters::with_local_letters(text, self.language)
     }
 
     /// Of the boards after changes only the last is drawn, with the explorer beside it if there is room.
@@ -72,11 +82,22 @@ impl Screen {
         let mut text = String::new();
         for (index, part) in reply.parts.iter().enumerate() {
             if let Some(view) = redrawn(part).filter(|_| Some(index) == last_board) {
-                text += &beside
-                    .map_or_else(|| self.board(view), |found| self.board_beside(view, found));
+                text += &beside.map_or_else(
+                    || self.board(view),
+                    |found| self.in_own_letters(self.board_beside(view, found)),
+                );
             }
             if beside.is_none() || following(part).is_none() {
-                text += &self.part(part);
+                // PGN and FEN are for other programs, and a sheet is quoted as it was written.
+                let is_verbatim = matches!(
+                    part,
+                    ReplyPart::Text(_)
+                        | ReplyPart::Tags(_)
+                        | ReplyPart::File(_)
+                        | ReplyPart::Sheet(_)
+                );
+                let shown = self.part(part);
+                text += &if is_verbatim { shown } else { self.in_own_letters(shown) };
             }
         }
         text
@@ -120,6 +141,7 @@ impl Screen {
             ReplyPart::Draft { draft, side, is_new } => self.draft(draft, *side, *is_new),
             ReplyPart::Exercise(exercise) => self.exercise(exercise),
             ReplyPart::TrainingMessage(training_message) => self.training_message(training_message),
+            ReplyPart::Sheet(reply) => self.sheet(reply),
             ReplyPart::Help(verb) => verb.map_or_else(|| self.commands(), |verb| self.help(verb)),
         }
     }

@@ -1,0 +1,22 @@
+//! Turns one scoresheet, or both of a game, into a legal game, and says which moves to check.
+//!
+//! A [`Sheet`] is read from text (`sheet`, `tokens`). A [`Transcriber`] sets two side by side
+//! (`align`), has the beam read them, and gives each move a calibrated confidence (`confidence`). It
+//! also holds the user's answers. The [`Transcription`] is the outcome, and makes the game.
+
+mod align;
+mod confidence;
+mod error;
+mod sheet;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod transcriber;
+mod transcription;
+
+pub use align::are_of_one_game;
+pub use confidence::SURE;
+pub use error::SheetError;
+pub use sheet::{MAX_SHEET_BYTES, Sheet};
+pub use transcriber::{SHEET_SEARCH, Transcriber};
+pub use transcription::{Alternative, DroppedCells, ReadMove, SheetNote, Transcription};
