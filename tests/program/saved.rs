@@ -53,7 +53,9 @@ fn a_lost_brace_costs_one_game_however_the_next_one_opens() {
 #[test]
 fn every_command_mentions_stray_text_that_holds_moves() {
     let sandbox = Sandbox::new();
-    for stray in ["French: 1. e4 e6 2. d4 *", "1. D4 D5 2. C4 0-1", "1. P-K4 P-K4 2. N-KB3 1-0"] {
+    for stray in
+        ["French: 1. e4 e6 2. d4 *", "1. D4 D5 2. C4 0-1", "Old: 1. P-K4 P-K4 2. N-KB3 1-0"]
+    {
         sandbox.write("in.pgn", format!("{FIRST}{stray}\n"));
         for args in [
             &["verify"][..],

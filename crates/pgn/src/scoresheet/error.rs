@@ -2,7 +2,9 @@
 
 use plycheck_chess::notation::{Language, count};
 
-use super::sheet::{MAX_CELLS, MAX_SHEET_BYTES};
+/// The longest text that is read as a sheet.
+pub const MAX_SHEET_BYTES: usize = 256 << 10;
+pub(super) const MAX_CELLS: usize = 600;
 
 /// Why a text is no scoresheet, or two are not of one game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

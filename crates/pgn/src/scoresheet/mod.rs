@@ -16,7 +16,7 @@ mod transcription;
 
 pub use align::are_of_one_game;
 pub use confidence::SURE;
-pub use error::SheetError;
-pub use sheet::{MAX_SHEET_BYTES, Sheet};
+pub use error::{MAX_SHEET_BYTES, SheetError};
+pub use sheet::Sheet;
 pub use transcriber::{SHEET_SEARCH, Transcriber};
 pub use transcription::{Alternative, DroppedCells, ReadMove, SheetNote, Transcription};

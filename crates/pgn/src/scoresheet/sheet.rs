@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use plycheck_chess::notation::{Language, Shape};
 use plycheck_chess::{Color, Outcome};
 
-use super::SheetError;
+use super::error::{MAX_CELLS, MAX_SHEET_BYTES, SheetError};
 use super::tokens::{Token, tokens};
 use crate::check::Verifier;
 use crate::game::{Game, read_game};
@@ -13,9 +13,6 @@ use crate::grammar::{Decoder, EncodingGuess, TagName};
 use crate::model::Cell;
 use crate::options::Options;
 
-/// The longest text that is read as a sheet.
-pub const MAX_SHEET_BYTES: usize = 256 << 10;
-pub(super) const MAX_CELLS: usize = 600;
 const MOST_ALTERNATIVES: usize = 16;
 /// If the numbers skip more rows than this, they are not filled with empty boxes.
 const MOST_LOST_ROWS: u32 = 8;

@@ -2,6 +2,7 @@
 
 mod history;
 mod location;
+mod open_sheet;
 mod rulings;
 mod sheet;
 mod snapshot;
@@ -19,7 +20,7 @@ use crate::reply::{BoardView, CommandError, CursorView, FileMessage, Reply, Term
 pub(crate) use location::{
     FileLocation, FileStamp, Fingerprint, StoredVersion, as_saved, is_same_file,
 };
-pub(crate) use sheet::OpenSheet;
+pub(crate) use open_sheet::OpenSheet;
 pub(crate) use snapshot::ChangeScope;
 use snapshot::Snapshot;
 use typed::PendingLine;

@@ -1,25 +1,11 @@
 //! The scoresheet that the game on the board was read from, while its moves are being checked.
 
-use std::sync::Arc;
-
 use plycheck_pgn::beam::Answer;
 use plycheck_pgn::game::{Game, NodeId};
-use plycheck_pgn::scoresheet::{Transcriber, Transcription};
 
+use super::open_sheet::OpenSheet;
 use super::{ChangeScope, CurrentGame};
 use crate::reply::Change;
-
-/// The sheets with the answers so far, and their reading.
-pub(crate) struct OpenSheet {
-    transcriber: Transcriber,
-    pub reading: Transcription,
-}
-
-impl OpenSheet {
-    pub fn read(transcriber: Transcriber) -> Arc<OpenSheet> {
-        Arc::new(OpenSheet { reading: transcriber.read(), transcriber })
-    }
-}
 
 impl CurrentGame {
     /// The sheet, for as long as the game has just the moves that were read from it.

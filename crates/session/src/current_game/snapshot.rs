@@ -6,7 +6,7 @@ use plycheck_chess::{Color, Outcome};
 use plycheck_pgn::game::{Game, NodeId, Notes};
 
 use super::location::FileLocation;
-use super::sheet::OpenSheet;
+use super::open_sheet::OpenSheet;
 use crate::reply::{Change, Termination};
 
 /// What an edit may alter beside the result, the cursor and a draw offer. Only that is copied, so a
