@@ -91,6 +91,10 @@ pub(super) struct Repair {
 }
 
 impl Repair {
+    fn loses_a_move(&self) -> bool {
+        self.edits.iter().any(|edit| edit.slip == Slip::MissingPair)
+    }
+
     /// Whether it comes to the moves of `other`, or makes all its edits.
     pub fn includes(&self, other: &Repair) -> bool {
         let name =
@@ -160,7 +164,9 @@ impl StoppedLine<'_> {
                     && other.moves != reading.moves
                     && reading.includes(other)
             };
+            // Some lost move explains nearly anything, so it is offered only where one comes first.
             if ranked.len() < MOST_SHOWN
+                && ranked.first().is_none_or(|best| best.loses_a_move() || !reading.loses_a_move())
                 && ranked
                     .first()
                     .is_none_or(|best| blame(reading) <= blame(best) + FILE_SEARCH.margin)

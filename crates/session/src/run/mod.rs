@@ -27,8 +27,8 @@ mod train;
 use std::sync::atomic::Ordering;
 
 use crate::command::{
-    Command, Consent, EnterCommand, ExploreCommand, LookupCommand, PathCommand, SheetCommand, StepCommand,
-    Surface, TrainCommand,
+    Command, Consent, EnterCommand, ExploreCommand, LookupCommand, PathCommand, SheetCommand,
+    StepCommand, Surface, TrainCommand,
 };
 use crate::reply::{CommandError, FrontEndRequest, Reply, ReplyPart, StudyMessage};
 use crate::session::Session;
