@@ -12,18 +12,24 @@ pub(super) struct WrittenTime {
 }
 
 impl WrittenTime {
+    /// From the digits of `1:29:58`, the form that is on every move of a server's games.
+    #[inline(always)]
+    pub fn of_digits(digits: [u8; 5]) -> Option<WrittenTime> {
+        let digits = digits.map(|digit| i32::from(digit.wrapping_sub(b'0')));
+        let [h @ ..10, m1 @ ..6, m2 @ ..10, s1 @ ..6, s2 @ ..10] = digits else { return None };
+        let time = ClockTime::from_seconds(h * 3600 + (m1 * 10 + m2) * 60 + s1 * 10 + s2);
+        Some(WrittenTime { time, in_hours: None })
+    }
+
     #[inline]
     pub fn parse(text: &[u8]) -> Option<WrittenTime> {
         const SIXTY: i64 = 60_000;
         /// No game over the board starts with so many hours.
         const TEN: i64 = 10_000;
-        // This form is on every move of a server's games.
         if let [h, b':', m1, m2, b':', s1, s2] = *text
-            && let [h @ ..10, m1 @ ..6, m2 @ ..10, s1 @ ..6, s2 @ ..10] =
-                [h, m1, m2, s1, s2].map(|digit| i32::from(digit.wrapping_sub(b'0')))
+            && let Some(written) = WrittenTime::of_digits([h, m1, m2, s1, s2])
         {
-            let time = ClockTime::from_seconds(h * 3600 + (m1 * 10 + m2) * 60 + s1 * 10 + s2);
-            return Some(WrittenTime { time, in_hours: None });
+            return Some(written);
         }
         let (sign, text) = text.strip_prefix(b"-").map_or((1, text), |rest| (-1, rest));
         let (mut rest, first) = decimal(text).ok()?;

@@ -7,6 +7,7 @@ mod clock;
 mod commands;
 mod engine;
 mod evaluation;
+mod usual;
 
 use plycheck_chess::Color;
 
@@ -15,6 +16,7 @@ pub use commands::{commands, push_without_commands, without_commands};
 use engine::Figure;
 pub use engine::without_engine_figures;
 pub use evaluation::Evaluation;
+use usual::UsualComment;
 
 pub use crate::time_control::ClockTime;
 use crate::time_control::TimeControl;
@@ -87,10 +89,38 @@ impl CommentReader {
     }
 
     /// Reads one comment on the current move, without its braces. Of two values the first counts.
+    #[inline]
     pub fn read(&mut self, comment: &[u8]) {
+        if !self.read_usual(comment) {
+            self.read_any(comment);
+        }
+    }
+
+    /// Reads a comment that is no more than `[%eval 0.31] [%clk 0:04:58]` or either half, and says
+    /// whether it is one. Any other is left unread.
+    #[inline(always)]
+    pub fn read_usual(&mut self, comment: &[u8]) -> bool {
+        let Some(UsualComment { score, clock }) = UsualComment::parse(comment) else {
+            return false;
+        };
+        if let (Some((evaluation, depth)), None) = (score, self.facts.evaluation) {
+            (self.facts.evaluation, self.facts.depth) = (Some(evaluation), depth);
+        }
+        if let (Some(written), None) = (clock, self.facts.clock) {
+            self.set_clock(written);
+        }
+        true
+    }
+
+    fn read_any(&mut self, comment: &[u8]) {
         for command in commands::in_bytes(comment) {
             match command.name {
-                b"clk" if self.facts.clock.is_none() => self.read_clock(command.argument),
+                b"clk" if self.facts.clock.is_none() => {
+                    match WrittenTime::parse(command.argument) {
+                        Some(written) => self.set_clock(written),
+                        None => self.facts.has_bad_clock = true,
+                    }
+                }
                 b"emt" if self.facts.spent.is_none() => {
                     self.facts.spent = clock::elapsed(command.argument);
                 }
@@ -122,16 +152,19 @@ impl CommentReader {
         MoveFacts { spent: self.facts.spent.or_else(|| self.spent_by_clocks()), ..self.facts }
     }
 
+    /// The same without the time that only follows from the clocks.
+    #[inline]
+    pub fn written_facts(&self) -> &MoveFacts {
+        &self.facts
+    }
+
     /// Whether a clock has been read, after which the meaning of the others is fixed.
     pub(crate) fn has_settled_clocks(&self) -> bool {
         self.short_clock.is_some()
     }
 
-    fn read_clock(&mut self, argument: &[u8]) {
-        let Some(written) = WrittenTime::parse(argument) else {
-            self.facts.has_bad_clock = true;
-            return;
-        };
+    #[inline(always)]
+    fn set_clock(&mut self, written: WrittenTime) {
         if self.short_clock.is_none() {
             self.settle_clocks(written);
         }
@@ -210,6 +243,32 @@ mod tests {
         field: fn(&MoveFacts) -> Option<ClockTime>,
     ) -> Vec<Option<f64>> {
         facts.iter().map(|facts| field(facts).map(ClockTime::seconds)).collect()
+    }
+
+    #[test]
+    fn the_usual_comments_are_read_like_any_other() {
+        let scores =
+            ["0.3", "-0.31", "9.99", "-0.0", "12.5", "#-3", "31,22", "0.315", "0.3] [%eval 1"];
+        let (mut rng, mut usual) = (fastrand::Rng::with_seed(3), 0);
+        let mut readers = [(); 2].map(|()| CommentReader::new(TimeControl::parse(b"5+0")));
+        for round in 0..20_000 {
+            let score = format!("[%eval {}]", rng.choice(scores).unwrap());
+            let clock = format!("[%clk {}:{:02}:{:02}]", rng.u8(..11), rng.u8(..62), rng.u8(..62));
+            let parts = [&score, " ", &clock].into_iter().filter(|_| rng.u8(..4) > 0);
+            let mut comment = parts.collect::<String>().into_bytes();
+            let slip = rng.usize(..64);
+            if let Some(byte) = comment.get_mut(slip) {
+                *byte = rng.choice(*b"[]% -.:09,x").unwrap();
+            }
+            if rng.bool() {
+                readers.iter_mut().for_each(|reader| reader.begin_half_move(round % 50));
+            }
+            usual += u32::from(UsualComment::parse(&comment).is_some());
+            readers[0].read(&comment);
+            readers[1].read_any(&comment);
+            assert_eq!(readers[0].facts(), readers[1].facts(), "{}", comment.escape_ascii());
+        }
+        assert!(usual > 5_000, "{usual}");
     }
 
     #[test]
