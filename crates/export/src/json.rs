@@ -8,7 +8,7 @@ use plycheck_chess::{Color, Position};
 use plycheck_pgn::check::Status;
 use plycheck_pgn::comment::{CommentReader, Evaluation, MoveFacts, push_without_commands};
 use plycheck_pgn::time_control::TimeControl;
-use plycheck_pgn::write::{AnnotatedToken, FlatGame, Token};
+use plycheck_pgn::write::{AnnotatedToken, FlatGame, ShortText, Token};
 use serde::{Serialize, Serializer};
 
 /// A game's tags as an object.
@@ -56,19 +56,29 @@ pub(crate) fn write(
     let mut reader = CommentReader::new(control);
     // The readers of the lines that the open variations branch from.
     let mut outer = Vec::new();
-    let (mut previous, mut uci) = (Token::Start, String::new());
+    let mut previous = Token::Start;
     for annotated in game.annotated_tokens().skip(1) {
-        out.extend_from_slice(separator(previous, annotated.token).as_bytes());
+        match (previous, annotated.token) {
+            (Token::Move(_), Token::Move(_)) => out.extend_from_slice(b"},"),
+            (_, next) => out.extend_from_slice(separator(previous, next).as_bytes()),
+        }
         previous = annotated.token;
         let count = match annotated.token {
             Token::Move(ply) => {
-                push_count(r#"{"ply":"#, (ply.count + game.plies_cut()).into(), out);
-                uci.clear();
-                start.push_uci(ply.mv, &mut uci);
-                // No letter of a move needs an escape.
-                for text in [r#","san":""#, annotated.text(), r#"","uci":""#, &uci, "\""] {
-                    out.extend_from_slice(text.as_bytes());
-                }
+                ShortText::<64>::append(
+                    out,
+                    #[inline(always)]
+                    |text| {
+                        text.push(br#"{"ply":"#);
+                        text.push_number((ply.count + game.plies_cut()).into());
+                        // No letter of a move needs an escape.
+                        text.push(br#","san":""#);
+                        text.push_san(&annotated);
+                        text.push(br#"","uci":""#);
+                        text.push_uci(&start, ply.mv);
+                        text.push(b"\"");
+                    },
+                );
                 ply.count
             }
             Token::Unplayed { count, .. } => {
@@ -99,29 +109,22 @@ fn push_field(opening: &str, value: impl Serialize, out: &mut Vec<u8>) {
     let _ = serde_json::to_writer(out, &value);
 }
 
-/// Nearly all plies, seconds and pawns have few digits, which need no loop and no call.
-#[inline(always)]
-fn push_count(opening: &str, number: u64, out: &mut Vec<u8>) {
-    out.extend_from_slice(opening.as_bytes());
-    let digit = |place: u64| b'0' + (number / place % 10) as u8;
-    match number {
-        0..10 => out.push(digit(1)),
-        10..100 => out.extend_from_slice(&[digit(10), digit(1)]),
-        100..1000 => out.extend_from_slice(&[digit(100), digit(10), digit(1)]),
-        _ => push_field("", number, out),
-    }
-}
-
 /// Writes a thousandth of `number` as a float is written, without the cost of one.
 #[inline(always)]
-fn push_thousandths(opening: &str, number: i64, out: &mut Vec<u8>) {
-    out.extend_from_slice(opening.as_bytes());
-    let (whole, part) = (number.unsigned_abs() / 1000, number.unsigned_abs() % 1000);
-    push_count(if number < 0 { "-" } else { "" }, whole, out);
+fn push_thousandths(opening: &[u8], number: i64, out: &mut Vec<u8>) {
+    let (whole, part) = (number.unsigned_abs() / 1000, (number.unsigned_abs() % 1000) as u32);
     let digits = [part / 100, part / 10 % 10, part % 10].map(|digit| b'0' + digit as u8);
     let zeros = usize::from(part % 10 == 0) + usize::from(part % 100 == 0);
-    out.extend_from_slice(&[b'.', digits[0], digits[1], digits[2]]);
-    out.truncate(out.len() - zeros);
+    ShortText::<32>::append(
+        out,
+        #[inline(always)]
+        |text| {
+            text.push(opening);
+            text.push_first((number < 0).into(), b"-");
+            text.push_number(whole);
+            text.push_first(4 - zeros, &[b'.', digits[0], digits[1], digits[2]]);
+        },
+    );
 }
 
 /// What stands between two tokens. A move's object stays open until it is known whether variations
@@ -145,9 +148,15 @@ fn push_annotations(annotated: &AnnotatedToken<'_>, reader: &mut CommentReader, 
     if !annotated.nags.is_empty() {
         push_field(r#","nags":"#, annotated.nags, out);
     }
-    annotated.comments().for_each(|comment| reader.read(comment.as_bytes()));
-    let facts = reader.facts();
-    if !annotated.comments().all(|comment| says_only(comment, &facts)) {
+    let mut are_usual = true;
+    for comment in annotated.comments().map(str::as_bytes) {
+        if !reader.read_usual(comment) {
+            are_usual = false;
+            reader.read(comment);
+        }
+    }
+    let facts = *reader.written_facts();
+    if !are_usual && !annotated.comments().all(|comment| says_only(comment, &facts)) {
         let before = (r#","comments_before":"#, beyond(annotated.comments_before(), &facts));
         let after = (r#","comments":"#, beyond(annotated.comments_after(), &facts));
         for (opening, comments) in [before, after].iter().filter(|(_, it)| !it.is_empty()) {
@@ -155,11 +164,11 @@ fn push_annotations(annotated: &AnnotatedToken<'_>, reader: &mut CommentReader, 
         }
     }
     if let Some(clock) = facts.clock {
-        push_thousandths(r#","clock":"#, clock.millis(), out);
+        push_thousandths(br#","clock":"#, clock.millis(), out);
     }
     match facts.evaluation {
         Some(Evaluation::Centipawns(score)) => {
-            push_thousandths(r#","eval":"#, i64::from(score) * 10, out)
+            push_thousandths(br#","eval":"#, i64::from(score) * 10, out)
         }
         Some(Evaluation::Mate(moves)) => push_field(r#","mate":"#, moves, out),
         None => {}
@@ -169,8 +178,7 @@ fn push_annotations(annotated: &AnnotatedToken<'_>, reader: &mut CommentReader, 
     }
 }
 
-/// Whether a comment is no more than the clock and the evaluation in `facts`, as most are.
-#[inline]
+/// Whether a comment is no more than the clock and the evaluation in `facts`.
 fn says_only(comment: &str, facts: &MoveFacts) -> bool {
     let mut rest = comment.as_bytes();
     loop {

@@ -70,7 +70,7 @@ impl FlatGame {
         let Some(text) = decoder.unchanged() else { return false };
         self.text.push_str(text);
         (self.result, self.ends) = (report.result, Some([line.start, line.end]));
-        self.order_tags(header_tags(decoder, report, Some(&line.start)));
+        self.order_tags(text, header_tags(decoder, report, Some(&line.start)));
         // Without these findings, each move of standard chess is written in strict SAN already.
         let misspelt = [Code::WrongMark, Code::NonstandardNotation, Code::NullMove];
         if verifier.options.language != Language::English
@@ -83,15 +83,20 @@ impl FlatGame {
     }
 
     /// Puts the Seven Tag Roster first, and the other tags after it by name.
-    fn order_tags<'a>(&mut self, tags: impl IntoIterator<Item = (Cow<'a, str>, Cow<'a, str>)>) {
+    /// `game` is the text that has been copied already.
+    fn order_tags<'a>(
+        &mut self,
+        game: &str,
+        tags: impl IntoIterator<Item = (Cow<'a, str>, Cow<'a, str>)>,
+    ) {
         let mut roster: [Option<Span>; TagName::ROSTER.len()] = Default::default();
         self.tags.resize(roster.len(), Default::default());
         for (name, value) in tags {
-            let value = self.keep(&value);
+            let value = place_in(game, &value).unwrap_or_else(|| self.keep(&value));
             match TagName::ROSTER.iter().position(|known| known.spelling() == Some(&name)) {
                 Some(place) => roster[place] = roster[place].or(Some(value)),
                 None => {
-                    let name = self.keep(&name);
+                    let name = place_in(game, &name).unwrap_or_else(|| self.keep(&name));
                     self.tags.push((name, value));
                 }
             }
@@ -105,6 +110,8 @@ impl FlatGame {
             let value = value.unwrap_or_else(|| self.keep(unknown));
             self.tags[place] = (self.keep(known.spelling().unwrap_or_default()), value);
         }
+        // The writer copies a name at a fixed size, for which the last one needs room too.
+        self.text.push_str("                ");
         let text = self.text.as_bytes();
         // The first letter mostly decides, and comparing it needs no call.
         let initial = |&(name, _): &(Span, Span)| text.get(name.start as usize).copied();
@@ -166,6 +173,13 @@ impl FlatGame {
         self.text.push_str(text);
         Span::new(self.text.len() - text.len(), self.text.len())
     }
+}
+
+/// Where `part` lies in `whole`, if it is a slice of it.
+#[inline]
+fn place_in(whole: &str, part: &str) -> Option<Span> {
+    let start = whole.as_bytes().element_offset(part.as_bytes().first()?)?;
+    Some(Span::new(start, start + part.len()))
 }
 
 /// Keeps only spans, which fit the flat game's text once the game has been copied there.

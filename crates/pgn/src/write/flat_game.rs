@@ -131,35 +131,29 @@ impl FlatGame {
     /// The start, and then every move with the brackets of the variations.
     #[inline]
     pub fn annotated_tokens(&self) -> impl Iterator<Item = AnnotatedToken<'_>> {
-        self.slots.iter().enumerate().map(|(index, slot)| {
-            let (nags_end, asides_end) = match self.slots.get(index + 1) {
-                Some(next) => (next.nags as usize, next.notes as usize),
-                None => (self.nags.len(), self.notes.len()),
-            };
-            AnnotatedToken {
-                token: slot.token,
-                nags: &self.nags[slot.nags as usize..nags_end],
-                span: slot.text,
-                notes: &self.notes[slot.notes as usize..asides_end],
-                source: &self.text,
-            }
-        })
+        (0..self.slots.len()).map(|index| self.annotated(index))
+    }
+
+    #[inline(always)]
+    fn annotated(&self, index: usize) -> AnnotatedToken<'_> {
+        let slot = &self.slots[index];
+        let (nags_end, notes_end) = match self.slots.get(index + 1) {
+            Some(next) => (next.nags as usize, next.notes as usize),
+            None => (self.nags.len(), self.notes.len()),
+        };
+        AnnotatedToken {
+            token: slot.token,
+            nags: &self.nags[slot.nags as usize..nags_end],
+            span: slot.text,
+            notes: &self.notes[slot.notes as usize..notes_end],
+            source: &self.text,
+        }
     }
 
     /// The moves of the main line, as far as they were played.
+    #[inline]
     pub fn main_line(&self) -> impl Iterator<Item = (Ply, AnnotatedToken<'_>)> {
-        let mut depth = 0;
-        let outside_variations = move |annotated: &AnnotatedToken<'_>| {
-            depth += u32::from(annotated.token == Token::Open);
-            let is_outside = depth == 0;
-            depth -= u32::from(annotated.token == Token::Close);
-            is_outside
-        };
-        let annotated_tokens = self.annotated_tokens().skip(1).filter(outside_variations);
-        annotated_tokens.map_while(|annotated| match annotated.token {
-            Token::Move(ply) => Some((ply, annotated)),
-            _ => None,
-        })
+        self.main_slots().map(|(ply, index)| (ply, self.annotated(index)))
     }
 
     /// The same moves with their SAN alone, for a caller that has no use for comments.
@@ -170,14 +164,19 @@ impl FlatGame {
 
     #[inline]
     pub(super) fn main_spans(&self) -> impl Iterator<Item = (Ply, Span)> + Clone {
-        let (mut slots, mut depth) = (self.slots.iter(), 0);
+        self.main_slots().map(|(ply, index)| (ply, self.slots[index].text))
+    }
+
+    #[inline(always)]
+    fn main_slots(&self) -> impl Iterator<Item = (Ply, usize)> + Clone {
+        let (mut slots, mut depth) = (self.slots.iter().enumerate(), 0);
         std::iter::from_fn(
             #[inline(always)]
             move || loop {
-                let slot = slots.next()?;
+                let (index, slot) = slots.next()?;
                 // A `match` would cost an indirect jump for every move.
                 if let (Token::Move(ply), 0) = (slot.token, depth) {
-                    return Some((ply, slot.text));
+                    return Some((ply, index));
                 }
                 std::hint::cold_path();
                 if depth == 0 && matches!(slot.token, Token::Unplayed { .. }) {
@@ -246,7 +245,10 @@ impl<'a> AnnotatedToken<'a> {
     pub fn comments(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         let source = self.source;
         let comments = self.notes.iter().filter(|note| note.kind != NoteKind::Escape);
-        comments.map(move |note| trimmed(slice(source, note.text)))
+        comments.map(
+            #[inline(always)]
+            move |note| trimmed(slice(source, note.text)),
+        )
     }
 
     #[inline]
@@ -264,9 +266,9 @@ impl<'a> AnnotatedToken<'a> {
 /// Like [`str::trim`], but it decodes nothing where the ends are plain.
 #[inline(always)]
 fn trimmed(text: &str) -> &str {
-    let text = text.trim_ascii();
     match text.as_bytes() {
         [b'!'..=b'~', .., b'!'..=b'~'] => text,
+        [b' ', b'!'..=b'~', .., b'!'..=b'~', b' '] => &text[1..text.len() - 1],
         _ => text.trim(),
     }
 }

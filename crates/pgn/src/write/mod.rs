@@ -8,6 +8,7 @@
 mod fill;
 mod flat_game;
 mod pgn;
+mod short_text;
 mod style;
 mod wrap;
 
@@ -15,4 +16,5 @@ mod wrap;
 mod tests;
 
 pub use flat_game::{AnnotatedToken, FlatGame, Ply, Token};
+pub use short_text::ShortText;
 pub use style::Style;

@@ -6,10 +6,12 @@ use plycheck_chess::notation::Language;
 use plycheck_chess::{Color, Role, with_best_instructions};
 
 use super::flat_game::NoteKind;
+use super::short_text::LONGEST_SAN;
 use super::wrap::Lines;
-use super::{FlatGame, Ply, Style, Token};
+use super::{FlatGame, Ply, ShortText, Style, Token};
 use crate::finding::Span;
 use crate::game::Game;
+use crate::grammar::marks;
 
 impl Style {
     /// The game as PGN, which ends with a line break.
@@ -37,9 +39,16 @@ impl FlatGame {
     /// Appends the game as PGN in UTF-8.
     pub fn write_pgn(&self, style: &Style, out: &mut Vec<u8>) {
         let text = self.text.as_bytes();
-        for (name, value) in &self.tags {
-            write_tag(name.of(text), value.of(text), out);
-        }
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                for &(name, value) in &self.tags {
+                    if write_short_tag(text, name, value, out).is_none() {
+                        write_tag(name.of(text), value.of(text), out);
+                    }
+                }
+            },
+        );
         out.push(b'\n');
         self.write_movetext(style, out);
     }
@@ -71,19 +80,33 @@ impl FlatGame {
         }
     }
 
+    /// Appends each move of the main line, and tells `mark_end` where it ends in `out`.
+    #[inline]
+    pub fn write_each_move(&self, out: &mut Vec<u8>, mut mark_end: impl FnMut(usize)) {
+        for (_, san) in self.main_spans() {
+            write_san(&self.text, san, Language::English, out);
+            mark_end(out.len());
+        }
+    }
+
     fn write_movetext(&self, style: &Style, out: &mut Vec<u8>) {
+        let takes_phrases = style.language == Language::English && Lines::can_take_phrases(style);
         with_best_instructions(
             #[inline(always)]
-            || self.write_tokens(style, out),
+            || self.write_tokens(style, takes_phrases, out),
         );
     }
 
     #[inline(always)]
-    fn write_tokens(&self, style: &Style, out: &mut Vec<u8>) {
+    pub(super) fn write_tokens(&self, style: &Style, takes_phrases: bool, out: &mut Vec<u8>) {
         let mut lines = Lines::new(out, style);
         // Black's move needs its number unless it comes straight after White's.
         let mut interrupted = true;
         for annotated in self.annotated_tokens() {
+            if takes_phrases && lines.phrase(&annotated, interrupted).is_some() {
+                interrupted = !annotated.notes.is_empty();
+                continue;
+            }
             let has_notes = !annotated.notes.is_empty();
             if has_notes {
                 for comment in annotated.spans(NoteKind::CommentBefore) {
@@ -129,13 +152,40 @@ impl FlatGame {
     }
 }
 
-#[inline]
+#[inline(always)]
+fn needs_escape(byte: u8) -> bool {
+    (byte == b'"') | (byte == b'\\') | (byte < b' ')
+}
+
+/// The length of `span`, and the `N` bytes from its start on, if they hold it.
+#[inline(always)]
+fn window<const N: usize>(source: &[u8], span: Span) -> Option<(usize, &[u8; N])> {
+    let window = source.get(span.range().start..)?.first_chunk()?;
+    Some((span.range().len(), window)).filter(|&(length, _)| length <= N)
+}
+
+/// Writes a tag whose parts are short and need no escape, and nothing for any other.
+#[inline(always)]
+fn write_short_tag(source: &[u8], name: Span, value: Span, out: &mut Vec<u8>) -> Option<()> {
+    let ((name_length, name), (value_length, value)) =
+        (window::<16>(source, name)?, window::<64>(source, value)?);
+    let plain = marks(value, value, |byte, _| needs_escape(byte)).trailing_zeros() as usize;
+    (plain >= value_length).then(|| {
+        ShortText::<96>::append(out, |text| {
+            text.push(b"[");
+            text.push_first(name_length, name);
+            text.push(b" \"");
+            text.push_first(value_length, value);
+            text.push(b"\"]\n");
+        });
+    })
+}
+
 fn write_tag(name: &[u8], value: &[u8], out: &mut Vec<u8>) {
     out.push(b'[');
     out.extend_from_slice(name);
     out.extend_from_slice(b" \"");
-    let is_special = |byte: u8| (byte == b'"') | (byte == b'\\') | (byte < b' ');
-    if value.iter().fold(false, |found, &byte| found | is_special(byte)) {
+    if value.iter().fold(false, |found, &byte| found | needs_escape(byte)) {
         for &byte in value {
             out.extend(matches!(byte, b'"' | b'\\').then_some(b'\\'));
             out.push(byte.max(b' '));
@@ -148,12 +198,11 @@ fn write_tag(name: &[u8], value: &[u8], out: &mut Vec<u8>) {
 
 #[inline(always)]
 fn write_san(source: &str, san: Span, language: Language, out: &mut Vec<u8>) {
-    /// No SAN is longer. Copying a fixed size and cutting it back spares a call and its branches.
-    const LONGEST: usize = 8;
-    let (source, range) = (source.as_bytes(), san.range());
-    match source.get(range.start..).and_then(<[u8]>::first_chunk::<LONGEST>) {
-        Some(window) if language == Language::English && range.len() <= LONGEST => {
-            let end = out.len() + range.len();
+    // Copying a fixed size and cutting it back spares a call and its branches.
+    let source = source.as_bytes();
+    match window::<LONGEST_SAN>(source, san) {
+        Some((length, window)) if language == Language::English => {
+            let end = out.len() + length;
             out.extend_from_slice(window);
             out.truncate(end);
         }
@@ -195,5 +244,28 @@ fn write_number(number: u32, out: &mut Vec<u8>) {
             let places = (0..=number.ilog10()).rev();
             out.extend(places.map(|place| last_digit(number / 10_u32.pow(place))));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_tag_is_written_like_any_other() {
+        let (mut random, mut short) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..2000 {
+            let mut source = vec![b'a'; 120];
+            source[random.usize(..120)] = random.choice(*b"\"\\\n\xC3").unwrap();
+            let (name, value) =
+                (Span::new(0, random.usize(1..20)), Span::new(20, random.usize(20..90)));
+            let (mut quick, mut plain) = (Vec::new(), Vec::new());
+            if write_short_tag(&source, name, value, &mut quick).is_some() {
+                write_tag(name.of(&source), value.of(&source), &mut plain);
+                short += 1;
+            }
+            assert_eq!(quick, plain);
+        }
+        assert!(short > 1000, "{short}");
     }
 }

@@ -94,23 +94,30 @@ fn comments_are_rewritten_in_place_and_dropped_when_empty() {
 }
 
 #[test]
-fn a_run_of_commands_is_wrapped_like_any_comment() {
+fn phrases_are_wrapped_like_any_words() {
     let pieces = ["[%clk 0:03:00]", "[%eval 0.3]", "[%a", "]", " ", " ", "  ", "x", "[Event", "%"];
+    let moves = ["Nf3", "Nf6", "Ng1", "Ng8"];
     let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..2000 {
-        let comment: String = (0..random.usize(..6)).map(|_| pieces[random.usize(..10)]).collect();
-        let style = Style { width: random.usize(10..60), ..Style::EXPORT };
-        // Only a comment with room after it is looked at through a window.
-        let [general, windowed] = [0, 100].map(|room| {
-            let source = format!("{comment}{}", "]".repeat(room));
+    for _ in 0..200 {
+        let mut text = String::new();
+        for ply in 0..random.usize(..210) {
+            let comment =
+                String::from_iter((0..random.usize(..6)).map(|_| pieces[random.usize(..10)]));
+            text += &match random.u8(..12) {
+                0 => format!("{} $1 ", moves[ply % 4]),
+                1 => format!("{0} ({0} {{[%a]}}) ", moves[ply % 4]),
+                2..5 => format!("{} ", moves[ply % 4]),
+                5..8 => format!("{} {{[%eval 0.3] [%clk 0:03:00]}} ", moves[ply % 4]),
+                _ => format!("{} {{{comment}}} ", moves[ply % 4]),
+            };
+        }
+        let style = Style { width: random.usize(65..100), ..Style::EXPORT };
+        let flat_game = FlatGame::of(&tree(&format!("[Event \"?\"] {text}*")));
+        let [general, quick] = [false, true].map(|takes_phrases| {
             let mut out = Vec::new();
-            let mut lines = wrap::Lines::new(&mut out, &style);
-            lines.word().extend(b"1. e4");
-            lines.comment(&source, crate::finding::Span::new(0, comment.len()));
-            lines.close(b')');
-            lines.end_line();
+            flat_game.write_tokens(&style, takes_phrases, &mut out);
             String::from_utf8(out).unwrap()
         });
-        assert_eq!(windowed, general, "{comment:?}");
+        assert_eq!(quick, general, "{text}");
     }
 }

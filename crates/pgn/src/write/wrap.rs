@@ -1,7 +1,11 @@
 //! Fills lines, and breaks none where that would change what the text means.
 
-use super::Style;
-use super::flat_game::slice;
+use std::hint::select_unpredictable;
+
+use plycheck_chess::Color;
+
+use super::flat_game::{Note, NoteKind, slice};
+use super::{AnnotatedToken, ShortText, Style, Token};
 use crate::finding::Span;
 use crate::grammar::marks;
 
@@ -100,37 +104,76 @@ impl<'a> Lines<'a> {
         self.end_line();
     }
 
+    /// Whether no word of a [`Lines::phrase`] fills a line, and its comment may be refilled.
+    pub fn can_take_phrases(style: &Style) -> bool {
+        style.width > 2 * WINDOW && !style.keeps_lines
+    }
+
+    /// Writes a move with its number and perhaps a [`CommandRun`], as nearly all are, and nothing
+    /// for any other token. Where the lines break is hard to predict, so that takes no branch.
+    #[inline(always)]
+    pub fn phrase(&mut self, annotated: &AnnotatedToken<'_>, is_interrupted: bool) -> Option<()> {
+        let (Token::Move(ply), [], false) = (annotated.token, annotated.nags, self.glued) else {
+            return None;
+        };
+        let comment = match annotated.notes {
+            [] => None,
+            [Note { kind: NoteKind::CommentAfter, text }] => {
+                let window =
+                    annotated.source.as_bytes().get(text.range().start..)?.first_chunk()?;
+                Some((window, CommandRun::of(window, text.range().len())?))
+            }
+            _ => return None,
+        };
+        let (start, width, mut line_start) = (self.out.len(), self.width, self.line_start);
+        let mut settle = |gap: usize, end: usize| {
+            let is_too_long = end - line_start > width;
+            line_start = select_unpredictable(is_too_long, gap + 1, line_start);
+            select_unpredictable(is_too_long, b'\n', b' ')
+        };
+        let mut gap = self.gap?;
+        self.out[gap] = settle(gap, start);
+        gap = start;
+        ShortText::<96>::append(
+            self.out,
+            #[inline(always)]
+            |text| {
+                let mut next_word = |text: &mut ShortText<'_, _>| {
+                    text.set(gap - start, settle(gap, start + text.len()));
+                    gap = start + text.len();
+                    text.push(b" ");
+                };
+                text.push(b" ");
+                if ply.side == Color::White || is_interrupted {
+                    text.push_number(ply.number.into());
+                    text.push_first(ply.side.pick(1, 3), b"... ");
+                    next_word(text);
+                }
+                text.push_san(annotated);
+                let Some((window, CommandRun { start: mut from, mut ends })) = comment else {
+                    return;
+                };
+                next_word(text);
+                text.push(b"{");
+                loop {
+                    let end = ends.trailing_zeros() as usize + 1;
+                    text.push_first(end - from, &window[from..][..WINDOW]);
+                    (from, ends) = (end + 1, ends & (ends - 1));
+                    if ends == 0 {
+                        break text.push(b"}");
+                    }
+                    next_word(text);
+                }
+            },
+        );
+        (self.gap, self.line_start) = (Some(gap), line_start);
+        Some(())
+    }
+
     /// Writes the comment at `span` of `source`.
-    #[inline(always)]
-    pub fn comment(&mut self, source: &str, span: Span) {
-        let range = span.range();
-        let window = source.as_bytes().get(range.start..).and_then(<[u8]>::first_chunk);
-        if let Some(window) = window.filter(|_| !self.keeps_lines)
-            && let Some(run) = CommandRun::of(window, range.len())
-        {
-            self.commands(window, run);
-        } else {
-            self.any_comment(slice(source, span).trim().as_bytes());
-        }
-    }
-
-    #[inline(always)]
-    fn commands(&mut self, window: &[u8; 2 * WINDOW], run: CommandRun) {
-        let CommandRun { mut start, mut ends } = run;
-        self.open(b'{');
-        while ends != 0 {
-            let (end, out) = (ends.trailing_zeros() as usize + 1, self.word());
-            // Copying a fixed size and cutting it back spares a call and its branches.
-            let length = out.len() + end - start;
-            out.extend_from_slice(&window[start..][..WINDOW]);
-            out.truncate(length);
-            (start, ends) = (end + 1, ends & (ends - 1));
-        }
-        self.close(b'}');
-    }
-
     #[inline(never)]
-    fn any_comment(&mut self, text: &[u8]) {
+    pub fn comment(&mut self, source: &str, span: Span) {
+        let text = slice(source, span).trim().as_bytes();
         if text.contains(&b'}') {
             self.rest_of_line(text);
         } else if self.keeps_lines {
