@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
 
 use tempfile::TempPath;
 
@@ -37,6 +38,15 @@ impl Packer {
         })
     }
 
+    fn file(&self) -> &File {
+        match self {
+            Packer::Plain(writer) => writer.get_ref(),
+            Packer::Zstd(encoder) => encoder.get_ref(),
+            Packer::Gzip(encoder) => encoder.get_ref(),
+            Packer::Bzip2(encoder) => encoder.get_ref(),
+        }
+    }
+
     fn finish(self) -> io::Result<File> {
         match self {
             Packer::Plain(writer) => Ok(writer.into_inner()?),
@@ -47,12 +57,42 @@ impl Packer {
     }
 }
 
+/// Has a large file put on the disk while it is being written, so that its end waits for little.
+#[derive(Default)]
+struct EarlySync {
+    bytes_since: usize,
+    running: Option<JoinHandle<io::Result<()>>>,
+}
+
+impl EarlySync {
+    const EVERY_BYTES: usize = 8 << 20;
+
+    fn hear_of(&mut self, bytes: usize, file: &File) -> io::Result<()> {
+        self.bytes_since = self.bytes_since.saturating_add(bytes);
+        let is_idle = || self.running.as_ref().is_none_or(JoinHandle::is_finished);
+        if self.bytes_since >= Self::EVERY_BYTES && is_idle() {
+            self.wait()?;
+            let file = file.try_clone()?;
+            let running = std::thread::Builder::new().spawn(move || file.sync_data())?;
+            *self = EarlySync { bytes_since: 0, running: Some(running) };
+        }
+        Ok(())
+    }
+
+    /// The system reports a failed write only once, so no result may be dropped.
+    fn wait(&mut self) -> io::Result<()> {
+        let Some(running) = self.running.take() else { return Ok(()) };
+        running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
+
 /// A file of an [`OutputSet`](crate::OutputSet) that is being written. Errors name the file.
 pub struct Output {
     packer: Packer,
     name: PathBuf,
     /// A device or a pipe has none, and is written directly.
     replacement: Option<Replacement>,
+    early_sync: EarlySync,
 }
 
 /// A temporary file that is to take the place of its target.
@@ -113,14 +153,15 @@ impl Output {
             }
         };
         let packer = Packer::new(file, Packing::of(path))?;
-        Ok(Output { packer, name: path.to_owned(), replacement })
+        Ok(Output { packer, name: path.to_owned(), replacement, early_sync: EarlySync::default() })
     }
 
     /// Closes the file, but leaves it under its temporary name.
     pub(crate) fn close(self) -> io::Result<Option<Replacement>> {
-        let Output { packer, name, replacement } = self;
+        let Output { packer, name, replacement, mut early_sync } = self;
         let sync = |file: File| if replacement.is_some() { file.sync_all() } else { Ok(()) };
-        packer.finish().and_then(sync).map_err(|error| cannot_write(&name, error))?;
+        let closed = early_sync.wait().and_then(|()| packer.finish()).and_then(sync);
+        closed.map_err(|error| cannot_write(&name, error))?;
         Ok(replacement)
     }
 }
@@ -133,6 +174,10 @@ impl Write for Output {
             Packer::Gzip(encoder) => encoder.write(bytes),
             Packer::Bzip2(encoder) => encoder.write(bytes),
         }
+        .and_then(|length| match self.replacement {
+            Some(_) => self.early_sync.hear_of(length, self.packer.file()).map(|()| length),
+            None => Ok(length),
+        })
         .map_err(|error| cannot_write(&self.name, error))
     }
 
