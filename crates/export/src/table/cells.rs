@@ -1,5 +1,7 @@
 //! The cells of one column, in the buffers that Arrow specifies.
 
+use std::ops::Range;
+
 /// What the cells of a column hold, where they are not null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CellType {
@@ -94,7 +96,46 @@ impl Cells {
 
     #[inline(always)]
     pub(super) fn extend<'a>(&mut self, cells: impl Iterator<Item = Option<CellValue<'a>>>) {
-        cells.for_each(|cell| self.push(cell));
+        let start = self.count;
+        // The type is looked at once for all, and most columns have few nulls.
+        let mut nulls = Vec::new();
+        let mut null = |index| nulls.push(start + index);
+        let end = match &mut self.values {
+            CellValues::Integers(values) => {
+                values.extend(cells.enumerate().map(|(index, cell)| match cell {
+                    Some(CellValue::Integer(number)) => number,
+                    _ => (null(index), 0).1,
+                }));
+                values.len()
+            }
+            CellValues::Reals(values) => {
+                values.extend(cells.enumerate().map(|(index, cell)| match cell {
+                    Some(CellValue::Real(number)) => number,
+                    _ => (null(index), 0.0).1,
+                }));
+                values.len()
+            }
+            _ => return cells.for_each(|cell| self.push(cell)),
+        };
+        self.mark_known(end);
+        nulls.into_iter().for_each(|at| self.validity[at / 8] ^= 1 << (at % 8));
+    }
+
+    /// Pushes many texts, of which `write` gives the bytes and where each ends in them. They are
+    /// found to be UTF-8 all at once.
+    #[inline(always)]
+    pub(super) fn write_many(
+        &mut self,
+        bytes_expected: usize,
+        write: impl FnOnce(&mut Vec<u8>, &mut Vec<i64>),
+    ) {
+        let CellValues::Texts { offsets, text } = &mut self.values else { return };
+        let (mut bytes, first) = (Vec::with_capacity(bytes_expected), offsets.len());
+        write(&mut bytes, offsets);
+        offsets[first..].iter_mut().for_each(|end| *end += text.len() as i64);
+        text.push_str(str::from_utf8(&bytes).expect("moves and FENs are written in ASCII"));
+        let end = offsets.len() - 1;
+        self.mark_known(end);
     }
 
     #[inline(always)]
@@ -153,6 +194,23 @@ impl Cells {
         }
         self.validity[self.count / 8] |= u8::from(is_known) << (self.count % 8);
         self.count += 1;
+    }
+
+    /// Counts the values up to `end` as cells that are not null.
+    fn mark_known(&mut self, end: usize) {
+        if let Some(partial) = self.validity.get_mut(self.count / 8) {
+            *partial |= u8::MAX << (self.count % 8);
+        }
+        self.validity.resize(end.div_ceil(8), u8::MAX);
+        self.truncate(end);
+    }
+
+    /// How many of these cells are not null.
+    pub(super) fn count_known(&self, range: Range<usize>) -> usize {
+        let (first, last) = (range.start / 8, range.end / 8);
+        let below = |at: usize| self.validity.get(at / 8).map_or(0, |it| it % (1 << (at % 8)));
+        let whole: u32 = self.validity[first..last].iter().map(|byte| byte.count_ones()).sum();
+        (whole + below(range.end).count_ones() - below(range.start).count_ones()) as usize
     }
 
     #[inline]

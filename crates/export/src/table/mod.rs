@@ -6,6 +6,7 @@
 mod cells;
 mod column;
 mod csv;
+mod fens;
 mod game_cells;
 mod gather;
 mod layout;

@@ -7,11 +7,13 @@ use plycheck_chess::{Color, Move, Position};
 use plycheck_pgn::comment::{
     ClockTime, CommentReader, Evaluation, MoveFacts, push_without_commands,
 };
+use plycheck_pgn::write::ShortText;
 use plycheck_query::{RATING_TAGS, Value};
 use plycheck_tablebase::Tablebases;
 
 use super::cells::{CellValue, Cells, push_words};
 use super::column::MoveColumn;
+use super::fens::FenSequence;
 use super::parts::RowParts;
 use super::tensors::{legal_mask, move_on_board};
 
@@ -103,23 +105,28 @@ impl RowParts<'_> {
                 let points = Color::ALL.map(|side| result.points(side).map(CellValue::Real));
                 cells.extend(by_mover(half_moves, points));
             }
-            MoveColumn::San => cells.extend(
-                kept.of(self.flat_game.main_moves()).map(|(_, san)| Some(CellValue::Text(san))),
-            ),
-            MoveColumn::Uci => {
-                // Of a position, only whether it is Chess960 matters here.
-                kept.of(self.moves.iter())
-                    .for_each(|&mv| cells.write(|text| start.push_uci(mv, text)));
-            }
-            MoveColumn::Fen => {
-                let mut position = *start;
-                for (index, &mv) in self.moves.iter().enumerate() {
+            MoveColumn::San => cells.write_many(8 * self.moves.len(), |bytes, ends| {
+                ends.extend(annotated_tokens.map(|played| {
+                    ShortText::<16>::append(bytes, |text| text.push_san(&played));
+                    bytes.len() as i64
+                }));
+            }),
+            MoveColumn::Uci => cells.write_many(8 * self.moves.len(), |bytes, ends| {
+                ends.extend(kept.of(self.moves.iter()).map(|&mv| {
+                    ShortText::<8>::append(bytes, |text| text.push_uci(start, mv));
+                    bytes.len() as i64
+                }));
+            }),
+            MoveColumn::Fen => cells.write_many(72 * self.moves.len(), |bytes, ends| {
+                let mut fens = FenSequence::new(start, self.moves);
+                for index in 0..self.moves.len() {
                     if kept.has(index) {
-                        cells.write(|text| position.push_fen(text));
+                        fens.push(bytes);
+                        ends.push(bytes.len() as i64);
                     }
-                    position.advance(mv);
+                    fens.advance();
                 }
-            }
+            }),
             MoveColumn::Board if start.is_variant() => {
                 positions.for_each(|it| cells.push(Some(CellValue::Bytes(&it.board_codes()))))
             }

@@ -80,15 +80,6 @@ impl FlatGame {
         }
     }
 
-    /// Appends each move of the main line, and tells `mark_end` where it ends in `out`.
-    #[inline]
-    pub fn write_each_move(&self, out: &mut Vec<u8>, mut mark_end: impl FnMut(usize)) {
-        for (_, san) in self.main_spans() {
-            write_san(&self.text, san, Language::English, out);
-            mark_end(out.len());
-        }
-    }
-
     fn write_movetext(&self, style: &Style, out: &mut Vec<u8>) {
         let takes_phrases = style.language == Language::English && Lines::can_take_phrases(style);
         with_best_instructions(

@@ -82,3 +82,35 @@ fn row_groups_are_bounded_and_the_same_on_any_threads() {
     assert!(read(&file) == vec![rows_of(&batch); 50].concat());
     assert!(file == file_of(&batch, 50, 2));
 }
+
+#[test]
+fn pages_with_many_values_and_nulls_are_read_back() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut comment = || match random.u8(..8) {
+        0 => String::new(),
+        1 => format!("{{{}}}", "\0é".repeat(random.usize(..5))),
+        _ => format!("{{[%eval {:.2}] w{}}}", random.f64() * 40.0 - 20.0, random.u32(..20_000_000)),
+    };
+    let mut moves =
+        || String::from_iter(["Nf3", "Nf6", "Ng1", "Ng8"].map(|it| format!("{it} {} ", comment())));
+    let games = Vec::from_iter((0..300).map(|game| {
+        let tag = if game % 3 == 0 { String::new() } else { format!("[WhiteElo \"{game}\"]") };
+        format!("[Event \"?\"]{tag} {}*", String::from_iter((0..game % 40).map(|_| moves())))
+    }));
+    let layout =
+        layout(RowKind::Moves, "WhiteElo,Black,eval,comment,clock,fen", TableFormat::Parquet)
+            .unwrap();
+    let batch = filled(&layout, &Vec::from_iter(games.iter().map(String::as_str)));
+    let (file, rows) = (file_of(&batch, 1, 1), rows_of(&batch));
+    assert!(rows.len() > 20_000 && read(&file) == rows);
+
+    let reader = SerializedFileReader::new(file).unwrap();
+    let of = |column| reader.metadata().row_group(0).column(column).statistics().unwrap();
+    let (Statistics::Int64(rating), Statistics::Double(eval)) = (of(0), of(2)) else { panic!() };
+    assert_eq!((rating.min_opt(), rating.max_opt()), (Some(&1), Some(&299)));
+    assert_eq!((eval.min_opt(), eval.max_opt()), (Some(&-20.0), Some(&20.0)));
+    let fens =
+        rows.iter().map(|row| if let Field::Str(fen) = &row[5] { fen.as_bytes() } else { &[] });
+    assert_eq!((of(5).min_bytes_opt(), of(5).max_bytes_opt()), (fens.clone().min(), fens.max()));
+    assert_eq!(of(4).null_count_opt(), Some(rows.len() as u64));
+}

@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use bytes::Bytes;
+use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 
-use super::encode::{EncodedColumn, RowGroupEncoder};
+use super::encode::{FileSchema, RowGroupEncoder};
+use super::pages::EncodedColumn;
 use super::staged::StagedGame;
 use crate::table::layout::TableLayout;
 
@@ -18,14 +18,28 @@ const GROUP_ROWS: usize = 1 << 19;
 /// Each group that is being encoded holds its memory.
 const MOST_ENCODING: usize = 8;
 
+struct OpenGroup {
+    encoder: RowGroupEncoder,
+    /// With several threads, the games wait here until the group is full.
+    waiting: Vec<u8>,
+    bytes: usize,
+    rows: usize,
+}
+
+impl OpenGroup {
+    fn encode(mut self) -> parquet::errors::Result<Vec<EncodedColumn>> {
+        self.encoder.add(&self.waiting)?;
+        self.encoder.finish()
+    }
+}
+
 /// Writes one Parquet file to the stream that each call is given.
 pub struct ParquetWriter {
-    encoder: Arc<RowGroupEncoder>,
+    schema: FileSchema,
     /// It writes to memory, which is emptied into the stream after each group.
     file: SerializedFileWriter<Vec<u8>>,
-    /// The games of the open group.
-    staged: Vec<u8>,
-    rows: usize,
+    /// It is started by its first game.
+    open: Option<OpenGroup>,
     /// The full groups that other threads are encoding, in order.
     encoding: VecDeque<JoinHandle<parquet::errors::Result<Vec<EncodedColumn>>>>,
     threads: usize,
@@ -41,13 +55,14 @@ impl ParquetWriter {
         threads: usize,
         out: &mut dyn Write,
     ) -> io::Result<ParquetWriter> {
-        let encoder = Arc::new(RowGroupEncoder::new(layout)?);
-        let (schema, properties) = (encoder.schema.root_schema_ptr(), encoder.properties.clone());
+        let schema = FileSchema::new(layout)?;
+        let root = schema.descriptor.root_schema_ptr();
+        let properties = WriterProperties::builder()
+            .set_created_by(concat!("plycheck version ", env!("CARGO_PKG_VERSION")).into());
         let mut writer = ParquetWriter {
-            encoder,
-            file: SerializedFileWriter::new(Vec::new(), schema, properties)?,
-            staged: Vec::new(),
-            rows: 0,
+            schema,
+            file: SerializedFileWriter::new(Vec::new(), root, properties.build().into())?,
+            open: None,
             encoding: VecDeque::new(),
             threads: threads.min(MOST_ENCODING),
         };
@@ -59,9 +74,21 @@ impl ParquetWriter {
     pub fn add(&mut self, mut games: &[u8], out: &mut dyn Write) -> io::Result<()> {
         while !games.is_empty() {
             let before = games;
-            self.rows += StagedGame::split_off(&mut games).ok_or(io::ErrorKind::InvalidData)?.rows;
-            self.staged.extend_from_slice(&before[..before.len() - games.len()]);
-            if self.staged.len() >= GROUP_BYTES || self.rows >= GROUP_ROWS {
+            let rows = StagedGame::split_off(&mut games).ok_or(io::ErrorKind::InvalidData)?.rows;
+            let game = &before[..before.len() - games.len()];
+            let group = match &mut self.open {
+                Some(group) => group,
+                None => {
+                    let encoder = RowGroupEncoder::new(&self.schema)?;
+                    self.open.insert(OpenGroup { encoder, waiting: Vec::new(), bytes: 0, rows: 0 })
+                }
+            };
+            match self.threads {
+                ..=1 => group.encoder.add(game)?,
+                _ => group.waiting.extend_from_slice(game),
+            }
+            (group.bytes, group.rows) = (group.bytes + game.len(), group.rows + rows);
+            if group.bytes >= GROUP_BYTES || group.rows >= GROUP_ROWS {
                 self.close_group(out)?;
             }
         }
@@ -70,28 +97,19 @@ impl ParquetWriter {
 
     /// Writes the last rows and the footer.
     pub fn finish(mut self, out: &mut dyn Write) -> io::Result<()> {
-        if self.rows > 0 {
-            self.close_group(out)?;
-        }
+        self.close_group(out)?;
         self.write_encoded(0, out)?;
         self.file.finish()?;
         self.flush(out)
     }
 
     fn close_group(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        self.rows = 0;
-        let staged = Bytes::from(std::mem::take(&mut self.staged));
+        let Some(group) = self.open.take() else { return Ok(()) };
         if self.threads <= 1 {
-            let columns = self.encoder.encode(&staged)?;
-            // Fresh memory would cost a page fault for every few rows.
-            self.staged = staged.try_into_mut().map(Vec::from).unwrap_or_default();
-            self.staged.clear();
-            return self.write_group(columns, out);
+            return self.write_group(group.encode()?, out);
         }
         self.write_encoded(self.threads - 1, out)?;
-        let encoder = self.encoder.clone();
-        self.encoding
-            .push_back(std::thread::Builder::new().spawn(move || encoder.encode(&staged))?);
+        self.encoding.push_back(std::thread::Builder::new().spawn(move || group.encode())?);
         Ok(())
     }
 
