@@ -176,19 +176,26 @@ impl DrawScan {
         self.times.shrink_to(128);
         self.targets.clear();
         self.targets.shrink_to(32);
-        for (ply, position) in line.positions_from(first).take((last - first) as usize + 1) {
-            let state = self.state(line, ply, position);
-            if state.claims().next().is_some() {
-                visit(&state);
+        let mut position = line.position(first);
+        for ply in first..=last {
+            if ply > first {
+                position.advance(line.steps[ply as usize - 1].mv);
+            }
+            let times = *self.times.entry(position.key()).and_modify(|it| *it += 1).or_insert(1);
+            if times == 2 {
+                *self.targets.entry(position.ours()).or_default() |= position.theirs();
+            }
+            // Until a position has recurred, only the count of moves can give a claim.
+            if !self.targets.is_empty() || counted_plies(&position) >= FIFTY_MOVES - 1 {
+                let state = self.state(line, ply, position, times);
+                if state.claims().next().is_some() {
+                    visit(&state);
+                }
             }
         }
     }
 
-    fn state(&mut self, line: &Line, ply: u32, position: Position) -> DrawState {
-        let times = *self.times.entry(position.key()).and_modify(|times| *times += 1).or_insert(1);
-        if times == 2 {
-            *self.targets.entry(position.ours()).or_default() |= position.theirs();
-        }
+    fn state(&self, line: &Line, ply: u32, position: Position, times: u32) -> DrawState {
         let can_undo = !position.variant().has_irreversible_captures();
         // Of several moves that would do, the one that was played says most.
         let played = line.steps.get(ply as usize).map(|step| step.mv).filter(|mv| !mv.is_null());

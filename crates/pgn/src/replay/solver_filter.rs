@@ -3,7 +3,7 @@
 //! That search costs more than replaying the game, and a hundred times more where pawns look locked.
 //! The reasoning here follows the stages of chasolver 3.0.0, and a test holds it against the solver.
 
-use plycheck_chess::{Bitboard, Color, Move, Position, Rank, Role, attacks, quick_move};
+use plycheck_chess::{Bitboard, Color, Move, Position, Rank, Role, Square, attacks, quick_move};
 
 /// Whether the fast search cannot prove that `side` is unable to mate.
 pub(super) fn solver_is_sure_to_fail(position: &Position, side: Color) -> bool {
@@ -29,7 +29,23 @@ pub(super) fn solver_is_sure_to_fail(position: &Position, side: Color) -> bool {
         false if is_blocked => 15,
         false => 7,
     };
-    has_lasting_line(position, *first, side, depth)
+    (has_mating_material(position, side) && kings_can_shuffle(position))
+        || has_lasting_line(position, *first, side, depth)
+}
+
+/// Whether both kings can step to and fro for ever, which is a line that lasts and needs no move to
+/// be played. With the kings off the board, neither can uncover a check on the other.
+fn kings_can_shuffle(position: &Position) -> bool {
+    let others = position.occupied() & !position.by_role(Role::King);
+    let second_square = |color: Color, barred: Bitboard| {
+        let king = position.king(color);
+        let is_safe = |&square: &Square| position.attackers(square, !color, others).is_empty();
+        let mut steps = step(Role::King, king.bit()) & !others & !barred;
+        is_safe(&king).then(|| steps.find(is_safe)).flatten()
+    };
+    second_square(Color::White, Bitboard::EMPTY).is_some_and(|white| {
+        second_square(Color::Black, white.bit() | step(Role::King, white.bit())).is_some()
+    })
 }
 
 /// Where the solver starts: the first position with a choice of moves, and one of them.
@@ -56,9 +72,13 @@ fn has_lasting_line(position: &Position, first: Move, side: Color, depth: u32) -
         position.advance(mv);
         next = position.any_legal_move();
     }
+    next.is_some() && has_mating_material(&position, side)
+}
+
+fn has_mating_material(position: &Position, side: Color) -> bool {
     let enough =
         position.by_role(Role::Pawn) | position.by_role(Role::Rook) | position.by_role(Role::Queen);
-    next.is_some() && (enough & position.by_color(side)).has_any()
+    (enough & position.by_color(side)).has_any()
 }
 
 /// The solver searches deeper only where enough pawns stand head to head.
@@ -177,4 +197,40 @@ fn step(role: Role, from: Bitboard) -> Bitboard {
         Role::Rook => beside | vertical(from.0, 1),
         _ => beside | vertical(beside | from.0, 1),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether each king has a step that can be played and taken back, by the legal moves.
+    fn kings_return(start: &Position) -> bool {
+        let steps = |position: &Position| {
+            let is_step =
+                |mv: &Move| mv.role() == Role::King && !mv.is_capture() && !mv.is_castling();
+            Vec::from_iter(
+                position.legal_moves().into_iter().filter(is_step).map(|mv| position.after(mv)),
+            )
+        };
+        let ends = (0..4).fold(vec![*start], |all, _| all.iter().flat_map(steps).collect());
+        ends.iter().any(|end| end.board_codes() == start.board_codes())
+    }
+
+    #[test]
+    fn kings_that_can_shuffle_do_return() {
+        let (mut random, mut counts) = (fastrand::Rng::with_seed(9), [0; 2]);
+        for fen in
+            ["r3k3/8/8/8/8/8/8/R1B1K3 w - - 0 1", "7k/5K2/6P1/8/8/8/q7/6R1 w - - 0 1"].repeat(10)
+        {
+            let mut position: Position = fen.parse().unwrap();
+            for _ in 0..40 {
+                let can_shuffle = kings_can_shuffle(&position);
+                assert!(!can_shuffle || kings_return(&position), "{}", position.fen());
+                counts[usize::from(can_shuffle)] += 1;
+                let Some(mv) = random.choice(position.legal_moves()) else { break };
+                position.advance(mv);
+            }
+        }
+        assert!(counts.iter().all(|&count| count > 50), "{counts:?}");
+    }
 }
