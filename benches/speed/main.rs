@@ -90,7 +90,7 @@ fn main() -> io::Result<()> {
 
     println!("| Job | Seconds | The rival's | Ratio |\n|---|--:|--:|--:|");
     bare_moves(&Trial::new(&baseline, &[&bare]), &bare, &file);
-    with_clocks(&Trial::new(&baseline, &[&clocks]), &clocks);
+    with_clocks(&Trial::new(&baseline, &[&clocks]), &clocks, &file("rows.parquet"));
     variants(&baseline, &file("variant.pgn"))?;
     unpacking(&clocks, &file)?;
     other_programs(&bare, &file);
@@ -106,7 +106,7 @@ fn ranking(path: &str) -> io::Result<()> {
     for (name, flags) in
         [("`event`", &[][..]), ("`event` with 20 tie-breaks", &["--tiebreaks", ALL])]
     {
-        let trial = Trial::ours(&[&["event", path], flags].concat(), 1);
+        let trial = Trial::ours(&[&["event", path], flags].concat(), threads);
         println!("| {name} | {:.3} | | |", common::best_times(&[|| trial.run()])[0]);
     }
     Ok(())
@@ -128,7 +128,7 @@ fn bare_moves(baseline: &Trial, games: &str, file: &dyn Fn(&str) -> String) {
             ("CSV", export(&["--to", "csv"])),
             (
                 "Move rows with FEN to Parquet",
-                export(&["--rows", "moves", "--columns", "ply,uci,fen", "-o", &rows]),
+                export(&["--rows", "moves", "--columns", "game,ply,san,uci,fen", "-o", &rows]),
             ),
             ("Search a database by pieces", search(r#"reaches(on("Nd5 pd6 pe5"))"#)),
             ("Search a database by material", search(r#"either(reaches(material("KRPvKR")))"#)),
@@ -138,7 +138,7 @@ fn bare_moves(baseline: &Trial, games: &str, file: &dyn Fn(&str) -> String) {
     race(&baseline.twice(), &[("`verify --quiet` on two threads", on_two)]);
 }
 
-fn with_clocks(baseline: &Trial, games: &str) {
+fn with_clocks(baseline: &Trial, games: &str, rows: &str) {
     let export = |flags: &[&str]| Trial::ours(&[&["export", games], flags].concat(), 1);
     heading("With clocks, against the baseline");
     race(
@@ -149,6 +149,17 @@ fn with_clocks(baseline: &Trial, games: &str) {
             ("Select by a tag", export(&["--rating", "3250.."])),
             ("PGN to PGN", export(&[])),
             ("JSON", export(&["--to", "json"])),
+            (
+                "Move rows with clocks and scores to Parquet",
+                export(&[
+                    "--rows",
+                    "moves",
+                    "--columns",
+                    "game,ply,uci,clock,spent,eval",
+                    "-o",
+                    rows,
+                ]),
+            ),
         ],
     );
     let on_two = Trial::ours(&["verify", "--quiet", games], 2);
@@ -189,16 +200,17 @@ fn unpacking(games: &str, file: &dyn Fn(&str) -> String) -> io::Result<()> {
         race(&Trial::ours(words, 1).twice(), &[(name, Trial::ours(words, 2))]);
     }
 
-    // A shard that gets no chunk does only what one thread at a time can: it reads and cuts.
+    // A shard that gets no chunk does only what one thread at a time can: it reads and cuts. From
+    // three threads on, a stream is unpacked beside that, and the longer of the two counts.
     heading("The serial part alone, against all of `verify` on one thread");
     for (name, path, stdin) in
         [("A plain file", "-", Some(games)), ("One zstd stream", &stream, None)]
     {
-        let verify = |flags: &[&str]| Trial {
+        let verify = |flags: &[&str], threads| Trial {
             stdin: stdin.map(PathBuf::from),
             ..Trial::ours(&[&["verify", "--quiet", path], flags].concat(), 1)
         };
-        race(&verify(&[]), &[(name, verify(&["--shard", "999999/999999"]))]);
+        race(&verify(&[], 1), &[(name, verify(&["--shard", "999999/999999"], 3))]);
     }
     Ok(())
 }
