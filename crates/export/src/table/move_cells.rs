@@ -47,11 +47,11 @@ impl RowParts<'_> {
     pub(super) fn read_comments(&self, facts: &mut Vec<MoveFacts>) {
         let mut reader = CommentReader::new(self.control);
         facts.clear();
-        for (ply, annotated) in self.flat_game.main_line() {
+        self.flat_game.visit_main_line(|ply, annotated| {
             reader.begin_half_move(2 * (ply.number - 1) + ply.side as u32);
             annotated.comments_after().for_each(|comment| reader.read(comment.as_bytes()));
             facts.push(reader.facts());
-        }
+        });
     }
 
     /// The `ply` of the first move.

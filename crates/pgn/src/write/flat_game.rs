@@ -156,6 +156,14 @@ impl FlatGame {
         self.main_slots().map(|(ply, index)| (ply, self.annotated(index)))
     }
 
+    /// Like [`FlatGame::main_line`], for a hot loop, which an iterator would not be inlined into.
+    #[inline(always)]
+    pub fn visit_main_line(&self, mut visit: impl FnMut(Ply, AnnotatedToken<'_>)) {
+        for (ply, index) in self.main_slots() {
+            visit(ply, self.annotated(index));
+        }
+    }
+
     /// The same moves with their SAN alone, for a caller that has no use for comments.
     #[inline]
     pub fn main_moves(&self) -> impl Iterator<Item = (Ply, &str)> + Clone {

@@ -6,7 +6,6 @@ use parquet::basic::{LogicalType, Repetition, Type as Physical};
 use parquet::errors::{ParquetError, Result};
 use parquet::schema::types::{SchemaDescriptor, Type};
 use zstd::bulk::Compressor;
-use zstd::zstd_safe::CParameter;
 
 use super::pages::{ColumnEncoder, EncodedColumn, Storage};
 use super::staged::StagedGame;
@@ -14,7 +13,7 @@ use crate::table::cells::CellType;
 use crate::table::column::{ColumnSpec, RowKind};
 use crate::table::layout::TableLayout;
 
-/// Packing FENs is much of the work. Level 1 makes them a fifth smaller and takes a third longer.
+/// Packing FENs is much of the work. Level -7 saves a tenth of it all, for files half as large again.
 const ZSTD_LEVEL: i32 = -1;
 
 /// The columns of a file.
@@ -59,14 +58,7 @@ impl RowGroupEncoder {
     pub fn new(schema: &FileSchema) -> Result<RowGroupEncoder> {
         let columns = (schema.descriptor.columns().iter().zip(&schema.forms))
             .map(|(it, &(cell_type, storage))| ColumnEncoder::new(it.clone(), cell_type, storage));
-        let mut compressor =
-            Compressor::new(std::env::var("ZL").map_or(ZSTD_LEVEL, |it| it.parse().unwrap()))?; // TUNE
-        if let Ok(it) = std::env::var("ZH") {
-            compressor.set_parameter(CParameter::HashLog(it.parse().unwrap()))?;
-        } // TUNE
-        if let Ok(it) = std::env::var("ZM") {
-            compressor.set_parameter(CParameter::MinMatch(it.parse().unwrap()))?;
-        } // TUNE
+        let compressor = Compressor::new(ZSTD_LEVEL)?;
         Ok(RowGroupEncoder { columns: columns.collect(), compressor })
     }
 

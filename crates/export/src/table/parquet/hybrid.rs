@@ -1,4 +1,4 @@
-//! Parquet's hybrid of run-length encoding and bit-packing, for numbers of `width` bits.
+//! Parquet's hybrid of run-length encoding and bit-packing, for numbers of `width` bits, up to 28.
 
 /// Appends `count` times the same number.
 pub(super) fn push_run(number: u32, count: usize, width: u32, out: &mut Vec<u8>) {
@@ -16,12 +16,15 @@ pub(super) fn push_packed(numbers: &[impl Into<u32> + Copy], width: u32, out: &m
     let (mut at, end) = (out.len(), out.len() + groups * width as usize);
     out.resize(end + 8, 0);
     let (room, mut waiting, mut bits) = (&mut out[..], 0_u64, 0);
-    for &number in numbers {
-        waiting |= u64::from(number.into()) << bits;
+    let (pairs, odd) = numbers.as_chunks();
+    let pairs =
+        pairs.iter().map(|&[low, high]| u64::from(low.into()) | u64::from(high.into()) << width);
+    pairs.chain(odd.iter().map(|&last| u64::from(last.into()))).for_each(|pair| {
+        waiting |= pair << bits;
         room[at..at + 8].copy_from_slice(&waiting.to_le_bytes());
-        bits += width;
+        bits += 2 * width;
         (at, waiting, bits) = (at + bits as usize / 8, waiting >> (bits & !7), bits % 8);
-    }
+    });
     out.truncate(end);
 }
 
