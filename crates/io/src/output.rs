@@ -197,3 +197,21 @@ impl io::Seek for Output {
         .map_err(|error| cannot_write(&self.name, error))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_file_is_synced_early_and_closes_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut output = Output::open(&folder.path().join("large.pgn"), false).unwrap();
+        let bytes = vec![b'*'; EarlySync::EVERY_BYTES];
+        output.write_all(&bytes[1..]).unwrap();
+        assert!(output.early_sync.running.is_none());
+        output.write_all(b"*").unwrap();
+        assert!(output.early_sync.running.is_some());
+        let written = output.close().unwrap().unwrap();
+        assert!(fs::read(&written.temporary).unwrap() == bytes);
+    }
+}

@@ -108,7 +108,13 @@ fn pages_with_many_values_and_nulls_are_read_back() {
     let of = |column| reader.metadata().row_group(0).column(column).statistics().unwrap();
     let (Statistics::Int64(rating), Statistics::Double(eval)) = (of(0), of(2)) else { panic!() };
     assert_eq!((rating.min_opt(), rating.max_opt()), (Some(&1), Some(&299)));
-    assert_eq!((eval.min_opt(), eval.max_opt()), (Some(&-20.0), Some(&20.0)));
+    let evals =
+        rows.iter().filter_map(|row| if let Field::Double(it) = &row[2] { Some(it) } else { None });
+    let by_size = |a: &&f64, b: &&f64| a.total_cmp(b);
+    assert_eq!(
+        (eval.min_opt(), eval.max_opt()),
+        (evals.clone().min_by(by_size), evals.max_by(by_size))
+    );
     let fens =
         rows.iter().map(|row| if let Field::Str(fen) = &row[5] { fen.as_bytes() } else { &[] });
     assert_eq!((of(5).min_bytes_opt(), of(5).max_bytes_opt()), (fens.clone().min(), fens.max()));
