@@ -106,7 +106,7 @@ fn ranking(path: &str) -> io::Result<()> {
     for (name, flags) in
         [("`event`", &[][..]), ("`event` with 20 tie-breaks", &["--tiebreaks", ALL])]
     {
-        let trial = Trial::ours(&[&["event", path], flags].concat(), threads);
+        let trial = Trial::ours(&[&["event", path], flags].concat(), 1);
         println!("| {name} | {:.3} | | |", common::best_times(&[|| trial.run()])[0]);
     }
     Ok(())
@@ -208,7 +208,7 @@ fn unpacking(games: &str, file: &dyn Fn(&str) -> String) -> io::Result<()> {
     {
         let verify = |flags: &[&str], threads| Trial {
             stdin: stdin.map(PathBuf::from),
-            ..Trial::ours(&[&["verify", "--quiet", path], flags].concat(), 1)
+            ..Trial::ours(&[&["verify", "--quiet", path], flags].concat(), threads)
         };
         race(&verify(&[], 1), &[(name, verify(&["--shard", "999999/999999"], 3))]);
     }
