@@ -91,8 +91,8 @@ def test_a_large_open_file_is_streamed(pgn, monkeypatch):
             assert rows.to_arrow() == rows.to_arrow() == plycheck.games(pgn, "id").to_arrow()
     with pytest.raises(ValueError, match="cannot go back"):
         list(plycheck.read(Pipe(pgn.read_bytes(), 2), dedupe=True))
-    with pytest.raises(TimeoutError, match="gone"):
-        plycheck.verify(Pipe(pgn.read_bytes(), 2, TimeoutError("gone")))
+    with pytest.raises(plycheck.InputError, match="gone"):
+        list(plycheck.read(Pipe(pgn.read_bytes(), 2, TimeoutError("gone"))))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Each binding gives what the program gives."""
 
+import gzip
 import json
 import os
 import pickle
@@ -22,7 +23,7 @@ def test_stats_are_the_programs(program, pgn):
     grouped = program("stats", pgn, "--by", "result", "--plies", "50..", "--format", "json")
     assert plycheck.stats(pgn, by="result", plies="50..") == json.loads(grouped)
     with pytest.raises(plycheck.InputError):
-        plycheck.stats(b"\x1f\x8b cut off")
+        plycheck.stats(gzip.compress(pgn.read_bytes())[:5000])
 
 
 def test_an_event_is_the_programs(program, fixtures):
