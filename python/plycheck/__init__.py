@@ -32,7 +32,8 @@ from ._native import (
     QueryError,
     Tablebases,
 )
-from ._records import Event, Exploration, Finding, Statistics, Suggestion, Summary
+from ._records import Event, Exploration, Finding, Statistics, Suggestion, Summary, Transcription
+from ._scoresheets import transcribe, transcribe_folder
 from ._table import Table, boards, legal_masks
 from ._values import BookMove, DrawClaim, EngineLine, Move, Opening, Outcome, TablebaseMove
 from ._write import write
@@ -69,6 +70,7 @@ __all__ = [
     "Table",
     "TablebaseMove",
     "Tablebases",
+    "Transcription",
     "boards",
     "event",
     "games",
@@ -76,6 +78,8 @@ __all__ = [
     "moves",
     "read",
     "stats",
+    "transcribe",
+    "transcribe_folder",
     "verify",
     "write",
 ]

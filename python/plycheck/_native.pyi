@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias, final
 from typing_extensions import Self
 
 from ._input import Cleaning
-from ._records import Event, Exploration, Finding, Statistics, Summary
+from ._records import Event, Exploration, Finding, Statistics, Summary, Transcription
 from ._streams import Stream
 from ._values import BookMove, DrawClaim, EngineLine, Move, Opening, Outcome, TablebaseMove, Tags
 
@@ -29,6 +29,8 @@ __all__ = [
     "TagEditor",
     "event",
     "inputs",
+    "transcribe",
+    "transcribe_folder",
     "write",
 ]
 
@@ -324,4 +326,8 @@ def event(
     one_event: bool,
 ) -> Event: ...
 def inputs(paths: Sequence[str]) -> list[tuple[str, bool]]: ...
+def transcribe(
+    request: Request, sheet: str | bytes, other: str | bytes | None
+) -> Transcription: ...
+def transcribe_folder(request: Request, folder: str) -> list[Transcription]: ...
 def write(pgn: Stream, path: str, append: bool) -> int: ...

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, TypedDict
 
+from ._native import Game
+
 
 class Summary(TypedDict):
     """How many games and findings of each kind there were."""
@@ -194,3 +196,34 @@ class Event(TypedDict, total=False):
     match: dict[str, Any]
     rounds: list[dict[str, Any]]
     findings: list[EventFinding]
+
+
+class Alternative(TypedDict):
+    """Another move that a cell may stand for."""
+
+    san: str
+    confidence: float
+
+
+class ReadMove(Alternative):
+    """A move that was read from scoresheets, and what each has for it."""
+
+    ply: int
+    written: list[str | None]
+    doubtful: bool
+    disputed: bool
+    alternatives: list[Alternative]
+
+
+class Transcription(TypedDict):
+    """What was read from a game's scoresheets. Only `game` is not in the program's JSON."""
+
+    game: Game | None
+    sheets: list[str]
+    error: str | None
+    fits: bool
+    tags: dict[str, str]
+    result: str | None
+    moves: list[ReadMove]
+    dropped: list[dict[str, Any]]
+    notes: list[str]

@@ -39,6 +39,24 @@ def test_an_event_is_the_programs(program, fixtures):
         plycheck.event(text="")
 
 
+def test_a_transcription_is_the_programs(program, fixtures, tmp_path):
+    path = fixtures / "scoresheets/board2.txt"
+    read = plycheck.transcribe(path)
+    assert read.pop("game") == Game.from_pgn(program("transcribe", path))
+    assert read == json.loads(program("transcribe", path, "--format", "json"))
+    rows = "1. e4 e5\n2. Nf3 Nc6\n3. Bb5 a6\n4. Ba4 Nf6\n"
+    both = plycheck.transcribe(rows.replace("Nc6", "?"), rows.encode())
+    assert both["game"].moves[3] == "Nc6" and both["moves"][3]["written"] == ["?", "Nc6"]
+    (tmp_path / "a.txt").write_text(rows)
+    (tmp_path / "b.txt").write_text("\n")
+    first, second = plycheck.transcribe_folder(tmp_path)
+    assert (first["game"].plies, second["game"], bool(second["error"])) == (8, None, True)
+    with pytest.raises(plycheck.InputError):
+        plycheck.transcribe(tmp_path / "b.txt")
+    with pytest.raises(FileNotFoundError):
+        plycheck.transcribe(tmp_path / "absent.txt")
+
+
 def test_the_explorer_is_the_programs(program, fixtures):
     path = fixtures / "sample.pgn"
     explorer, game = plycheck.Explorer(path), Game("e4 e5")

@@ -21,6 +21,7 @@ mod position;
 mod reading;
 mod request;
 mod run;
+mod scoresheets;
 mod table;
 mod tablebases;
 mod values;
@@ -48,6 +49,8 @@ mod _native {
     use crate::position::PyPosition;
     #[pymodule_export]
     use crate::request::{GameRequest, inputs};
+    #[pymodule_export]
+    use crate::scoresheets::{transcribe, transcribe_folder};
     #[pymodule_export]
     use crate::table::PyTable;
     #[pymodule_export]
