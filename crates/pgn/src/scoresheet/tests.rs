@@ -126,7 +126,8 @@ fn an_illegal_move_that_stood_is_named() {
     let text = "d4 e6 c4 Bb4+ Nf3 Nf6 Bd2 Qe7 g3 Nc6 Bg2 Bxd2+ Nbxd2 d6 O-O O-O";
     let reading = read(&rows(text));
     assert_eq!(reading.notes, [SheetNote::IllegalMoveStood("3. Nf3".into())]);
-    assert!(reading.moves[4].is_doubtful() && reading.moves.len() >= 14);
+    // The nearest legal game has the check a move later.
+    assert_eq!((reading.doubts().collect::<Vec<_>>(), reading.moves.len()), (vec![3, 5], 16));
 }
 
 #[test]

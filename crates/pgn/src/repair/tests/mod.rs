@@ -53,7 +53,8 @@ fn each_kind_of_slip_is_named_and_mended() {
         ("c6", "c5", "did you mean 8... c6 instead of c5?", "c6 {plycheck: was c5}"),
         ("Qb3", "Rb3", "did you mean 7. Qb3?", "Qb3 {plycheck: was Rb3}"),
         ("Nbd7", "Nd7", "did you mean 11... Nbd7?", "Nbd7 {plycheck: was Nd7}"),
-        ("O-O-O", "O-O", "did you mean 12. O-O-O instead of O-O?", "O-O-O {plycheck: was O-O}"),
+        // A lost move that brought a rook to d1 fits too, so this is only offered.
+        ("O-O-O", "O-O", "did you mean 12. O-O-O instead of O-O?", "O-O"),
         ("Nf6", "Nf9!?", "did you mean 6... Nf6?", "Nf6!? {plycheck: was Nf9}"),
         ("Bg4 ", "", "is 3... Bg4 missing?", "Bg4 {plycheck: was missing} "),
         ("Qb3 ", "", "is 7. Qb3 missing?", "Qb3 {plycheck: was missing} "),
