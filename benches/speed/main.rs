@@ -200,17 +200,16 @@ fn unpacking(games: &str, file: &dyn Fn(&str) -> String) -> io::Result<()> {
         race(&Trial::ours(words, 1).twice(), &[(name, Trial::ours(words, 2))]);
     }
 
-    // A shard that gets no chunk does only what one thread at a time can: it reads and cuts. From
-    // three threads on, a stream is unpacked beside that, and the longer of the two counts.
+    // A shard that gets no chunk does only what one thread at a time can: it reads and cuts.
     heading("The serial part alone, against all of `verify` on one thread");
     for (name, path, stdin) in
         [("A plain file", "-", Some(games)), ("One zstd stream", &stream, None)]
     {
-        let verify = |flags: &[&str], threads| Trial {
+        let verify = |flags: &[&str]| Trial {
             stdin: stdin.map(PathBuf::from),
-            ..Trial::ours(&[&["verify", "--quiet", path], flags].concat(), threads)
+            ..Trial::ours(&[&["verify", "--quiet", path], flags].concat(), 1)
         };
-        race(&verify(&[], 1), &[(name, verify(&["--shard", "999999/999999"], 3))]);
+        race(&verify(&[]), &[(name, verify(&["--shard", "999999/999999"]))]);
     }
     Ok(())
 }

@@ -125,11 +125,6 @@ impl Opener {
         Ok(only(
             &name,
             match timing {
-                // Workers that unpack under the feed's lock also cut and count there. Two never
-                // wait for that, but more would.
-                Timing::Now if packing.is_some() && self.threads > 2 => {
-                    self.spare.read_ahead(stream, ROOM / 4)?
-                }
                 Timing::Now => stream,
                 Timing::Early => self.spare.read_ahead(stream, ROOM)?,
             },
