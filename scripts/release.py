@@ -20,6 +20,10 @@ COMPLETIONS = {
     "elvish": "plycheck.elv",
     "powershell": "plycheck.ps1",
 }
+SHEET_CREDIT = (
+    "The models of scoresheets are fitted to the Handwritten Chess Scoresheet data set of\n"
+    "Owen Eicher, Denzel Farmer, Yiyan Li and Nishatul Majid (2021), under CC BY 3.0."
+)
 NOTICES = ("LICENSE", "LICENCE", "COPYING", "COPYRIGHT", "NOTICE", "UNLICENSE")
 
 
@@ -34,6 +38,7 @@ def third_party_licences() -> str:
     linked = {tuple(line.split()[:2]) for line in run(*tree, "--prefix", "none").splitlines()}
     packages = json.loads(run("cargo", "metadata", "--locked", "--format-version", "1"))["packages"]
     parts = [(ROOT / "crates/query/data/openings/README.md").read_text(encoding="utf-8")]
+    parts.append(SHEET_CREDIT)
     for package in packages:
         if package["source"] and (package["name"], f"v{package['version']}") in linked:
             folder = Path(package["manifest_path"]).parent
