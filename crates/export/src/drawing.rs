@@ -31,7 +31,7 @@ pub struct PageContent {
     /// Tables that stand above the games.
     pub tables: Vec<PageTable>,
     /// The games.
-    pub exhibits: Vec<DrawnGame>,
+    pub drawn_games: Vec<DrawnGame>,
     /// More games, after those. Each is a tree only while it is written, so thousands cost little.
     pub records: Vec<PageRecord>,
     /// Those whose names in the tables lead to their games.
@@ -117,10 +117,10 @@ impl PageContent {
     pub const MOST_PLIES: usize = 400_000;
 
     /// A page with one game.
-    pub fn of(exhibit: DrawnGame) -> PageContent {
+    pub fn of(drawn_game: DrawnGame) -> PageContent {
         PageContent {
-            title: exhibit.game.title(),
-            exhibits: vec![exhibit],
+            title: drawn_game.game.title(),
+            drawn_games: vec![drawn_game],
             ..PageContent::default()
         }
     }

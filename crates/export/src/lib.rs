@@ -43,7 +43,7 @@ pub use edits::{Cut, CutPoint, CutPointError, Edits, FenComments, Strip, TagEdit
 pub use error::ExportError;
 pub use pictures::render;
 pub use tally::{ExportTally, SplitTally};
-pub use target::{Target, UnknownTarget};
+pub use target::{Target, UnknownTargetError};
 
 use crate::table::{RowKind, TableLayout, TableOptions};
 use plycheck_io::{Batch, ChunkResult, GameNumbers, Monitor, Packing};

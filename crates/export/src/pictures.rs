@@ -17,7 +17,7 @@ use plycheck_io::{Batch, FileFinding, InputFindings};
 
 #[derive(Default)]
 pub(crate) struct PictureGames {
-    gallery: PageContent,
+    page_content: PageContent,
     plies: usize,
     selected: u64,
     /// How many of the selected games are in the gallery. Past the limits they are only counted.
@@ -40,10 +40,10 @@ impl PictureGames {
         export.edits.apply(DrawnGame::of(file, &record()), matched, |part| {
             self.plies += part.game.nodes().count();
             if self.plies <= PageContent::MOST_PLIES {
-                self.gallery.exhibits.push(part);
+                self.page_content.drawn_games.push(part);
             }
         });
-        let games = self.gallery.exhibits.len();
+        let games = self.page_content.drawn_games.len();
         if matches!(export.target, Target::Svg | Target::Gif) && games > 1 {
             return Err(ExportError::SeveralGames);
         }
@@ -55,9 +55,9 @@ impl PictureGames {
     /// Takes note of what may have cost a file some games.
     pub fn add_faults(&mut self, faults: &InputFindings) {
         const MOST: usize = 20;
-        let doubts = faults.doubts.iter().take(MOST.saturating_sub(self.gallery.faults.len()));
+        let doubts = faults.doubts.iter().take(MOST.saturating_sub(self.page_content.faults.len()));
         for FileFinding { file, finding } in faults.errors.iter().chain(doubts) {
-            self.gallery.faults.push((file.clone(), Finding::clone(finding)));
+            self.page_content.faults.push((file.clone(), Finding::clone(finding)));
         }
     }
 
@@ -67,30 +67,35 @@ impl PictureGames {
         batch: &Batch,
         painter: Painter,
     ) -> Result<Vec<u8>, ExportError> {
-        let PictureGames { mut gallery, selected, fitting, .. } = self;
+        let PictureGames { mut page_content, selected, fitting, .. } = self;
         match fitting {
             _ if fitting == selected => {}
             0 => return Err(ExportError::GameTooLong),
             _ => return Err(ExportError::PageFull { selected, fitting }),
         }
-        let game = &gallery.exhibits.first().ok_or(ExportError::NothingToDraw)?.game;
+        let game = &page_content.drawn_games.first().ok_or(ExportError::NothingToDraw)?.game;
         let picture = match export.target {
             Target::Svg => Picture::Diagram(game, diagram_node(game, export.ply)?),
             Target::Gif => Picture::Animation(game),
             Target::Worksheet => {
-                if let Some(whole) = gallery.exhibits.iter().find(|it| it.game.tag("FEN").is_none())
+                if let Some(whole) =
+                    page_content.drawn_games.iter().find(|it| it.game.tag("FEN").is_none())
                 {
                     return Err(ExportError::NoPuzzle(whole.number));
                 }
                 let name =
                     export.output.as_deref().and_then(Path::file_stem).filter(|&name| name != "-");
-                gallery.title = name.map_or("Puzzles".into(), |name| name.to_string_lossy().into());
-                Picture::Worksheet(&gallery)
+                page_content.title =
+                    name.map_or("Puzzles".into(), |name| name.to_string_lossy().into());
+                Picture::Worksheet(&page_content)
             }
             _ => {
-                gallery.title =
-                    if gallery.exhibits.len() > 1 { file_names(batch) } else { game.title() };
-                Picture::Page(&gallery)
+                page_content.title = if page_content.drawn_games.len() > 1 {
+                    file_names(batch)
+                } else {
+                    game.title()
+                };
+                Picture::Page(&page_content)
             }
         };
         painter(picture, export.side()).map_err(ExportError::Painter)

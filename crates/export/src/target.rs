@@ -41,7 +41,7 @@ pub enum Target {
 /// A word that names no [`Target`].
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("the formats are {}", Target::ALL.map(Target::name).join(", "))]
-pub struct UnknownTarget;
+pub struct UnknownTargetError;
 
 impl Target {
     /// Every format.
@@ -113,12 +113,12 @@ impl Target {
 }
 
 impl FromStr for Target {
-    type Err = UnknownTarget;
+    type Err = UnknownTargetError;
 
-    fn from_str(name: &str) -> Result<Target, UnknownTarget> {
+    fn from_str(name: &str) -> Result<Target, UnknownTargetError> {
         let name = name.to_ascii_lowercase();
         let is_named =
             |target: &Target| target.name() == name || target.aliases().contains(&&*name);
-        Target::ALL.into_iter().find(is_named).ok_or(UnknownTarget)
+        Target::ALL.into_iter().find(is_named).ok_or(UnknownTargetError)
     }
 }

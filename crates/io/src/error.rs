@@ -117,7 +117,7 @@ pub(crate) fn cannot_write(path: &Path, cause: impl Into<WriteErrorKind>) -> io:
 /// The input has fewer games than the one that was asked for.
 #[derive(Debug, thiserror::Error)]
 #[error("there is no game {wanted}: the input holds {}", count(*games, "game"))]
-pub struct NoSuchGame {
+pub struct NoSuchGameError {
     /// The number that was asked for, from 1.
     pub wanted: u64,
     /// How many there are.

@@ -37,7 +37,7 @@ mod store_feed;
 
 pub use addition::Addition;
 pub use batch::{Batch, ChunkResult, GameNumbers, GamesBefore, LossFlag, skim};
-pub use error::{NoSuchGame, ReadError, ReadErrorKind, shown};
+pub use error::{NoSuchGameError, ReadError, ReadErrorKind, shown};
 pub use findings::InputFindings;
 pub use given::GivenInput;
 pub use lock::FileLock;

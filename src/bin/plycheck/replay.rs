@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::Args;
 use plycheck_chess::Color;
 use plycheck_chess::notation::count;
-use plycheck_io::NoSuchGame;
+use plycheck_io::NoSuchGameError;
 use plycheck_pgn::check::Status;
 use plycheck_pgn::finding::Finding;
 use plycheck_pgn::game::{Game, NodeId};
@@ -53,7 +53,7 @@ impl ReplayArgs {
             Ok::<_, Failure>(ControlFlow::Continue(()))
         })?;
         let games = sifted.read;
-        let record = found.ok_or(NoSuchGame { wanted, games })?;
+        let record = found.ok_or(NoSuchGameError { wanted, games })?;
         if let Some(ply) = self.ply.filter(|&ply| ply > record.report().plies) {
             let plies = count(record.report().plies, "half-move");
             return Err(Failure::usage(format!(

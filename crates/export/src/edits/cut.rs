@@ -63,11 +63,11 @@ impl Cut {
     }
 
     /// Says whether there was anything to cut.
-    pub(super) fn apply(self, exhibit: &mut DrawnGame, matched: Option<u32>) -> bool {
+    pub(super) fn apply(self, drawn_game: &mut DrawnGame, matched: Option<u32>) -> bool {
         if self == Cut::default() {
             return false;
         }
-        let game = &mut exhibit.game;
+        let game = &mut drawn_game.game;
         let plies = game.main_line().count() as u32;
         let [from, to] = [self.from, self.to].map(|point| point?.ply(plies, matched));
         let start = game.last_playable(node_after(game, from.unwrap_or(0)));
@@ -79,7 +79,7 @@ impl Cut {
             }
         }
         game.start_at(start);
-        exhibit.reseat_findings();
+        drawn_game.reseat_findings();
         true
     }
 }

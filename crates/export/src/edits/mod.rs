@@ -58,21 +58,21 @@ impl Edits {
     /// Changes a game that met a query after `matched` half-moves, and visits what it becomes.
     pub(super) fn apply(
         &self,
-        mut exhibit: DrawnGame,
+        mut drawn_game: DrawnGame,
         matched: Option<u32>,
         mut visit: impl FnMut(DrawnGame),
     ) {
-        self.tags.remove_copies(&mut exhibit);
-        self.strip.apply_to_tree(&mut exhibit.game);
+        self.tags.remove_copies(&mut drawn_game);
+        self.strip.apply_to_tree(&mut drawn_game.game);
         if self.mark_findings {
-            marks::findings(&mut exhibit);
+            marks::findings(&mut drawn_game);
         }
-        exhibit.reseat_findings();
+        drawn_game.reseat_findings();
         if let Some((comment, ply)) = self.mark_matches.as_ref().zip(matched) {
-            let node = node_after(&exhibit.game, ply);
-            marks::add_once(&mut exhibit.game, node, comment);
+            let node = node_after(&drawn_game.game, ply);
+            marks::add_once(&mut drawn_game.game, node, comment);
         }
-        self.tags.apply(&mut exhibit.game);
+        self.tags.apply(&mut drawn_game.game);
         let mut finish = |mut part: DrawnGame| {
             let is_cut = self.cut.apply(&mut part, matched);
             if self.tags.add_ply_count || (is_cut && part.game.tag("PlyCount").is_some()) {
@@ -83,13 +83,13 @@ impl Edits {
             }
             visit(part);
         };
-        let game = &exhibit.game;
+        let game = &drawn_game.game;
         let Some(main_end) = game.main_line().last().filter(|_| self.split_variations) else {
-            return finish(exhibit);
+            return finish(drawn_game);
         };
-        finish(line_of(&exhibit, main_end));
+        finish(line_of(&drawn_game, main_end));
         for end in game.nodes().filter(|&node| node != main_end && game.next(node).is_none()) {
-            let mut line = line_of(&exhibit, end);
+            let mut line = line_of(&drawn_game, end);
             // The result belongs to the moves that were played.
             line.game.set_result(Outcome::Unknown);
             line.game.retain_tags(|name| !matches!(name, "PlyCount" | "Termination"));

@@ -9,8 +9,9 @@ use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _, PositionError};
 
 use super::{Report, Status};
-use crate::finding::{Code, Finding, Span};
+use crate::finding::{Code, Finding, FindingExt, Span};
 use crate::grammar::Quoting;
+use crate::report::ReportExt;
 use plycheck_chess::notation::count;
 
 /// How far a main line replays, and to where.

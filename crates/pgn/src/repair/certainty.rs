@@ -15,7 +15,7 @@ const MOST_ODDS_AGAINST: f32 = 0.008;
 /// How many times a rival counts if it supposes a whole move that was lost without a trace, which is
 /// what a small edit most often passes for; and if it supposes a word that is wrong in several parts.
 const LOST_MOVE_WEIGHT: f32 = 20.0;
-const GARBLED_WEIGHT: f32 = 4.0;
+const GARBLED_WEIGHT: f32 = 25.0;
 /// How many half-moves must replay after the failure to confirm a guess, short of a mate.
 const LEAST_CONFIRMATION: usize = 3;
 /// A certain repair may leave one wrong mark, and another for so many half-moves.

@@ -63,23 +63,6 @@ impl FlatGame {
         }
     }
 
-    /// The same with their numbers, as in `3... Nf6 4. d3`.
-    pub fn write_numbered_moves(&self, language: Language, out: &mut Vec<u8>) {
-        let mut moves = self.main_spans();
-        let Some((first, san)) = moves.next() else { return };
-        write_move_number(first, out);
-        out.push(b' ');
-        write_san(&self.text, san, language, out);
-        for (ply, san) in moves {
-            out.push(b' ');
-            if ply.side == Color::White {
-                write_number(ply.number, out);
-                out.extend_from_slice(b". ");
-            }
-            write_san(&self.text, san, language, out);
-        }
-    }
-
     fn write_movetext(&self, style: &Style, out: &mut Vec<u8>) {
         let takes_phrases = style.language == Language::English && Lines::can_take_phrases(style);
         with_best_instructions(

@@ -75,6 +75,6 @@ impl Collection {
                 games.record(index as u64 + 1)?.map(|record| record.game())
             }
         };
-        game.ok_or_else(|| CommandError::NoSuchGame(self.path().to_owned(), self.len()))
+        game.ok_or_else(|| CommandError::NoSuchGameError(self.path().to_owned(), self.len()))
     }
 }

@@ -70,7 +70,7 @@ struct FileFinding<'a> {
 
 /// One self-contained page that shows these games and their findings.
 pub(super) fn html(content: &PageContent, side: Color) -> Result<String, PictureError> {
-    let PageContent { title, tables, exhibits, records, players, faults } = content;
+    let PageContent { title, tables, drawn_games, records, players, faults } = content;
     let faults = faults.iter().map(|(file, finding)| FileFinding {
         file: base_name(file),
         line: finding.line,
@@ -99,11 +99,13 @@ pub(super) fn html(content: &PageContent, side: Color) -> Result<String, Picture
     // The games join that object as its last field.
     html.pop();
     html += r#","games":["#;
-    let files = exhibits.iter().filter_map(|game| game.file.as_deref());
+    let files = drawn_games.iter().filter_map(|game| game.file.as_deref());
     let file_names = file_names(files.chain(records.iter().map(|it| &*it.file)).collect());
-    let (games, mut plies) = (exhibits.len() + records.len(), 0);
-    let all =
-        exhibits.iter().map(Cow::Borrowed).chain(records.iter().map(|it| Cow::Owned(it.drawn())));
+    let (games, mut plies) = (drawn_games.len() + records.len(), 0);
+    let all = drawn_games
+        .iter()
+        .map(Cow::Borrowed)
+        .chain(records.iter().map(|it| Cow::Owned(it.drawn())));
     for (nth, drawn) in all.enumerate() {
         plies += drawn.game.nodes().count();
         if games <= PageContent::MOST_GAMES && plies <= PageContent::MOST_PLIES {

@@ -25,7 +25,7 @@ const MARGIN: u32 = 50;
 pub(super) fn html(content: &PageContent) -> String {
     let title = escape(&content.title);
     let mut puzzles: Vec<(&DrawnGame, Puzzle)> =
-        content.exhibits.iter().map(|drawn| (drawn, solved(drawn.game.clone()))).collect();
+        content.drawn_games.iter().map(|drawn| (drawn, solved(drawn.game.clone()))).collect();
     puzzles.sort_by_cached_key(|(drawn, puzzle)| rating(drawn, puzzle).unwrap_or(u16::MAX));
     let games: Vec<(usize, &Game)> = (1..).zip(puzzles.iter().map(|(_, it)| &it.game)).collect();
     let longest = games.iter().map(|(_, game)| game.prose(Game::START).chars().count()).max();
@@ -190,7 +190,7 @@ mod tests {
     fn key(games: &[&str]) -> Vec<String> {
         let drawn = |text: &&str| DrawnGame::new(text.parse().unwrap(), Vec::new());
         let content =
-            PageContent { exhibits: games.iter().map(drawn).collect(), ..Default::default() };
+            PageContent { drawn_games: games.iter().map(drawn).collect(), ..Default::default() };
         let page = html(&content).replace("<b>", "").replace("</b>", "");
         page.lines()
             .filter_map(|line| Some(line.strip_prefix("<li>")?.split(" <span>").next()?.into()))

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::Args;
 use plycheck::Game;
 use plycheck_database::explorer::ExplorerError;
-use plycheck_io::{NoSuchGame, Notice};
+use plycheck_io::{NoSuchGameError, Notice};
 use plycheck_pgn::grammar::printable;
 use plycheck_query::matching::Range;
 use plycheck_query::{Query, Selection};
@@ -64,7 +64,7 @@ impl NoveltyArgs {
             Ok::<_, Failure>(ControlFlow::Continue(()))
         })?;
         match self.game.filter(|_| counts.matched == 0) {
-            Some(wanted) => Err(NoSuchGame { wanted, games: counts.read }.into()),
+            Some(wanted) => Err(NoSuchGameError { wanted, games: counts.read }.into()),
             None => Ok(Verdict::passed_if(is_sound)),
         }
     }

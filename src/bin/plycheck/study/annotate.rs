@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck_export::{DrawnGame, Picture};
-use plycheck_io::NoSuchGame;
+use plycheck_io::NoSuchGameError;
 use plycheck_pgn::grammar::printable;
 use plycheck_query::Query;
 use plycheck_study::StudyError;
@@ -59,7 +59,8 @@ impl AnnotateArgs {
         let remark = console.remarker();
         let page = self.output.as_deref().filter(|path| PageFile::is_wanted(path));
         let page = page.map(|path| PageFile::create(path, &batch)).transpose()?;
-        let (pgn, mut exhibits) = (self.output.as_deref().filter(|_| page.is_none()), Vec::new());
+        let (pgn, mut drawn_games) =
+            (self.output.as_deref().filter(|_| page.is_none()), Vec::new());
         let read = write_to(pgn, &batch, out, |out| {
             let take = |Annotated { number, game, as_written, review }| {
                 match review {
@@ -81,7 +82,7 @@ impl AnnotateArgs {
                 }
                 if page.is_some() {
                     let findings = game.check().findings;
-                    exhibits.push(DrawnGame { number, ..DrawnGame::new(game, findings) });
+                    drawn_games.push(DrawnGame { number, ..DrawnGame::new(game, findings) });
                     return Ok(());
                 }
                 let text = as_written.map_or_else(|| game.to_string(), |text| text + "\n");
@@ -90,14 +91,14 @@ impl AnnotateArgs {
             let read = annotator.run(&batch, &selection, console, take).map_err(failure)?;
             match self.game {
                 Some(wanted) if read.seen < wanted => {
-                    Err(NoSuchGame { wanted, games: read.seen }.into())
+                    Err(NoSuchGameError { wanted, games: read.seen }.into())
                 }
                 _ if read.seen == 0 => Err(failure(StudyError::NoGames)),
                 _ if read.games == 0 => Err(Failure::usage("no game is selected")),
                 _ => Ok(read),
             }
         })?;
-        page.map(|file| file.write(exhibits, |content| Picture::Page(content))).transpose()?;
+        page.map(|file| file.write(drawn_games, |content| Picture::Page(content))).transpose()?;
         let cause = match (pool.is_interrupted(), failed) {
             (true, _) => "the analysis was interrupted",
             (false, 1..) => "the engine failed",

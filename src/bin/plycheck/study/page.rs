@@ -26,13 +26,13 @@ impl PageFile {
         Ok(PageFile { output: files.create(path)?, files, title: title.to_string_lossy().into() })
     }
 
-    /// Draws `exhibits` under the file's name, as the `picture` that they make.
+    /// Draws `drawn_games` under the file's name, as the `picture` that they make.
     pub fn write(
         mut self,
-        exhibits: Vec<DrawnGame>,
+        drawn_games: Vec<DrawnGame>,
         picture: fn(&PageContent) -> Picture<'_>,
     ) -> Result<(), Failure> {
-        let content = PageContent { title: self.title, exhibits, ..PageContent::default() };
+        let content = PageContent { title: self.title, drawn_games, ..PageContent::default() };
         let page = plycheck_web::paint(picture(&content), Color::White).map_err(Failure::usage)?;
         self.output.write_all(&page)?;
         if crate::signals::is_interrupted() {

@@ -145,8 +145,8 @@ impl PuzzlesArgs {
             .ok_or_else(|| Failure::usage("no puzzle fits, so there is no worksheet"))?;
         let (number, ratings) =
             (count(chosen.len(), "puzzle"), [easiest, hardest].map(Puzzle::rating));
-        let exhibits = chosen.into_iter().map(|it| DrawnGame::new(it.game, Vec::new()));
-        page.write(exhibits.collect(), |content| Picture::Worksheet(content))?;
+        let drawn_games = chosen.into_iter().map(|it| DrawnGame::new(it.game, Vec::new()));
+        page.write(drawn_games.collect(), |content| Picture::Worksheet(content))?;
         let [easiest, hardest] = ratings;
         Ok((
             report,
