@@ -36,6 +36,20 @@ fn the_database_and_the_name_need_no_typing() {
 }
 
 #[test]
+fn a_database_that_is_not_there_counts_alike_in_the_file_and_the_environment() {
+    for in_file in [true, false] {
+        let sandbox = with_settings(if in_file { "database = 'absent.db'" } else { "" });
+        for (name, status) in [("explore", 2), ("repl", 0)] {
+            let mut command = sandbox.command(BINARY);
+            command.envs((!in_file).then_some(("PLYCHECK_DB", "absent.db")));
+            let output = command.arg(name).output().unwrap();
+            let is_named = String::from_utf8_lossy(&output.stderr).contains("absent.db");
+            assert_eq!((output.status.code(), is_named), (Some(status), status == 2), "{name}");
+        }
+    }
+}
+
+#[test]
 fn what_is_in_force_is_shown_with_its_source() {
     let sandbox = with_settings("# Mine\nengine = 'stockfish'\nthreads = 3\ndatabase = 'a.db'\n");
     let shown = sandbox.run(&["settings"]).exits(0).out;

@@ -19,6 +19,9 @@ use crate::args::thread_count;
 use crate::failure::Failure;
 use crate::terminal::{Table, Theme};
 
+/// The commands whose subject is the database.
+const DATABASE_COMMANDS: [&str; 6] = ["index", "explore", "games", "tree", "prepare", "novelty"];
+
 /// One thing that can be set.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Setting {
@@ -80,8 +83,8 @@ impl Setting {
         match self {
             // Mostly `--player` selects games, so a command that wants the user asks for `name`.
             Setting::Name => false,
-            // It may be named before the first `index` has made it.
-            Setting::Database => command == "index" || Path::new(value).exists(),
+            // It may be named before `index` has made it, which stops only the commands that need it.
+            Setting::Database => DATABASE_COMMANDS.contains(&command) || Path::new(value).exists(),
             _ => true,
         }
     }

@@ -19,7 +19,7 @@ pub struct IndexArgs {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The database
-    #[arg(long, value_name = "FILE", env = "PLYCHECK_DB")]
+    #[arg(long, value_name = "FILE")]
     db: PathBuf,
     /// To which half-move the explorer has its answers ready [default: as before, or 40]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]

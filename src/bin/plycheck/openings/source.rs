@@ -23,7 +23,7 @@ const OLD_FORMAT: &str = "This database has format 1, which is converted on each
 #[derive(Args)]
 pub struct GameSource {
     /// A database from `plycheck index`; for `explore`, also a Polyglot book
-    #[arg(long, value_name = "FILE", env = "PLYCHECK_DB")]
+    #[arg(long, value_name = "FILE")]
     db: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,

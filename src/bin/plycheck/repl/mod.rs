@@ -114,7 +114,7 @@ pub enum ReplCommand {
 #[derive(Args)]
 pub struct ReplArgs {
     /// A database from `plycheck index`, or a PGN file, for the explorer
-    #[arg(long, value_name = "FILE", env = "PLYCHECK_DB")]
+    #[arg(long, value_name = "FILE")]
     db: Option<PathBuf>,
     /// A Polyglot opening book, from which the computer plays
     #[arg(long, value_name = "FILE")]

@@ -32,7 +32,7 @@ use crate::output::write_to;
 #[command(next_help_heading = "The engine")]
 pub struct EngineChoice {
     /// A UCI engine, or `builtin` [default: Stockfish if it is installed, else builtin]
-    #[arg(long, value_name = "PATH", env = "PLYCHECK_ENGINE")]
+    #[arg(long, value_name = "PATH")]
     engine: Option<PathBuf>,
     /// Sets a UCI option, such as Hash=256, Threads=4, MultiPV=5 or SyzygyPath=FOLDER
     #[arg(long = "option", value_name = "NAME=VALUE")]
