@@ -45,7 +45,7 @@ pub use notice::{FileFinding, Monitor, Notice, Notices, one_line};
 pub use output::{Output, abandon_outputs};
 pub use output_set::{OutputSet, Protected, replace_file};
 pub use packing::{Packing, Stream};
-pub use paths::files;
+pub use paths::{FileVersion, files};
 pub use shard::{Shard, ShardError};
 pub use signature::{DATABASE_MAGIC, FileKind, is_database};
 pub use source::{is_epd, open};

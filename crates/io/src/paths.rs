@@ -21,14 +21,15 @@ pub(crate) fn file_id(path: &Path) -> Option<FileId> {
 }
 
 /// Enough to tell that a file has been written to or replaced.
-#[derive(Clone, PartialEq)]
-pub(crate) struct FileVersion {
+#[derive(Clone, Debug, PartialEq)]
+pub struct FileVersion {
     id: FileId,
     size: u64,
     modified: Option<SystemTime>,
 }
 
 impl FileVersion {
+    /// `None` if there is no such file.
     pub fn of(path: &Path) -> Option<FileVersion> {
         FileVersion::with(path, &fs::metadata(path).ok()?)
     }

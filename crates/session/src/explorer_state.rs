@@ -6,10 +6,11 @@ use plycheck_chess::Position;
 use plycheck_database::explorer::{
     Continuation, Exploration, Explorer, GameOrder, GamesReaching, ListedGame,
 };
+use plycheck_io::FileVersion;
 use plycheck_query::openings::{self, Opening};
 
 use crate::collection::PAGE;
-use crate::current_game::{CurrentGame, FileStamp};
+use crate::current_game::CurrentGame;
 use crate::reply::{CommandError, ExplorerReply, Reply};
 
 #[derive(Default)]
@@ -18,7 +19,7 @@ pub(crate) struct ExplorerState {
     /// Where its games come from.
     source: Option<PathBuf>,
     /// Its database, and that file as it was when it was opened.
-    database: Option<(PathBuf, Option<FileStamp>)>,
+    database: Option<(PathBuf, Option<FileVersion>)>,
     /// Whether its table is shown after every move.
     pub follows: bool,
     /// The named lines that were last found.
@@ -36,7 +37,8 @@ pub(crate) struct PositionList {
 impl ExplorerState {
     /// Counts the games of `explorer`, which come from `path`, from now on.
     pub fn use_games(&mut self, path: &Path, explorer: Explorer) {
-        let database = Explorer::is_database(path).then(|| (path.to_owned(), FileStamp::of(path)));
+        let database =
+            Explorer::is_database(path).then(|| (path.to_owned(), FileVersion::of(path)));
         let (source, follows) = (Some(path.to_owned()), self.follows);
         *self = ExplorerState { explorer, source, database, follows, ..ExplorerState::default() };
     }
@@ -49,8 +51,7 @@ impl ExplorerState {
     /// database cannot be opened again, the explorer keeps the games that it has.
     pub fn refresh(&mut self) {
         let Some((path, stamp)) = &mut self.database else { return };
-        let now = FileStamp::of(path);
-        if std::mem::replace(stamp, now) != now
+        if std::mem::replace(stamp, FileVersion::of(path)) != *stamp
             && let Ok(all) = Explorer::open(path)
             && let Ok(explorer) = all.narrowed(self.explorer.selection().clone())
         {

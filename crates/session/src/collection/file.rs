@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use plycheck_chess::notation::Language;
-use plycheck_io::{Batch, Notice, Notices, is_epd, skim};
+use plycheck_io::{Batch, FileVersion, Notice, Notices, is_epd, skim};
 use plycheck_pgn::check::{Options, Status, Verifier};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::{Decoder, Encoding, MAX_GAME_BYTES, Parser, Tag, TagName};
 use plycheck_pgn::input::{Content, WideEncoding};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::current_game::{FileLocation, FileStamp, Fingerprint, StoredVersion, as_saved};
+use crate::current_game::{FileLocation, Fingerprint, StoredVersion, as_saved};
 use crate::reply::CommandError;
 
 /// Names are offered from this many games at most, so that a huge file does not hold up the prompt.
@@ -25,7 +25,7 @@ pub(crate) struct GameFile {
     pub path: PathBuf,
     /// How it was read.
     pub options: Options,
-    pub stamp: Option<FileStamp>,
+    pub stamp: Option<FileVersion>,
     /// Why a part of it cannot be read. Writing it back would lose that part.
     pub(super) damage: Option<String>,
     /// All of the file, unpacked, and in UTF-8 if it is in a wide encoding.
@@ -90,7 +90,7 @@ impl GameFile {
         GameFile {
             path: path.to_owned(),
             options: Options::default(),
-            stamp: FileStamp::of(path),
+            stamp: FileVersion::of(path),
             damage: None,
             bytes: Vec::new(),
             games: Vec::new(),
@@ -203,7 +203,7 @@ impl GameFile {
             version: Some(Arc::new(StoredVersion::new(game, self.text_hashes().collect()))),
             fingerprint: Fingerprint { text: xxh3_64(text), pairing: head.pairing() },
             guess: self.guess(text),
-            stamp: self.stamp,
+            stamp: self.stamp.clone(),
             pgn: as_saved(game),
         }
     }

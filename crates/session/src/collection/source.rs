@@ -3,13 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use plycheck_database::NumberedGames;
-use plycheck_io::is_database;
-use plycheck_io::{Batch, Notice};
+use plycheck_io::{Batch, FileVersion, Notice, is_database};
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::Game;
 
 use super::GameFile;
-use crate::current_game::FileStamp;
 use crate::reply::CommandError;
 
 pub(crate) enum Collection {
@@ -17,7 +15,7 @@ pub(crate) enum Collection {
     /// Its games stay on disk until one is asked for.
     Database {
         path: PathBuf,
-        stamp: Option<FileStamp>,
+        stamp: Option<FileVersion>,
         games: NumberedGames,
         options: Options,
     },
@@ -30,7 +28,7 @@ impl Collection {
             let (file, notices) = GameFile::load(path, options)?;
             return Ok((Collection::File(file), notices));
         }
-        let stamp = FileStamp::of(path);
+        let stamp = FileVersion::of(path);
         let games =
             NumberedGames::open(path, options.encoding, Batch::new(Vec::new(), options).threads)?;
         Ok((Collection::Database { path: path.to_owned(), stamp, games, options }, Vec::new()))
@@ -56,9 +54,9 @@ impl Collection {
 
     /// Whether the file is there and has changed since this was last asked.
     pub fn take_change(&mut self) -> bool {
-        let now = FileStamp::of(self.path());
+        let now = FileVersion::of(self.path());
         let (Collection::File(GameFile { stamp, .. }) | Collection::Database { stamp, .. }) = self;
-        std::mem::replace(stamp, now) != now && now.is_some()
+        std::mem::replace(stamp, now) != *stamp && stamp.is_some()
     }
 
     pub fn len(&self) -> usize {
@@ -75,6 +73,6 @@ impl Collection {
                 games.record(index as u64 + 1)?.map(|record| record.game())
             }
         };
-        game.ok_or_else(|| CommandError::NoSuchGameError(self.path().to_owned(), self.len()))
+        game.ok_or_else(|| CommandError::NoSuchGame(self.path().to_owned(), self.len()))
     }
 }

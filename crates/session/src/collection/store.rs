@@ -5,7 +5,7 @@ use std::path::Path;
 
 use plycheck_database::explorer::Explorer;
 use plycheck_export::Target;
-use plycheck_io::{FileLock, replace_file};
+use plycheck_io::{FileLock, FileVersion, replace_file};
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::Encoding;
@@ -230,7 +230,7 @@ impl GameFile {
             }
             None => replace_file(&self.path, &self.bytes)?,
         }
-        self.stamp = crate::current_game::FileStamp::of(&self.path);
+        self.stamp = FileVersion::of(&self.path);
         Ok(())
     }
 }

@@ -211,7 +211,7 @@ pub enum EditCommand {
     Replace(GivenMove),
     /// Applies a repair to the game, or to the line that was last refused.
     Fix {
-        /// The index of its finding in the [checkup](crate::Session::checkup); else the first that has any.
+        /// The index of its finding in the [check](crate::Session::check_game); else the first that has any.
         finding: Option<usize>,
         /// Which of that finding's repairs; it may be left out if there is only one.
         choice: Option<NonZeroUsize>,

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use plycheck_chess::Move;
+use plycheck_io::FileVersion;
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::Encoding;
@@ -24,7 +24,7 @@ pub(crate) struct FileLocation {
     /// The encoding that the game was read in, if that was a guess.
     pub guess: Option<Encoding>,
     /// The file as it was when it was last looked at.
-    pub stamp: Option<FileStamp>,
+    pub stamp: Option<FileVersion>,
     /// What the game printed as when it was the same here and there.
     pub pgn: String,
 }
@@ -102,24 +102,6 @@ impl StoredVersion {
         // A broadcast also corrects moves, but leaves most of them.
         let longer: HashSet<&Move> = longer.iter().collect();
         4 * shorter.iter().filter(|mv| longer.contains(mv)).count() >= 3 * shorter.len()
-    }
-}
-
-/// Enough to tell that a file has been written to or replaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct FileStamp {
-    length: u64,
-    modified: Option<SystemTime>,
-    /// A file that is replaced within one tick of the clock differs only in this.
-    created: Option<SystemTime>,
-}
-
-impl FileStamp {
-    /// `None` if there is no such file.
-    pub fn of(path: &Path) -> Option<FileStamp> {
-        let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
-        let (modified, created) = (metadata.modified().ok(), metadata.created().ok());
-        Some(FileStamp { length: metadata.len(), modified, created })
     }
 }
 

@@ -17,9 +17,7 @@ use plycheck_pgn::game::{Game, NodeId};
 use plycheck_query::openings;
 
 use crate::reply::{BoardView, CommandError, CursorView, FileMessage, Reply, Termination};
-pub(crate) use location::{
-    FileLocation, FileStamp, Fingerprint, StoredVersion, as_saved, is_same_file,
-};
+pub(crate) use location::{FileLocation, Fingerprint, StoredVersion, as_saved, is_same_file};
 pub(crate) use open_sheet::OpenSheet;
 pub(crate) use snapshot::ChangeScope;
 use snapshot::Snapshot;

@@ -195,7 +195,7 @@ pub enum CommandError {
     StandardInput,
     /// This collection has only so many games.
     #[error("{} has {}", .0.display(), count(*.1, "game"))]
-    NoSuchGameError(PathBuf, usize),
+    NoSuchGame(PathBuf, usize),
     /// No game fits these words.
     #[error("no game matches `{0}`")]
     NoMatch(String),

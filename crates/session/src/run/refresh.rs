@@ -1,12 +1,13 @@
 //! Taking in what others have written to the open files.
 
+use plycheck_io::FileVersion;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::internal::GameExt;
 
 use super::CommandResult;
 use super::enter::errors;
 use crate::collection::{Collection, GameFile, GameLookup};
-use crate::current_game::{CurrentGame, FileLocation, FileStamp};
+use crate::current_game::{CurrentGame, FileLocation};
 use crate::reply::{CommandError, FileMessage, FrontEndRequest, Reply, ReplyPart};
 use crate::session::Session;
 
@@ -41,25 +42,24 @@ fn refresh_collection(session: &mut Session) -> Option<FileMessage> {
 
 fn refresh_game(session: &mut Session) -> Option<Reply> {
     let location = session.current.locations.first_mut()?;
-    let stamp = FileStamp::of(&location.path);
-    if std::mem::replace(&mut location.stamp, stamp) == stamp {
+    let stamp = FileVersion::of(&location.path);
+    if std::mem::replace(&mut location.stamp, stamp) == location.stamp {
         return None;
     }
     let location = location.clone();
-    let version = file_version(session, &location).ok()?;
-    Some(match version {
-        FileVersion::Same(fresh) => {
+    Some(match game_in_file(session, &location).ok()? {
+        GameInFile::Same(fresh) => {
             session.current.locations[0] = FileLocation { pgn: location.pgn, ..*fresh };
             let is_settled = session.current.file_change.take_if(|it| it.is_conflict()).is_some();
             session.revision += u64::from(is_settled);
             return None;
         }
-        FileVersion::Gone => Reply::of(FileMessage::Gone(location.path)),
-        FileVersion::Other(..) if location.lacks_changes_to(session.game()) => {
+        GameInFile::Gone => Reply::of(FileMessage::Gone(location.path)),
+        GameInFile::Other(..) if location.lacks_changes_to(session.game()) => {
             Reply::of(FileMessage::ChangedOnBothSides(location.path))
                 .and(FrontEndRequest::OfferReload)
         }
-        FileVersion::Other(game, location) => take(session, *game, *location),
+        GameInFile::Other(game, location) => take(session, *game, *location),
     })
 }
 
@@ -77,20 +77,20 @@ pub(super) fn reload(session: &mut Session) -> CommandResult {
 }
 
 /// The game on the board, as its file now has it.
-enum FileVersion {
+enum GameInFile {
     Same(Box<FileLocation>),
     Other(Box<Game>, Box<FileLocation>),
     Gone,
 }
 
-fn file_version(session: &Session, location: &FileLocation) -> Result<FileVersion, CommandError> {
+fn game_in_file(session: &Session, location: &FileLocation) -> Result<GameInFile, CommandError> {
     let loaded;
     let file = match session
         .collection
         .file_at(&location.path)
         .filter(|open| open.stamp == location.stamp)
     {
-        _ if location.stamp.is_none() => return Ok(FileVersion::Gone),
+        _ if location.stamp.is_none() => return Ok(GameInFile::Gone),
         Some(open) => open,
         None => {
             loaded = GameFile::load(&location.path, location.options)?.0;
@@ -99,13 +99,13 @@ fn file_version(session: &Session, location: &FileLocation) -> Result<FileVersio
     };
     Ok(match file.locate(location) {
         GameLookup::Intact(index) => {
-            FileVersion::Same(Box::new(file.location(index, &file.game(index)?)))
+            GameInFile::Same(Box::new(file.location(index, &file.game(index)?)))
         }
-        GameLookup::Gone => FileVersion::Gone,
+        GameLookup::Gone => GameInFile::Gone,
         GameLookup::Changed(index) => {
             let game = file.game(index)?;
             let location = Box::new(file.location(index, &game));
-            FileVersion::Other(Box::new(game), location)
+            GameInFile::Other(Box::new(game), location)
         }
     })
 }
