@@ -118,15 +118,24 @@ fn board(position: &Position) -> String {
     )
 }
 
-/// A bare position gets its mate as the answer, if it has a short one.
+/// A bare position gets its mate as the answer, if it has a short one, and a mate with no task
+/// gets that as its task.
 fn solved(mut game: Game) -> Puzzle {
-    let start = *game.position(Game::START);
-    if game.next(Game::START).is_none()
+    let (start, end) = (*game.position(Game::START), game.end_of(Game::START));
+    let is_bare = game.next(Game::START).is_none();
+    let lacks_task = game.prose(Game::START).is_empty();
+    if (is_bare || (lacks_task && game.position(end).is_checkmate()))
         && game.is_playable(Game::START)
         && !start.is_variant()
         && let Some(moves) = mate::shortest(&start, LONGEST_MATE)
     {
-        mate::line(&start, moves).into_iter().fold(Game::START, |node, mv| game.follow(node, mv));
+        if is_bare {
+            let line = mate::line(&start, moves);
+            line.into_iter().fold(Game::START, |node, mv| game.follow(node, mv));
+        }
+        if lacks_task && (is_bare || game.ply(end) + 1 == 2 * u32::from(moves)) {
+            game.add_comment(Game::START, &format!("{} mates in {moves}.", start.turn()));
+        }
     }
     Puzzle { game }
 }
@@ -177,8 +186,9 @@ fn answer(drawn: &DrawnGame, puzzle: &Puzzle) -> String {
     let others = if others.is_empty() { others } else { format!(" (or {others})") };
     let remarks = game.main_line().map(|node| game.prose(node)).filter(|prose| !prose.is_empty());
     let about = if puzzle.stated_rating().is_some() { "" } else { "about " };
-    let remarks =
-        remarks.chain(rating(drawn, puzzle).map(|rating| format!("Rated {about}{rating}.")));
+    let rated = rating(drawn, puzzle).map(|rating| format!("Rated {about}{rating}."));
+    let source = game.known_tag("White").map(|_| format!("({})", game.title()));
+    let remarks = remarks.chain(rated).chain(source);
     let remarks = escape(&remarks.collect::<Vec<_>>().join(" "));
     format!("<li><b>{first}</b>{others}<b>{rest}</b> <span>{remarks}</span></li>\n")
 }
@@ -187,11 +197,24 @@ fn answer(drawn: &DrawnGame, puzzle: &Puzzle) -> String {
 mod tests {
     use super::*;
 
-    fn key(games: &[&str]) -> Vec<String> {
+    fn page(games: &[&str]) -> String {
         let drawn = |text: &&str| DrawnGame::new(text.parse().unwrap(), Vec::new());
         let content =
             PageContent { drawn_games: games.iter().map(drawn).collect(), ..Default::default() };
-        let page = html(&content).replace("<b>", "").replace("</b>", "");
+        html(&content)
+    }
+
+    #[test]
+    fn a_mate_without_a_task_gets_one_and_the_key_names_its_game() {
+        let page = page(&[
+            "[White \"A\"] [Black \"B\"] [FEN \"7k/8/8/8/8/8/R7/1R2K3 w\"] 1. Ra7 Kg8 2. Rb8# *",
+        ]);
+        assert!(page.contains("<p class=\"task\">White mates in 2.</p>"));
+        assert!(page.contains("(A – B)</span>"));
+    }
+
+    fn key(games: &[&str]) -> Vec<String> {
+        let page = page(games).replace("<b>", "").replace("</b>", "");
         page.lines()
             .filter_map(|line| Some(line.strip_prefix("<li>")?.split(" <span>").next()?.into()))
             .collect()
