@@ -47,10 +47,9 @@ impl Router {
                 "explorer.js", "lookup.js", "engine.js", "game-list.js", "files.js", "editing.js", "exercise.js",
                 "panel.js", "new-game.js", "setup.js", "sheet.js", "main.js"
             ),
-            data: "null",
             connects_to: "'self'",
         };
-        Router { session, on_reply, page: page.html().into() }
+        Router { session, on_reply, page: page.frame().concat().into() }
     }
 
     pub fn respond(&self, request: &Parts, body: &[u8]) -> Response {

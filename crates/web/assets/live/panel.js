@@ -21,6 +21,8 @@ export function showPanel(state, tree) {
 
   document.title = `${state.unsaved ? "• " : ""}${state.game.title} – plycheck`;
   fill(byId("status"), task?.heading ?? state.status.replace(/1-0|0-1|1\/2-1\/2/, resultText));
+  // A game without players, such as a study's chapter, is known by its Event.
+  fill(byId("event"), !task && state.game.tags.some(([name, value]) => name === "Event" && value === state.game.title) && state.game.title);
   fill(byId("opening"), !task && tree.opening(cursor));
   fill(byId("train"), state.pupil ? `Train: ${state.pupil}` : "Train");
   fill(byId("draw"), `${capitalized(offerer)} offers a draw`);

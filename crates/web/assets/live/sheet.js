@@ -66,7 +66,7 @@ export function sheetPanel(act) {
     fill(byId("sheet-rows"), rows);
     fill(byId("sheet-summary"), [sheet.summary, ...sheet.notes].map((text) => element("p", "", capitalized(text))));
     const label = `${first + ((cursor + offset) >> 1)}${(cursor + offset) % 2 ? "..." : "."}`;
-    const passed = sheet.dropped.length > 0 && `, after ${sheet.dropped.join(" and ")} was passed over`;
+    const passed = sheet.dropped.length > 0 && `, after ${sheet.dropped.join(" and ")} ${sheet.dropped.length > 1 ? "were" : "was"} passed over`;
     fill(byId("sheet-asked"), asked && [`Move ${label} is written: `, element("b", "", asked.written ?? asked.san), passed]);
     fill(byId("sheet-choices"), sheet.choices.map(({ san, percent }, index) =>
       button("plain", () => answer({ "sheet-choice": index + 1 }), element("kbd", "", `${index + 1}`), san, element("small", "", `${percent}%`))));

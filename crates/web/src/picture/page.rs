@@ -24,19 +24,12 @@ pub(crate) struct Page<'a> {
     pub style: &'static str,
     /// Modules, each after those that it imports.
     pub scripts: &'static [&'static str],
-    /// JSON, which the script finds in the element `data`.
-    pub data: &'a str,
     /// Where the script may send requests, as a source of a Content Security Policy.
     pub connects_to: &'static str,
 }
 
 impl Page<'_> {
-    pub fn html(&self) -> String {
-        let [head, tail] = self.frame();
-        format!("{head}{}{tail}", embedded(self.data))
-    }
-
-    /// The text before the data and after it, for data that is too large to be copied.
+    /// The text before and after the JSON, if any, that the script finds in the element `data`.
     pub fn frame(&self) -> [String; 2] {
         let style = COMMON_STYLES.concat() + self.style;
         let script = joined(COMMON_SCRIPTS.iter().chain(self.scripts));

@@ -91,7 +91,6 @@ pub(super) fn html(content: &PageContent, side: Color) -> Result<String, Picture
             "report": "address.js", "search.js", "games.js", "graph.js", "findings.js", "tables.js",
             "print.js", "main.js"
         ),
-        data: "",
         connects_to: "'none'",
     };
     let [mut html, tail] = page.frame();
