@@ -303,3 +303,24 @@ fn every_command_has_help_with_an_example() {
         );
     }
 }
+
+#[test]
+fn the_chapters_of_a_study_are_listed_by_their_whole_names() {
+    let chapter = |name| format!("[Event \"Endings for the second year: {name}\"]\n\n*\n\n");
+    let sandbox = Sandbox::new();
+    sandbox.write("study.pgn", chapter("Lucena") + &chapter("Philidor"));
+    let listed = sandbox.feed(&["repl", "study.pgn"], "games\n");
+    listed.prints(0, &["     2  Endings for the second year: Philidor\n"]);
+}
+
+#[test]
+fn the_shell_has_the_repl_s_short_forms_for_training() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lines.pgn", "1. e4 c5 *");
+    sandbox.feed(&["learn", "--pupil", "Anna"], "e4\n").prints(0, &["Anna is a new pupil"]);
+    let resumed = sandbox.feed(&["learn", "--resume", "--pupil", "anna"], "").exits(0);
+    assert!(resumed.out.starts_with("The lesson goes on at step 2."), "{}", resumed.out);
+    for args in [&["drill", "lines.pgn", "black"][..], &["drill", "black"]] {
+        sandbox.feed(args, "").prints(0, &["You have Black."]);
+    }
+}

@@ -2,6 +2,7 @@
 
 use crate::boards::ServingRepl;
 use crate::boards::http::{self, Response};
+use crate::common::{BINARY, Sandbox};
 use serde_json::{Value, json};
 
 struct Client {
@@ -213,6 +214,20 @@ fn only_the_pgn_files_of_the_folder_can_be_opened() {
         assert!(client.act(json!({"open-file": name})).json()["refusal"].is_string(), "{name}");
     }
     assert_eq!(client.act(json!({"open-file": "B.PGN"})).json()["state"]["file"], "B.PGN");
+}
+
+#[test]
+fn a_database_does_not_lead_the_page_into_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("here.pgn", "1. e4 *").write("archive/private.pgn", "1. d4 *");
+    sandbox.run(&["index", "archive/private.pgn", "--db", "archive/games.db"]).exits(0);
+    let mut command = sandbox.command(BINARY);
+    command.args(["web", "--db", "archive/games.db"]);
+    let client = Client::of(ServingRepl::serving(command, sandbox));
+    assert_eq!(client.send("GET /files", "").json(), json!(["here.pgn"]));
+    client.act(json!({"move": "c2c4"}));
+    client.act(json!("save"));
+    assert!(client.terminal.sandbox.read("game.pgn").ends_with("1. c4 *\n"));
 }
 
 #[test]

@@ -31,6 +31,6 @@ mod tests;
 
 pub use command::*;
 pub use engine_state::AnalysisListener;
-pub use recovery::{RecoverableGame, Recovery, RecoveryError};
+pub use recovery::{RecoverableGame, RecoveryError};
 pub use reply::*;
 pub use session::{Session, Settings};

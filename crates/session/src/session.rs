@@ -11,7 +11,7 @@ use plycheck_pgn::check::Options;
 use plycheck_pgn::game::{Game, NodeId, TreeReport};
 use plycheck_pgn::replay::DrawClaim;
 use plycheck_study::ReportRow;
-use plycheck_study::engine::{EngineSetup, Level};
+use plycheck_study::engine::{EngineError, EnginePool, EngineSetup, Level, Limit};
 use plycheck_study::training::ProgressStore;
 
 use crate::activity::Activity;
@@ -34,6 +34,8 @@ pub struct Settings {
     pub options: Options,
     /// The engine to analyse with.
     pub engine: EngineSetup,
+    /// How many of them may work through a game at once. One always may.
+    pub threads: usize,
     /// What draws a game that is exported as a picture or a page.
     pub painter: Option<Painter>,
     /// The folder in which things are kept from one run to the next.
@@ -44,6 +46,12 @@ pub struct Settings {
     pub pupil: Option<String>,
     /// Set by the front end to stop a long command.
     pub interrupt: Arc<AtomicBool>,
+}
+
+impl Settings {
+    pub(crate) fn start_engines(&self, limit: Option<Limit>) -> Result<EnginePool, EngineError> {
+        EnginePool::start(&self.engine, limit, self.threads.max(1), self.interrupt.clone())
+    }
 }
 
 pub(crate) struct SetAsideGame {
@@ -75,8 +83,8 @@ pub struct Session {
     pub(crate) revision: u64,
     /// What earlier sessions left unsaved, while it is on offer.
     pub(crate) recoverable: Vec<RecoverableGame>,
-    /// The recovery file of the one that was taken, until the front end takes it over.
-    pub(crate) restored: Option<Recovery>,
+    /// Where the unsaved game is kept. A script has no such file.
+    pub(crate) recovery: Option<Recovery>,
 }
 
 impl Session {
@@ -98,7 +106,7 @@ impl Session {
             surface: Surface::Terminal,
             revision: 0,
             recoverable: Vec::new(),
-            restored: None,
+            recovery: None,
         }
     }
 

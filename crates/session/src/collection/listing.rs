@@ -69,7 +69,7 @@ impl GameList {
     }
 
     /// Makes the list afresh if the collection has changed, and keeps the page.
-    pub fn bring_up_to_date(
+    pub(super) fn bring_up_to_date(
         &mut self,
         open: &Collection,
         stop: &AtomicBool,

@@ -9,6 +9,7 @@ mod store;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use crate::current_game::{CurrentGame, is_same_file};
 use crate::reply::{CollectionPlace, CommandError};
@@ -17,7 +18,7 @@ pub(crate) use file::{GameFile, GameLookup, require_named_file};
 pub(crate) use folder::free_pgn_name;
 pub(crate) use listing::{GameList, PAGE};
 pub(crate) use source::Collection;
-pub(crate) use store::{SaveMode, SavedFile, require_pgn_name, store, store_in_utf8};
+pub(crate) use store::{SaveMode, SavedFile, holds_bytes, require_pgn_name, store, store_in_utf8};
 
 #[derive(Default)]
 pub(crate) struct CollectionState {
@@ -57,6 +58,16 @@ impl CollectionState {
         self.list.iter_mut().for_each(GameList::outdate);
     }
 
+    /// The open collection and its list, if there is one, made afresh if the collection has changed.
+    pub fn current_list(
+        &mut self,
+        stop: &AtomicBool,
+    ) -> Result<Option<(&Collection, &mut GameList)>, CommandError> {
+        let (Some(open), Some(list)) = (&self.open, &mut self.list) else { return Ok(None) };
+        list.bring_up_to_date(open, stop)?;
+        Ok(Some((open, list)))
+    }
+
     /// The file that a bare `save` writes to.
     pub fn usual_target<'a>(&'a self, current: &'a CurrentGame) -> Option<&'a Path> {
         let location = current.locations.first().map(|location| location.path.as_path());
@@ -89,9 +100,10 @@ impl CollectionState {
         Some(CollectionPlace { number, total: self.open.as_ref()?.len(), has_previous, has_next })
     }
 
-    /// The open folder, that of the open file, or the working folder, as the empty path.
+    /// The open folder, that of the open PGN file, or the working folder, as the empty path. A
+    /// database may come from the settings, so its folder is not where the user works.
     pub fn folder(&self) -> &Path {
-        let open = self.open.as_ref().map(Collection::path);
+        let open = self.file().map(|file| file.path.as_path());
         open.and_then(|path| if path.is_dir() { Some(path) } else { path.parent() })
             .unwrap_or(Path::new(""))
     }

@@ -42,6 +42,11 @@ pub(crate) fn require_pgn_name(path: &Path) -> Result<(), CommandError> {
     }
 }
 
+/// Whether replacing `path` would lose anything.
+pub(crate) fn holds_bytes(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0)
+}
+
 /// Writes `game` to `path`. If its text was read by a `guess`, that guess is not made lasting
 /// without a word.
 pub(crate) fn store(
@@ -60,6 +65,9 @@ pub(crate) fn store(
     // The file is read under the lock, so that what others have written to it is kept.
     let _lock = FileLock::acquire(path)?;
     let mut file = match mode {
+        SaveMode::Alone if consent != Consent::Given && holds_bytes(path) => {
+            return Err(Question::ReplaceFile(path.to_owned()).into());
+        }
         SaveMode::AtEnd(options) | SaveMode::Over(&FileLocation { options, .. })
             if path.is_file() =>
         {

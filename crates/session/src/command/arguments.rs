@@ -41,14 +41,27 @@ pub(super) fn given_move(text: &str) -> Parsed<GivenMove> {
     Ok(GivenMove::Typed(text.to_owned()))
 }
 
-/// A path as it is typed: the rest of the line, perhaps quoted, perhaps under `~`.
-pub(super) fn path(text: &str) -> PathBuf {
+/// A path as it is typed: the rest of the line, perhaps quoted, perhaps under `~`. Outside quotes,
+/// a word like a flag is a misspelt one, and no part of a name.
+pub(super) fn path(text: &str) -> Parsed<PathBuf> {
     let quoted = [('"', '"'), ('\'', '\''), ('“', '”')]
         .iter()
         .find_map(|&(open, close)| text.strip_prefix(open)?.strip_suffix(close));
     // Tab leaves a quote open.
-    let quoted = quoted.or(text.strip_prefix('"'));
-    let text = quoted.map_or_else(|| unescaped(text), str::to_owned);
+    if let Some(quoted) = quoted.or(text.strip_prefix('"')) {
+        return Ok(in_home(quoted));
+    }
+    let is_flag = |&(place, word): &(usize, &str)| {
+        let name = word.strip_prefix("--").or(word.strip_prefix('-').filter(|_| place == 0));
+        name.is_some_and(|name| name.starts_with(char::is_alphabetic))
+    };
+    match text.split(' ').enumerate().find(is_flag) {
+        Some((_, flag)) => Err(UsageError::UnknownFlag(flag.to_owned())),
+        None => Ok(in_home(&unescaped(text))),
+    }
+}
+
+fn in_home(text: &str) -> PathBuf {
     match (text.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(folder)) => folder.join(rest),
         _ => text.into(),
@@ -71,8 +84,7 @@ pub(super) fn program(name: &str, mut text: &str) -> Parsed {
     let mut words = vec![name.to_owned()];
     while !text.is_empty() {
         let (word, rest) = quoted_word(text)?;
-        let is_in_home = word.starts_with("~/");
-        words.push(if is_in_home { path(word).to_string_lossy().into() } else { word.into() });
+        words.push(in_home(word).to_string_lossy().into());
         text = rest;
     }
     Ok(Command::Program(words))
@@ -203,7 +215,7 @@ pub(super) fn prepare(text: &str, language: Language) -> Parsed {
     for (flag, given) in short.filter(|(_, given)| !given.is_empty()).chain(flags) {
         let unquoted = ['"', '\''].iter().find_map(|&it| given.strip_prefix(it)?.strip_suffix(it));
         match flag {
-            "--output" if !given.is_empty() => output = Some(path(given)),
+            "--output" if !given.is_empty() => output = Some(path(given)?),
             _ => criteria.push((flag.trim_start_matches('-'), unquoted.unwrap_or(given))),
         }
     }
@@ -317,7 +329,7 @@ pub(super) fn export(text: &str) -> Parsed {
     Ok(match file {
         "" if what == ExportScope::Matches => return Err(UsageError::not(text, "a file's name")),
         "" => Command::Games(GamesCommand::Print(format.unwrap_or(Target::Pgn))),
-        file => Command::Path(PathCommand::Export(what, format, path(file))),
+        file => Command::Path(PathCommand::Export(what, format, path(file)?)),
     })
 }
 
@@ -346,11 +358,21 @@ mod tests {
     }
 
     #[test]
+    fn a_misspelt_flag_is_not_taken_for_a_name() {
+        for typed in ["--utf-8", "a.pgn --forse", "-x"] {
+            assert!(matches!(path(typed), Err(UsageError::UnknownFlag(_))), "{typed}");
+        }
+        for typed in ["A - B.pgn", "A -- B.pgn", "A -B.pgn", "\"--a.pgn\"", "./--a.pgn"] {
+            assert_eq!(path(typed).unwrap(), PathBuf::from(typed.trim_matches('"')));
+        }
+    }
+
+    #[test]
     #[cfg(unix)]
     fn a_path_is_the_same_plain_quoted_or_escaped() {
         for typed in ["games (1).pgn", "\"games (1).pgn\"", r"games\ \(1\).pgn", r"games\ \(1).pgn"]
         {
-            assert_eq!(path(typed), PathBuf::from("games (1).pgn"), "{typed}");
+            assert_eq!(path(typed).unwrap(), PathBuf::from("games (1).pgn"), "{typed}");
         }
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn tablebase(text: &str) -> Parsed {
     Ok(match text {
         "" => Command::Lookup(LookupCommand::Tablebase),
         "on" | "off" => Command::Lookup(LookupCommand::FollowTablebase(text == "on")),
-        _ => Command::Path(PathCommand::Tablebases(path(text))),
+        _ => Command::Path(PathCommand::Tablebases(path(text)?)),
     })
 }
 
@@ -29,6 +29,6 @@ pub(super) fn book(text: &str) -> Parsed {
     Ok(match text {
         "" => Command::Lookup(LookupCommand::Book),
         "off" => Command::Lookup(LookupCommand::CloseBook),
-        _ => Command::Path(PathCommand::Book(path(text))),
+        _ => Command::Path(PathCommand::Book(path(text)?)),
     })
 }

@@ -34,7 +34,7 @@ pub use statements::Statements;
 pub use study::{EngineCommand, PupilCommand, RepertoireCommand, RepertoireTask, TrainCommand};
 pub use usage::UsageError;
 pub use verb::Verb;
-pub(crate) use words::is_fen;
+pub(crate) use words::{is_fen, without_semicolons};
 
 /// One thing to do. The variant says what it may touch: see [`Command::access`].
 #[derive(Clone, Debug)]

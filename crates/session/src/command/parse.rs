@@ -4,7 +4,7 @@ use plycheck_chess::notation::Language;
 
 use super::usage::UsageError;
 use super::verb::{ArgumentKind, Verb};
-use super::words::{is_fen, split_word};
+use super::words::{is_fen, split_word, without_semicolons};
 use super::{Command, Consent, EnterCommand};
 
 impl Command {
@@ -32,7 +32,7 @@ fn moves_or_game(text: &str) -> Command {
     } else if text.starts_with('[') || is_fen(text) {
         Command::Enter(EnterCommand::Paste(text.to_owned()))
     } else {
-        Command::Enter(EnterCommand::Line(text.to_owned()))
+        Command::Enter(EnterCommand::Line(without_semicolons(text)))
     }
 }
 

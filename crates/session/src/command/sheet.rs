@@ -41,8 +41,13 @@ pub(super) fn transcribe(text: &str) -> Parsed {
     }
     let quote = text.chars().next().filter(|first| "\"'".contains(*first));
     let end = quote.map_or(text.find(' '), |quote| text[1..].find(quote).map(|at| at + 2));
-    Ok(Command::Path(match end.filter(|&end| end < text.len() && !path(text).is_file()) {
-        Some(end) => PathCommand::Transcribe(path(&text[..end]), Some(path(text[end..].trim()))),
-        None => PathCommand::Transcribe(path(text), None),
-    }))
+    Ok(Command::Path(
+        match end.filter(|&end| end < text.len() && !path(text).is_ok_and(|whole| whole.is_file()))
+        {
+            Some(end) => {
+                PathCommand::Transcribe(path(&text[..end])?, Some(path(text[end..].trim())?))
+            }
+            None => PathCommand::Transcribe(path(text)?, None),
+        },
+    ))
 }

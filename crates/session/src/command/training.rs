@@ -72,7 +72,7 @@ pub(super) fn engine(text: &str) -> Parsed {
         ("", _) => Command::Engine(EngineCommand::Describe),
         ("wait", time) => Command::Engine(EngineCommand::Wait(seconds(time)?)),
         ("use", program) if !program.is_empty() => {
-            Command::Path(PathCommand::Engine(path(program)))
+            Command::Path(PathCommand::Engine(path(program)?))
         }
         _ => Command::Path(PathCommand::EngineOption(value(&option)?)),
     })
@@ -115,23 +115,23 @@ pub(super) fn solve(text: &str) -> Parsed {
     }
     Ok(match file {
         "" => Command::Train(TrainCommand::Puzzles(filter)),
-        _ => Command::Path(PathCommand::Puzzles(path(file), filter)),
+        _ => Command::Path(PathCommand::Puzzles(path(file)?, filter)),
     })
 }
 
 pub(super) fn drill(text: &str) -> Parsed {
-    Ok(with_repertoire(text, RepertoireTask::Drill))
+    with_repertoire(text, RepertoireTask::Drill)
 }
 
 pub(super) fn repertoire(text: &str) -> Parsed {
     let is_for_report = |(flag, _): &(&str, &str)| *flag != "--side";
-    Ok(match split_word(text) {
+    match split_word(text) {
         ("add", rest) => with_repertoire(rest, RepertoireTask::Add),
         ("remove", rest) => with_repertoire(rest, RepertoireTask::Remove),
         ("list", "") => with_repertoire("", RepertoireTask::List),
-        _ if split_flags(text).1.iter().any(is_for_report) => program("repertoire", text)?,
+        _ if split_flags(text).1.iter().any(is_for_report) => program("repertoire", text),
         _ => with_repertoire(text, RepertoireTask::Show),
-    })
+    }
 }
 
 pub(super) fn pupil(text: &str) -> Parsed {
@@ -145,6 +145,7 @@ pub(super) fn pupil(text: &str) -> Parsed {
         ("" | "list", "") => PupilCommand::List,
         ("-", "") => PupilCommand::Choose(None),
         ("remove", rest) => PupilCommand::Remove(name(rest)?),
+        (flag, _) if flag.starts_with('-') => return Err(UsageError::UnknownFlag(flag.to_owned())),
         _ => PupilCommand::Choose(Some(name(text)?)),
     })))
 }
@@ -158,7 +159,7 @@ pub(super) fn setup(text: &str, language: Language) -> Parsed {
 }
 
 /// A file, and then a side and `here` in any order.
-fn with_repertoire(mut file: &str, task: RepertoireTask) -> Command {
+fn with_repertoire(mut file: &str, task: RepertoireTask) -> Parsed {
     let mut command = RepertoireCommand { task, side: None };
     while !file.is_empty() {
         let (rest, last) = file.rsplit_once(' ').unwrap_or(("", file));
@@ -172,10 +173,10 @@ fn with_repertoire(mut file: &str, task: RepertoireTask) -> Command {
         }
         file = rest.trim_end();
     }
-    match file {
+    Ok(match file {
         "" => Command::Train(TrainCommand::Repertoire(command)),
-        _ => Command::Path(PathCommand::Repertoire(path(file), command)),
-    }
+        _ => Command::Path(PathCommand::Repertoire(path(file)?, command)),
+    })
 }
 
 #[cfg(test)]

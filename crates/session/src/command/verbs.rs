@@ -196,7 +196,7 @@ const OPENINGS: &[Verb] = &[
     verb("explore", "Show what has been played here; `on` does so after every move", read::explore)
         .may_take(ArgumentKind::Words(&["on", "off"]), "[on | off]", "explore on"),
     verb("db", "Explore a database or a PGN file",
-        |text| Ok(Command::Path(Path::Database(path(text)))))
+        |text| Ok(Command::Path(Path::Database(path(text)?))))
         .needs(ArgumentKind::Path, "FILE", "db games.db"),
     querying("filter", "Count only some games, chosen by flags and a query as for `find`; with nothing, all again", read::filter)
         .may_take(ArgumentKind::Selection,
@@ -248,7 +248,7 @@ const TRAINING: &[Verb] = &[
         |text| Ok(match text {
             "" => Command::Train(Train::Learn),
             "--resume" => Command::Train(Train::ResumeLesson),
-            _ => Command::Path(Path::Learn(path(text))),
+            _ => Command::Path(Path::Learn(path(text)?)),
         }))
         .may_take(ArgumentKind::Path, "[FILE | --resume]", "learn"),
     verb("solve", "Solve puzzles at your level: the built-in ones, a PGN file's, or those of Lichess's CSV",
@@ -273,7 +273,7 @@ const TRAINING: &[Verb] = &[
 #[rustfmt::skip]
 const FILES: &[Verb] = &[
     verb("load", "Open a PGN file, plain or packed, or a database, at its first game",
-        |text| Ok(Command::Path(Path::Load(path(text)))))
+        |text| Ok(Command::Path(Path::Load(path(text)?))))
         .needs(ArgumentKind::Path, "FILE", "load round3.pgn"),
     querying("games", "List the file's games, or those with some words in their tags, or as `find` does; or the database's in this position", read::games)
         .may_take(ArgumentKind::Player, "[TEXT | here | --sort rating|date]", "games carlsen 2019"),
@@ -286,11 +286,11 @@ const FILES: &[Verb] = &[
         |text| Ok(match text {
             "" => Command::Games(Games::Save),
             "--utf8" => Command::Games(Games::SaveAsUtf8),
-            _ => Command::Path(Path::Save(path(text))),
+            _ => Command::Path(Path::Save(path(text)?)),
         }))
         .may_take(ArgumentKind::Path, "[FILE | --utf8]", "save game.pgn"),
     verb("append", "Add the game to the end of a file",
-        |text| Ok(Command::Path(Path::Append(path(text)))))
+        |text| Ok(Command::Path(Path::Append(path(text)?))))
         .needs(ArgumentKind::Path, "FILE", "append season.pgn"),
     verb("export", "Write the game, or after `find` the matches, in any format", read::export)
         .may_take(ArgumentKind::Path, "[game | matches] [[--to] FORMAT] [[-o] FILE]", "export game.html"),

@@ -7,6 +7,24 @@ pub(crate) fn is_fen(text: &str) -> bool {
     text.starts_with(char::is_alphanumeric) && split_word(text).0.matches('/').count() > 2
 }
 
+/// Books write `1. P-K4, P-K4; 2. P-Q4`, where PGN would read a comment from the semicolon on.
+pub(crate) fn without_semicolons(text: &str) -> String {
+    let (mut plain, mut comment_end) = (String::new(), None);
+    for (at, letter) in text.char_indices() {
+        let parts_moves = letter == ';'
+            && comment_end.is_none()
+            && plain.ends_with(|last: char| !last.is_whitespace())
+            && text[at + 1..].trim_start().starts_with(|next: char| next.is_ascii_digit());
+        comment_end = match (comment_end, letter) {
+            (None, '{') => Some('}'),
+            (None, ';') if !parts_moves => Some('\n'),
+            (end, _) => end.filter(|&end| end != letter),
+        };
+        plain.push(if parts_moves { ' ' } else { letter });
+    }
+    plain
+}
+
 pub(super) fn split_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace)
         .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
@@ -52,6 +70,14 @@ pub(super) fn bare_or_flagged<'a>(text: &'a str, name: &str) -> Parsed<&'a str> 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_semicolon_between_a_move_and_a_number_goes() {
+        assert_eq!(without_semicolons("1. e4, e5; 2. d4;\n2... d5"), "1. e4, e5  2. d4 \n2... d5");
+        for kept in ["e4 {a; 2}", "e4 ; 1. d4; 2. c4", "e4; a remark"] {
+            assert_eq!(without_semicolons(kept), kept);
+        }
+    }
 
     #[test]
     fn flags_are_found_outside_quotes() {

@@ -20,11 +20,12 @@ pub use format::RecoveryError;
 use format::StoredGame;
 
 /// One session's recovery file.
-pub struct Recovery {
+pub(crate) struct Recovery {
     path: PathBuf,
     /// Taken when there is first something to keep.
     lock: Option<File>,
     kept: String,
+    has_failed: bool,
 }
 
 /// An unsaved game that an earlier session left behind. It prints as its players and length.
@@ -46,14 +47,22 @@ impl Recovery {
     /// A file in `folder`, which is made when it is first needed.
     pub fn new(folder: &Path) -> Recovery {
         let name = format!("{}-{:08x}.pgn", std::process::id(), fastrand::u32(..));
-        Recovery { path: folder.join(name), lock: None, kept: String::new() }
+        Recovery { path: folder.join(name), lock: None, kept: String::new(), has_failed: false }
     }
 
-    pub(crate) fn write(
+    /// Brings the file up to date; it goes when there is nothing unsaved. Of several failures in a
+    /// row only the first is returned, so that the user is told once.
+    pub fn keep(
         &mut self,
         current: &CurrentGame,
         opponent: Option<(Level, Color)>,
-    ) -> io::Result<()> {
+    ) -> Option<io::Error> {
+        let error = self.write(current, opponent).err();
+        let is_known = std::mem::replace(&mut self.has_failed, error.is_some());
+        error.filter(|_| !is_known)
+    }
+
+    fn write(&mut self, current: &CurrentGame, opponent: Option<(Level, Color)>) -> io::Result<()> {
         if !current.is_unsaved() {
             self.discard();
             return Ok(());
@@ -96,18 +105,11 @@ impl Recovery {
             let bytes = fs::read(&path).ok().or_else(|| path.exists().then(Vec::new))?;
             let game = format::read(&path, &bytes);
             Some(game.map(|game| RecoverableGame {
-                file: Recovery { path, lock, kept: String::new() },
+                file: Recovery { path, lock, kept: String::new(), has_failed: false },
                 game,
             }))
         };
         paths.into_iter().filter_map(open).collect()
-    }
-}
-
-impl RecoverableGame {
-    /// Deletes the game.
-    pub fn discard(mut self) {
-        self.file.discard();
     }
 }
 

@@ -211,6 +211,9 @@ pub enum CommandError {
     /// No unsaved game of that number was left behind.
     #[error("there is no such game to restore")]
     NothingToRecover,
+    /// The recovery file cannot be written.
+    #[error("{0}; this game will not be recovered after a crash")]
+    NotRecoverable(io::Error),
     /// The list has been shown to its end, or there is none.
     #[error("there are no more games to list")]
     NoMoreGames,

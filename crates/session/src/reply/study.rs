@@ -24,6 +24,8 @@ pub enum StudyMessage {
     Class(Vec<(String, Weaknesses)>),
     /// This pupil's progress, or else the user's own, is kept from now on.
     Learner(Option<String>, Weaknesses),
+    /// There has been no pupil of this name so far.
+    NewPupil(String),
     /// All that was kept about this pupil is deleted.
     PupilRemoved(String),
     /// The user's game waits while one of the explorer's is on the board.
@@ -90,6 +92,7 @@ impl Display for StudyMessage {
             StudyMessage::Class(pupils) => write!(f, "You have {}.", count(pupils.len(), "pupil")),
             StudyMessage::Learner(Some(name), _) => write!(f, "Progress is kept for {name}."),
             StudyMessage::Learner(None, _) => f.write_str("Progress is kept for you."),
+            StudyMessage::NewPupil(name) => write!(f, "{name} is a new pupil."),
             StudyMessage::PupilRemoved(name) => write!(f, "Deleted the progress of {name}."),
             StudyMessage::GameSetAside => f.write_str("Your own game is set aside."),
             StudyMessage::GameResumed => f.write_str("This is your own game again."),

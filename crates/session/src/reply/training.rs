@@ -69,6 +69,7 @@ pub struct TrainingScore {
 impl Display for TrainingScore {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let noun = match self.kind {
+            _ if self.done == 0 => return f.write_str("Nothing was answered."),
             ExerciseKind::Drill => {
                 return write!(f, "You knew {} of {}.", self.right, count(self.done, "move"));
             }

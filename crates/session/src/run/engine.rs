@@ -9,7 +9,7 @@ use plycheck_pgn::finding::Code;
 use plycheck_pgn::game::{Game, NodeId};
 use plycheck_pgn::internal::GameExt;
 use plycheck_study::engine::{
-    Decision, EngineLines, EngineOption, EnginePool, EngineSetup, Level, Limit, OfferedOption,
+    Decision, EngineLines, EngineOption, EngineSetup, Level, Limit, OfferedOption,
 };
 use plycheck_study::review::Annotator;
 
@@ -27,7 +27,10 @@ const HINT_TIME: Duration = Duration::from_millis(500);
 pub(super) fn run(session: &mut Session, command: EngineCommand) -> CommandResult {
     match command {
         EngineCommand::Evaluate(time) => {
-            consult(session, time, session.settings.engine.lines()).map(Reply::of)
+            let found = consult(session, time, session.settings.engine.lines())?;
+            // In an exercise that gives the answer away, so it costs the point as a hint does.
+            train::solution(session);
+            Ok(Reply::of(found))
         }
         EngineCommand::Follow(follows) => {
             match follows {
@@ -79,11 +82,11 @@ fn describe(session: &mut Session) -> CommandResult {
 }
 
 fn annotate(session: &mut Session, limit: Option<Limit>, variations: bool) -> CommandResult {
+    session.require_no_exercise()?;
     let Session { current, settings, lookup_state, .. } = session;
     current.require_position()?;
     current.game.next(Game::START).ok_or(CommandError::NoMoveYet)?;
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let pool = EnginePool::start(&settings.engine, limit, cores, settings.interrupt.clone())?;
+    let pool = settings.start_engines(limit)?;
     let findings = current.findings_of(Code::ALL);
     let (game, review) =
         Annotator { pool: &pool, variations, tablebases: &lookup_state.tablebases }
@@ -129,6 +132,7 @@ fn consult(
 }
 
 pub(super) fn add(session: &mut Session, number: NonZeroUsize) -> CommandResult {
+    session.require_no_exercise()?;
     let found = session.engine_state.known(session.position()).ok_or(CommandError::NotEvaluated)?;
     let line = found.lines.get(number.get() - 1).ok_or(CommandError::NoSuchLine)?;
     let moves = found.position.numbered_line(line.moves.iter().copied());

@@ -9,11 +9,11 @@ use plycheck_pgn::game::Game;
 use plycheck_query::Selection;
 
 use super::CommandResult;
-use super::save::confirm_replacing;
-use crate::collection::{CollectionState, require_pgn_name};
+use super::save::require_not_open;
+use crate::collection::{GameList, holds_bytes, require_pgn_name};
 use crate::command::ExportScope;
 use crate::current_game::is_same_file;
-use crate::reply::{CommandError, ExplorerReply, FileMessage, Reply, ReplyPart};
+use crate::reply::{CommandError, ExplorerReply, FileMessage, Question, Reply, ReplyPart};
 use crate::session::Session;
 
 pub(super) fn print(session: &Session, format: Target) -> CommandResult {
@@ -32,7 +32,7 @@ pub(super) fn to_file(
     path: &Path,
 ) -> CommandResult {
     let format = format.or(Target::of_path(path)).unwrap_or(Target::Pgn);
-    let is_just_found = |list: &crate::collection::GameList| list.is_latest && list.is_found;
+    let is_just_found = |list: &GameList| list.is_latest && list.is_found;
     let wants_list = match what {
         ExportScope::Latest => session.collection.list.as_ref().is_some_and(is_just_found),
         ExportScope::Game => false,
@@ -63,7 +63,8 @@ fn require_free(session: &Session, path: &Path) -> Result<(), CommandError> {
     if is_open || session.current.location_in(path).is_some() {
         return Err(CommandError::IsOpen(path.to_owned()));
     }
-    confirm_replacing(session, path)
+    require_not_open(session, path)?;
+    if holds_bytes(path) { session.confirm(Question::ReplaceFile(path.to_owned())) } else { Ok(()) }
 }
 
 fn painter(session: &Session) -> Painter {
@@ -78,13 +79,8 @@ fn rendered(session: &Session, format: Target) -> Result<Vec<u8>, CommandError> 
 
 fn matches(session: &mut Session, target: Target, path: &Path) -> CommandResult {
     let painter = painter(session);
-    let CollectionState { open: Some(open), list: Some(list), .. } = &mut session.collection else {
-        return Err(CommandError::NoList);
-    };
-    list.bring_up_to_date(open, &session.settings.interrupt)?;
-    if list.len() == 0 {
-        return Err(CommandError::NoList);
-    }
+    let listed = session.collection.current_list(&session.settings.interrupt)?;
+    let (open, list) = listed.filter(|(_, list)| list.len() > 0).ok_or(CommandError::NoList)?;
     let (output, selection) = (Some(path.to_owned()), list.selection());
     let (job, mut notices) =
         (Export { target, output, selection, ..Export::default() }, Notices::default());

@@ -138,14 +138,10 @@ fn list_here(session: &mut Session, order: GameOrder) -> CommandResult {
 }
 
 fn more(session: &mut Session) -> CommandResult {
-    let CollectionState { open: Some(open), list: Some(list), .. } = &mut session.collection else {
-        return session.explorer_state.next_page().map(Reply::of);
-    };
-    list.bring_up_to_date(open, &session.settings.interrupt)?;
-    if list.has_more() {
-        list.next_page(open).map(Reply::of)
-    } else {
-        Err(CommandError::NoMoreGames)
+    match session.collection.current_list(&session.settings.interrupt)? {
+        Some((open, list)) if list.has_more() => list.next_page(open).map(Reply::of),
+        Some(_) => Err(CommandError::NoMoreGames),
+        None => session.explorer_state.next_page().map(Reply::of),
     }
 }
 
@@ -155,10 +151,8 @@ fn list_again(session: &mut Session) -> CommandResult {
         list(session, Selection::default(), false)?;
     }
     let index = session.collection.index_of(&session.current);
-    let CollectionState { open: Some(open), list: Some(list), .. } = &mut session.collection else {
-        return Err(CommandError::NoCollection);
-    };
-    list.bring_up_to_date(open, &session.settings.interrupt)?;
+    let listed = session.collection.current_list(&session.settings.interrupt)?;
+    let (open, list) = listed.ok_or(CommandError::NoCollection)?;
     list.pages_again(open, index).map(Reply::of)
 }
 
@@ -167,9 +161,7 @@ fn open_neighbour(
     pick: fn([Option<usize>; 2]) -> Option<usize>,
 ) -> CommandResult {
     session.collection.require()?;
-    if let CollectionState { open: Some(open), list: Some(list), .. } = &mut session.collection {
-        list.bring_up_to_date(open, &session.settings.interrupt)?;
-    }
+    session.collection.current_list(&session.settings.interrupt)?;
     let index = pick(session.collection.neighbours(&session.current));
     open(session, index.ok_or(CommandError::NoFurtherGame)?)
 }
@@ -191,11 +183,8 @@ fn open_named(session: &mut Session, words: String) -> CommandResult {
 
 fn open(session: &mut Session, index: usize) -> CommandResult {
     let game = session.collection.require()?.game(index)?;
-    let mut ply = None;
-    if let CollectionState { open: Some(open), list: Some(list), .. } = &mut session.collection {
-        list.bring_up_to_date(open, &session.settings.interrupt)?;
-        ply = list.ply_of(index);
-    }
+    let listed = session.collection.current_list(&session.settings.interrupt)?;
+    let ply = listed.and_then(|(_, list)| list.ply_of(index));
     match ply {
         Some(_) => explore::confirm_leaving_search(session, &game)?,
         None => session.confirm_leaving()?,

@@ -64,7 +64,7 @@ impl Session {
             reply = reply.then(self.explorer_state.following(&self.current));
             reply = reply.then(lookup::following(self));
         }
-        reply = reply.then(self.lookup_state.table_errors());
+        reply = reply.then(self.lookup_state.table_errors()).and_each(recover::keep(self));
         self.show_engine_the_board();
         self.revision += 1;
         Ok(reply)
@@ -75,8 +75,11 @@ impl Session {
     pub fn refresh(&mut self) -> Reply {
         let reply = refresh::refresh(self);
         self.show_engine_the_board();
-        self.revision += u64::from(!reply.parts.is_empty());
-        reply
+        if reply.parts.is_empty() {
+            return reply;
+        }
+        self.revision += 1;
+        reply.and_each(recover::keep(self))
     }
 
     /// In an exercise it would give the answer away, so there it rests.
@@ -97,7 +100,11 @@ fn dispatch(session: &mut Session, command: Command) -> CommandResult {
     let reply = match command {
         Command::Nothing => Reply::default(),
         Command::Help(verb) => Reply::of(ReplyPart::Help(verb)),
-        Command::Quit => session.confirm_leaving().map(|()| Reply::of(FrontEndRequest::Quit))?,
+        Command::Quit => {
+            session.confirm_leaving()?;
+            recover::replace_file(session, None);
+            Reply::of(FrontEndRequest::Quit)
+        }
         Command::Serve => Reply::of(FrontEndRequest::Serve),
         Command::Program(words) => {
             if matches!(words.first().map(String::as_str), Some("review" | "repertoire")) {

@@ -1,7 +1,10 @@
 //! A paste opens a new game or adds a line, says which, and is one change.
 
-use plycheck_chess::{Move, Position};
+use std::io;
+
+use plycheck_chess::{Move, Outcome, Position};
 use plycheck_pgn::check::{Options, Verifier};
+use plycheck_pgn::epd::{EpdReader, looks_like_epd};
 use plycheck_pgn::game::{Game, MovetextErrorKind, read_game_as_written};
 use plycheck_pgn::grammar::{Place, quote};
 use plycheck_pgn::internal::{RecordExt, ReportExt};
@@ -9,7 +12,7 @@ use plycheck_pgn::reader::Record;
 
 use super::CommandResult;
 use super::enter::{EntryMode, line, present};
-use crate::command::is_fen;
+use crate::command::{is_fen, without_semicolons};
 use crate::current_game::{CurrentGame, as_saved, read_moves};
 use crate::reply::{CommandError, Message, Reply};
 use crate::session::Session;
@@ -24,12 +27,14 @@ pub(super) fn run(session: &mut Session, text: &str) -> CommandResult {
         Err(CommandError::EmptyPaste)
     } else if text.starts_with("http://") || text.starts_with("https://") {
         Err(CommandError::PastedAddress)
+    } else if text.ends_with(';') && looks_like_epd(text.as_bytes()) {
+        whole_game(session, &io::read_to_string(EpdReader::new(text.as_bytes()))?)
     } else if let Some((fen, moves)) = split_fen(text) {
         from_position(session, fen.parse()?, moves)
     } else if text.starts_with('[') || text.lines().any(is_tag) {
         whole_game(session, text)
     } else {
-        bare_moves(session, text)
+        bare_moves(session, &without_semicolons(text))
     }
 }
 
@@ -42,10 +47,6 @@ fn split_fen(text: &str) -> Option<(&str, &str)> {
         });
     if !is_fen(text) {
         return None;
-    }
-    // The operations of an EPD line are no moves.
-    if text.ends_with(';') {
-        return Some((text, ""));
     }
     let mut rest = text;
     for field in 0.. {
@@ -123,7 +124,7 @@ fn whole_game(session: &mut Session, text: &str) -> CommandResult {
     let mut options = Options::utf8();
     options.language = session.options().language;
     let record = Record::check(1, Place::START, text.as_bytes(), options);
-    let game = read_game_as_written(text.as_bytes(), &mut Verifier::new(options));
+    let mut game = read_game_as_written(text.as_bytes(), &mut Verifier::new(options));
     let rest = text.as_bytes()[record.bytes().len()..].trim_ascii();
     // Scraps of tags among the moves can join to a tag when saved, which would split the game.
     let saved = as_saved(&game);
@@ -139,6 +140,14 @@ fn whole_game(session: &mut Session, text: &str) -> CommandResult {
     } else if !rest.is_empty() {
         Err(CommandError::AfterTheEnd(quote(rest, None)))
     } else {
+        // Bare moves decide a game as typed ones do.
+        let end = game.end_of(Game::START);
+        if let Some(ending) = game.ending(end).filter(|_| !has_tags)
+            && game.result() == Outcome::Unknown
+            && game.next(end).is_none()
+        {
+            game.set_result(ending.outcome(game.position(end).turn()));
+        }
         open(session, game)
     }
 }

@@ -17,6 +17,10 @@ use crate::reply::{Change, CommandError, Message, Question, Reply, ReplyPart, Te
 use crate::session::Session;
 
 pub(super) fn run(session: &mut Session, command: PlayerCommand) -> CommandResult {
+    use PlayerCommand::{Claim, Flag, Lots, Offer, Resign};
+    if matches!(command, Lots(_) | Resign | Flag(_) | Offer | Claim(_) | PlayerCommand::Result(_)) {
+        session.require_no_exercise()?;
+    }
     match command {
         PlayerCommand::New(start) => pairing::new_game(session, start),
         PlayerCommand::Pairing(head) => pairing::pair(session, &head),

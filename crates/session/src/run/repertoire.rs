@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use plycheck_chess::Color;
-use plycheck_study::engine::EnginePool;
 use plycheck_study::repertoire::Repertoire;
 use plycheck_study::training::{
     Drill, DueCounts, ExerciseSession, ProgressStore, RepertoireFile, Revision,
@@ -16,7 +15,7 @@ use crate::activity::{DAY, DailyTraining, DrillTraining, ExerciseTraining};
 use crate::collection::require_named_file;
 use crate::command::{RepertoireCommand, RepertoireTask};
 use crate::reply::{CommandError, RepertoireMessage, Reply, StudyMessage, TrainingMessage};
-use crate::session::{Session, Settings};
+use crate::session::Session;
 
 const MOST_GAPS: usize = 8;
 
@@ -73,11 +72,9 @@ pub(super) fn run(
     };
     let is_kept = matches!(task, Add | Drill | DrillFromHere) || (task == Show && is_named);
     let added = file.filter(|file| is_kept && store.add_repertoire(file));
-    let listed = added.map(|file| RepertoireMessage::Listed(file.path));
-    Ok(Reply::default()
-        .and_each(listed)
-        .and_each(store.take_save_error().map(CommandError::from))
-        .then(reply))
+    let unsaved = store.take_save_error().map(CommandError::from);
+    let listed = added.filter(|_| unsaved.is_none()).map(|it| RepertoireMessage::Listed(it.path));
+    Ok(Reply::default().and_each(listed).and_each(unsaved).then(reply))
 }
 
 fn list(session: &Session, store: &ProgressStore) -> Reply {
@@ -167,11 +164,7 @@ fn daily(session: &mut Session, store: &ProgressStore) -> CommandResult {
         );
     }
     session.confirm_leaving()?;
-    let Settings { engine, interrupt, .. } = &session.settings;
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let revision = Revision::new(store.progress(), now, || {
-        EnginePool::start(engine, None, cores, interrupt.clone())
-    });
+    let revision = Revision::new(store.progress(), now, || session.settings.start_engines(None));
     let exercises = ExerciseTraining::new(ExerciseSession::revision(revision, session.progress()?));
     let drill = match repertoires.is_empty() {
         true => None,

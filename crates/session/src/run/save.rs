@@ -11,7 +11,7 @@ use crate::collection::{
     store, store_in_utf8,
 };
 use crate::current_game::is_same_file;
-use crate::reply::{CommandError, FileMessage, Question, Reply};
+use crate::reply::{CommandError, FileMessage, Reply};
 use crate::session::Session;
 
 pub(super) fn save(session: &mut Session, path: &Path) -> CommandResult {
@@ -19,7 +19,7 @@ pub(super) fn save(session: &mut Session, path: &Path) -> CommandResult {
         return to_usual_file(session, path);
     }
     require_pgn_name(path)?;
-    confirm_replacing(session, path)?;
+    require_not_open(session, path)?;
     let stored = write(session, path, SaveMode::Alone)?;
     Ok(record_location(session, stored, 0))
 }
@@ -55,16 +55,12 @@ pub(super) fn append(session: &mut Session, path: &Path) -> CommandResult {
     Ok(record_location(session, stored, usize::MAX))
 }
 
-pub(super) fn confirm_replacing(session: &Session, path: &Path) -> Result<(), CommandError> {
-    match path.metadata() {
-        Ok(metadata) if metadata.is_file() && metadata.len() > 0 => {
-            let open = session.collection().into_iter().chain(session.explorer_state.source());
-            if Protected::new(&Vec::from_iter(open.map(Path::to_owned))).holds(path) {
-                return Err(CommandError::IsOpen(path.to_owned()));
-            }
-            session.confirm(Question::ReplaceFile(path.to_owned()))
-        }
-        _ => Ok(()),
+/// Refuses a file from which the session takes its games.
+pub(super) fn require_not_open(session: &Session, path: &Path) -> Result<(), CommandError> {
+    let open = session.collection().into_iter().chain(session.explorer_state.source());
+    match Protected::new(&Vec::from_iter(open.map(Path::to_owned))).holds(path) {
+        true => Err(CommandError::IsOpen(path.to_owned())),
+        false => Ok(()),
     }
 }
 

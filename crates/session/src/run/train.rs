@@ -58,6 +58,9 @@ pub(super) fn reading<T>(
         Err(NoGames | EmptyRepertoire) if !notices.0.is_empty() => {
             Err(CommandError::Unreadable(notices.0))
         }
+        Err(_) if notices.0.iter().any(Notice::is_failure) => {
+            Err(CommandError::Unreadable(notices.0))
+        }
         read => Ok((read?, notices.0)),
     }
 }

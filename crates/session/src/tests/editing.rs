@@ -100,3 +100,19 @@ fn next_and_previous_follow_the_list() {
     assert_eq!(number(&test), Some(1));
     assert!(matches!(test.refused("game prev"), CommandError::NoFurtherGame));
 }
+
+#[test]
+fn a_game_from_a_book_is_the_same_typed_and_pasted() {
+    let text = "1. P-KB3, P-K4; 2. P-KKt4, Q-R5 mate";
+    let (mut typed, mut pasted) = (TestSession::new(), TestSession::new());
+    typed.run(text);
+    pasted.on_page(Command::Enter(EnterCommand::Paste(text.into()))).unwrap();
+    assert_eq!([typed.moves(), pasted.moves()], ["1. f3 e5 2. g4 Qh4# 0-1"; 2]);
+}
+
+#[test]
+fn a_pasted_line_of_epd_is_its_position() {
+    let mut test = TestSession::new();
+    test.run("6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id \"back rank\";");
+    assert_eq!(test.session.position().fen(), "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1");
+}

@@ -1,5 +1,6 @@
 //! The line editor: history, completion, keys and questions.
 
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -98,6 +99,17 @@ fn complete_path(line: &str, start: usize) -> rustyline::Result<(usize, Vec<Pair
     }
 }
 
+/// Prints above the line being typed, from another thread.
+pub type Printer = Box<dyn ExternalPrinter + Send>;
+
+/// Neither the browser nor the engine depends on the terminal, so a failure is passed over.
+pub fn print_above_prompt(printer: &mut Option<Printer>, text: String) {
+    match printer {
+        Some(printer) => drop(printer.print(text)),
+        None => drop(io::stdout().write_all(text.as_bytes())),
+    }
+}
+
 impl Editor {
     pub fn new() -> Result<Editor, Failure> {
         let config =
@@ -139,8 +151,7 @@ impl Editor {
         self.proposal = text.replace(char::is_control, " ");
     }
 
-    /// Prints above the line being typed, from another thread.
-    pub fn printer(&mut self) -> Option<Box<dyn ExternalPrinter + Send>> {
+    pub fn printer(&mut self) -> Option<Printer> {
         Some(Box::new(self.lines.create_external_printer().ok()?))
     }
 

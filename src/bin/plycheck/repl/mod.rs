@@ -2,7 +2,6 @@
 
 mod editor;
 mod prompting;
-mod recovery;
 mod runner;
 mod script;
 mod show;
@@ -68,6 +67,9 @@ pub enum ReplCommand {
         /// Print the built-in lesson as PGN, to copy and change
         #[arg(long)]
         print: bool,
+        /// Go on with the built-in lesson at the step where it was left
+        #[arg(long, conflicts_with = "path")]
+        resume: bool,
         #[command(flatten)]
         args: ReplArgs,
     },
@@ -103,6 +105,9 @@ pub enum ReplCommand {
     Drill {
         /// Only this repertoire, a PGN file or a folder
         path: Option<PathBuf>,
+        /// Short for --side; it needs no path before it
+        #[arg(value_name = "white|black", conflicts_with = "side")]
+        bare_side: Option<Color>,
         /// Whose repertoire it is [default: what its tags, names or lines suggest]
         #[arg(long, value_name = "white|black")]
         side: Option<Color>,
@@ -155,6 +160,9 @@ impl ReplCommand {
             ReplCommand::Learn { print: true, .. } => {
                 return Ok(out.write_all(LESSON.as_bytes()).map(|()| Verdict::Passed)?);
             }
+            ReplCommand::Learn { resume: true, args, .. } => {
+                (args, Some(Train(TrainCommand::ResumeLesson)))
+            }
             ReplCommand::Learn { path, args, .. } => {
                 let named = path.map(|path| Path(PathCommand::Learn(path)));
                 (args, named.or(Some(Train(TrainCommand::Learn))))
@@ -170,7 +178,13 @@ impl ReplCommand {
                     name.map_or(PupilCommand::List, |name| PupilCommand::Choose(Some(name)));
                 (args, Some(Train(TrainCommand::Pupil(command))))
             }
-            ReplCommand::Drill { path, side, args } => {
+            ReplCommand::Drill { mut path, bare_side, side, args } => {
+                let only_side = path
+                    .as_ref()
+                    .filter(|it| !it.exists())
+                    .and_then(|it| it.to_str()?.parse().ok());
+                path.take_if(|_| only_side.is_some());
+                let side = side.or(bare_side).or(only_side);
                 let drill = RepertoireCommand { task: RepertoireTask::Drill, side };
                 let named = path.map(|path| Path(PathCommand::Repertoire(path, drill)));
                 (args, named.or(Some(Train(TrainCommand::Repertoire(drill)))))
@@ -201,12 +215,14 @@ impl ReplArgs {
         let mut session = Session::new(Settings {
             options: OptionSpelling::Command.of(self.reading.options()),
             engine: self.engine.setup(),
+            threads: self.reading.batch(Vec::new()).threads,
             painter: Some(plycheck_web::paint),
             state: state_folder(),
             name: name.map(str::to_owned),
             pupil: self.learner.pupil,
             interrupt,
         });
+        let new_pupil = session.announce_new_pupil();
         let surface = if serves { Surface::Page } else { Surface::Terminal };
         let mut start = |command| session.run_on(surface, command, Consent::Unasked).map_err(fatal);
         let sources = [
@@ -225,13 +241,18 @@ impl ReplArgs {
             None => Reply::default(),
         };
 
-        let offers_recovery = session.exercise().is_none();
+        let is_training = session.exercise().is_some();
         let mut repl = Repl::new(session, console, editor, self.port.unwrap_or(0), program);
-        if serves {
-            repl.offer_recovery_on_page();
+        if serves || repl.editor.is_some() {
+            repl.start_recovery();
         }
-        if serves || !repl.offer_recovery(offers_recovery)? {
-            repl.show(&first)?;
+        // The browser puts the question itself, since its user may never look at the terminal.
+        let is_restored = !serves && !is_training && repl.offer_recovery()?;
+        if !serves {
+            locked(&repl.session).release_recoverable_games();
+        }
+        if !is_restored {
+            repl.show(&new_pupil.then(first))?;
             if greets {
                 repl.greet()?;
             }

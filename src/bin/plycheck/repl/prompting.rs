@@ -4,57 +4,39 @@ use std::io::{self, Write};
 
 use plycheck_pgn::grammar::printable;
 use plycheck_session::{
-    Command, Consent, LookCommand, RecoverableGame, Recovery, Session, Statements, StepCommand,
+    Command, Consent, GamesCommand, LookCommand, Session, Statements, StepCommand,
 };
 
 use super::editor::PromptInput;
 use super::locked;
 use super::runner::{Flow, Repl};
 use crate::failure::Failure;
-use crate::settings::state_folder;
 
 impl Repl<'_> {
-    /// Starts this session's recovery file, and finds the games that earlier ones left unsaved.
-    fn begin_recovery(&mut self, seeks: bool) -> Vec<RecoverableGame> {
-        let Some(folder) = state_folder().map(|folder| folder.join("recovery")) else {
-            return Vec::new();
-        };
-        self.recovery.set(Recovery::new(&folder));
-        let mut usable = Vec::new();
-        for recoverable in if seeks { Recovery::recoverable_games(&folder) } else { Vec::new() } {
-            match recoverable {
-                Ok(recoverable) => usable.push(recoverable),
-                Err(error) => self.console.remark(&printable(&error.to_string())),
-            }
+    /// Starts this session's recovery file, and names those of earlier ones that cannot be used.
+    pub fn start_recovery(&mut self) {
+        for error in locked(&self.session).start_recovery() {
+            self.console.remark(&printable(&error.to_string()));
         }
-        usable
-    }
-
-    /// Leaves the question to the browser, whose user may never look at the terminal.
-    pub fn offer_recovery_on_page(&mut self) {
-        let games = self.begin_recovery(true);
-        locked(&self.session).offer_recovery(games);
     }
 
     /// Offers the games that earlier REPLs left unsaved, and says whether one was taken.
-    pub fn offer_recovery(&mut self, wanted: bool) -> Result<bool, Failure> {
-        let usable = if self.editor.is_some() { self.begin_recovery(wanted) } else { Vec::new() };
-        let Some(editor) = &mut self.editor else { return Ok(false) };
-        let mut restored = None;
-        for recoverable in usable {
-            let question = format!("An unsaved game was left behind ({recoverable}). Restore it?");
-            if editor.ask(&printable(&question), true)? {
-                restored = Some(recoverable);
-                break;
-            } else if editor.ask("Delete it for good?", false)? {
-                recoverable.discard();
+    pub fn offer_recovery(&mut self) -> Result<bool, Failure> {
+        let mut index = 0;
+        loop {
+            let game =
+                locked(&self.session).recoverable_games().get(index).map(|it| it.to_string());
+            let Some(game) = game else { return Ok(false) };
+            if self.ask(format!("An unsaved game was left behind ({game}). Restore it?"), true)? {
+                self.command(Command::Games(GamesCommand::Recover(index)), Consent::Given)?;
+                return Ok(true);
+            } else if self.ask("Delete it for good?", false)? {
+                let discard = Command::Games(GamesCommand::DiscardRecoverable(index));
+                self.command(discard, Consent::Given)?;
+            } else {
+                index += 1;
             }
         }
-        let Some(recoverable) = restored else { return Ok(false) };
-        let (recovery, reply) = recoverable.restore(&mut locked(&self.session));
-        self.recovery.set(recovery);
-        self.show(&reply)?;
-        Ok(true)
     }
 
     /// Reads and runs lines until the user quits.

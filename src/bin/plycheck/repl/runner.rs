@@ -1,5 +1,6 @@
 //! Running one statement: its questions, its reply and what the reply asks for.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
@@ -10,9 +11,8 @@ use plycheck_session::{
 };
 use plycheck_web::{ServeError, Server};
 
-use super::editor::Editor;
+use super::editor::{Editor, print_above_prompt};
 use super::locked;
-use super::recovery::SharedRecovery;
 use super::show::{self, Screen};
 use super::subcommand;
 use crate::console::Console;
@@ -23,7 +23,6 @@ pub struct Repl<'a> {
     pub console: &'a mut Console,
     /// `None` for a script, which has no prompt and no questions.
     pub editor: Option<Editor>,
-    pub recovery: SharedRecovery,
     pub server: Option<Server>,
     pub refused_any: bool,
     /// How many rows above the prompt are a board that the next one may be drawn over.
@@ -57,7 +56,6 @@ impl<'a> Repl<'a> {
             session: Arc::new(Mutex::new(session)),
             console,
             editor,
-            recovery: SharedRecovery::default(),
             server: None,
             refused_any: false,
             board_rows: None,
@@ -90,22 +88,13 @@ impl<'a> Repl<'a> {
     /// Starts the browser's board, unless it is running, and prints its address.
     pub fn serve(&mut self) -> Result<(), ServeError> {
         if self.server.is_none() {
-            let (session, recovery, theme) =
-                (self.session.clone(), self.recovery.clone(), self.console.theme);
+            let (session, theme) = (self.session.clone(), self.console.theme);
             let printer = Mutex::new(self.editor.as_mut().and_then(Editor::printer));
             let on_reply = move |reply: &Reply| {
-                let language = locked(&session).options().language;
-                let failure = recovery.keep(&session).err().unwrap_or_default();
-                // The browser does not depend on the terminal, so a failure to print is passed over.
-                match locked(&printer).as_mut() {
-                    Some(printer) => drop(
-                        printer.print(Screen::new(theme, true, language).reply(reply) + &failure),
-                    ),
-                    None => drop(
-                        io::stdout()
-                            .write_all(Screen::new(theme, false, language).reply(reply).as_bytes()),
-                    ),
-                }
+                let (language, mut printer) =
+                    (locked(&session).options().language, locked(&printer));
+                let text = Screen::new(theme, printer.is_some(), language).reply(reply);
+                print_above_prompt(&mut printer, text);
             };
             self.server = Some(Server::start(self.session.clone(), self.port, Box::new(on_reply))?);
         }
@@ -141,7 +130,7 @@ impl<'a> Repl<'a> {
         Ok(*locked(&self.session).position() != before)
     }
 
-    fn command(&mut self, command: Command, consent: Consent) -> Result<Flow, Failure> {
+    pub fn command(&mut self, command: Command, consent: Consent) -> Result<Flow, Failure> {
         let mut outcome = locked(&self.session).run(command.clone(), consent);
         if let Err(CommandError::Asks(question)) = &outcome {
             outcome = match self.answer(question)? {
@@ -162,10 +151,18 @@ impl<'a> Repl<'a> {
 
     /// The user's answer; `None` where a script has to give one and has not.
     fn answer(&mut self, question: &Question) -> Result<Option<Consent>, Failure> {
-        let Some(editor) = &mut self.editor else { return Ok(question.in_script()) };
-        self.board_rows = None;
-        let agreed = editor.ask(&show::printable_lines(&question.to_string()), false)?;
+        if self.editor.is_none() {
+            return Ok(question.in_script());
+        }
+        let agreed = self.ask(question, false)?;
         Ok(Some(if agreed { Consent::Given } else { Consent::Withheld }))
+    }
+
+    /// Puts a question to the user; a script is taken to give the default.
+    pub fn ask(&mut self, question: impl Display, default: bool) -> Result<bool, Failure> {
+        let question = self.screen().fitted(question);
+        self.board_rows = None;
+        self.editor.as_mut().map_or(Ok(default), |editor| editor.ask(&question, default))
     }
 
     fn refuse(&mut self, cause: &str) -> Flow {
@@ -186,10 +183,7 @@ impl<'a> Repl<'a> {
             |part: &ReplyPart| matches!(part, ReplyPart::Message(Message::EngineFollows(true)));
         if reply.parts.iter().any(begins) {
             let mut printer = editor.printer();
-            let print = move |reply: &Reply| match &mut printer {
-                Some(printer) => drop(printer.print(screen.reply(reply))),
-                None => drop(io::stdout().write_all(screen.reply(reply).as_bytes())),
-            };
+            let print = move |reply: &Reply| print_above_prompt(&mut printer, screen.reply(reply));
             locked(&self.session).listen_to_engine(Box::new(print));
         }
         Ok(())
@@ -220,9 +214,6 @@ impl<'a> Repl<'a> {
 
     fn show_reply(&mut self, reply: &Reply) -> Result<Flow, Failure> {
         self.language = locked(&self.session).options().language;
-        if let Err(failure) = self.recovery.keep(&self.session) {
-            self.console.error(&failure);
-        }
         self.show(reply)?;
         self.is_reading = reply.parts.iter().any(|part| matches!(part, ReplyPart::Notation(_)));
         for part in &reply.parts {
@@ -234,10 +225,7 @@ impl<'a> Repl<'a> {
         }
         self.show_engine_lines(reply)?;
         match reply.request() {
-            Some(FrontEndRequest::Quit) => {
-                self.recovery.discard();
-                return Ok(Flow::Quit);
-            }
+            Some(FrontEndRequest::Quit) => return Ok(Flow::Quit),
             Some(FrontEndRequest::Serve) => {
                 self.serve().unwrap_or_else(|error| self.console.error(&error.to_string()));
             }

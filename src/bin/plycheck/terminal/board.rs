@@ -33,7 +33,7 @@ impl View {
     }
 
     /// The square in a column and row of the picture, counted from its top left.
-    pub fn square_at(&self, column: usize, row: usize) -> Square {
+    fn square_at(&self, column: usize, row: usize) -> Square {
         Square::new(
             File::ALL[self.side.pick(column, 7 - column)],
             Rank::ALL[self.side.pick(7 - row, row)],
@@ -41,7 +41,7 @@ impl View {
     }
 
     /// The square of a king in check.
-    pub fn checked(&self) -> Option<Square> {
+    fn checked(&self) -> Option<Square> {
         self.position.is_check().then(|| self.position.king(self.position.turn()))
     }
 

@@ -31,7 +31,8 @@ fn broken(text: &str, room: usize) -> String {
 }
 
 impl Screen {
-    fn fitted(self, text: impl Display) -> String {
+    /// Safe for a terminal, and no wider than it.
+    pub fn fitted(self, text: impl Display) -> String {
         broken(&printable_lines(&text.to_string()), self.theme.width().unwrap_or(usize::MAX))
     }
 

@@ -11,6 +11,7 @@ use crate::terminal::Table;
 
 const MOST_OPENINGS: usize = 12;
 const LONGEST_CELL: usize = 24;
+const LONGEST_TITLE: usize = 120;
 /// What the explorer shows beside its moves: a title and heading, the top games, and hints.
 const ROWS_BESIDE_MOVES: usize = 16;
 
@@ -28,9 +29,20 @@ impl Screen {
     }
 
     pub(super) fn game_table(self, page: &GamePage) -> String {
-        let cell = |value: &str| {
-            printable(&value.chars().take(LONGEST_CELL).collect::<String>()).into_owned()
+        let cut = |value: &str, most| {
+            printable(&value.chars().take(most).collect::<String>()).into_owned()
         };
+        let cell = |value: &str| cut(value, LONGEST_CELL);
+        // The chapters of a study have no players, and differ only at the end of a long Event.
+        if page.rows.iter().all(|row| row.players == ["", ""] && !row.event.is_empty()) {
+            let has_moves = page.rows.iter().any(|row| row.at.is_some());
+            let mut table = Table::new(&[">Game", "Event", if has_moves { "Move" } else { "" }]);
+            for GameRow { number, event, at, .. } in &page.rows {
+                let at = cell(at.as_deref().unwrap_or_default());
+                table.row([number.to_string(), cut(event, LONGEST_TITLE), at]);
+            }
+            return table.render(self.theme);
+        }
         let year = |row: &GameRow| cell(row.date.get(..4).unwrap_or_default());
         let last: [&str; 2] = match page.is_found {
             true if page.rows.iter().any(|row| row.at.is_some()) => ["Year", "Move"],

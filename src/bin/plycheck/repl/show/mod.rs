@@ -33,7 +33,7 @@ pub struct Screen {
     language: Language,
 }
 
-pub fn printable_lines(text: &str) -> String {
+fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 

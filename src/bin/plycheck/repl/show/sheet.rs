@@ -36,7 +36,8 @@ impl Screen {
         let SheetQuestion { read, dropped, doubts } = question;
         let passed = match &dropped[..] {
             [] => String::new(),
-            _ => format!(", after {} was passed over", list(dropped, "and")),
+            [one] => format!(", after {one} was passed over"),
+            _ => format!(", after {} were passed over", list(dropped, "and")),
         };
         let label =
             move_label(&read.position, format!("is written: {}{passed}", read.as_written()));

@@ -61,6 +61,9 @@ impl Screen {
             StudyMessage::Class(pupils) if pupils.is_empty() => {
                 self.text(advised(message, "; `pupil NAME` starts one."))
             }
+            StudyMessage::NewPupil(_) => {
+                self.notice(advised(message, "; `pupil` lists the class."))
+            }
             StudyMessage::Class(pupils) => self.class(pupils),
             StudyMessage::Learner(_, weaknesses) => {
                 self.notice(message) + &self.learner(weaknesses)
