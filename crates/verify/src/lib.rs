@@ -182,6 +182,7 @@ impl Verification {
         mut quota: ListingQuota,
     ) -> VerifiedChunk {
         let mut chunk = VerifiedChunk::default();
+        selector.walk.verifier.words_claims = quota.0[Code::MissedDrawClaim as usize] > 0;
         if matches!(self.listing, FindingList::Json) {
             chunk.text.reserve(selector.walk.chunk.bytes().len() / 4);
         }

@@ -20,6 +20,7 @@ pub(super) fn check(
     record: &ReplayedGame<'_>,
     laws: Laws,
     on_board: Option<Ending>,
+    in_words: bool,
     scan: &mut DrawScan,
     findings: &mut Vec<Finding>,
 ) -> Option<Ending> {
@@ -69,7 +70,8 @@ pub(super) fn check(
         };
         state.claims().filter(|claim| !was_made(claim)).for_each(|claim| note(&state, claim));
     }
-    findings.extend(missed.iter().map(|missed| missed.finding(record)));
+    let finding = if in_words { MissedChances::worded_finding } else { MissedChances::finding };
+    findings.extend(missed.iter().map(|missed| finding(missed, record)));
     if let Some((ply, ending)) = ended.filter(|&(ply, _)| ply < plies) {
         findings.push(play_after_end(record, ply, ending));
     }
@@ -78,6 +80,13 @@ pub(super) fn check(
 
 impl MissedChances {
     fn finding(&self, record: &ReplayedGame<'_>) -> Finding {
+        let DrawState { ply, position, .. } = self.first;
+        Finding::new(Code::MissedDrawClaim, record.span_at(ply), String::new())
+            .at_ply(ply)
+            .warning_if(record.result == Outcome::Win(!position.turn()))
+    }
+
+    fn worded_finding(&self, record: &ReplayedGame<'_>) -> Finding {
         let MissedChances { rule, first: DrawState { ply, position, .. }, declared, chances } =
             *self;
         let side = position.turn();
@@ -114,11 +123,11 @@ impl MissedChances {
             rule.describe(declared.is_some())
         );
         let marked = declared.map_or(Bitboard::EMPTY, |mv| mv.from().bit() | mv.to().bit());
-        let finding = Finding::new(Code::MissedDrawClaim, record.span_at(ply), message);
         Finding {
+            message,
             move_text: declared.map(|mv| position.san(mv)),
             claim: Some(MissedClaim { side, rule, chances, occurrences }),
-            ..finding.at_ply(ply).warning_if(lost).showing(&position, marked)
+            ..self.finding(record).showing(&position, marked)
         }
     }
 }

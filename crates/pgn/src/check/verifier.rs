@@ -24,6 +24,9 @@ pub struct Verifier {
     pub line: Line,
     /// The rules that applied to the last game.
     pub laws: Laws,
+    /// Whether missed claims are put into words, which takes longer than finding them. If not, their
+    /// findings have a code, a severity and a place only.
+    pub words_claims: bool,
     scan: DrawScan,
     last_tags: tags::LastTags,
 }
@@ -38,6 +41,7 @@ impl Verifier {
             report: Report::default(),
             line: Line::default(),
             laws: Laws::on(None),
+            words_claims: true,
             scan: DrawScan::default(),
             last_tags: tags::LastTags::default(),
         }
@@ -120,8 +124,9 @@ impl Verifier {
         result::check_marker(&record, facts.result, marker, &mut report.findings);
         if start.position().is_some() {
             let on_board = result::check_board(&record, &mut report.findings);
+            let (scan, findings) = (&mut self.scan, &mut report.findings);
             let automatic =
-                claims::check(&record, facts.laws, on_board, &mut self.scan, &mut report.findings);
+                claims::check(&record, facts.laws, on_board, self.words_claims, scan, findings);
             report.ending = on_board.or(automatic);
         }
 

@@ -18,9 +18,10 @@ pub(super) fn solver_is_sure_to_fail(position: &Position, side: Color) -> bool {
         let follows_checks = pawns >= 6 && position.is_check();
         let exhausts = pawns >= 10 && position.by_role(Role::Bishop).is_empty();
         let only_analyses = officers.has_any() || !(follows_checks || exhausts);
-        if !(only_analyses && can_surround_king(position, side)
-            || king_frees_a_pawn(position, side))
-        {
+        let is_open = |later: Position| {
+            only_analyses && can_surround_king(&later, side) || king_frees_a_pawn(&later, side)
+        };
+        if !opening_line(position, side).any(is_open) {
             return false;
         }
     }
@@ -29,8 +30,24 @@ pub(super) fn solver_is_sure_to_fail(position: &Position, side: Color) -> bool {
         false if is_blocked => 15,
         false => 7,
     };
-    (has_mating_material(position, side) && kings_can_shuffle(position))
-        || has_lasting_line(position, *first, side, depth)
+    has_lasting_line(position, *first, side, depth)
+}
+
+/// The first positions of a line in which the pawns clear the way for each other. What can be
+/// reached from one of them can be reached from its start.
+fn opening_line(start: &Position, side: Color) -> impl Iterator<Item = Position> {
+    const PLIES: usize = 12;
+    let next = move |position: &Position| {
+        let mut best = None;
+        position.for_each_move(Bitboard::ALL, |mv| {
+            let is_pawns = mv.role() == Role::Pawn;
+            let gains = mv.is_capture() && (is_pawns || position.turn() == side);
+            let rank = (gains, is_pawns, !mv.is_capture());
+            best = best.filter(|&(other, _)| other >= rank).or(Some((rank, mv)));
+        });
+        Some(position.after(best?.1))
+    };
+    std::iter::successors(Some(*start), next).take(PLIES).filter(Position::has_legal_move)
 }
 
 /// Whether both kings can step to and fro for ever, which is a line that lasts and needs no move to
@@ -67,7 +84,12 @@ fn after_forced_moves(position: &Position) -> Option<(Position, Move)> {
 /// within its depth. One line that lasts settles that.
 fn has_lasting_line(position: &Position, first: Move, side: Color, depth: u32) -> bool {
     let (mut position, mut next) = (*position, Some(first));
-    for _ in 0..depth {
+    for ply in 0..depth {
+        // A check is the usual reason why the kings cannot shuffle at once.
+        let may_shuffle = ply < 2 && !position.is_check() && has_mating_material(&position, side);
+        if may_shuffle && kings_can_shuffle(&position) {
+            return true;
+        }
         let Some(mv) = next else { return false };
         position.advance(mv);
         next = position.any_legal_move();
