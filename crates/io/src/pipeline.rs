@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
-use crossbeam_channel::{Receiver, Sender, bounded};
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use plycheck_pgn::check::Verifier;
 use plycheck_pgn::input::Walk;
 
@@ -31,6 +31,17 @@ struct WorkedChunk<T> {
 }
 
 type Results<T> = Vec<Result<WorkedChunk<T>, ReadError>>;
+
+/// Where the results of a task will be. `None` only takes up room in the queue.
+type Slot<T> = Option<Receiver<Results<T>>>;
+
+/// What came of asking for a task.
+enum Turn {
+    Worked,
+    QueueIsFull,
+    /// The input has ended, or the results are no longer wanted.
+    Finished,
+}
 
 impl Batch {
     /// Runs `work` on every chunk, on all threads, and `take` on the results, in order.
@@ -78,12 +89,14 @@ impl Batch {
             spare,
             work: &work,
         };
-        let mut deliver = |results| delivery.deliver(results, monitor, &mut take);
-        if self.threads <= 1 || plain.is_some_and(|bytes| bytes < LEAST_FOR_THREADS) {
-            pool.work_alone(&mut deliver)?;
-        } else {
-            pool.work_together(&mut deliver)?;
-        }
+        let is_small = plain.is_some_and(|bytes| bytes < LEAST_FOR_THREADS);
+        let others = match total {
+            _ if is_small || self.threads <= 1 => 0,
+            Some(_) => self.threads - 1,
+            // A pipe may keep its reader waiting, and results should not wait with it.
+            None => self.threads,
+        };
+        pool.run(others, |results| delivery.deliver(results, monitor, &mut take))?;
         for (path, _) in versions.into_iter().filter(|(path, old)| old.was_changed_in_place(path)) {
             self.loss.set();
             monitor.notice(Notice::Unreadable(ReadError::new(path, ReadErrorKind::Changed)));
@@ -119,63 +132,74 @@ struct ThreadPool<'a, T> {
 }
 
 impl<T: Send> ThreadPool<'_, T> {
-    fn work_alone<E>(
+    /// Starts so many `others` as workers. The calling thread delivers the results, and unless that
+    /// makes too many threads, it works while the next result is not there, which spares it sleeping.
+    fn run<E>(
         &self,
-        deliver: &mut impl FnMut(Results<T>) -> Result<ControlFlow<()>, E>,
+        others: usize,
+        mut deliver: impl FnMut(Results<T>) -> Result<ControlFlow<()>, E>,
     ) -> Result<(), E> {
-        let mut verifier = Verifier::new(self.batch.options);
-        let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
-        while let Some(assignment) = self.assign(&mut tasks, &mut verifier) {
-            if deliver(self.perform(assignment, &mut verifier))?.is_break() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn work_together<E>(
-        &self,
-        deliver: &mut impl FnMut(Results<T>) -> Result<ControlFlow<()>, E>,
-    ) -> Result<(), E> {
-        let (queue, slots) = bounded(3 * self.batch.threads);
         std::thread::scope(|scope| {
-            let workers = (0..self.batch.threads).map_while(|_| {
-                let queue = queue.clone();
-                std::thread::Builder::new().spawn_scoped(scope, move || self.serve(&queue)).ok()
+            let ((queue, slots), (wake, woken)) = (unbounded(), bounded(others));
+            let workers = (0..others).map_while(|_| {
+                let (queue, woken) = (queue.clone(), woken.clone());
+                let serve = move || self.serve(&queue, &woken);
+                std::thread::Builder::new().spawn_scoped(scope, serve).ok()
             });
-            if workers.count() == 0 {
-                return self.work_alone(deliver);
-            }
-            drop(queue);
-            // A slot stays empty only if its worker panicked, which the scope passes on.
-            for results in slots.into_iter().flatten().map_while(|slot| slot.recv().ok()) {
+            let is_worker = workers.count() < self.batch.threads.max(1);
+            let mut own = is_worker.then(move || (queue, Verifier::new(self.batch.options)));
+            let mut work_until = |is_there: &dyn Fn() -> bool| {
+                while !is_there()
+                    && let Some((queue, verifier)) = &mut own
+                {
+                    match self.take_turn(queue, verifier) {
+                        Turn::Worked => {}
+                        Turn::QueueIsFull => break,
+                        Turn::Finished => own = None,
+                    }
+                }
+            };
+            loop {
+                work_until(&|| !slots.is_empty());
+                let Ok(slot) = slots.recv() else { return Ok(()) };
+                let _ = wake.try_send(());
+                let Some(slot): Slot<T> = slot else { continue };
+                work_until(&|| !slot.is_empty());
+                // A slot stays empty only if its worker panicked, which the scope passes on.
+                let Ok(results) = slot.recv() else { return Ok(()) };
                 if deliver(results)?.is_break() {
-                    break;
+                    return Ok(());
                 }
             }
-            Ok(())
         })
+    }
+
+    fn serve(&self, queue: &Sender<Slot<T>>, woken: &Receiver<()>) {
+        let mut verifier = Verifier::new(self.batch.options);
+        while match self.take_turn(queue, &mut verifier) {
+            Turn::Worked => true,
+            Turn::QueueIsFull => woken.recv().is_ok(),
+            Turn::Finished => false,
+        } {}
     }
 
     /// A worker queues a slot for its result before it lets go of the feed. That keeps the order,
     /// and the queue's length bounds the chunks in flight.
-    fn serve(&self, queue: &Sender<Option<Receiver<Results<T>>>>) {
-        let mut verifier = Verifier::new(self.batch.options);
-        while let Ok(mut tasks) = self.tasks.lock()
-            && let Some(assignment) = self.assign(&mut tasks, &mut verifier)
-        {
-            let (result, slot) = bounded(1);
-            // A huge game takes many slots, so that only a few are ever held at once.
-            let padding = (assignment.task.bytes() >> 21).min(2 * self.batch.threads);
-            let mut slots = [Some(slot)].into_iter().chain(std::iter::repeat_n(None, padding));
-            if slots.any(|slot| queue.send(slot).is_err()) {
-                return;
-            }
-            drop(tasks);
-            if result.send(self.perform(assignment, &mut verifier)).is_err() {
-                return;
-            }
+    fn take_turn(&self, queue: &Sender<Slot<T>>, verifier: &mut Verifier) -> Turn {
+        let Ok(mut tasks) = self.tasks.lock() else { return Turn::Finished };
+        if queue.len() >= 3 * self.batch.threads.max(1) {
+            return Turn::QueueIsFull;
         }
+        let Some(assignment) = self.assign(&mut tasks, verifier) else { return Turn::Finished };
+        let (result, slot) = bounded(1);
+        // A huge game takes many slots, so that only a few are ever held at once.
+        let padding = (assignment.task.bytes() >> 21).min(2 * self.batch.threads);
+        let mut slots = [Some(slot)].into_iter().chain(std::iter::repeat_n(None, padding));
+        if slots.any(|slot| queue.send(slot).is_err()) {
+            return Turn::Finished;
+        }
+        drop(tasks);
+        result.send(self.perform(assignment, verifier)).map_or(Turn::Finished, |()| Turn::Worked)
     }
 
     fn assign(&self, tasks: &mut TaskQueue, verifier: &mut Verifier) -> Option<Assignment> {
