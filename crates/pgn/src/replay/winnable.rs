@@ -202,6 +202,15 @@ mod tests {
         assert!(tally[0] > 3_000 && tally[1] > 20, "{tally:?} skipped and proved");
     }
 
+    /// chasolver 3.0.0 takes each step of White's king for a stalemate here.
+    #[test]
+    fn a_pawn_that_can_be_freed_outweighs_the_solver() {
+        let start: Position = "6K1/8/5p1k/3p1P1p/p1pP3P/PpP5/1P6/8 w - - 0 2".parse().unwrap();
+        let moves = "Kf7 Kh7 Kxf6 Kg8 Kg6 Kh8 f6 Kg8 Kxh5 Kh8 Kg6 Kg8 f7+ Kh8 f8=Q#".split(' ');
+        assert!(moves.fold(start, |it, san| it.after(it.parse_move(san).unwrap())).is_checkmate());
+        assert!(!cannot_mate(&start, Color::White));
+    }
+
     /// Pawns head to head in a chain across the board, with the kings and a few pieces anywhere.
     fn walled_position(random: &mut Rng) -> Option<Position> {
         let mut setup = Setup { turn: Color::ALL[random.usize(..2)], ..Setup::empty() };
