@@ -1,13 +1,12 @@
 //! Deals out the inputs, in order, as tasks for the workers.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use plycheck_pgn::check::Options;
 use plycheck_pgn::grammar::{Parser, Place};
 use plycheck_pgn::input::{Chunker, Content};
 
-use super::file_chunk::FileChunk;
+use super::file_chunk::{FileChunk, FileName};
 use super::paths::Input;
 use super::source::{Opener, Section, Sections, Share, Timing};
 use super::store_feed::{StoredFeed, StoredTask};
@@ -51,7 +50,7 @@ struct WaitingInput {
 
 /// The section that is being cut into chunks.
 struct OpenSection {
-    name: Arc<str>,
+    name: FileName,
     chunker: Chunker<Stream>,
     share: Share,
     starts_file: bool,
@@ -224,7 +223,7 @@ impl Feed {
         section.chunker.set_chunk_bytes(self.chunk_bytes);
         let mut chunk = match section.chunker.next(buffer, parser) {
             Some(Ok(chunk)) => chunk,
-            Some(Err(error)) => return Some(Err(ReadError::new(&*section.name, error))),
+            Some(Err(error)) => return Some(Err(ReadError::new(&*section.name.plain, error))),
             None => {
                 let end = section.chunker.place();
                 self.reached = Some(Place { line: end.line + section.lines_before, ..end });

@@ -242,10 +242,11 @@ impl<T: Send> ThreadPool<'_, T> {
                 let mut own =
                     (options.language != verifier.options.language).then(|| Verifier::new(options));
                 let mut walk = Walk::new(
-                    &file_chunk.file,
+                    &file_chunk.file.in_messages,
                     &file_chunk.chunk,
                     own.as_mut().unwrap_or(verifier),
                 );
+                walk.file_name = &file_chunk.file.plain;
                 let output = (self.work)(&mut walk, before);
                 (walk.games, Some(output), walk.has_lost_games)
             };
@@ -266,7 +267,7 @@ fn count_games(file_chunk: &FileChunk, verifier: &mut Verifier) -> u64 {
     if let Some(listed) = &file_chunk.chunk.listed {
         return listed.bounds.len() as u64;
     }
-    let mut walk = Walk::new(&file_chunk.file, &file_chunk.chunk, verifier);
+    let mut walk = Walk::new(&file_chunk.file.in_messages, &file_chunk.chunk, verifier);
     while walk.skim().is_some() {}
     walk.games
 }
@@ -335,13 +336,15 @@ impl Delivery {
             self.named_guess &= !file_chunk.restarts_count;
             if let Some(guess) = file_chunk.chunk.guess.clone().filter(|_| !self.named_guess) {
                 self.named_guess = true;
-                monitor
-                    .notice(Notice::GuessedEncoding { file: file_chunk.file.to_string(), guess });
+                monitor.notice(Notice::GuessedEncoding {
+                    file: file_chunk.file.plain.to_string(),
+                    guess,
+                });
             }
             if let Some(output) = output {
                 self.games_done += games;
                 let done = ChunkResult {
-                    file: &file_chunk.file,
+                    file: &file_chunk.file.in_messages,
                     chunk: &file_chunk.chunk,
                     games_before: before.in_file,
                     games_before_in_input: before.in_input,

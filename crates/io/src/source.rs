@@ -11,6 +11,7 @@ use plycheck_pgn::epd::looks_like_epd;
 use super::ahead::SpareBlocks;
 use super::archive::Archive;
 use super::epd::{as_pgn, has_pgn_extension, is_named_epd};
+use super::file_chunk::FileName;
 use super::frames::{ParallelFrames, frame_start_from, has_several_runs};
 use super::given::{self, GivenInput};
 use super::packing::{unpack, unpack_zstd};
@@ -26,7 +27,7 @@ const LEAST_TO_SEEK: u64 = 4 << 20;
 
 /// A stretch of one file, which starts where a game may.
 pub(crate) struct Section {
-    pub name: Arc<str>,
+    pub name: FileName,
     pub stream: Stream,
     pub share: Share,
     pub starts_file: bool,
@@ -173,20 +174,20 @@ impl Opener {
             let bytes = Box::new(self.unpacked(file.at(range.clone()), packing)?.chain(overhang));
             if range.start == 0 { Ok(bytes) } else { after_border(bytes) }
         };
-        let (mut name, mut parts) = (name.to_owned(), vec![(own.clone(), Share::Own)]);
+        let (mut name, mut parts) = (FileName::from(name), vec![(own.clone(), Share::Own)]);
         if self.numbers == GameNumbers::Unneeded {
             self.read.add(size - (own.end - own.start));
             // Lines are counted from where the shard starts, and a message must not hide that.
-            name.extend(
-                self.shard.filter(|_| own.start > 0).map(|shard| format!(" (shard {shard})")),
-            );
+            if let Some(shard) = self.shard.filter(|_| own.start > 0) {
+                name.in_messages = format!("{} (shard {shard})", name.plain).into();
+            }
         } else {
             parts.insert(0, (0..own.start, Share::Foreign));
             parts.push((own.end..size, Share::Foreign));
         }
         let mut sections = Vec::new();
         for (range, share) in parts.into_iter().filter(|(range, _)| !range.is_empty()) {
-            let (name, starts_file) = (name.as_str().into(), range.start == 0);
+            let (name, starts_file) = (name.clone(), range.start == 0);
             sections.push(Ok(Section { name, stream: games_in(range)?, share, starts_file }));
         }
         Ok(Box::new(sections.into_iter()))

@@ -76,7 +76,7 @@ impl StoredTask {
     pub fn file_chunks(self) -> Vec<Result<FileChunk, ReadError>> {
         let file_chunk = |chunk: Chunk, is_foreign| {
             Ok(FileChunk {
-                file: self.file.clone(),
+                file: (*self.file).into(),
                 restarts_count: chunk.is_first,
                 chunk,
                 is_foreign,

@@ -4,7 +4,7 @@ use crate::options::OptionSpelling;
 
 /// What the file is, if it starts with binary data.
 pub(super) fn binary(bytes: &[u8], spelling: OptionSpelling) -> Option<String> {
-    const SIGNATURES: [(&[u8], &str); 12] = [
+    const SIGNATURES: [(&[u8], &str); 13] = [
         (
             b"\x28\xB5\x2F\xFD",
             "is packed with zstd; give it a name that ends in .zst, or unpack it",
@@ -25,6 +25,7 @@ pub(super) fn binary(bytes: &[u8], spelling: OptionSpelling) -> Option<String> {
             "is an SQLite database, perhaps an old one of plycheck's; a database must be a file of its own, and not packed",
         ),
         (b"\x89Plyc", "is a database, which must be a file of its own, and not packed"),
+        (b"PAR1\x15", "is a Parquet table, which cannot be read as games"),
         (b"Scid", "may be a Scid database; export it as PGN from Scid"),
     ];
     let start = &bytes[..bytes.len().min(1024)];

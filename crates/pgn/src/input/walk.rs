@@ -36,8 +36,10 @@ impl GameText<'_> {
 
 /// Goes through the games of one chunk, and the text between them.
 pub struct Walk<'a> {
-    /// The file's name, for messages.
+    /// The file's name, for messages. It says so if lines are not counted from the file's start.
     pub file: &'a str,
+    /// The name alone.
+    pub file_name: &'a str,
     /// The chunk.
     pub chunk: &'a Chunk,
     /// Holds the report on the game that was yielded last.
@@ -60,6 +62,7 @@ impl<'a> Walk<'a> {
         let locator = Locator::new(chunk.bytes(), chunk.start, chunk.encoding);
         Walk {
             file,
+            file_name: file,
             chunk,
             verifier,
             games: 0,
