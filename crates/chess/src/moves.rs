@@ -163,9 +163,10 @@ impl Move {
 
     /// The squares and any promoted or dropped piece in 15 bits, which name the move in its position. Opening
     /// databases store this, so it is part of their file format.
+    #[inline]
     pub fn code(self) -> u16 {
-        let new = if self.is_drop() { Some(self.role()) } else { self.promotion() };
-        let promotion = new.map_or(0, |role| role as u16);
+        let promotion =
+            u16::from(if self.is_drop() { self.role() as u8 } else { self.flags() & PROMOTION });
         self.from().index() as u16 | (self.target().index() as u16) << 6 | promotion << 12
     }
 }

@@ -76,8 +76,11 @@ pub(crate) fn chunk(
     layout: Option<&TableLayout>,
     selector: &mut ChunkSelector<'_, '_>,
 ) -> Converted {
-    let out = Vec::with_capacity(selector.walk.chunk.bytes().len() * 9 / 8);
-    let (flat_game, rows) = (FlatGame::default(), layout.map(TableLayout::batch));
+    selector.walk.verifier.words_claims = export.edits.need_tree();
+    let out = Vec::with_capacity(selector.walk.chunk.bytes().len() * export.growth() * 9 / 8);
+    let one_table = layout.filter(|_| export.split.is_none());
+    let flat_game = one_table.map(TableLayout::flat_game).unwrap_or_default();
+    let rows = layout.map(TableLayout::batch);
     let mut converter = Converter { export, flat_game, rows, out, second_reader: None };
     let (mut games, mut faults) = (Vec::new(), InputFindings::default());
     let (mut has_match_at_move, mut gap_start) = (false, 0);
@@ -166,7 +169,7 @@ impl Converter<'_> {
             self.rows.is_some().then(|| GameSummary::brief(walk.verifier, game.text));
         let from = Provenance {
             origin,
-            file: walk.file,
+            file: walk.file_name,
             hit,
             game_summary: game_summary.unwrap_or_default(),
         };

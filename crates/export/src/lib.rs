@@ -113,6 +113,11 @@ impl SideFiles {
 }
 
 impl Export {
+    /// About how many times as long as the input the output is.
+    fn growth(&self) -> usize {
+        if self.target == Target::Epd || self.table.rows == RowKind::Moves { 8 } else { 1 }
+    }
+
     /// Converts the batch, and says where every game went. Without an output file it writes to
     /// `stream`.
     pub fn run(
@@ -132,9 +137,8 @@ impl Export {
             false if self.target.is_picture() => batch.numbers,
             false => GameNumbers::Unneeded,
         };
-        // A line for each move is dozens of times as long as the move, and several chunks wait at once.
-        let is_by_move = self.target == Target::Epd || self.table.rows == RowKind::Moves;
-        let chunk_bytes = batch.chunk_bytes.div_ceil(if is_by_move { 8 } else { 1 });
+        // Several converted chunks wait at once.
+        let chunk_bytes = batch.chunk_bytes.div_ceil(self.growth());
         let batch = &Batch { numbers, chunk_bytes, ..batch.clone() };
         let mut sink = Sink::new(self, layout, batch, stream)?;
         sink.read_masters(monitor)?;

@@ -33,7 +33,8 @@ impl GameId {
         if let Some(start) = start {
             bytes.push(u8::from(start.is_chess960()));
             bytes.extend(start.key().0.to_le_bytes());
-            moves.into_iter().for_each(|mv| bytes.extend(mv.code().to_le_bytes()));
+            let codes = Vec::from_iter(moves.into_iter().map(|mv| mv.code().to_le_bytes()));
+            bytes.extend_from_slice(codes.as_flattened());
         }
         GameId(xxh3_128(&bytes))
     }
@@ -51,15 +52,15 @@ fn tag_digest(name: &str, value: &str, has_start: bool, bytes: &mut Vec<u8>) -> 
         _ => None,
     };
     let seed = xxh3_64(bytes);
-    bytes.clear();
-    match date {
+    let (digest, value) = (|bytes: &[u8]| xxh3_128_with_seed(bytes, seed), value.trim_ascii());
+    Some(match date {
         Some(date) => {
-            bytes.extend([date.earliest, date.latest].map(u32::to_le_bytes).as_flattened())
+            digest(&(u64::from(date.latest) << 32 | u64::from(date.earliest)).to_le_bytes())
         }
+        None if value.bytes().fold(b' ', u8::min) == b' ' => digest(value.as_bytes()),
         // A control character is written as a space.
-        None => bytes.extend(value.trim_ascii().bytes().map(|byte| byte.max(b' '))),
-    }
-    Some(xxh3_128_with_seed(bytes, seed))
+        None => digest(&Vec::from_iter(value.bytes().map(|byte| byte.max(b' ')))),
+    })
 }
 
 impl fmt::Display for GameId {

@@ -130,10 +130,18 @@ impl Cells {
         write: impl FnOnce(&mut Vec<u8>, &mut Vec<i64>),
     ) {
         let CellValues::Texts { offsets, text } = &mut self.values else { return };
-        let (mut bytes, first) = (Vec::with_capacity(bytes_expected), offsets.len());
+        let (before, first) = (text.len(), offsets.len());
+        // A batch of one game is written in its own memory, and needs no copy.
+        let mut bytes = if before == 0 { std::mem::take(text).into_bytes() } else { Vec::new() };
+        bytes.reserve(bytes_expected);
         write(&mut bytes, offsets);
-        offsets[first..].iter_mut().for_each(|end| *end += text.len() as i64);
-        text.push_str(str::from_utf8(&bytes).expect("moves and FENs are written in ASCII"));
+        let written = String::from_utf8(bytes).expect("moves and FENs are written in ASCII");
+        if before == 0 {
+            *text = written;
+        } else {
+            offsets[first..].iter_mut().for_each(|end| *end += before as i64);
+            text.push_str(&written);
+        }
         let end = offsets.len() - 1;
         self.mark_known(end);
     }

@@ -180,6 +180,15 @@ impl ColumnSpec {
         }
     }
 
+    /// Whether it may look at a tag.
+    pub(super) fn needs_tags(&self) -> bool {
+        use MoveColumn::*;
+        match self.source {
+            ColumnSource::Move(column) => matches!(column, Mover | MoverRating | OpponentRating),
+            ColumnSource::Game(_) => !self.is_game_number(),
+        }
+    }
+
     pub(super) fn needs_comments_read(&self) -> bool {
         use MoveColumn::*;
         matches!(self.source, ColumnSource::Move(Clock | Spent | Eval | Mate | Depth))
@@ -198,6 +207,11 @@ impl ColumnSpec {
                 MoveColumn::Fen | MoveColumn::Board | MoveColumn::Legal | MoveColumn::Key
             ) | ColumnSource::Game(Moves | FinalFen | Tags | Of(Property::Field(Field::Id)))
         )
+    }
+
+    /// Whether its cells are never null, and mostly start like the one above.
+    pub(super) fn shares_prefixes(&self) -> bool {
+        self.source == ColumnSource::Move(MoveColumn::Fen)
     }
 
     pub(super) fn is_game_number(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The FENs of one game, each made from the one before: most moves change two ranks and the counters.
 
-use plycheck_chess::{Bitboard, Color, Move, Position, Role};
+use plycheck_chess::{Bitboard, Color, Move, Position, Role, Square};
 use plycheck_pgn::write::ShortText;
 
 /// Follows a line, and writes what [`Position::fen`] gives for its positions.
@@ -53,11 +53,13 @@ struct FenParts {
     /// Each rank's letters, a byte a file, with 0 for an empty square.
     letters: [u64; 8],
     occupied: Bitboard,
-    /// Each rank as it is written, and its length.
-    ranks: [(u64, u8); 8],
-    castling: ([u8; 4], usize),
     /// The kings and rooks that may castle.
     castlers: Bitboard,
+    /// Each rank as it is written, padded with slashes.
+    ranks: [u64; 8],
+    /// A byte for each rank, from the eighth: its length with one slash.
+    lengths: u64,
+    castling: ([u8; 4], usize),
     halfmove_clock: u32,
     half_moves: u32,
 }
@@ -77,9 +79,10 @@ impl FenParts {
         let mut parts = FenParts {
             letters: std::array::from_fn(|rank| u64::from_le_bytes(board.as_chunks().0[rank])),
             occupied: position.occupied(),
-            ranks: Default::default(),
-            castling: (std::array::from_fn(|at| field.get(at).map_or(0, |&it| it)), field.len()),
             castlers: sides.fold(rooks, |all, side| all | position.king(side).bit()),
+            ranks: Default::default(),
+            lengths: 0,
+            castling: (std::array::from_fn(|at| field.get(at).map_or(0, |&it| it)), field.len()),
             halfmove_clock: position.halfmove_clock(),
             half_moves: position.half_moves(),
         };
@@ -87,50 +90,85 @@ impl FenParts {
         Some(parts)
     }
 
-    /// Plays a move. It is false, and the parts are spoilt, if more changes than two squares.
+    /// Plays a move. It is false, and the parts are spoilt, after a promotion, a null move, and a move
+    /// that makes or allows a capture en passant.
     #[inline(always)]
     fn follow(&mut self, mv: Move) -> bool {
+        self.halfmove_clock = (self.halfmove_clock + 1) * u32::from(!mv.resets_clock());
+        self.half_moves += 1;
         let (from, to) = (mv.from(), mv.target());
+        if (self.castlers & (from.bit() | to.bit())).has_any() {
+            self.lose_rights(from.bit() | to.bit());
+            if let Some(wing) = mv.wing() {
+                self.shift(from, mv.to());
+                self.shift(to, Square::new(wing.rook_file(), to.rank()));
+                return true;
+            }
+        }
+        let letter = self.shift(from, to);
+        let (row, bit) = (self.letters[to.index() / 8 % 8], to.index() % 8 * 8);
+        let is_opposed = |row: u64| row >> bit & 0xFF == letter ^ u64::from(b'p' ^ b'P');
+        let is_double_step = (mv.role() == Role::Pawn) & (from.index().abs_diff(to.index()) == 16);
+        !(mv.is_special() | is_double_step & (is_opposed(row << 8) | is_opposed(row >> 8)))
+    }
+
+    /// Drops the rights to castle whose king or rook stands on one of `squares`.
+    #[cold]
+    fn lose_rights(&mut self, squares: Bitboard) {
+        const RIGHTS: [(u8, u64); 4] =
+            [(b'K', 0x90), (b'Q', 0x11), (b'k', 0x90 << 56), (b'q', 0x11 << 56)];
+        let left = self.castlers & !squares;
+        let (mut field, mut length) = (*b"----", 0);
+        self.castlers = Bitboard::EMPTY;
+        for (letter, pair) in RIGHTS.into_iter().filter(|&(_, pair)| left.0 & pair == pair) {
+            (field[length], length) = (letter, length + 1);
+            self.castlers |= Bitboard(pair);
+        }
+        self.castling = (field, length.max(1));
+    }
+
+    /// Moves a piece, and returns its letter.
+    #[inline(always)]
+    fn shift(&mut self, from: Square, to: Square) -> u64 {
         let [(old_rank, old_bit), (rank, bit)] =
             [from, to].map(|square| (square.index() / 8 % 8, square.index() % 8 * 8));
         let letter = self.letters[old_rank] >> old_bit & 0xFF;
         self.letters[old_rank] &= !(0xFF << old_bit);
-        let row = self.letters[rank] & !(0xFF << bit) | letter << bit;
-        self.letters[rank] = row;
+        self.letters[rank] = self.letters[rank] & !(0xFF << bit) | letter << bit;
         self.occupied = self.occupied & !from.bit() | to.bit();
         self.spell(old_rank);
         self.spell(rank);
-        self.halfmove_clock = (self.halfmove_clock + 1) * u32::from(!mv.resets_clock());
-        self.half_moves += 1;
-
-        let is_opposed = |row: u64| row >> bit & 0xFF == letter ^ u64::from(b'p' ^ b'P');
-        let is_double_step = (mv.role() == Role::Pawn) & (old_rank.abs_diff(rank) == 2);
-        let may_be_taken = is_double_step & (is_opposed(row << 8) | is_opposed(row >> 8));
-        !(mv.is_special() | may_be_taken | (self.castlers & (from.bit() | to.bit())).has_any())
+        letter
     }
 
     #[inline(always)]
     fn spell(&mut self, rank: usize) {
-        let RankShape { digits, steps, length } =
+        let RankShape { digits, steps, slashes, length } =
             RANK_SHAPES[(self.occupied.0 >> (8 * rank) & 0xFF) as usize];
         let mut spelling = self.letters[rank] | digits;
         for (moved, bits) in steps.into_iter().zip([8, 16, 32]) {
             spelling = spelling & !moved | (spelling & moved) >> bits;
         }
-        self.ranks[rank] = (spelling, length);
+        self.ranks[rank] = spelling | slashes;
+        let place = 56 - 8 * rank;
+        self.lengths = self.lengths & !(0xFF << place) | u64::from(length + 1) << place;
     }
 
     #[inline(always)]
     fn push(&self, out: &mut Vec<u8>) {
-        ShortText::<128>::append(
+        // One product gives every offset, so that no store waits for the one before.
+        let (start, ends) = (out.len(), self.lengths.wrapping_mul(u64::MAX / 0xFF));
+        out.extend_from_slice(&[b'/'; 72]);
+        let Some(room) = out.last_chunk_mut::<72>() else { return };
+        for (at, rank) in (ends << 8).to_le_bytes().into_iter().zip(self.ranks.iter().rev()) {
+            room[usize::from(at % 64)..][..8].copy_from_slice(&rank.to_le_bytes());
+        }
+        out.truncate(start + (ends >> 56) as usize - 1);
+        ShortText::<48>::append(
             out,
             #[inline(always)]
             |text| {
-                for (rank, &(spelling, length)) in self.ranks.iter().enumerate().rev() {
-                    text.push_first(usize::from(length % 16), &spelling.to_le_bytes());
-                    text.push(if rank > 0 { b"/" } else { b" " });
-                }
-                text.push([b"w ", b"b "][self.half_moves as usize % 2]);
+                text.push(&[b' ', b"wb"[self.half_moves as usize % 2], b' ']);
                 text.push_first(self.castling.1, &self.castling.0);
                 text.push(b" - ");
                 text.push_number(self.halfmove_clock.into());
@@ -148,11 +186,14 @@ struct RankShape {
     digits: u64,
     /// The bytes that move down by one place, then by two, then by four, to close the gaps.
     steps: [u64; 3],
+    /// What fills the bytes after it.
+    slashes: u64,
     length: u8,
 }
 
 static RANK_SHAPES: [RankShape; 256] = {
-    let (mut shapes, mut square) = ([RankShape { digits: 0, steps: [0; 3], length: 0 }; 256], 0);
+    let empty = RankShape { digits: 0, steps: [0; 3], slashes: 0x2F2F_2F2F_2F2F_2F2F, length: 0 };
+    let (mut shapes, mut square) = ([empty; 256], 0);
     while square < 256 * 8 {
         let (occupied, file, shape) = (square / 8, square % 8, &mut shapes[square / 8]);
         let gap = ((occupied | 0x100) >> file).trailing_zeros() as u64;
@@ -168,7 +209,7 @@ static RANK_SHAPES: [RankShape; 256] = {
                 }
                 step += 1;
             }
-            shape.length += 1;
+            (shape.length, shape.slashes) = (shape.length + 1, shape.slashes << 8);
         }
         square += 1;
     }

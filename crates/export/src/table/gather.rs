@@ -36,7 +36,7 @@ impl TableLayout {
         let mut incomplete = Vec::new();
         let mut flat_game = (self.used_columns().any(ColumnSpec::needs_text)
             && !cleaning.has_edits())
-        .then(FlatGame::default);
+        .then(|| self.flat_game());
         loop {
             let pick = match &mut flat_game {
                 Some(flat_game) => {
@@ -106,7 +106,7 @@ impl RowBatch<'_> {
         }
         let control = TimeControl::from_tags(text.text, walk.verifier.report.tags());
         let game_summary = GameSummary::brief(walk.verifier, text.text);
-        self.add(&RowSource { flat_game, file: walk.file, hit, game_summary, control })
+        self.add(&RowSource { flat_game, file: walk.file_name, hit, game_summary, control })
     }
 
     /// Adds all that the game which has just been checked becomes.
@@ -124,7 +124,7 @@ impl RowBatch<'_> {
         cleaning.edited(&record, hit).iter().try_for_each(|game| {
             let (flat_game, end) = (&FlatGame::of(game), record.report().final_position.as_ref());
             let game_summary = summary_after_edits(checked, end, flat_game);
-            self.add(&RowSource { flat_game, file: walk.file, hit, game_summary, control })
+            self.add(&RowSource { flat_game, file: walk.file_name, hit, game_summary, control })
         })
     }
 
@@ -135,7 +135,7 @@ impl RowBatch<'_> {
         text: &GameText<'_>,
         hit: Hit,
     ) -> Result<(), RowsTooLargeError> {
-        let file = selector.walk.file;
+        let file = selector.walk.file_name;
         let game = selector.game(text, hit);
         let (line, end) = (game.line(), game.report().final_position.as_ref());
         self.add_parts(&RowParts {

@@ -1,5 +1,6 @@
 //! A table as it is asked for, and the columns that it then has.
 
+use plycheck_pgn::write::FlatGame;
 use plycheck_query::{Property, QueryErrorKind};
 use plycheck_tablebase::Tablebases;
 
@@ -148,6 +149,15 @@ impl TableLayout {
     /// The tags and fields that its columns show.
     pub fn properties(&self) -> impl Iterator<Item = &Property> {
         self.columns.iter().filter_map(ColumnSpec::property)
+    }
+
+    /// A flat game that keeps what its rows are made from.
+    pub(crate) fn flat_game(&self) -> FlatGame {
+        // A sample of moves is drawn by the game's id, of which the tags are a part.
+        match !self.filter.is_empty() || self.columns.iter().any(ColumnSpec::needs_tags) {
+            true => FlatGame::default(),
+            false => FlatGame::without_tags(),
+        }
     }
 
     /// Whether a column has the games' numbers.

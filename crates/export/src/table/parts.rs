@@ -12,7 +12,7 @@ pub(super) struct RowParts<'a> {
     pub match_ply: Option<u32>,
     /// The first and the last known position of the main line.
     pub ends: Option<[&'a Position; 2]>,
-    /// The main line, if the rows are moves.
+    /// The main line.
     pub moves: &'a [Move],
     /// It may be empty unless a column [needs text](super::ColumnSpec::needs_text).
     pub flat_game: &'a FlatGame,

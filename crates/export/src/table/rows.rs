@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use plycheck_chess::Move;
 use plycheck_pgn::comment::MoveFacts;
 use plycheck_pgn::time_control::TimeControl;
 use plycheck_pgn::write::FlatGame;
@@ -88,13 +89,10 @@ impl RowBatch<'_> {
     /// If they are too large, as when a huge tag is repeated for every move. None is added then.
     pub fn add(&mut self, source: &RowSource<'_>) -> Result<(), RowsTooLargeError> {
         let RowSource { flat_game, file, hit, control, .. } = *source;
-        let mut moves = Vec::new();
-        if self.layout.rows == RowKind::Moves {
-            moves.reserve(256);
-            moves.extend(flat_game.main_moves().map(|(ply, _)| ply.mv));
-        }
+        let mut moves = Vec::with_capacity(256);
+        flat_game.visit_main_moves(|mv| moves.push(mv));
         self.add_parts(&RowParts {
-            game: &TranscribedGame { source, opening: OnceCell::new() },
+            game: &TranscribedGame { source, moves: &moves, opening: OnceCell::new() },
             file,
             match_ply: hit.ply,
             ends: flat_game.start().zip(flat_game.end()).map(Into::into),
@@ -148,6 +146,7 @@ impl RowBatch<'_> {
 
 struct TranscribedGame<'a> {
     source: &'a RowSource<'a>,
+    moves: &'a [Move],
     opening: OnceCell<Option<Opening>>,
 }
 
@@ -166,14 +165,12 @@ impl Candidate for TranscribedGame<'_> {
 
     fn opening(&self) -> Option<Opening> {
         *self.opening.get_or_init(|| {
-            let flat_game = self.source.flat_game;
-            openings::in_bulk(flat_game.start()?, flat_game.main_moves().map(|(ply, _)| ply.mv))
+            openings::in_bulk(self.source.flat_game.start()?, self.moves.iter().copied())
         })
     }
 
     fn id(&self) -> Option<GameId> {
         let game = self.source.flat_game;
-        let moves = game.main_moves().map(|(ply, _)| ply.mv);
-        Some(GameId::new(game.tags(), game.result(), game.start(), moves))
+        Some(GameId::new(game.tags(), game.result(), game.start(), self.moves.iter().copied()))
     }
 }

@@ -22,6 +22,11 @@ impl FlatGame {
         flat_game
     }
 
+    /// One that takes no tags from a replay, for a reader of the moves alone.
+    pub fn without_tags() -> FlatGame {
+        FlatGame { skips_tags: true, ..FlatGame::default() }
+    }
+
     /// Makes this the flat game of `game`.
     pub fn read_tree(&mut self, game: &Game) {
         self.clear();
@@ -70,7 +75,9 @@ impl FlatGame {
         let Some(text) = decoder.unchanged() else { return false };
         self.text.push_str(text);
         (self.result, self.ends) = (report.result, Some([line.start, line.end]));
-        self.order_tags(text, header_tags(decoder, report, Some(&line.start)));
+        if !self.skips_tags {
+            self.order_tags(text, header_tags(decoder, report, Some(&line.start)));
+        }
         // Without these findings, each move of standard chess is written in strict SAN already.
         let misspelt = [Code::WrongMark, Code::NonstandardNotation, Code::NullMove];
         if verifier.options.language != Language::English
@@ -101,6 +108,7 @@ impl FlatGame {
                 }
             }
         }
+        let mut name_start = self.keep("EventSiteDateRoundWhiteBlackResult").range().start;
         for (place, (known, value)) in TagName::ROSTER.into_iter().zip(roster).enumerate() {
             let unknown = match known {
                 TagName::Date => "????.??.??",
@@ -108,7 +116,8 @@ impl FlatGame {
                 _ => "?",
             };
             let value = value.unwrap_or_else(|| self.keep(unknown));
-            self.tags[place] = (self.keep(known.spelling().unwrap_or_default()), value);
+            let name = Span::new(name_start, name_start + known.spelling().map_or(0, str::len));
+            (self.tags[place], name_start) = ((name, value), name.range().end);
         }
         // The writer copies a name at a fixed size, for which the last one needs room too.
         self.text.push_str("                ");

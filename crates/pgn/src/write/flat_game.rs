@@ -22,6 +22,7 @@ pub struct FlatGame {
     pub(super) marker: Outcome,
     /// The replay showed something that only a tree puts in order.
     pub(super) needs_tree: bool,
+    pub(super) skips_tags: bool,
 }
 
 /// What an [`AnnotatedToken`] is about.
@@ -161,6 +162,14 @@ impl FlatGame {
     pub fn visit_main_line(&self, mut visit: impl FnMut(Ply, AnnotatedToken<'_>)) {
         for (ply, index) in self.main_slots() {
             visit(ply, self.annotated(index));
+        }
+    }
+
+    /// The same for the moves alone.
+    #[inline(always)]
+    pub fn visit_main_moves(&self, mut visit: impl FnMut(Move)) {
+        for (ply, _) in self.main_slots() {
+            visit(ply.mv);
         }
     }
 

@@ -13,9 +13,6 @@ use crate::table::cells::CellType;
 use crate::table::column::{ColumnSpec, RowKind};
 use crate::table::layout::TableLayout;
 
-/// Packing FENs is much of the work. Level -7 saves a tenth of it all, for files half as large again.
-const ZSTD_LEVEL: i32 = -1;
-
 /// The columns of a file.
 pub(super) struct FileSchema {
     pub descriptor: SchemaDescriptor,
@@ -26,6 +23,7 @@ impl FileSchema {
     pub fn new(layout: &TableLayout) -> Result<FileSchema> {
         let storage = |column: &ColumnSpec| match layout.rows() {
             RowKind::Moves if !column.is_about_moves() => Storage::Runs,
+            _ if column.shares_prefixes() => Storage::Prefixed,
             _ if column.seldom_repeats() => Storage::Plain,
             _ => Storage::Indexed,
         };
@@ -58,7 +56,7 @@ impl RowGroupEncoder {
     pub fn new(schema: &FileSchema) -> Result<RowGroupEncoder> {
         let columns = (schema.descriptor.columns().iter().zip(&schema.forms))
             .map(|(it, &(cell_type, storage))| ColumnEncoder::new(it.clone(), cell_type, storage));
-        let compressor = Compressor::new(ZSTD_LEVEL)?;
+        let compressor = Compressor::default();
         Ok(RowGroupEncoder { columns: columns.collect(), compressor })
     }
 

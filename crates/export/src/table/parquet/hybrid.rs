@@ -28,7 +28,7 @@ pub(super) fn push_packed(numbers: &[impl Into<u32> + Copy], width: u32, out: &m
     out.truncate(end);
 }
 
-fn push_varint(mut number: usize, out: &mut Vec<u8>) {
+pub(super) fn push_varint(mut number: usize, out: &mut Vec<u8>) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
         number >>= 7;

@@ -4,6 +4,7 @@
 //! out like a game's text. The `writer` collects them, and has each full row group encoded on a
 //! thread of its own (`encode`) into the `pages` of its columns. Where a group ends depends only on the games.
 
+mod delta;
 mod encode;
 mod hybrid;
 mod pages;

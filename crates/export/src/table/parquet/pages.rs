@@ -12,14 +12,16 @@ use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 use zstd::bulk::Compressor;
+use zstd::zstd_safe::CParameter;
 
+use super::delta::PrefixLengths;
 use super::hybrid::{push_packed, push_run};
 use super::staged::StagedCells;
 use super::values::{Bounds, Dictionary};
 use crate::table::cells::CellType;
 
 /// A page is closed after the game that takes it to either of these, while it is still in the cache.
-const PAGE_BYTES: usize = 128 << 10;
+const PAGE_BYTES: usize = 112 << 10;
 const PAGE_ROWS: usize = 1 << 14;
 
 /// The pages of one column in one row group, and their entry in the footer.
@@ -30,10 +32,29 @@ pub(super) type EncodedColumn = (Bytes, ColumnCloseResult);
 pub(super) enum Storage {
     /// One after another.
     Plain,
+    /// Each text without the start that it shares with the one before. They have no bounds.
+    Prefixed,
     /// In a dictionary, with an index for each row.
     Indexed,
     /// In a dictionary, with one index for all the moves of a game.
     Runs,
+}
+
+impl Storage {
+    /// Packing FENs is much of the work. Their matches are long and near, so a small table finds
+    /// them. Below level 1 single letters stay unpacked, and the larger file takes as long to write.
+    fn packing(self) -> [CParameter; 3] {
+        let (level, shortest_match, hash_bits) = match self {
+            Storage::Prefixed => (1, 7, 11),
+            // Zero is the level's own choice.
+            Storage::Plain | Storage::Indexed | Storage::Runs => (-1, 0, 0),
+        };
+        [
+            CParameter::CompressionLevel(level),
+            CParameter::MinMatch(shortest_match),
+            CParameter::HashLog(hash_bits),
+        ]
+    }
 }
 
 /// The cells of a page that is being filled.
@@ -46,6 +67,7 @@ struct OpenPage {
     indices: Vec<u32>,
     /// In [`Storage::Runs`], how many rows each index stands for.
     runs: Vec<usize>,
+    prefixed: PrefixLengths,
 }
 
 /// Pages with their headers.
@@ -96,12 +118,10 @@ impl ColumnEncoder {
             mixed => open.levels.extend_from_slice(mixed),
         }
         open.known += cells.known;
-        if self.storage == Storage::Plain {
-            open.values.extend_from_slice(cells.values);
-            self.bounds.include(self.cell_type, cells.values);
-        } else {
-            self.dictionary.look_up(self.cell_type, cells.values, &mut open.indices);
-        }
+        open.values.extend_from_slice(match self.storage {
+            Storage::Prefixed => open.prefixed.take(cells.known, cells.values),
+            _ => cells.values,
+        });
         if self.storage == Storage::Runs && cells.known > 0 {
             open.runs.push(cells.rows);
         }
@@ -110,13 +130,18 @@ impl ColumnEncoder {
     }
 
     fn encoding(&self) -> Encoding {
-        if self.storage == Storage::Plain { Encoding::PLAIN } else { Encoding::RLE_DICTIONARY }
+        match self.storage {
+            Storage::Plain => Encoding::PLAIN,
+            Storage::Prefixed => Encoding::DELTA_BYTE_ARRAY,
+            Storage::Indexed | Storage::Runs => Encoding::RLE_DICTIONARY,
+        }
     }
 
     /// A page is the size of its levels, the levels, and the values or the indices after their width.
     fn close_page(&mut self, compressor: &mut Compressor<'_>) -> Result<()> {
-        let (encoding, width) = (self.encoding(), self.dictionary.width());
-        let OpenPage { levels, known, values, indices, runs } = &mut self.open;
+        let encoding = self.encoding();
+        self.storage.packing().into_iter().try_for_each(|it| compressor.set_parameter(it))?;
+        let OpenPage { levels, known, values, indices, runs, prefixed } = &mut self.open;
         let (rows, known, mut head) = (levels.len(), std::mem::take(known), Vec::new());
         if known == rows || known == 0 {
             push_run((known > 0).into(), rows, 1, &mut head);
@@ -124,7 +149,17 @@ impl ColumnEncoder {
             push_packed(levels, 1, &mut head);
         }
         head.splice(..0, (head.len() as u32).to_le_bytes());
-        head.extend((self.storage != Storage::Plain).then_some(width as u8));
+        match self.storage {
+            Storage::Plain => self.bounds.include(self.cell_type, values),
+            Storage::Prefixed => prefixed.finish_page(&mut head),
+            // A page at a time, so that the dictionary stays in the cache.
+            Storage::Indexed | Storage::Runs => {
+                self.dictionary.look_up(self.cell_type, values, indices);
+                values.clear();
+                head.push(self.dictionary.width() as u8);
+            }
+        }
+        let width = self.dictionary.width();
         values.splice(..0, head);
         if self.storage == Storage::Runs {
             indices.iter().zip(&*runs).for_each(|(&it, &rows)| push_run(it, rows, width, values));
@@ -151,7 +186,8 @@ impl ColumnEncoder {
         if !self.open.levels.is_empty() {
             self.close_page(compressor)?;
         }
-        let (encoding, has_dictionary) = (self.encoding(), self.storage != Storage::Plain);
+        let encoding = self.encoding();
+        let has_dictionary = encoding == Encoding::RLE_DICTIONARY;
         let (mut first, mut pages) = (PackedPages::default(), self.closed.bytes);
         if has_dictionary {
             self.bounds.include(self.cell_type, &self.dictionary.values);

@@ -2,11 +2,13 @@
 //!
 //! A game is the number of its rows and the size of the rest. For each column there follow how many
 //! cells have a value and the size of those values; a byte for each cell, if some are null and some
-//! are not; and the values, in Parquet's plain encoding.
+//! are not; and the values, in Parquet's plain encoding or as [`stage_prefixed`] has them.
 
 use std::ops::Range;
 
+use super::delta::stage_prefixed;
 use crate::table::cells::{CellType, CellValues, Cells};
+use crate::table::column::ColumnSpec;
 use crate::table::rows::RowBatch;
 
 impl RowBatch<'_> {
@@ -16,7 +18,7 @@ impl RowBatch<'_> {
             let start = push_head(rows.len(), out);
             for (column, cells) in self.layout.columns.iter().zip(&self.columns) {
                 let range = if column.is_about_moves() { rows.clone() } else { game..game + 1 };
-                push_cells(cells, column.cell_type(), range, out);
+                push_cells(cells, column, range, out);
             }
             set_size(start, out);
         }
@@ -35,10 +37,12 @@ fn set_size(start: usize, out: &mut [u8]) {
     out[start - 4..start].copy_from_slice(&size.to_le_bytes());
 }
 
-fn push_cells(cells: &Cells, cell_type: CellType, range: Range<usize>, out: &mut Vec<u8>) {
-    let known = cells.count_known(range.clone());
+fn push_cells(cells: &Cells, column: &ColumnSpec, range: Range<usize>, out: &mut Vec<u8>) {
+    let (known, cell_type) = (cells.count_known(range.clone()), column.cell_type());
     let start = push_head(known, out);
-    if known == range.len() {
+    if let (CellValues::Texts { offsets, text }, true) = (&cells.values, column.shares_prefixes()) {
+        stage_prefixed(&offsets[range.start..=range.end], text.as_bytes(), out);
+    } else if known == range.len() {
         push_values(&cells.values, cell_type, range, out);
     } else if known > 0 {
         out.extend(range.clone().map(|at| u8::from(cells.is_known(at))));

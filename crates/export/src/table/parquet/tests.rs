@@ -61,6 +61,18 @@ fn every_cell_is_read_back_as_it_was() {
 }
 
 #[test]
+fn fens_too_long_for_a_byte_are_read_back() {
+    let ranks = "r~n~b~q~kb~n~r~/n~n~n~n~n~n~n~n~/8/8/8/8/N~N~N~N~N~N~N~N~/R~N~B~Q~KB~N~R~";
+    let long = format!("{ranks}[{}] w - - 900000000 900000000", "Pp".repeat(16));
+    let game = format!("[Variant \"Crazyhouse\"][FEN \"{long}\"] Nab4 Nab5 *");
+    let layout = layout(RowKind::Moves, "fen", TableFormat::Parquet).unwrap();
+    let batch = filled(&layout, &[TIMED, &game]);
+    let rows = read(&file_of(&batch, 100, 1));
+    assert!(matches!(&rows[rows.len() - 1][0], Field::Str(fen) if fen.len() >= 128));
+    assert_eq!(rows, vec![rows_of(&batch); 100].concat());
+}
+
+#[test]
 fn a_row_group_has_the_bounds_of_its_values() {
     let layout = layout(RowKind::Moves, "clock,san", TableFormat::Parquet).unwrap();
     let reader = SerializedFileReader::new(file_of(&filled(&layout, &[TIMED]), 1, 1)).unwrap();
@@ -115,8 +127,6 @@ fn pages_with_many_values_and_nulls_are_read_back() {
         (eval.min_opt(), eval.max_opt()),
         (evals.clone().min_by(by_size), evals.max_by(by_size))
     );
-    let fens =
-        rows.iter().map(|row| if let Field::Str(fen) = &row[5] { fen.as_bytes() } else { &[] });
-    assert_eq!((of(5).min_bytes_opt(), of(5).max_bytes_opt()), (fens.clone().min(), fens.max()));
+    assert_eq!((of(5).min_bytes_opt(), of(5).null_count_opt()), (None, Some(0)));
     assert_eq!(of(4).null_count_opt(), Some(rows.len() as u64));
 }
