@@ -196,3 +196,11 @@ fn a_comment_on_the_line_of_the_result_is_kept() {
         .feed(&["export"], "1. e4 1-0 ; on time\n1. d4 *")
         .prints(0, &["e4 {on time} 1-0"]);
 }
+
+#[test]
+fn a_book_without_the_usual_start_says_so() {
+    let said = |pgn: &str| Sandbox::new().feed(&["export", "-o", "book.bin"], pgn).exits(0).err;
+    let ending = "[FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"] 1. Ra7 1-0\n\n";
+    assert!(said(ending).contains("None is for the usual start"));
+    assert!(said(&format!("{ending}1. e4 1-0")).starts_with("The book has 2 moves.\n"));
+}

@@ -1,6 +1,7 @@
 //! Diagrams, animations and the exported page, as far as they can be checked without a browser.
 
 use crate::boards::{MARKUP, export};
+use crate::common::Sandbox;
 use resvg::usvg::roxmltree::Document;
 use serde_json::{Value, json};
 
@@ -154,4 +155,19 @@ fn findings_keep_their_lines_and_moves_through_every_change() {
 fn a_comment_keeps_its_paragraphs_but_not_its_wrapping() {
     let data = page_data("1. e4 {One\r\nline.\n[%clk 0:01:00]\nMore.\n\nTwo:\n - a\n - b} *");
     assert_eq!(data["games"][0]["steps"][1]["comment"], "One line. More.\n\nTwo:\n- a\n- b");
+}
+
+#[test]
+fn long_comments_fill_a_page_too() {
+    let games = format!("1. e4 {{{}}} *\n\n", "a".repeat(12 << 20)).repeat(3);
+    let run = Sandbox::new().feed(&["export", "--to", "html"], games);
+    run.reports(2, &["32 MiB of tags and comments", "--limit 2"]);
+}
+
+#[test]
+fn a_worksheet_passes_over_whole_games() {
+    let export = |pgn: &str| Sandbox::new().feed(&["export", "--to", "worksheet"], pgn);
+    let (whole, puzzle) = ("1. e4 *\n\n", "[FEN \"k7/8/1K6/8/8/8/8/7R w - - 0 1\"] 1. Rh8# *");
+    export(&[whole, puzzle].concat()).reports(0, &["start from a FEN", "1 written, 1 filtered"]);
+    export(whole).reports(2, &["no selected game is a puzzle", "`plycheck puzzles"]);
 }

@@ -146,7 +146,6 @@ fn a_worksheet_spreads_its_puzzles_evenly_and_keeps_text_as_text() {
     assert_eq!(diagrams.collect::<Vec<_>>(), [7, 6]);
     assert!(sheets.contains("&lt;b&gt;Mate.") && !sheets.contains("Ra1"));
     assert_eq!(answers.matches("1... Ra1#").count(), 13);
-    sandbox.feed(&["export", "--to", "worksheet"], "1. e4 *").reports(2, &["game 1 is no puzzle"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use plycheck_chess::Position;
 use plycheck_chess::notation::Language;
 use plycheck_pgn::check::{Report, Status, Verifier};
 use plycheck_pgn::finding::{Code, Finding, Span};
@@ -27,6 +28,8 @@ pub(crate) struct Converted {
     pub games: Vec<Handled>,
     pub faults: InputFindings,
     pub has_match_at_move: bool,
+    /// Whether a game for a book starts from the usual array.
+    pub has_usual_start: bool,
 }
 
 /// One game of a chunk.
@@ -83,7 +86,7 @@ pub(crate) fn chunk(
     let rows = layout.map(TableLayout::batch);
     let mut converter = Converter { export, flat_game, rows, out, second_reader: None };
     let (mut games, mut faults) = (Vec::new(), InputFindings::default());
-    let (mut has_match_at_move, mut gap_start) = (false, 0);
+    let (mut has_match_at_move, mut has_usual_start, mut gap_start) = (false, false, 0);
     loop {
         converter.flat_game.clear();
         let (game, fate) = match selector.next_observed(&mut converter.flat_game) {
@@ -102,6 +105,8 @@ pub(crate) fn chunk(
                 let fate = converter.game(selector.walk, &game, gap_start, hit);
                 if matches!(fate, Disposal::Filtered | Disposal::Rejected) {
                     selector.decline();
+                } else if export.target == Target::Book {
+                    has_usual_start |= selector.walk.verifier.line.start == Position::default();
                 }
                 (game, fate)
             }
@@ -118,7 +123,7 @@ pub(crate) fn chunk(
         converter.write_comment_lines(selector.walk, gap_start..selector.walk.chunk.bytes().len());
         text.end = converter.out.len();
     }
-    Converted { text: converter.out, games, faults, has_match_at_move }
+    Converted { text: converter.out, games, faults, has_match_at_move, has_usual_start }
 }
 
 fn complaint<'a>(walk: &mut Walk<'a>, game: &GameText<'a>) -> Option<Box<Finding>> {
@@ -157,7 +162,13 @@ impl Converter<'_> {
                 Disposal::Rejected
             };
         }
-        if export.target.is_picture() {
+        // A study's introduction, say, is no puzzle.
+        if export.target == Target::Worksheet
+            && export.edits.cut.from.is_none()
+            && walk.verifier.line.start == Position::default()
+        {
+            return Disposal::Filtered;
+        } else if export.target.is_picture() {
             return Disposal::Shown(matched);
         }
         let (decoder, start) = (walk.decoder(game), self.out.len());

@@ -115,6 +115,8 @@ impl PageContent {
     pub const MOST_GAMES: usize = 5_000;
     /// The most half-moves that one page holds, side lines included. Each takes about 150 bytes.
     pub const MOST_PLIES: usize = 400_000;
+    /// The most bytes of tags and comments that an export puts on one page.
+    pub const MOST_TEXT_BYTES: usize = 32 << 20;
 
     /// A page with one game.
     pub fn of(drawn_game: DrawnGame) -> PageContent {

@@ -8,7 +8,7 @@ use plycheck_chess::notation::count;
 use super::{PageContent, PainterError};
 use crate::edits::TagEditError;
 use crate::table::{ColumnError, RowsTooLargeError};
-use plycheck_io::SpoolError;
+use plycheck_io::{SpoolError, shown};
 
 /// Why an export was not made. Files are put in place only once all of them are whole.
 #[derive(Debug, thiserror::Error)]
@@ -38,31 +38,28 @@ pub enum ExportError {
     #[error("a ply picks the position of a diagram, and this is none")]
     PlyWithoutDiagram,
     /// Two of the outputs are this one file.
-    #[error("two of the outputs name the same file, {}", .0.display())]
+    #[error("two of the outputs name the same file, {}", shown(.0))]
     SameFile(PathBuf),
-    /// A side file has the extension of another format.
-    #[error("games that are left out keep their bytes, so {} would hold PGN; name it .pgn", .0.display())]
-    SideFileIsPgn(PathBuf),
     /// A master file was not read whole, so its games would be written again.
     #[error("nothing was written, because a master file could not be read whole")]
     UnreadMaster,
     /// The file to append to is in UTF-16.
-    #[error("{} is in UTF-16, and games are written in UTF-8; export it to a new file first", .0.display())]
+    #[error("{} is in UTF-16, and games are written in UTF-8; export it to a new file first", shown(.0))]
     AppendToWide(PathBuf),
     /// The table to append to has other columns.
-    #[error("{} has other columns, so these rows cannot be appended to it", .0.display())]
+    #[error("{} has other columns, so these rows cannot be appended to it", shown(.0))]
     OtherColumns(PathBuf),
     /// The table cannot have the columns that were asked for.
     #[error(transparent)]
     Columns(#[from] ColumnError),
     /// The one game of a table is too large for it.
     #[error(transparent)]
-    RowsTooLargeError(#[from] RowsTooLargeError),
+    RowsTooLarge(#[from] RowsTooLargeError),
     /// Rows or columns were named for a format that is no table.
     #[error("rows, columns and the formula guard apply to csv and parquet only")]
     NoTable,
     /// These parts of an earlier split would stand among the new ones.
-    #[error("nothing was written, because {} of an earlier run would stay beside the new ones, such as {}; remove the old parts, append to them, or choose another name", count(.0.len(), "part"), plycheck_io::shown(&.0[0]))]
+    #[error("nothing was written, because {} of an earlier run would stay beside the new ones, such as {}; remove the old parts, append to them, or choose another name", count(.0.len(), "part"), shown(&.0[0]))]
     EarlierParts(Vec<PathBuf>),
     /// The options of a book were named for another format.
     #[error("a least number of games and a side apply to a book only")]
@@ -90,6 +87,9 @@ pub enum ExportError {
     /// The game of this number was selected for a worksheet, and does not start from a FEN.
     #[error("game {0} is no puzzle, since it has no FEN tag")]
     NoPuzzle(u64),
+    /// All the games for a worksheet start from the usual array.
+    #[error("no selected game is a puzzle, since none starts from a FEN")]
+    NoPuzzles,
     /// No game was selected for a picture.
     #[error("there is nothing to draw: no selected game has a position")]
     NothingToDraw,
@@ -100,12 +100,7 @@ pub enum ExportError {
         plies: u32,
     },
     /// The selected games do not fit on a page.
-    #[error(
-        "{} match, and a page holds at most {} and {}",
-        count(*.selected, "game"),
-        count(PageContent::MOST_GAMES, "game"),
-        count(PageContent::MOST_PLIES, "half-move")
-    )]
+    #[error("{} match, and {}", count(*.selected, "game"), page_limits())]
     PageFull {
         /// How many were selected.
         selected: u64,
@@ -113,9 +108,15 @@ pub enum ExportError {
         fitting: u64,
     },
     /// The first selected game does not fit on a page.
-    #[error(
-        "a page holds at most {}, and the game has more",
-        count(PageContent::MOST_PLIES, "half-move")
-    )]
+    #[error("{}, and the game has more", page_limits())]
     GameTooLong,
+}
+
+fn page_limits() -> String {
+    format!(
+        "a page holds at most {}, {} and {} MiB of tags and comments",
+        count(PageContent::MOST_GAMES, "game"),
+        count(PageContent::MOST_PLIES, "half-move"),
+        PageContent::MOST_TEXT_BYTES >> 20
+    )
 }

@@ -171,6 +171,10 @@ impl<'a> Files<'a> {
                     (opening, last) = joint(path, self.export.target, opening)?;
                 }
             }
+            // PGN is only the default here, so the name may be that of another command's format.
+            Some(path) if self.export.target == Target::Pgn && Target::of_path(path).is_none() => {
+                self.current = Some(self.outputs.create_pgn(path)?)
+            }
             Some(path) => self.current = Some(self.outputs.create(path)?),
             None => {}
         }

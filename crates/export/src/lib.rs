@@ -63,7 +63,7 @@ pub struct Export {
     pub split: Option<Split>,
     /// Which games are wanted.
     pub selection: Selection,
-    /// Whether games with errors, and games of other variants, are left out.
+    /// Whether games with errors, and games of unknown variants, are left out.
     pub valid_only: bool,
     /// Whether only the fullest copy of each game is kept.
     pub dedupe: bool,
@@ -97,7 +97,7 @@ pub enum Split {
 /// Files for the games that are left out, which keep the bytes that they had.
 #[derive(Clone, Debug, Default)]
 pub struct SideFiles {
-    /// For games with errors and games of other variants. It implies [`Export::valid_only`].
+    /// For games with errors and games of unknown variants. It implies [`Export::valid_only`].
     pub rejects: Option<PathBuf>,
     /// For games that are not selected.
     pub non_matches: Option<PathBuf>,
@@ -172,33 +172,26 @@ impl Export {
         if self.target == Target::Parquet && self.append {
             return Err(ExportError::AppendToParquet);
         }
-        if self.target == Target::Parquet && self.output.as_deref().and_then(Packing::of).is_some()
-        {
+        let is_packed = self.output.as_deref().and_then(Packing::of).is_some();
+        if self.target == Target::Parquet && is_packed {
             return Err(ExportError::PackedParquet);
         }
         if self.target != Target::Book && self.book != BookOptions::default() {
             return Err(ExportError::NoBook);
         }
-        let is_packed = self.output.as_deref().and_then(Packing::of).is_some();
         if self.target == Target::Book && (self.append || is_packed) {
             return Err(ExportError::WholeBook);
         }
         if self.ply.is_some() && self.target != Target::Svg {
             return Err(ExportError::PlyWithoutDiagram);
         }
-        let SideFiles { non_matches, duplicates, .. } = &self.side_files;
         let paths = Vec::from_iter(self.output.iter().chain(self.side_files.paths()));
         for (index, &path) in paths.iter().enumerate() {
             if paths[..index].iter().any(|other| same_place(path, other)) {
                 return Err(ExportError::SameFile(path.clone()));
             }
         }
-        let is_converted =
-            |path: &&PathBuf| Target::of_path(path).is_some_and(|to| to != Target::Pgn);
-        match [non_matches, duplicates].into_iter().flatten().find(is_converted) {
-            Some(path) => Err(ExportError::SideFileIsPgn(path.clone())),
-            None => Ok(()),
-        }
+        Ok(())
     }
 
     fn dedupes(&self) -> bool {
@@ -209,10 +202,10 @@ impl Export {
         if self.flip { Color::Black } else { Color::White }
     }
 
-    /// Where temporary files go.
+    /// Where temporary files go: beside the output, unless that is a device or a pipe.
     fn folder(&self) -> Option<PathBuf> {
-        let output = std::path::absolute(self.output.as_ref()?).ok()?;
-        output.parent().map(Path::to_owned)
+        let output = self.output.as_ref().filter(|path| path.is_file() || !path.exists())?;
+        std::path::absolute(output).ok()?.parent().map(Path::to_owned)
     }
 }
 

@@ -19,8 +19,9 @@ use plycheck_io::{Batch, FileFinding, InputFindings};
 pub(crate) struct PictureGames {
     page_content: PageContent,
     plies: usize,
+    text_bytes: usize,
     selected: u64,
-    /// How many of the selected games are in the gallery. Past the limits they are only counted.
+    /// How many of the selected games are on the page. Past the limits they are only counted.
     fitting: u64,
 }
 
@@ -39,7 +40,8 @@ impl PictureGames {
         }
         export.edits.apply(DrawnGame::of(file, &record()), matched, |part| {
             self.plies += part.game.nodes().count();
-            if self.plies <= PageContent::MOST_PLIES {
+            self.text_bytes += text_bytes(&part.game);
+            if self.is_within_size() {
                 self.page_content.drawn_games.push(part);
             }
         });
@@ -47,9 +49,12 @@ impl PictureGames {
         if matches!(export.target, Target::Svg | Target::Gif) && games > 1 {
             return Err(ExportError::SeveralGames);
         }
-        self.fitting +=
-            u64::from(games <= PageContent::MOST_GAMES && self.plies <= PageContent::MOST_PLIES);
+        self.fitting += u64::from(games <= PageContent::MOST_GAMES && self.is_within_size());
         Ok(())
+    }
+
+    fn is_within_size(&self) -> bool {
+        self.plies <= PageContent::MOST_PLIES && self.text_bytes <= PageContent::MOST_TEXT_BYTES
     }
 
     /// Takes note of what may have cost a file some games.
@@ -69,6 +74,9 @@ impl PictureGames {
     ) -> Result<Vec<u8>, ExportError> {
         let PictureGames { mut page_content, selected, fitting, .. } = self;
         match fitting {
+            _ if selected == 0 && export.target == Target::Worksheet => {
+                return Err(ExportError::NoPuzzles);
+            }
             _ if fitting == selected => {}
             0 => return Err(ExportError::GameTooLong),
             _ => return Err(ExportError::PageFull { selected, fitting }),
@@ -100,6 +108,12 @@ impl PictureGames {
         };
         painter(picture, export.side()).map_err(ExportError::Painter)
     }
+}
+
+fn text_bytes(game: &Game) -> usize {
+    let nodes = std::iter::once(Game::START).chain(game.nodes());
+    let texts = nodes.flat_map(|node| game.comments(node)).chain(game.tags().map(|(_, it)| it));
+    texts.map(str::len).sum()
 }
 
 fn file_names(batch: &Batch) -> String {

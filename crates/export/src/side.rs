@@ -21,7 +21,7 @@ pub(crate) struct SideFile {
 
 impl SideFile {
     pub fn create(path: Option<&Path>, files: &OutputSet) -> io::Result<Option<SideFile>> {
-        let output = path.map(|path| files.create(path)).transpose()?;
+        let output = path.map(|path| files.create_pgn(path)).transpose()?;
         Ok(output.map(|output| SideFile {
             output,
             encoding: None,

@@ -107,6 +107,7 @@ impl<'a> Sink<'a> {
             self.gathering.add_faults(faults);
         }
         self.tally.has_match_at_move |= done.output.has_match_at_move;
+        self.tally.has_usual_start |= done.output.has_usual_start;
         self.tally.strays += faults.strays;
         self.tally.has_errors |= !faults.report(monitor);
         Ok(())

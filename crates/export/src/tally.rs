@@ -13,10 +13,12 @@ pub struct ExportTally {
     pub duplicates: u64,
     /// Games that were left out for their errors or their variant.
     pub rejected: u64,
-    /// Games with errors, or of another variant, beyond those that the monitor was told of.
+    /// Games with errors, or of an unknown variant, beyond those that the monitor was told of.
     pub unlisted: u64,
     /// Entries in a book.
     pub book_entries: u64,
+    /// Whether any game of a book starts from the usual array.
+    pub has_usual_start: bool,
     /// Pieces of text between games, which were left out.
     pub strays: u64,
     /// Whether a selected game or a file had an error.

@@ -8,10 +8,12 @@ use same_file::Handle;
 
 use crate::batch::LossFlag;
 use crate::error::{WriteErrorKind, cannot_write};
+use crate::output::unfinished;
 
 /// An addition to a file whose header says where its contents end. Readers go by the old header
 /// until [`Addition::commit`], and without that the added bytes are cut off again. Errors name the
-/// file. Whoever makes one must hold the file's [`FileLock`](crate::FileLock).
+/// file. Whoever makes one must hold the file's [`FileLock`](crate::FileLock). A signal gives that up
+/// before the program ends, so each change to the file keeps signals waiting.
 pub struct Addition {
     file: Handle,
     path: PathBuf,
@@ -56,6 +58,7 @@ impl Addition {
     }
 
     fn cut_back(&self) -> Result<(), WriteErrorKind> {
+        let _no_signal = unfinished();
         self.require_unchanged()?;
         if self.file.as_file().metadata()?.len() > self.old_end {
             self.file.as_file().set_len(self.old_end)?;
@@ -75,6 +78,7 @@ impl Addition {
         }
         let mut file = self.file.as_file();
         file.sync_data()?;
+        let _no_signal = unfinished();
         self.require_unchanged()?;
         file.rewind()?;
         file.write_all(header)?;
@@ -85,6 +89,7 @@ impl Addition {
 
 impl Write for Addition {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let _no_signal = unfinished();
         // Writing on would damage a file that has been copied over this one.
         self.require_unchanged()
             .and_then(|()| Ok(self.file.as_file().write(bytes)?))

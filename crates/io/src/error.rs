@@ -1,7 +1,7 @@
 //! Why a file cannot be read or written.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 use plycheck_chess::notation::count;
 use plycheck_pgn::grammar::printable;
@@ -68,10 +68,19 @@ pub enum ReadErrorKind {
 
 /// A file that cannot be written. It travels inside an [`io::Error`], as `Write` demands.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot write {}: {cause}", shown(path))]
 pub(crate) struct WriteError {
     path: PathBuf,
     cause: WriteErrorKind,
+}
+
+impl fmt::Display for WriteError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = shown(&self.path);
+        match &self.cause {
+            WriteErrorKind::MissingInput(error) => write!(f, "{error}; {path} is left as it was"),
+            cause => write!(f, "cannot write {path}: {cause}"),
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -92,9 +101,13 @@ pub(crate) enum WriteErrorKind {
     ForeignFormat(&'static str),
     #[error("it would hold PGN, which a .{0} file does not; name it .pgn")]
     OnlyPgn(&'static str),
+    #[error("it would hold a database, which a .{0} file does not; name it .db")]
+    OnlyDatabase(&'static str),
+    #[error("it is named like a database, which only `plycheck index` writes")]
+    NamedDatabase,
     #[error("its symbolic links form a loop")]
     LinkLoop,
-    #[error("it is left as it was, because the run {0}")]
+    #[error(transparent)]
     MissingInput(ReadError),
     #[error(
         "it is left as it was, because the run was stopped or lost some input; name a new file to get the rest"

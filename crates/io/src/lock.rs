@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use super::error::{WriteErrorKind, cannot_write};
+use super::output::unfinished;
 use super::paths::follow_links;
 
 /// Keeps other writers from a file until it is dropped. Readers are never held up.
@@ -39,7 +40,10 @@ impl FileLock {
             // The writer before us removes the file that we waited on, and the next makes a new one.
             let held = Handle::from_file(file)?;
             match Handle::from_path(&path) {
-                Ok(current) if current == held => return Ok(FileLock { path, _held: held }),
+                Ok(current) if current == held => {
+                    unfinished().insert(path.clone());
+                    return Ok(FileLock { path, _held: held });
+                }
                 Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error.into()),
                 _ => {}
             }
@@ -49,6 +53,8 @@ impl FileLock {
 
 impl Drop for FileLock {
     fn drop(&mut self) {
+        let mut unfinished = unfinished();
+        unfinished.remove(&self.path);
         // One that stays behind is only taken over by the next writer.
         let _ = fs::remove_file(&self.path);
     }

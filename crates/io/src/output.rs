@@ -101,14 +101,14 @@ pub(crate) struct Replacement {
     pub target: PathBuf,
 }
 
-/// The temporary files that have not been put in place. Holding the lock keeps a signal waiting.
+/// The hidden files that a signal has to remove. Holding the lock keeps the signal waiting.
 pub(crate) fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     static PATHS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     PATHS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes every file that is not in place yet, and calls `end` before another can be started. A
-/// commit that has begun is finished first.
+/// Removes every lock and every file that is not in place yet, and calls `end` before anything more
+/// can be written in place. A commit that has begun is finished first.
 pub fn abandon_outputs(end: impl FnOnce()) {
     let unfinished = unfinished();
     // Some are gone already, and for the others there is nothing more to try.

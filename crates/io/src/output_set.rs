@@ -18,14 +18,15 @@ use crate::paths::{self, FileId, FileVersion, file_id};
 use crate::signature::is_database;
 
 /// Formats that people ask for and that are not written. A file of that name would not open.
-const FOREIGN_FORMATS: [&str; 22] = [
+const FOREIGN_FORMATS: [&str; 26] = [
     "pdf", "xlsx", "xls", "ods", "docx", "doc", "odt", "rtf", "epub", "tex", "xml", "png", "jpg",
-    "jpeg", "webp", "mp4", "cbh", "cbv", "si4", "si5", "feather", "tar",
+    "jpeg", "webp", "mp4", "cbh", "cbv", "si4", "si5", "feather", "arrow", "tsv", "npy", "sqlite",
+    "tar",
 ];
 /// Formats that some command writes, and that are not PGN.
-const OWN_FORMATS: [&str; 13] = [
+const OWN_FORMATS: [&str; 15] = [
     "json", "jsonl", "ndjson", "csv", "parquet", "html", "htm", "svg", "gif", "epd", "fen", "bin",
-    "trf",
+    "trf", "san", "uci",
 ];
 
 /// The files that a run reads, and so must not write.
@@ -100,11 +101,11 @@ impl OutputSet {
 
     /// Starts a file.
     pub fn create(&self, path: &Path) -> io::Result<Output> {
-        match is_database(path) && !self.is_input(path) {
-            // It may be the only copy of its games.
-            true => Err(cannot_write(path, WriteErrorKind::IsDatabase)),
-            false => self.create_database(path),
+        match self.is_input(path) {
+            true => Err(WriteErrorKind::IsInput),
+            false => require_no_database(path).and_then(|()| self.open(path, false)),
         }
+        .map_err(|kind| cannot_write(path, kind))
     }
 
     /// Starts a file that can only hold PGN.
@@ -117,9 +118,11 @@ impl OutputSet {
 
     /// Starts the one kind of file that may replace a database.
     pub fn create_database(&self, path: &Path) -> io::Result<Output> {
-        match self.is_input(path) {
-            true => Err(WriteErrorKind::IsInput),
-            false => self.open(path, false),
+        let other_format = named_among(path, &OWN_FORMATS).or(named_among(path, &["pgn"]));
+        match other_format.filter(|_| !is_database(path)) {
+            _ if self.is_input(path) => Err(WriteErrorKind::IsInput),
+            Some(extension) => Err(WriteErrorKind::OnlyDatabase(extension)),
+            None => self.open(path, false),
         }
         .map_err(|kind| cannot_write(path, kind))
     }
@@ -138,10 +141,9 @@ impl OutputSet {
     /// Starts a file with the bytes that `path` holds. A packed file gains a frame.
     pub fn append(&mut self, path: &Path) -> io::Result<Output> {
         self.extended.push((path.to_owned(), FileVersion::of(path)));
-        match (self.reads(path), is_database(path)) {
-            (true, _) => Err(WriteErrorKind::IsInput),
-            (_, true) => Err(WriteErrorKind::IsDatabase),
-            _ => self.open(path, true),
+        match self.reads(path) {
+            true => Err(WriteErrorKind::IsInput),
+            false => require_no_database(path).and_then(|()| self.open(path, true)),
         }
         .map_err(|kind| cannot_write(path, kind))
     }
@@ -244,6 +246,15 @@ impl Undo {
             Undo::Restore(old, path) => drop(old.persist(path)),
             Undo::Impossible => {}
         }
+    }
+}
+
+/// A database may be the only copy of its games, and a file that is only named like one would not open.
+fn require_no_database(path: &Path) -> Result<(), WriteErrorKind> {
+    match named_among(path, &["db"]) {
+        _ if is_database(path) => Err(WriteErrorKind::IsDatabase),
+        Some(_) => Err(WriteErrorKind::NamedDatabase),
+        None => Ok(()),
     }
 }
 

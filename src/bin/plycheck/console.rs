@@ -52,7 +52,10 @@ impl Stdout {
             }
             self.pipe.is_closed.store(true, Ordering::Relaxed);
         }
-        written
+        let named = |error: io::Error| {
+            io::Error::new(error.kind(), format!("cannot write standard output: {error}"))
+        };
+        written.map_err(named)
     }
 }
 

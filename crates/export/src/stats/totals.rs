@@ -17,7 +17,7 @@ pub struct Totals {
     pub black: u64,
     /// Those with an error.
     pub invalid: u64,
-    /// Those of another variant.
+    /// Those of a variant that is not replayed.
     pub skipped: u64,
     ratings: u64,
     rating_sum: u64,
@@ -39,7 +39,7 @@ impl Totals {
         }
     }
 
-    /// The games with the result `*`.
+    /// The games that are neither won nor drawn, such as those with the result `*`.
     pub fn unfinished(&self) -> u64 {
         self.games - self.white - self.draws - self.black
     }

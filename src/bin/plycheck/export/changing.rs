@@ -53,7 +53,7 @@ pub(super) struct Changing {
     /// Keep the line breaks in comments, and lines that start with %
     #[arg(long)]
     keep_lines: bool,
-    /// Write the piece letters of this language, such as de or fr
+    /// In pgn and san, write the piece letters of this language, such as de or fr
     #[arg(long, value_name = "CODE")]
     to_language: Option<Language>,
 }

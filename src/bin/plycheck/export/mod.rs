@@ -27,11 +27,11 @@ use table::TableArgs;
 
 #[derive(Args)]
 pub struct ExportArgs {
-    /// Files (also .zst, .gz, .bz2, .zip), folders, or - for standard input
+    /// Files (also .zst, .gz, .bz2, .zip), folders, databases, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The format [default: by the output's extension, else pgn]
-    #[arg(long, value_name = "FORMAT", value_parser = target())]
+    #[arg(long, alias = "format", value_name = "FORMAT", value_parser = target())]
     to: Option<Target>,
     /// The file to write, packed if it ends in .zst, .gz or .bz2 [default: standard output]
     #[arg(long, short, value_name = "FILE")]
@@ -126,17 +126,13 @@ impl ExportArgs {
         let output = self.output.filter(|path| path.as_os_str() != "-");
         let named = self.to.or(output.as_deref().and_then(Target::of_path));
         let target = named.or(self.table.is_given().then_some(Target::Csv));
-        let is_shown = output.is_none() && io::stdout().is_terminal();
-        if is_shown && target == Some(Target::Gif) {
-            return Err(Failure::usage("a GIF cannot be shown on a terminal; add -o game.gif"));
-        }
-        if is_shown && target == Some(Target::Parquet) {
-            return Err(Failure::usage(
-                "Parquet cannot be shown on a terminal; add -o out.parquet",
-            ));
-        }
-        if is_shown && target == Some(Target::Book) {
-            return Err(Failure::usage("a book cannot be shown on a terminal; add -o book.bin"));
+        if let Some(binary @ (Target::Gif | Target::Parquet | Target::Book)) = target
+            && output.is_none()
+            && io::stdout().is_terminal()
+        {
+            let name = binary.name();
+            let advice = format!("a .{name} file cannot be shown on a terminal; add -o out.{name}");
+            return Err(Failure::usage(advice));
         }
         let extension = output.as_deref().and_then(Packing::inner_extension);
         let unknown = extension.filter(|extension| named.is_none() && extension != "txt");
@@ -195,7 +191,9 @@ fn with_hint(error: ExportError) -> Failure {
         ExportError::NoBook => "add -o book.bin",
         ExportError::Columns(ColumnError::NoTablebases(_)) => "add --syzygy DIR",
         ExportError::SeveralGames => "pick one with --game N",
-        ExportError::NoPuzzle(_) => "`plycheck puzzles GAMES -o FILE` makes puzzles from games",
+        ExportError::NoPuzzle(_) | ExportError::NoPuzzles => {
+            "`plycheck puzzles GAMES -o FILE` makes puzzles from games"
+        }
         ExportError::PageFull { fitting, .. } => {
             &format!("select fewer, as with --limit {fitting}")
         }
@@ -225,9 +223,13 @@ fn closing_words(tally: &ExportTally, export: &Export) -> Vec<String> {
     if export.target == Target::Book {
         let advice = match tally.book_entries {
             0 => " A move counts only in a game that its side won or drew.",
+            _ if !tally.has_usual_start => " None is for the usual start: every game has another.",
             _ => "",
         };
         lines.push(format!("The book has {}.{advice}", count(tally.book_entries, "move")));
+    }
+    if export.target == Target::Worksheet && tally.filtered > 0 {
+        lines.push("A worksheet takes only the games that start from a FEN.".into());
     }
     if let Some(split) = &tally.split {
         lines.extend(split_words(split, export));

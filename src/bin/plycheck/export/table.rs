@@ -41,7 +41,7 @@ enum RowsFlag {
 const COLUMNS_HELP: &str = "Tags and fields, such as White,WhiteElo,result,plies.
 
 Of a game: any Tag; id, game, plies, result, status, ending, date, year, round, speed, eco, opening, \
-file, moves, start_fen, final_fen, findings, tags, match_ply.
+variant, file, moves, start_fen, final_fen, findings, tags, match_ply.
 
 Of a move, also: ply, move_number, turn, mover, mover_rating, opponent_rating, mover_result, san, \
 uci, fen, board, legal, key, wdl, dtz, clock, spent, eval, mate, depth, \
