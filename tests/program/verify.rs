@@ -234,3 +234,12 @@ fn a_game_has_a_bounded_number_of_findings_and_keeps_its_gravest() {
     assert!((10_000..10_010).contains(&run.out.matches(r#""code":"#).count()));
     run.prints(1, &["Ke3 is illegal", r#""illegal-move":10"#]);
 }
+
+#[test]
+fn a_code_that_the_run_does_not_look_for_cannot_be_denied() {
+    let deny =
+        |flags: &[&str]| Sandbox::new().feed(&[&["verify", "--deny"], flags].concat(), "1. e4 *");
+    deny(&["clock-jump"]).reports(2, &["clock-jump is denied, but is found only with --clocks"]);
+    deny(&["clock-jump", "--clocks"]).exits(0);
+    deny(&["paired-twice"]).reports(2, &["only by `plycheck event`"]);
+}

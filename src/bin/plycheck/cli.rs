@@ -61,6 +61,7 @@ pub enum Job {
     /// Turn scoresheets into legal games, and say which moves to check
     Transcribe(TranscribeArgs),
     /// Standings, crosstable and faults of a whole tournament
+    #[command(alias = "standings")]
     Event(EventArgs),
     /// Follow a round in progress, and raise an alert where an arbiter is needed
     Watch(WatchArgs),

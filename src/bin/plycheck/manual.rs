@@ -22,7 +22,7 @@ pub fn write_pages(folder: Option<&Path>, out: &mut dyn Write) -> Result<Verdict
         Some(folder) => std::fs::create_dir_all(folder)
             .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
             .map_err(|error| {
-                Failure::usage(format!("cannot write to {}: {error}", folder.display()))
+                Failure::usage(format!("cannot write to {}: {error}", plycheck_io::shown(folder)))
             })?,
     }
     Ok(Verdict::Passed)

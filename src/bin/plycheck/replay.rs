@@ -14,14 +14,12 @@ use plycheck_pgn::game::{Game, NodeId};
 use plycheck_pgn::grammar::printable;
 use plycheck_pgn::reader::Record;
 use plycheck_query::matching::Range;
-use plycheck_query::openings;
-use plycheck_query::{Query, Selection};
+use plycheck_query::{Query, Selection, openings};
 
 use crate::args::{Reading, game_number};
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
-use crate::terminal::brief;
-use crate::terminal::{Theme, View};
+use crate::terminal::{Theme, View, brief};
 use crate::verify::describe;
 
 #[derive(Args)]

@@ -17,7 +17,7 @@ const QUERY_HELP: &str = r#"Only games that meet a query. Given twice, they must
   player("Giri") and reaches(on("Pd") and count("Pc Pe pd") = 0 for 10)
   either(reaches(move("Bxh7+") then move("Ng5+")))
 
-About a game: any Tag; game, plies, result, status, ending, date, year, round, speed, eco, opening; player("…"), white("…"), black("…"), finding("code"), has(Tag), has(clocks), has(evals), has(comments), has(variations); reaches(P), reaches(P for N), reaches(P then Q); either(X) for both colours.
+About a game: any Tag; id, game, plies, result, status, ending, date, year, round, speed, eco, opening, variant; player("…"), white("…"), black("…"), finding("code"), has(Tag), has(clocks), has(evals), has(comments), has(variations); reaches(P), reaches(P for N), reaches(P then Q); either(X) for both colours.
 
 About a position P: on("Nd5 pe Ka1-c2"), count("Pc Pe"), material("KRPvKR"), position("FEN or moves"), pawns("FEN or moves"), move("Bxh7+"), turn = "white", check, final, ply; with --syzygy, wdl and dtz.
 
@@ -35,9 +35,14 @@ impl Selecting {
         names.filter_map(|(_, name)| name.parse().ok()).collect()
     }
 
+    /// Whether the flag of this name has a value.
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|(flag, _)| *flag == name)
+    }
+
     /// With `name` as `--player`, unless one was given.
     pub fn or_player(mut self, name: Option<&str>) -> Selecting {
-        let name = name.filter(|_| self.0.iter().all(|(flag, _)| *flag != "player"));
+        let name = name.filter(|_| !self.has("player"));
         self.0.extend(name.map(|name| ("player", name.to_owned())));
         self
     }

@@ -30,7 +30,7 @@ pub struct StatsArgs {
     /// Files (also .zst, .gz, .bz2, .zip), folders, databases, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Group by a tag, or by result, year, speed, eco, opening, ending, status, round, date or plies
+    /// Group by a tag, or by result, year, speed, eco, opening, variant, ending, status, round, date or plies
     #[arg(long, value_name = "FIELD|Tag")]
     by: Option<Property>,
     /// How many players, openings or groups are listed [default: 10; 30 groups, or all in JSON]
@@ -58,9 +58,8 @@ impl StatsArgs {
                 write!(out, "{}", as_tables(&statistics, self.top, console.theme))?
             }
             AnswerFormat::Json => {
-                serde_json::to_writer(&mut *out, &StatisticsJson::new(&statistics, self.top))
-                    .map_err(std::io::Error::from)?;
-                writeln!(out)?
+                let json = serde_json::to_string(&StatisticsJson::new(&statistics, self.top))?;
+                writeln!(out, "{json}")?
             }
         }
         Ok(Verdict::passed_if(statistics.totals.invalid == 0 && !statistics.is_partial))
@@ -96,7 +95,7 @@ fn headline(all: &Totals, theme: Theme) -> String {
     let mut facts = vec![theme.bold(count(all.games, "game"))];
     facts.extend(all.average_rating().map(|rating| format!("average rating {rating}")));
     facts.extend(all.average_plies().map(|plies| format!("{plies:.1} plies on average")));
-    for (games, kind) in [(all.invalid, "invalid"), (all.skipped, "of other variants")] {
+    for (games, kind) in [(all.invalid, "invalid"), (all.skipped, "of unknown variants")] {
         facts.extend((games > 0).then(|| format!("{} {kind}", count(games, ""))));
     }
     let mut table = Table::new(&["", ">", ">", ""]);

@@ -96,9 +96,10 @@ impl Sandbox {
         if self.path("settings.toml").exists() {
             command.env("PLYCHECK_SETTINGS", self.path("settings.toml"));
         }
-        for name in ["PLYCHECK_DB", "PLYCHECK_TABLEBASES", "NO_COLOR", "CLICOLOR_FORCE"] {
-            command.env_remove(name);
+        for setting in ["NAME", "DB", "TABLEBASES", "THREADS", "LANGUAGE", "ENCODING"] {
+            command.env_remove(format!("PLYCHECK_{setting}"));
         }
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
     }
 

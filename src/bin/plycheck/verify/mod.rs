@@ -13,6 +13,7 @@ use clap::{Args, ValueEnum};
 use plycheck::{Code, Finding, Severity};
 use plycheck_chess::notation::count;
 use plycheck_pgn::check::{GameClocks, Verifier};
+use plycheck_query::SYZYGY;
 use plycheck_verify::{FindingList, Listed, Summary, Verification};
 
 pub use human::describe;
@@ -121,6 +122,9 @@ impl VerifyArgs {
         if let Some(code) = self.deny.iter().find(|code| self.filter.ignore.contains(code)) {
             return Err(Failure::usage(format!("{code} is both denied and ignored")));
         }
+        if let Some((code, needed)) = self.deny.iter().find_map(|&it| Some((it, self.lacks(it)?))) {
+            return Err(Failure::usage(format!("{code} is denied, but is found only {needed}")));
+        }
         let selection = self.selecting.selection(self.reading.options().language)?;
         let batch = self.reading.batch_or_stdin(self.paths.clone())?;
         let verification = Verification {
@@ -158,6 +162,25 @@ impl VerifyArgs {
         }
         out.flush()?;
         Ok(self.judge(&summary, console))
+    }
+
+    /// What it takes to find `code`, if this run never looks for it, and so could not fail on it.
+    fn lacks(&self, code: Code) -> Option<&'static str> {
+        use Code::*;
+        match code {
+            ClockJump | BadClock | MissingClocks | ResultSignal => {
+                (!self.clocks).then_some("with --clocks")
+            }
+            NeedlessResignation | DrawInWonEnding => {
+                (!self.selecting.has(SYZYGY)).then_some("with --syzygy")
+            }
+            CrossCheck => (!self.cross_check).then_some("with --cross-check"),
+            UnscoredEnding | DuplicateGame | ConflictingCopies | PairedTwice | MissingGames
+            | InconsistentPlayer | ReportMismatch | InconsistentReport | RepeatedPairing
+            | RepeatedColour => Some("by `plycheck event`"),
+            ClaimAvailable | GameOver | FlagFall | WrongTimeControl => Some("by `plycheck watch`"),
+            _ => None,
+        }
     }
 
     fn listing(&self) -> FindingList {
