@@ -32,6 +32,8 @@ use crate::reply::{
 pub struct Settings {
     /// Language and encoding, for files and for typed moves.
     pub options: Options,
+    /// Whether that language holds only for what is typed, so that PGN is read in English.
+    pub is_language_only_typed: bool,
     /// The engine to analyse with.
     pub engine: EngineSetup,
     /// How many of them may work through a game at once. One always may.
@@ -118,6 +120,15 @@ impl Session {
     /// How files and typed moves are read.
     pub fn options(&self) -> Options {
         self.settings.options
+    }
+
+    /// How PGN files and pasted games are read.
+    pub fn file_options(&self) -> Options {
+        let mut options = self.settings.options;
+        if self.settings.is_language_only_typed {
+            options.language = Default::default();
+        }
+        options
     }
 
     /// The game on the board.

@@ -38,9 +38,9 @@ pub enum AnswerFormat {
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Reading {
-    /// The language of the piece letters: en, de, fr, es, it, nl, pt, ru, pl or cs
-    #[arg(long, value_name = "CODE", default_value = "en")]
-    language: Language,
+    /// The language of the piece letters: en, de, fr, es, it, nl, pt, ru, pl or cs [default: en]
+    #[arg(long, value_name = "CODE")]
+    pub language: Option<Language>,
     /// The input's encoding, such as windows-1251, where it is not UTF-8 [default: guessed]
     #[arg(long, value_name = "NAME")]
     encoding: Option<Encoding>,
@@ -55,7 +55,7 @@ pub struct Reading {
 impl Reading {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
-        (options.language, options.encoding) = (self.language, self.encoding);
+        (options.language, options.encoding) = (self.language.unwrap_or_default(), self.encoding);
         options
     }
 

@@ -38,7 +38,15 @@ use settings::Settings;
 fn main() -> ExitCode {
     let settings = match Settings::load() {
         Ok(settings) => settings,
-        Err(failure) => return exit_status(Err(failure), Console::new(ColorChoice::Auto, false)),
+        Err(failure) => {
+            // Help and the version need no settings.
+            if let Err(asked) = help::grouped(Cli::command()).try_get_matches()
+                && !asked.use_stderr()
+            {
+                asked.exit()
+            }
+            return exit_status(Err(failure), Console::new(ColorChoice::Auto, false));
+        }
     };
     // Laying out the help takes longer than checking a game, so it waits until it may be shown.
     let program = || settings.apply(Cli::command());
@@ -92,7 +100,7 @@ fn run(cli: Cli, settings: &Settings, console: &mut Console) -> Result<Verdict, 
         }
     };
     let verdict = match job {
-        Job::Repl(command) => command.run(Cli::command, settings.name(), out, console)?,
+        Job::Repl(command) => command.run(Cli::command, settings, out, console)?,
         Job::Study(command) => command.run(settings.name(), out, console)?,
         Job::Verify(args) => args.run(out, console)?,
         Job::Replay(args) => args.run(out, console)?,

@@ -83,6 +83,9 @@ impl Setting {
         match self {
             // Mostly `--player` selects games, so a command that wants the user asks for `name`.
             Setting::Name => false,
+            // PGN has English letters wherever it comes from, and the French king is the English
+            // rook. The REPL asks for `language`, since it reads both files and what is typed.
+            Setting::Language => command == "transcribe",
             // It may be named before `index` has made it, which stops only the commands that need it.
             Setting::Database => DATABASE_COMMANDS.contains(&command) || Path::new(value).exists(),
             _ => true,
@@ -115,6 +118,9 @@ impl Settings {
         let file = named.clone().or_else(|| Some(folders()?.config_dir().join("settings.toml")));
         let mut values = match file.as_deref().map(|path| (path, fs::read_to_string(path))) {
             Some((path, Ok(text))) => read(path, &text)?,
+            Some((path, Err(error))) if error.kind() == io::ErrorKind::InvalidData => {
+                return Err(Failure::usage(format_args!("{}: save it as UTF-8", shown(path))));
+            }
             Some((path, Err(error)))
                 if error.kind() != io::ErrorKind::NotFound || named.is_some() =>
             {
@@ -136,6 +142,11 @@ impl Settings {
     /// The user's name in their games.
     pub fn name(&self) -> Option<&str> {
         self.values.get(&Setting::Name)?.0.to_str()
+    }
+
+    /// The language of the piece letters that the user types.
+    pub fn language(&self) -> Option<Language> {
+        self.values.get(&Setting::Language)?.0.to_str()?.parse().ok()
     }
 
     /// Makes the values the defaults of their flags, in every command that has them.

@@ -90,7 +90,7 @@ pub(super) fn prepare(
 
 pub(super) fn use_database(session: &mut Session, path: &Path) -> CommandResult {
     let mut notices = Notices::default();
-    let explorer = match Explorer::of_path(path, session.settings.options, &mut notices) {
+    let explorer = match Explorer::of_path(path, session.file_options(), &mut notices) {
         Err(_) if notices.0.iter().any(|notice| notice.is_failure()) => {
             return Err(CommandError::Unreadable(notices.0));
         }
@@ -98,8 +98,7 @@ pub(super) fn use_database(session: &mut Session, path: &Path) -> CommandResult 
     };
     // With no file open, `find` and `game` go to the database.
     if session.collection.file().is_none() && Explorer::is_database(path) {
-        session.collection =
-            CollectionState::of(Collection::load(path, session.settings.options)?.0);
+        session.collection = CollectionState::of(Collection::load(path, session.file_options())?.0);
     }
     session.explorer_state.use_games(path, explorer);
     Ok(Reply::default().and_each(notices.0).and(Message::ExplorerSource(path.to_owned())))

@@ -72,7 +72,7 @@ fn ends_stored_game(session: &Session) -> bool {
 }
 
 pub(super) fn load(session: &mut Session, path: &Path) -> CommandResult {
-    load_at(session, path, session.settings.options, 0)
+    load_at(session, path, session.file_options(), 0)
 }
 
 pub(super) fn load_or_begin(session: &mut Session, path: &Path) -> CommandResult {

@@ -122,7 +122,8 @@ fn add_line(session: &mut Session, moves: &Game) -> CommandResult {
 
 fn whole_game(session: &mut Session, text: &str) -> CommandResult {
     let mut options = Options::utf8();
-    options.language = session.options().language;
+    let is_pgn = text.trim_start().starts_with('[');
+    options.language = if is_pgn { session.file_options() } else { session.options() }.language;
     let record = Record::check(1, Place::START, text.as_bytes(), options);
     let mut game = read_game_as_written(text.as_bytes(), &mut Verifier::new(options));
     let rest = text.as_bytes()[record.bytes().len()..].trim_ascii();

@@ -55,6 +55,7 @@ pub(super) fn run(session: &mut Session, command: PlayerCommand) -> CommandResul
         }
         PlayerCommand::Language(language) => {
             session.settings.options.language = language;
+            session.settings.is_language_only_typed = false;
             Ok(Reply::of(Message::Language(language)))
         }
     }

@@ -22,7 +22,7 @@ pub(super) fn read(
     session: &Session,
     file: &RepertoireFile,
 ) -> Result<(Vec<Repertoire>, Reply), CommandError> {
-    let batch = plycheck_database::batch(vec![file.path.clone()], session.settings.options);
+    let batch = plycheck_database::batch(vec![file.path.clone()], session.file_options());
     let (read, notices) =
         train::reading(|notices: &mut Notices| Repertoires::read(&batch, file.side, notices))?;
     Ok((read.sides, Reply::default().and_each(notices)))
@@ -132,7 +132,7 @@ pub(super) fn add(
         line.set_tag("Event", &format!("Repertoire for {side}"));
         line.set_tag(SIDE_TAG, side.name());
         let guess = session.current.locations.first().and_then(|location| location.guess);
-        store(&line, guess, &path, SaveMode::AtEnd(session.settings.options), session.consent)?;
+        store(&line, guess, &path, SaveMode::AtEnd(session.file_options()), session.consent)?;
     }
     if is_just(&session.current, true) && !new.is_empty() {
         session.current.mark_saved();
@@ -160,7 +160,7 @@ pub(super) fn remove(
         // In a file of both sides, the tags tell the games apart.
         let file = RepertoireFile { path: path.into(), side: None };
         let has_both = read(session, &file).is_ok_and(|(sides, _)| sides.len() > 1);
-        EditedFile::new(&file.path, session.settings.options, |game| {
+        EditedFile::new(&file.path, session.file_options(), |game| {
             if has_both && is_others(game) { 0 } else { remove_move(game, &position, mv) }
         })
     };

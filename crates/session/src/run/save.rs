@@ -71,7 +71,7 @@ fn at_end(session: &Session, path: &Path) -> SaveMode<'static> {
 fn reading_options(session: &Session, path: &Path) -> Options {
     let as_open = session.collection.file_at(path).map(|file| file.options);
     let as_saved = session.current.location_in(path).map(|location| location.options);
-    as_open.or(as_saved).unwrap_or(session.settings.options)
+    as_open.or(as_saved).unwrap_or(session.file_options())
 }
 
 fn write(session: &Session, path: &Path, mode: SaveMode<'_>) -> Result<SavedFile, CommandError> {

@@ -12,7 +12,7 @@ use crate::activity::{Activity, ExerciseTraining, Training, TrainingContext};
 use crate::collection::require_named_file;
 use crate::command::Surface;
 use crate::reply::{CommandError, Message, Reply, TrainingMessage};
-use crate::session::{Session, Settings};
+use crate::session::Session;
 
 /// The lesson needs no progress file, so one that cannot be read is only mentioned.
 pub(super) fn first_lesson(session: &mut Session, resumes: bool) -> CommandResult {
@@ -67,7 +67,7 @@ pub(super) fn reading<T>(
 
 pub(super) fn lesson(session: &mut Session, path: &Path) -> CommandResult {
     require_named_file(path)?;
-    let batch = plycheck_database::batch(vec![path.to_owned()], session.settings.options);
+    let batch = plycheck_database::batch(vec![path.to_owned()], session.file_options());
     let (exercises, notices) = reading(|notices| ExerciseSession::lesson(&batch, notices))?;
     Ok(Reply::default().and_each(notices).then(begin(session, ExerciseTraining::new(exercises))?))
 }
@@ -79,10 +79,10 @@ pub(super) fn puzzles(
     filter: &PuzzleFilter,
 ) -> CommandResult {
     path.map(require_named_file).transpose()?;
-    let Settings { options, interrupt, .. } = &session.settings;
+    let (options, interrupt) = (session.file_options(), &session.settings.interrupt);
     let store = session.progress()?;
     let (set, notices) = reading(|notices| match path {
-        Some(path) => PuzzleSet::read(path, *options, filter, store.progress(), interrupt, notices),
+        Some(path) => PuzzleSet::read(path, options, filter, store.progress(), interrupt, notices),
         None => PuzzleSet::builtin(filter, store.progress()),
     })?;
     let earlier = match (set.is_repeat, set.solved_before) {

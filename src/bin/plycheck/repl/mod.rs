@@ -27,7 +27,7 @@ use plycheck_study::puzzles::PuzzleFilter;
 use crate::args::Reading;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
-use crate::settings::state_folder;
+use crate::settings::{Settings as UserSettings, state_folder};
 use crate::signals::catch_interrupt;
 use crate::study::{EngineChoice, PupilChoice, pupil_name};
 use editor::Editor;
@@ -139,12 +139,11 @@ pub struct ReplArgs {
 }
 
 impl ReplCommand {
-    /// Runs until the input ends or the user quits. `program` describes the program's commands,
-    /// and `name` is the user's.
+    /// Runs until the input ends or the user quits. `program` describes the program's commands.
     pub fn run(
         self,
         program: fn() -> clap::Command,
-        name: Option<&str>,
+        user: &UserSettings,
         out: &mut dyn Write,
         console: &mut Console,
     ) -> Result<Verdict, Failure> {
@@ -190,7 +189,7 @@ impl ReplCommand {
                 (args, named.or(Some(Train(TrainCommand::Repertoire(drill)))))
             }
         };
-        args.run(first, serves, program, name, console)
+        args.run(first, serves, program, user, console)
     }
 }
 
@@ -200,13 +199,15 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl ReplArgs {
     fn run(
-        self,
+        mut self,
         first: Option<Command>,
         serves: bool,
         program: fn() -> clap::Command,
-        name: Option<&str>,
+        user: &UserSettings,
         console: &mut Console,
     ) -> Result<Verdict, Failure> {
+        let is_language_only_typed = self.reading.language.is_none();
+        self.reading.language = self.reading.language.or(user.language());
         let editor = io::stdin().is_terminal().then(Editor::new).transpose()?;
         let interrupt = match editor {
             Some(_) => catch_interrupt(),
@@ -218,8 +219,9 @@ impl ReplArgs {
             threads: self.reading.batch(Vec::new()).threads,
             painter: Some(plycheck_web::paint),
             state: state_folder(),
-            name: name.map(str::to_owned),
+            name: user.name().map(str::to_owned),
             pupil: self.learner.pupil,
+            is_language_only_typed,
             interrupt,
         });
         let new_pupil = session.announce_new_pupil();

@@ -30,7 +30,7 @@ pub fn arguments(
         .filter(|id| matches.value_source(id) != Some(ValueSource::CommandLine))
         .collect();
 
-    let mut options = session.options();
+    let mut options = session.file_options();
     if unset.contains(&"paths") {
         // In `./-x.pgn` the name cannot be taken for a flag.
         let path = session.collection().ok_or(CommandError::NoCollection)?;
