@@ -28,6 +28,23 @@ struct WorkedChunk<T> {
     games: u64,
     output: Option<T>,
     has_lost_games: bool,
+    /// Where its buffer goes when it has been delivered.
+    recycle: Sender<Vec<u8>>,
+}
+
+/// What one thread works with.
+struct Worker {
+    verifier: Verifier,
+    /// Its own buffers come back to it, since filling another core's takes half as long again.
+    spare: Receiver<Vec<u8>>,
+    recycle: Sender<Vec<u8>>,
+}
+
+impl Worker {
+    fn new(batch: &Batch) -> Worker {
+        let (recycle, spare) = bounded(4);
+        Worker { verifier: Verifier::new(batch.options), spare, recycle }
+    }
 }
 
 type Results<T> = Vec<Result<WorkedChunk<T>, ReadError>>;
@@ -77,8 +94,7 @@ impl Batch {
                 .filter_map(|input| Some((input.path.clone(), input.version.clone()?))),
         );
         let opener = Opener::new(self);
-        let (recycle, spare) = bounded(4 * self.threads);
-        let mut delivery = Delivery::new(self, opener.read.clone(), total, recycle);
+        let mut delivery = Delivery::new(self, opener.read.clone(), total);
         let pool = ThreadPool {
             batch: self,
             tasks: Mutex::new(TaskQueue {
@@ -86,7 +102,6 @@ impl Batch {
                 last_count: None,
             }),
             pace: Pace::new(self.chunk_bytes),
-            spare,
             work: &work,
         };
         let is_small = plain.is_some_and(|bytes| bytes < LEAST_FOR_THREADS);
@@ -127,7 +142,6 @@ struct ThreadPool<'a, T> {
     batch: &'a Batch,
     tasks: Mutex<TaskQueue>,
     pace: Pace,
-    spare: Receiver<Vec<u8>>,
     work: &'a (dyn Fn(&mut Walk<'_>, Option<GamesBefore>) -> T + Sync),
 }
 
@@ -147,12 +161,12 @@ impl<T: Send> ThreadPool<'_, T> {
                 std::thread::Builder::new().spawn_scoped(scope, serve).ok()
             });
             let is_worker = workers.count() < self.batch.threads.max(1);
-            let mut own = is_worker.then(move || (queue, Verifier::new(self.batch.options)));
+            let mut own = is_worker.then(move || (queue, Worker::new(self.batch)));
             let mut work_until = |is_there: &dyn Fn() -> bool| {
                 while !is_there()
-                    && let Some((queue, verifier)) = &mut own
+                    && let Some((queue, worker)) = &mut own
                 {
-                    match self.take_turn(queue, verifier) {
+                    match self.take_turn(queue, worker) {
                         Turn::Worked => {}
                         Turn::QueueIsFull => break,
                         Turn::Finished => own = None,
@@ -175,8 +189,8 @@ impl<T: Send> ThreadPool<'_, T> {
     }
 
     fn serve(&self, queue: &Sender<Slot<T>>, woken: &Receiver<()>) {
-        let mut verifier = Verifier::new(self.batch.options);
-        while match self.take_turn(queue, &mut verifier) {
+        let mut worker = Worker::new(self.batch);
+        while match self.take_turn(queue, &mut worker) {
             Turn::Worked => true,
             Turn::QueueIsFull => woken.recv().is_ok(),
             Turn::Finished => false,
@@ -185,12 +199,12 @@ impl<T: Send> ThreadPool<'_, T> {
 
     /// A worker queues a slot for its result before it lets go of the feed. That keeps the order,
     /// and the queue's length bounds the chunks in flight.
-    fn take_turn(&self, queue: &Sender<Slot<T>>, verifier: &mut Verifier) -> Turn {
+    fn take_turn(&self, queue: &Sender<Slot<T>>, worker: &mut Worker) -> Turn {
         let Ok(mut tasks) = self.tasks.lock() else { return Turn::Finished };
         if queue.len() >= 3 * self.batch.threads.max(1) {
             return Turn::QueueIsFull;
         }
-        let Some(assignment) = self.assign(&mut tasks, verifier) else { return Turn::Finished };
+        let Some(assignment) = self.assign(&mut tasks, worker) else { return Turn::Finished };
         let (result, slot) = bounded(1);
         // A huge game takes many slots, so that only a few are ever held at once.
         let padding = (assignment.task.bytes() >> 21).min(2 * self.batch.threads);
@@ -199,12 +213,13 @@ impl<T: Send> ThreadPool<'_, T> {
             return Turn::Finished;
         }
         drop(tasks);
-        result.send(self.perform(assignment, verifier)).map_or(Turn::Finished, |()| Turn::Worked)
+        result.send(self.perform(assignment, worker)).map_or(Turn::Finished, |()| Turn::Worked)
     }
 
-    fn assign(&self, tasks: &mut TaskQueue, verifier: &mut Verifier) -> Option<Assignment> {
-        let buffer = self.spare.try_recv().unwrap_or_default();
-        let task = tasks.feed.next_task(self.pace.chunk_bytes(), buffer, &mut verifier.parser)?;
+    fn assign(&self, tasks: &mut TaskQueue, worker: &mut Worker) -> Option<Assignment> {
+        let (buffer, parser) =
+            (worker.spare.try_recv().unwrap_or_default(), &mut worker.verifier.parser);
+        let task = tasks.feed.next_task(self.pace.chunk_bytes(), buffer, parser)?;
         let (count_after, last_count) =
             (self.batch.numbers == GameNumbers::OnWorkers).then(|| bounded(1)).unzip();
         Some(Assignment {
@@ -214,7 +229,8 @@ impl<T: Send> ThreadPool<'_, T> {
         })
     }
 
-    fn perform(&self, assignment: Assignment, verifier: &mut Verifier) -> Results<T> {
+    fn perform(&self, assignment: Assignment, worker: &mut Worker) -> Results<T> {
+        let Worker { verifier, recycle, .. } = worker;
         let Assignment { task, count_before, mut count_after } = assignment;
         let file_chunks = task.file_chunks(&mut verifier.parser);
         let is_alone = self.batch.threads <= 1;
@@ -251,7 +267,7 @@ impl<T: Send> ThreadPool<'_, T> {
                 (walk.games, Some(output), walk.has_lost_games)
             };
             before = before.map(|count| count.and(games));
-            WorkedChunk { file_chunk, games, output, has_lost_games }
+            WorkedChunk { file_chunk, games, output, has_lost_games, recycle: recycle.clone() }
         };
         let results =
             file_chunks.into_iter().map(|file_chunk| file_chunk.map(&mut work_on)).collect();
@@ -292,17 +308,11 @@ struct Delivery {
     loss: LossFlag,
     read: BytesRead,
     total: Option<u64>,
-    recycle: Sender<Vec<u8>>,
     largest_buffer: usize,
 }
 
 impl Delivery {
-    fn new(
-        batch: &Batch,
-        read: BytesRead,
-        total: Option<u64>,
-        recycle: Sender<Vec<u8>>,
-    ) -> Delivery {
+    fn new(batch: &Batch, read: BytesRead, total: Option<u64>) -> Delivery {
         let largest_buffer = batch.chunk_bytes.saturating_mul(4);
         Delivery {
             before: GamesBefore::default(),
@@ -311,7 +321,6 @@ impl Delivery {
             loss: batch.loss.clone(),
             read,
             total,
-            recycle,
             largest_buffer,
         }
     }
@@ -323,7 +332,7 @@ impl Delivery {
         take: &mut impl FnMut(ChunkResult<'_, T>, &mut dyn Monitor) -> Result<ControlFlow<()>, E>,
     ) -> Result<ControlFlow<()>, E> {
         for result in results {
-            let WorkedChunk { file_chunk, games, output, has_lost_games } = match result {
+            let WorkedChunk { file_chunk, games, output, has_lost_games, recycle } = match result {
                 Ok(worked) => worked,
                 Err(error) => {
                     self.loss.set();
@@ -359,7 +368,7 @@ impl Delivery {
                 self.loss.set();
             }
             if file_chunk.chunk.buffer.len() < self.largest_buffer {
-                let _ = self.recycle.try_send(file_chunk.chunk.buffer);
+                let _ = recycle.try_send(file_chunk.chunk.buffer);
             }
         }
         monitor.progress(self.read.get(), self.total, self.games_done);
