@@ -1,7 +1,7 @@
 //! The tag section of a game.
 
 use super::gap::holds_moves;
-use super::tag::{plain_value, starts_tag, tag_pair};
+use super::tag::{plain_value_end, starts_tag, tag_pair};
 use super::token::{comment_body, split_line};
 use super::{
     Event, Forfeit, MAX_TAGS, Parser, Quoting, SyntaxError, Tag, TagName, is_placeholder,
@@ -94,20 +94,17 @@ impl Parser {
         loop {
             let line = skip_break(read);
             // Within a window of fixed size, nothing needs a check of bounds.
-            let Some(window) = line.first_chunk::<120>() else { return read };
+            let Some(window) = line.first_chunk::<130>() else { return read };
             let Some((body, opening)) = self.names.recall(window) else { return read };
-            let Some(Ok((_, length))) = body.first_chunk::<98>().map(|body| plain_value(body))
-            else {
-                return read;
-            };
+            let Some(end) = plain_value_end(window) else { return read };
             if tags.len() >= most || !self.names.meet_again(opening) {
                 return read;
             }
             let (start, opened) = (text.len() - line.len(), window.len() - body.len());
             let value = start + opened;
-            let (name, value) = (Span::new(start + 1, value - 2), Span::new(value, value + length));
+            let (name, value) = (Span::new(start + 1, value - 2), Span::new(value, start + end));
             tags.push(Tag { known: opening.known, quoting: Quoting::Sound, name, value });
-            read = &line[opened + length + 2..];
+            read = &line[end + 2..];
         }
     }
 

@@ -8,7 +8,7 @@ use nom::bytes::complete::{tag, take_while_m_n, take_while1};
 use nom::combinator::{recognize, value};
 use nom::multi::many_m_n;
 
-use super::byte_search::find_byte;
+use super::byte_search::{find_byte, marks};
 use super::token::{opens_event, split_line};
 use crate::finding::Span;
 use plycheck_chess::notation::typography::{curly_quote, skip_blanks, skip_spaces};
@@ -190,10 +190,27 @@ pub fn without_tags(comment: &str, is_dropped: impl Fn(&str) -> bool) -> Option<
 /// What follows the opening quote in nearly every tag: a value without escapes, and `"]`. It
 /// yields the value's length.
 #[inline(always)]
-pub(super) fn plain_value(body: &[u8]) -> Parsed<'_, usize> {
-    let stops = |byte| (byte == b'"') | (byte == b'\\') | (byte <= b'\r');
-    let length = find_byte(body, stops).ok_or(NO_MATCH)?;
+fn plain_value(body: &[u8]) -> Parsed<'_, usize> {
+    let length = find_byte(body, ends_plain_value).ok_or(NO_MATCH)?;
     Ok((body[length..].strip_prefix(b"\"]").ok_or(NO_MATCH)?, length))
+}
+
+#[inline(always)]
+fn ends_plain_value(byte: u8) -> bool {
+    (byte == b'"') | (byte == b'\\') | (byte <= b'\r')
+}
+
+/// Where the [`plain_value`] ends in a line that starts with a sound name and a quote. A search from
+/// the start of the line need not wait for the length of the name.
+#[inline(always)]
+pub(super) fn plain_value_end(line: &[u8; 130]) -> Option<usize> {
+    let [first, second] = line.as_chunks::<64>().0 else { return None };
+    let stops = |block| marks(block, block, |byte, _| ends_plain_value(byte));
+    let end = match stops(first) & stops(first).wrapping_sub(1) {
+        0 => 64 + Some(stops(second)).filter(|&later| later != 0)?.trailing_zeros() as usize,
+        after_quote => after_quote.trailing_zeros() as usize,
+    };
+    (line[end..end + 2] == *b"\"]").then_some(end)
 }
 
 /// Whether a tag starts here. It looks no further than the opening quote.

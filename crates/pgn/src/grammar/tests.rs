@@ -48,6 +48,8 @@ const TAGS: &[&str] = &[
     "[Event \"?\"]\n", "[Site \"x\"]\r\n", "[White \"White, A.\"]\n", "[white \"b\"]\n", "\n",
     "[Result \"0-0\"]\n", "[Result \"+--\"]\n", "[Black \"a \\\"b\\\"\"]\n", "[Round \"a\"b\"]\n",
     "[WhiteRatingDifference \"+5\"]\n", "[White Elo \"2000\"]\n", "[ECO \"A00\"] ", "[Date\n\"?\"]\n",
+    "[Opening \"Queen's Pawn Game: Chigorin Variation, Shaviliuk Gambit\"]\n",
+    "[Opening \"Queen's Pawn Game: Chigorin Variation, the so-called \\\"]Shaviliuk\\\" Gambit\"]\n",
 ];
 
 fn jumble(random: &mut Rng) -> Vec<u8> {
