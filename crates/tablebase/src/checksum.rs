@@ -4,7 +4,8 @@
 use std::num::Wrapping;
 
 const CHUNK_BYTES: usize = 16 << 20;
-/// Reading a larger table whole would hold the first answer up for many seconds.
+/// Reading a larger table whole would hold the first answer up for many seconds. The limit cannot
+/// simply be raised: the hashes of more chunks pass 900 bytes, and are then hashed in the CRC form.
 const MOST_CHECKED_BYTES: usize = 28 * CHUNK_BYTES;
 
 type Word = Wrapping<u64>;
