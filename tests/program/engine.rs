@@ -215,7 +215,37 @@ fn a_review_sums_up_a_player_and_needs_no_engine_where_there_are_evaluations() {
         .prints(0, &["and it loses the queen", "Solved."]);
     sandbox
         .run(&["review", "a.pgn", "--player", "Nobody"])
-        .reports(2, &["plays in none of the 3 games"]);
+        .reports(2, &["no game of Nobody to look at; the input holds 3 games"]);
+}
+
+#[test]
+fn a_review_names_the_spellings_and_the_moves_that_evaluations_leave_out() {
+    let (sandbox, moves) =
+        (Sandbox::new(), "1. f3 {[%eval 0]} e5 {[%eval 0]} 2. g4 {[%eval #-1]} a6 {[%eval -1]} *");
+    let game = |name| format!("[Black \"{name}\"] {moves}\n\n");
+    sandbox
+        .write("a.pgn", ["Black, Bea", "Black,B"].map(game).concat())
+        .write("old.pgn", "1. e4 *");
+    let review = ["review", "a.pgn", "--player", "Black, Bea", "--depth", "2"];
+    let run = sandbox.run(&review).reports(0, &["one player: \"Black, Bea\" and \"Black,B\""]);
+    assert_eq!(run.out.matches("Qh4#").count(), 3, "{}", run.out);
+    sandbox.write("a.pgn", "[Black \"Black, Bea\"] 1. e4 {[%eval 0]} e5 {[%eval 0]} *");
+    let run = sandbox.run(&[&review[..], &["--puzzles", "old.pgn"]].concat());
+    run.prints(2, &["Black, Bea: 1 game"]).reports(2, &["old.pgn is left as it was"]);
+    assert_eq!(sandbox.read("old.pgn"), "1. e4 *");
+}
+
+#[test]
+fn games_are_annotated_and_mined_by_the_usual_flags() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.pgn", format!("[White \"Ann\"] {SCHOLAR}\n\n1. d4 *\n\n[Black \"Ann\"] 1. c4 *"));
+    let annotate = |games| sandbox.run(&["annotate", "a.pgn", "--depth", "1", "--game", games]);
+    assert!(!annotate("2..3").prints(0, &["1. d4 {", "1. c4 {"]).out.contains("Qh5"));
+    annotate("4").reports(2, &["no game is selected; the input holds 3 games"]);
+    let puzzles = |side| sandbox.run(&["puzzles", "a.pgn", "--player", "Ann", "--side", side]);
+    puzzles("white").reports(0, &["Found 1 puzzle in 1 game"]);
+    puzzles("black").reports(0, &["Found 0 puzzles in 1 game"]);
 }
 
 #[test]
@@ -238,4 +268,20 @@ fn a_folder_with_both_sides_is_reported_and_drilled_as_two_repertoires() {
     sandbox.repl("drill rep\ne4\nNf3\nskip\nNf6\ne6\n").exits(0);
     let after = sandbox.run(&["repertoire", "rep", "--format=json"]).exits(0).records();
     assert_eq!(after.iter().map(|side| &side["new"]).collect::<Vec<_>>(), [0, 0]);
+}
+
+#[test]
+fn own_games_are_read_once_for_both_sides_and_none_goes_unreported() {
+    let sandbox = Sandbox::new();
+    sandbox.write("rep/white.pgn", "1. e4 *").write("rep/black.pgn", "1. d4 Nf6 *");
+    let others = "[Black \"Me\"] [Variant \"Atomic\"] 1. d4 *\n\n\
+        [White \"Me\"] [FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"] 1. Ra2 *";
+    sandbox.write("a.pgn", others).write("b.pgn", "[White \"Me\"] 1. c4 *");
+    let flags =
+        ["repertoire", "rep", "--games=a.pgn", "--games=b.pgn", "--format=json", "--player"];
+    let report = |name| sandbox.run(&[&flags[..], &[name]].concat());
+    let run = report("Me").reports(0, &["1 game from another start position"]);
+    assert_eq!(run.err.matches("1 game of variants").count(), 1, "{}", run.err);
+    assert_eq!(run.records()[0]["games"][0]["game"], 3);
+    report("Mee").reports(2, &["no game of Mee"]);
 }

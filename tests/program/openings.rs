@@ -43,7 +43,7 @@ fn explore(sandbox: &Sandbox, args: &[&str]) -> (Value, BTreeMap<String, Value>)
 #[test]
 fn the_explorer_merges_transpositions_and_takes_filters() {
     let sandbox = with_rival();
-    for source in [&["--db", "a.db"][..], &["a.db"], &["rival.pgn"]] {
+    for source in [&["--db", "a.db"][..], &["a.db"], &["rival.pgn"], &["--db", "rival.pgn"]] {
         let ask = |flags: &[&str]| explore(&sandbox, &[source, flags].concat());
         let (answer, moves) = ask(&["--moves", "c4 e6 d4 Nf6"]);
         assert_eq!(moves["Nc3"], json!([9, 4, 5, 0]));
@@ -99,6 +99,14 @@ fn a_preparation_marks_transpositions_changes_and_weak_lines() {
     sandbox
         .run(&["prepare", "--db", "a.db", "--player", "rival", "-o", "a.db"])
         .reports(2, &["an input"]);
+    sandbox.run(&["export", "rival.pgn", "-o", "all.pgn.gz"]).exits(0);
+    sandbox.write("cut.pgn.gz", sandbox.bytes("all.pgn.gz").split_last_chunk::<12>().unwrap().0);
+    for flags in [["a.db", "--years=1990"], ["rival.pgn", "cut.pgn.gz"]] {
+        sandbox
+            .run(&[&["prepare", "--player=rival", "-o", "dossier.pgn"][..], &flags].concat())
+            .exits(2);
+        assert_eq!(sandbox.read("dossier.pgn").replace('\n', " "), dossier);
+    }
 }
 
 #[test]
@@ -122,7 +130,14 @@ fn a_novelty_is_found_across_a_detour_and_not_hidden_by_the_game_itself() {
     sandbox
         .run(&["novelty", "new.pgn", "--db", "a.db", "--game", "1"])
         .prints(0, &["3... d5 is new"]);
-    sandbox.run(&["novelty", "new.pgn", "--db", "a.db", "--game", "4"]).reports(2, &["no game 4"]);
+    sandbox.run(&["novelty", "new.pgn", "--db", "a.db", "--game", "4"]).reports(2, &["holds 3"]);
+    let some =
+        sandbox.run(&["novelty", "new.pgn", "--db=rival.pgn", "--game=1,3", "--format=json"]);
+    assert_eq!(
+        some.records().iter().map(brief).collect::<Vec<_>>(),
+        [&found[0], &found[2]].map(brief)
+    );
+    sandbox.run(&["novelty", "--db", "a.db"]).reports(2, &["the input holds no game"]);
 }
 
 #[test]
@@ -202,6 +217,8 @@ fn an_initial_is_not_taken_for_a_player_of_another_strength() {
     sandbox.write("a.pgn", players.map(game).concat());
     let prepare = |name| sandbox.run(&["prepare", "a.pgn", "--player", name]);
     prepare("Giri,Abhishek").prints(0, &["somebody else: \"Giri,A\"\n", "With White: 1 game"]);
+    let explored = sandbox.run(&["explore", "a.pgn", "--player", "Giri,Abhishek"]);
+    explored.prints(0, &["2 filtered games"]).reports(0, &["somebody else: \"Giri,A\""]);
     prepare("Anish Giri").prints(0, &["Games of \"Giri,A\" and \"Giri, Anish\"", "White: 2 games"]);
     let unrated = |name| {
         ["X", "Y", "Z"].map(|other| format!("[White \"{name}\"][Black \"{other}\"] d4 *\n\n"))

@@ -96,6 +96,17 @@ fn a_review_marks_what_threw_the_result_away_and_asks_no_engine() {
 }
 
 #[test]
+fn a_blunder_in_an_ending_has_the_answers_of_the_tables() {
+    let sandbox = with_tables();
+    // Only the fastest way mates before the fifty moves are up, which no short search sees.
+    sandbox.write("a.pgn", "[White \"Ann\"] [FEN \"8/8/8/4k3/8/8/8/R3K3 w - - 73 90\"] 90. Rb1 *");
+    sandbox.run(&["review", "a.pgn", "--player=Ann", "--depth=2", "--puzzles=p.pgn"]).exits(0);
+    for command in [&["solve", "p.pgn"][..], &["drill"]] {
+        sandbox.feed(command, "Kd1\nRa5+\n").prints(0, &["Kd1 is a legal move, but not", "Solved"]);
+    }
+}
+
+#[test]
 fn only_moves_become_puzzles() {
     let sandbox = with_tables();
     let start = "[White \"Ann\"] [Black \"Ben\"] [FEN \"8/4k3/8/3K4/4P3/8/8/8 w - - 0 1\"]";

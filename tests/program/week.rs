@@ -91,7 +91,7 @@ fn a_row_of_any_report_opens_at_its_position() {
     let script = "review game.pgn\nopen 1\nplay 1\nNc3\nfen\n";
     sandbox
         .repl(script)
-        .prints(0, &["against Ben, went on 2. g4?? Blunder: allows mate in 1.", " w KQkq "]);
+        .prints(0, &["against Ben, went on 2. g4?? Blunder: allows mate in 1; ", " w KQkq "]);
     let lines =
         ["e4", "repertoire white", "open 2", "Bb5", "open 1", "d4", "repertoire add", "open 9"];
     assert_snapshot!(said(&sandbox, &["repl"], &lines));

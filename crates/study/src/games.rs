@@ -1,9 +1,11 @@
 //! The pipeline, for work that needs each game as a tree.
 
+use plycheck_chess::Color;
 use plycheck_io::{Batch, FileFinding, InputFindings, Monitor, Notice};
 use plycheck_pgn::game::{Game, GameBuilder};
 use plycheck_pgn::reader::{Entry, Reader};
-use plycheck_query::{ChunkSelector, SelectedItem, Selection};
+use plycheck_query::matching::Player;
+use plycheck_query::{ChunkSelector, SelectedItem, Selection, SelectionCounts};
 
 use crate::StudyError;
 
@@ -12,17 +14,6 @@ const CHUNK_BYTES: usize = 16 << 10;
 
 /// The tag in which Lichess studies, and a merged file, name their side.
 pub const SIDE_TAG: &str = "Orientation";
-
-/// What a run has read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct GamesRead {
-    /// How many games the input has, as far as it was read.
-    pub seen: u64,
-    /// How many of them were selected.
-    pub games: u64,
-    /// How many errors were reported.
-    pub errors: u64,
-}
 
 /// What a file that is cut off, or is not PGN, counts as.
 #[derive(Clone, Copy)]
@@ -34,8 +25,8 @@ pub(crate) enum BadFile {
 }
 
 /// Runs `work` on each selected game, on every core, and gives the results to `take` in order, each
-/// with its file and its number there. A line with an error counts up to the error. The games of
-/// variants are passed over, with a notice.
+/// with its file and its number in the input. A line with an error counts up to the error. The games of
+/// variants are passed over with a notice, and do not count as matched.
 pub(crate) fn each_game<T: Send>(
     batch: &Batch,
     selection: &Selection,
@@ -43,7 +34,7 @@ pub(crate) fn each_game<T: Send>(
     monitor: &mut dyn Monitor,
     work: impl Fn(Game) -> T + Sync,
     mut take: impl FnMut(&str, u64, T) -> Result<(), StudyError>,
-) -> Result<GamesRead, StudyError> {
+) -> Result<SelectionCounts, StudyError> {
     let on_chunk = |selector: &mut ChunkSelector<'_, '_>| {
         let (mut results, mut faults, mut in_games) =
             (Vec::new(), InputFindings::default(), InputFindings::default());
@@ -66,7 +57,7 @@ pub(crate) fn each_game<T: Send>(
         }
     };
     let batch = Batch { chunk_bytes: batch.chunk_bytes.min(CHUNK_BYTES), ..batch.clone() };
-    let (mut errors, mut variants) = (0, 0);
+    let mut variants = 0;
     let selected = selection.run(&batch, monitor, on_chunk, |done, monitor| {
         let (results, faults, in_games) = done.output;
         in_games.report(monitor);
@@ -74,14 +65,29 @@ pub(crate) fn each_game<T: Send>(
             BadFile::Error => _ = faults.report(monitor),
             BadFile::Unreadable => faults.refuse(monitor),
         }
-        errors += (faults.errors.len() + in_games.errors.len()) as u64;
         results.into_iter().try_for_each(|(index, result): (u64, Option<T>)| {
             variants += u64::from(result.is_none());
-            result.map_or(Ok(()), |result| take(done.file, done.games_before + index + 1, result))
+            result.map_or(Ok(()), |result| {
+                take(done.file, done.games_before_in_input + index + 1, result)
+            })
         })
     })?;
     note_variants(variants, monitor);
-    Ok(GamesRead { seen: selected.read, games: selected.matched - variants, errors })
+    Ok(SelectionCounts { matched: selected.matched - variants, ..selected })
+}
+
+/// Gives `take` every game of standard chess, with its file, and returns how many there are.
+pub(crate) fn read_games(
+    batch: &Batch,
+    bad_file: BadFile,
+    monitor: &mut dyn Monitor,
+    mut take: impl FnMut(&str, Game),
+) -> Result<u64, StudyError> {
+    let take = |file: &str, _, game| {
+        take(file, game);
+        Ok(())
+    };
+    Ok(each_game(batch, &Selection::default(), bad_file, monitor, |game| game, take)?.matched)
 }
 
 /// Says that so many games of variants were passed over, if any were.
@@ -89,6 +95,11 @@ pub(crate) fn note_variants(games: u64, monitor: &mut dyn Monitor) {
     if games > 0 {
         monitor.notice(Notice::VariantsPassedOver(games));
     }
+}
+
+/// How `game` spells the name of `side`, if that is the player who has these `names`.
+pub(crate) fn name_of<'a>(names: &[Player], game: &'a Game, side: Color) -> Option<&'a str> {
+    game.tag(&side.to_string()).filter(|name| names.iter().any(|player| player.matches(name)))
 }
 
 /// The games of a text that is known to be sound.

@@ -25,7 +25,6 @@ mod testing;
 pub mod training;
 
 pub use error::{PuzzleTableError, StudyError};
-pub use games::GamesRead;
 pub use material::{MaterialGain, lead as material_lead};
 pub use phase::GamePhase;
 pub use report_rows::{ReportRow, ReportRowsError};

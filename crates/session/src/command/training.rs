@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use plycheck_chess::notation::Language;
 use plycheck_study::engine::{Limit, parse_seconds};
-use plycheck_study::puzzles::{MINED_THEMES, PuzzleFilter, same_theme};
+use plycheck_study::puzzles::{MINED_THEMES, PuzzleFilter, same_words};
 
 use super::arguments::{number, optional, path, program, value};
 use super::usage::{Parsed, UsageError};
@@ -106,7 +106,7 @@ pub(super) fn solve(text: &str) -> Parsed {
         let (rest, last) = file.rsplit_once(' ').unwrap_or(("", file));
         match last.parse() {
             Ok(range) if last.contains("..") => filter.rating = Some(range),
-            _ if MINED_THEMES.iter().any(|theme| same_theme(theme, last)) => {
+            _ if MINED_THEMES.iter().any(|theme| same_words(theme, last)) => {
                 filter.themes.push(last.to_owned())
             }
             _ => break,

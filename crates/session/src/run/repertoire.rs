@@ -164,7 +164,9 @@ fn daily(session: &mut Session, store: &ProgressStore) -> CommandResult {
         );
     }
     session.confirm_leaving()?;
-    let revision = Revision::new(store.progress(), now, || session.settings.start_engines(None));
+    let revision = Revision::new(store.progress(), now, session.tablebases(), || {
+        session.settings.start_engines(None)
+    });
     let exercises = ExerciseTraining::new(ExerciseSession::revision(revision, session.progress()?));
     let drill = match repertoires.is_empty() {
         true => None,

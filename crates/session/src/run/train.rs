@@ -17,8 +17,8 @@ use crate::session::Session;
 /// The lesson needs no progress file, so one that cannot be read is only mentioned.
 pub(super) fn first_lesson(session: &mut Session, resumes: bool) -> CommandResult {
     let (lesson, warning) = match session.progress() {
-        Ok(store) => (ExerciseSession::remembered_lesson(store, resumes), None),
-        Err(error) => (ExerciseSession::first_lesson(), Some(error)),
+        Ok(store) => (ExerciseSession::first_lesson(Some(store), resumes), None),
+        Err(error) => (ExerciseSession::first_lesson(None, resumes), Some(error)),
     };
     Ok(Reply::default().and_each(warning).then(begin(session, ExerciseTraining::new(lesson))?))
 }

@@ -88,16 +88,20 @@ impl EnginePool {
         games: impl IntoIterator<Item = Line>,
         lines: usize,
     ) -> Result<Vec<Vec<Variation>>, EngineError> {
-        let (mut waiting, mut answers) = (VecDeque::new(), Vec::new());
-        for game in games {
-            waiting.push_back(self.submit(move |engine| engine.lines(&game, lines)));
-            // Enough are queued that one slow search leaves no engine idle.
-            if waiting.len() > 16 * self.size() {
-                answers.extend(waiting.pop_front().map(JobHandle::wait).transpose()?);
-            }
-        }
-        waiting.into_iter().try_for_each(|job| job.wait().map(|found| answers.push(found)))?;
-        Ok(answers)
+        let ask = |game| self.submit(move |engine| engine.lines(&game, lines));
+        self.answers(games.into_iter().map(ask)).collect()
+    }
+
+    /// Waits for `jobs` in order. Enough are queued that one slow search leaves no engine idle.
+    pub(crate) fn answers<T>(
+        &self,
+        mut jobs: impl Iterator<Item = JobHandle<T>>,
+    ) -> impl Iterator<Item = Result<T, EngineError>> {
+        let mut queued: VecDeque<_> = jobs.by_ref().take(16 * self.size()).collect();
+        std::iter::from_fn(move || {
+            queued.extend(jobs.next());
+            queued.pop_front().map(JobHandle::wait)
+        })
     }
 
     /// How many engines may run at once.

@@ -65,11 +65,13 @@ fn follow(game: &mut Game, from: NodeId, moves: &[Move]) -> NodeId {
     moves.iter().fold(from, |node, &mv| game.follow(node, mv))
 }
 
-/// `12 games, +5 =4 -3, 58%, last in 2024`, from the side's point of view.
-fn figures(tally: &GameTally, side: Color) -> String {
+/// `12 games, +5 =4 -3, 58%`, from the side's point of view.
+pub fn record(tally: &GameTally, side: Color) -> String {
     let (wins, losses) = (tally.wins(side), tally.wins(!side));
-    let mut text = format!("{}, +{wins} ={} -{losses}", count(tally.games, "game"), tally.draws);
-    text.extend(tally.score(side).map(|score| format!(", {:.0}%", 100.0 * score)));
-    text.extend(tally.last_year.map(|year| format!(", last in {year}")));
-    text
+    let score = tally.score(side).map_or(String::new(), |it| format!(", {:.0}%", 100.0 * it));
+    format!("{}, +{wins} ={} -{losses}{score}", count(tally.games, "game"), tally.draws)
+}
+
+fn figures(tally: &GameTally, side: Color) -> String {
+    record(tally, side) + &tally.last_year.map_or(String::new(), |year| format!(", last in {year}"))
 }

@@ -6,6 +6,7 @@ mod changes;
 mod lines;
 mod rows;
 
+pub use as_games::record;
 pub use changes::{RepertoireChange, UsualMove};
 pub use lines::PlayedLine;
 

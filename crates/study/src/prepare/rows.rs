@@ -1,10 +1,8 @@
 //! The lines of a report on an opponent, as positions to put on a board.
 
 use plycheck_chess::Move;
-use plycheck_chess::notation::count;
-use plycheck_database::explorer::GameTally;
 
-use super::{Preparation, SidePreparation};
+use super::{Preparation, SidePreparation, record};
 use crate::ReportRow;
 
 impl Preparation {
@@ -19,10 +17,8 @@ impl Preparation {
             moves.iter().for_each(|&mv| line.push(mv));
             ReportRow { line, side: !report.side, note }
         };
-        let record = |tally: &GameTally| {
-            let (side, games) = (report.side, count(tally.games, "game"));
-            let (wins, draws, losses) = (tally.wins(side), tally.draws, tally.wins(!side));
-            format!("They had this with {side} in {games}: +{wins} ={draws} -{losses}.")
+        let record = |tally| {
+            format!("They had this with {} in {}.", report.side, record(tally, report.side))
         };
         let (mut rows, mut moves) = (Vec::new(), Vec::new());
         for branch in &report.tree.rows {

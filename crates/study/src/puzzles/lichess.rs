@@ -8,6 +8,7 @@ use plycheck_chess::Position;
 use plycheck_pgn::game::Game;
 
 use super::puzzle::{Puzzle, PuzzleFilter, RATING_TAG, THEMES_TAG};
+use super::themes::same_words;
 use crate::error::PuzzleTableError;
 
 /// As Lichess publishes them. Its early files have no heading.
@@ -107,11 +108,8 @@ pub(super) fn each_row(
     mut visit: impl FnMut(&PuzzleRow<'_>) -> ControlFlow<()>,
 ) -> Result<(), PuzzleTableError> {
     let (mut input, mut first_line) = (BufReader::new(input), Vec::new());
-    input
-        .by_ref()
-        .take(LONGEST_HEADING)
-        .read_until(b'\n', &mut first_line)
-        .map_err(csv::Error::from)?;
+    let mut heading = input.by_ref().take(LONGEST_HEADING);
+    heading.read_until(b'\n', &mut first_line).map_err(csv::Error::from)?;
     // A spreadsheet writes semicolons where the comma is the decimal sign.
     let times = |sign: &u8| first_line.iter().filter(|&byte| byte == sign).count();
     let delimiter = [b'\t', b';', b','].into_iter().max_by_key(times).unwrap_or(b',');
@@ -123,7 +121,7 @@ pub(super) fn each_row(
     let mut record = ByteRecord::new();
     let mut has_row = reader.read_byte_record(&mut record)?;
     let place = |name: &str| {
-        record.iter().position(|field| field.trim_ascii().eq_ignore_ascii_case(name.as_bytes()))
+        record.iter().position(|field| same_words(&String::from_utf8_lossy(field), name))
     };
     let (mut places, width) = (COLUMNS.map(place), record.len());
     if let [_, Some(_), Some(_), ..] = places {
@@ -134,7 +132,11 @@ pub(super) fn each_row(
             .puzzle()
             .ok_or(PuzzleTableError::Columns)?;
     }
-    while has_row && visit(&PuzzleRow { record: &record, places: &places, width }).is_continue() {
+    while has_row {
+        let is_blank = record.iter().all(|field| field.trim_ascii().is_empty());
+        if !is_blank && visit(&PuzzleRow { record: &record, places: &places, width }).is_break() {
+            break;
+        }
         has_row = reader.read_byte_record(&mut record)?;
     }
     Ok(())
@@ -164,6 +166,7 @@ mod tests {
             format!("{}\n{row}\n", COLUMNS.join(",")).replace(',', ";"),
             row.replace(',', "\t"),
             format!("FEN;Moves;Rating\n{FEN};g2g4 d8h4;612,0\n"),
+            format!("FEN, Moves, Rating\n,,\n  \n{FEN},g2g4 d8h4,612\n,,\n"),
             row,
             format!("\u{feff}rating,Moves,FEN\r\n612,\"g2g4 d8h4\",{FEN}\r\n\r\n"),
         ] {

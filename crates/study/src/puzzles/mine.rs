@@ -10,6 +10,7 @@ use plycheck_query::matching::{Player, Range};
 use super::tactics::{CombinationSearch, Turn};
 use super::{Puzzle, PuzzleFilter, THEMES_TAG, set_up, themes};
 use crate::engine::{Limit, best_lines, mate};
+use crate::games::name_of;
 use crate::material::MaterialGain;
 use crate::score::score_for;
 
@@ -20,8 +21,8 @@ pub struct PuzzleMiner {
     pub mate_in: Option<Range<u8>>,
     /// Only those that the player did not find.
     pub missed: bool,
-    /// Only those that this player had.
-    pub player: Option<Player>,
+    /// Only those of the player who has these names, if any are given.
+    pub player: Vec<Player>,
     /// Only those of some themes and difficulty.
     pub filter: PuzzleFilter,
 }
@@ -52,13 +53,10 @@ struct AlreadyMined {
 impl PuzzleMiner {
     /// The puzzles of a game's main line. A game that is a puzzle already is taken as it is.
     pub fn mine(&self, game: &Game) -> Vec<MinedPuzzle> {
-        if game.tag(THEMES_TAG).is_some() && !self.missed && self.player.is_none() {
+        if game.tag(THEMES_TAG).is_some() && !self.missed && self.player.is_empty() {
             return self.take(game).into_iter().collect();
         }
-        let is_wanted = Color::ALL.map(|side| {
-            let name = game.tag(&side.to_string());
-            self.player.as_ref().is_none_or(|player| name.is_some_and(|name| player.matches(name)))
-        });
+        let is_wanted = self.wanted_sides(game);
         let (mut taken, mut puzzles) = ([AlreadyMined::default(); 2], Vec::new());
         for (ply, node) in game.played_line().enumerate() {
             let position = game.position(node);
@@ -94,6 +92,11 @@ impl PuzzleMiner {
             puzzles.push(mined);
         }
         puzzles
+    }
+
+    /// Whether White's chances are wanted, and Black's.
+    pub(super) fn wanted_sides(&self, game: &Game) -> [bool; 2] {
+        Color::ALL.map(|side| self.player.is_empty() || name_of(&self.player, game, side).is_some())
     }
 
     fn take(&self, game: &Game) -> Option<MinedPuzzle> {
@@ -181,15 +184,19 @@ fn write(
         gain if is_mate || gain.worth() <= 0 || gain.is_promotion() => String::new(),
         gain => format!("That wins {gain}. "),
     };
-    let story = match played {
+    game.add_comment(Game::START, &task);
+    game.add_comment(end, &(won + &in_the_game(position, played, is_missed)));
+    game.set_tag(THEMES_TAG, &themes::of(position, &line).join(" "));
+    MinedPuzzle { puzzle: Puzzle { game }, is_mate, is_missed, is_proven: is_mate }
+}
+
+/// What became of the chance in `position`, as a sentence.
+pub(super) fn in_the_game(position: &Position, played: Option<Move>, is_missed: bool) -> String {
+    match played {
         Some(mv) if is_missed => format!("In the game, {} missed it.", position.numbered_san(mv)),
         Some(_) => "It was found in the game.".into(),
         None => "The game ended here.".into(),
-    };
-    game.add_comment(Game::START, &task);
-    game.add_comment(end, &(won + &story));
-    game.set_tag(THEMES_TAG, &themes::of(position, &line).join(" "));
-    MinedPuzzle { puzzle: Puzzle { game }, is_mate, is_missed, is_proven: is_mate }
+    }
 }
 
 #[cfg(test)]

@@ -23,4 +23,4 @@ pub(crate) use run::each_table_row;
 pub use run::{MiningReport, TableReport, copy_table, is_table};
 pub use selection::spread_by_difficulty;
 pub(crate) use suite::solved_test;
-pub use themes::{MINED_THEMES, same_theme};
+pub use themes::{MINED_THEMES, same_words};

@@ -1,9 +1,10 @@
 //! Puzzles from endings: the tablebases show that one move alone keeps the win or the draw.
 
-use plycheck_chess::{Color, Move, Position};
+use plycheck_chess::{Move, Position};
 use plycheck_pgn::game::Game;
 use plycheck_tablebase::{ForcedResult, Tablebases};
 
+use super::mine::in_the_game;
 use super::{MinedPuzzle, Puzzle, PuzzleMiner, THEMES_TAG, set_up};
 
 /// The theme of these puzzles.
@@ -34,13 +35,10 @@ impl PuzzleMiner {
     /// The only-moves of a game: each that was missed, and the first of each run that was found.
     pub(super) fn only_moves(&self, game: &Game, tablebases: &Tablebases) -> Vec<MinedPuzzle> {
         let (mut is_in_run, mut puzzles) = ([false; 2], Vec::new());
-        let is_theirs = |side: Color| {
-            let name = game.tag(&side.to_string());
-            self.player.as_ref().is_none_or(|player| name.is_some_and(|name| player.matches(name)))
-        };
+        let is_wanted = self.wanted_sides(game);
         for node in game.played_line().filter(|_| self.mate_in.is_none()) {
             let position = game.position(node);
-            if !tablebases.may_have(position) || !is_theirs(position.turn()) {
+            if !tablebases.may_have(position) || !is_wanted[position.turn() as usize] {
                 continue;
             }
             let is_in_run = &mut is_in_run[position.turn() as usize];
@@ -81,12 +79,7 @@ fn write(
     let (verb, theme) =
         if result == ForcedResult::Win { ("wins", "advantage") } else { ("draws", "equality") };
     game.add_comment(Game::START, &format!("{} {verb}, and only one move does.", position.turn()));
-    let story = match played {
-        Some(mv) if mv != first => format!("In the game, {} missed it.", position.numbered_san(mv)),
-        Some(_) => "It was found in the game.".into(),
-        None => "The game ended here.".into(),
-    };
-    game.add_comment(end, &story);
+    game.add_comment(end, &in_the_game(&position, played, played != Some(first)));
     game.set_tag(THEMES_TAG, &format!("{theme} {ONLY_MOVE} endgame"));
     Puzzle { game }
 }

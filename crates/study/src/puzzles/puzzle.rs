@@ -4,7 +4,7 @@ use plycheck_chess::{Move, Position};
 use plycheck_pgn::game::Game;
 use plycheck_query::matching::Range;
 
-use super::themes::{self, same_theme};
+use super::themes::{self, same_words};
 
 /// The tag with a puzzle's themes, separated by spaces.
 pub(crate) const THEMES_TAG: &str = "PuzzleThemes";
@@ -54,7 +54,7 @@ impl Puzzle {
 }
 
 fn has_themes(themes: &str, wanted: &[String]) -> bool {
-    wanted.iter().all(|wanted| themes.split_whitespace().any(|theme| same_theme(theme, wanted)))
+    wanted.iter().all(|wanted| themes.split_whitespace().any(|theme| same_words(theme, wanted)))
 }
 
 /// Which puzzles of a file are wanted.

@@ -11,16 +11,16 @@ use rustc_hash::FxHashSet;
 
 use super::lichess::{PuzzleRow, each_row};
 use super::{MinedPuzzle, ONLY_MOVE, Puzzle, PuzzleFilter, PuzzleMiner, confirm, solved_test};
+use crate::StudyError;
 use crate::engine::mate::LONGEST_MATE;
 use crate::engine::{EnginePool, JobHandle};
 use crate::games::{BadFile, each_game};
-use crate::{GamesRead, StudyError};
 
 /// What mining found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MiningReport {
-    /// What was read.
-    pub read: GamesRead,
+    /// How many games were searched.
+    pub games: u64,
     /// How many puzzles were found.
     pub puzzles: u64,
     /// How many of them are mates.
@@ -86,9 +86,10 @@ impl PuzzleMiner {
             puzzles.extend(self.mine(&game));
             puzzles
         };
-        report.read = each_game(batch, selection, BadFile::Error, monitor, mine, take)?;
+        let counts = each_game(batch, selection, BadFile::Error, monitor, mine, take)?;
         asked.into_iter().try_for_each(|handle| report.pass_if_confirmed(handle, out))?;
-        if report.read.seen == 0 { Err(StudyError::NoGames) } else { Ok(report) }
+        report.games = counts.matched;
+        if counts.read == 0 { Err(StudyError::NoGames) } else { Ok(report) }
     }
 }
 

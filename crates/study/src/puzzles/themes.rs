@@ -33,8 +33,8 @@ pub const MINED_THEMES: [&str; 24] = [
     "endgame",
 ];
 
-/// Whether two names are the same theme, as `mateIn2` and `mate-in-2` are.
-pub fn same_theme(first: &str, second: &str) -> bool {
+/// Whether two names differ only in case and in what parts their words, as `mateIn2` and `mate-in-2` do.
+pub fn same_words(first: &str, second: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = u8> {
         name.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
     }

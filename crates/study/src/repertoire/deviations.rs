@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 use plycheck_chess::{Move, Outcome, Position};
 use plycheck_io::{Batch, Monitor};
 use plycheck_pgn::game::Game;
-use plycheck_query::Selection;
 use plycheck_query::matching::Player;
+use plycheck_query::{Query, Selection};
 use rustc_hash::FxHashMap;
 
 use super::{PositionId, Repertoire};
 use crate::StudyError;
-use crate::games::{BadFile, each_game};
+use crate::games::{BadFile, each_game, name_of};
 
 /// Who left the repertoire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +34,7 @@ impl LeftBy {
 /// The last position of one game that the repertoire has.
 #[derive(Clone, Debug)]
 pub struct Departure {
-    /// The game's number in its file.
+    /// The game's number in the input.
     pub game: u64,
     /// Its players.
     pub title: String,
@@ -65,39 +65,47 @@ pub struct Deviation {
     pub score: Option<f64>,
 }
 
-impl Repertoire {
-    /// Where each game in which `player` has the repertoire's colour left it.
-    pub fn departures(
-        &self,
+/// Where one player's games left their repertoires.
+pub struct Departures {
+    /// For each repertoire, the games in which the player has its colour.
+    pub by_repertoire: Vec<Vec<Departure>>,
+    /// How many more have that colour and never meet the repertoire, such as games of Chess960.
+    pub elsewhere: u64,
+}
+
+impl Departures {
+    /// Follows the games of `player` in `batch` through `repertoires`.
+    pub fn of(
+        repertoires: &[Repertoire],
         batch: &Batch,
-        selection: &Selection,
         player: &Player,
         monitor: &mut dyn Monitor,
-    ) -> Result<Vec<Departure>, StudyError> {
-        let (colour, mut departures) = (self.side.to_string(), Vec::new());
+    ) -> Result<Departures, StudyError> {
+        let mut found =
+            Departures { by_repertoire: vec![Vec::new(); repertoires.len()], elsewhere: 0 };
         let follow = |game: Game| {
-            game.tag(&colour)
-                .filter(|name| player.matches(name))
-                .and_then(|_| self.departure(&game))
+            let is_own =
+                |it: &Repertoire| name_of(std::slice::from_ref(player), &game, it.side).is_some();
+            let own = repertoires.iter().enumerate().filter(|(_, it)| is_own(it));
+            Vec::from_iter(own.map(|(index, it)| (index, it.departure(&game))))
         };
-        let tally = each_game(
-            batch,
-            selection,
-            BadFile::Unreadable,
-            monitor,
-            follow,
-            |_, game, departure| {
-                departures.extend(departure.map(|departure| Departure { game, ..departure }));
-                Ok(())
-            },
-        )?;
-        if departures.is_empty() {
-            let (player, side) = (player.to_string(), Some(self.side));
-            return Err(StudyError::AbsentPlayer { player, side, games: tally.games });
+        let keep = |_: &str, game, followed: Vec<(usize, Option<Departure>)>| {
+            for (index, departure) in followed {
+                found.elsewhere += u64::from(departure.is_none());
+                found.by_repertoire[index].extend(departure.map(|it| Departure { game, ..it }));
+            }
+            Ok(())
+        };
+        let theirs = Selection::from(Query::default().for_player(player, None));
+        let counts = each_game(batch, &theirs, BadFile::Unreadable, monitor, follow, keep)?;
+        match counts.matched {
+            0 => Err(StudyError::AbsentPlayer { player: player.to_string(), games: counts.read }),
+            _ => Ok(found),
         }
-        Ok(departures)
     }
+}
 
+impl Repertoire {
     fn departure(&self, game: &Game) -> Option<Departure> {
         let known = |node| Some((node, self.position_id(game.position(node))?));
         let (node, position_id) = game.played_line().filter_map(known).last()?;

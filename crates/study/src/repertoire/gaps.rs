@@ -82,13 +82,8 @@ impl Repertoire {
                     Some(_) => coverage.unexamined += chance,
                     None => {
                         coverage.covered -= if line_ends { 0.0 } else { chance };
-                        coverage.gaps.push(RepertoireGap {
-                            position_id,
-                            reply,
-                            chance,
-                            games,
-                            line_ends,
-                        });
+                        let gap = RepertoireGap { position_id, reply, chance, games, line_ends };
+                        coverage.gaps.push(gap);
                     }
                 }
             }

@@ -12,7 +12,7 @@ mod soundness;
 
 pub use crate::games::SIDE_TAG;
 pub use book::write_book;
-pub use deviations::{Departure, Deviation, LeftBy};
+pub use deviations::{Departure, Departures, Deviation, LeftBy};
 pub use editing::remove_move;
 pub use gaps::{Coverage, MOST_LOOKUPS, RepertoireGap};
 pub use graph::PositionId;

@@ -5,12 +5,11 @@ use std::path::Path;
 use plycheck_chess::Color;
 use plycheck_io::{Batch, Monitor};
 use plycheck_pgn::game::Game;
-use plycheck_query::Selection;
 
 use super::graph::MoveGraph;
 use super::lines::Repertoire;
 use crate::StudyError;
-use crate::games::{BadFile, SIDE_TAG, each_game};
+use crate::games::{BadFile, SIDE_TAG, read_games};
 
 /// What some files hold.
 #[derive(Default)]
@@ -19,8 +18,6 @@ pub struct Repertoires {
     pub sides: Vec<Repertoire>,
     /// How many games are for the other side than the one that was asked for.
     pub left_out: u32,
-    /// How many errors were reported.
-    pub errors: u64,
 }
 
 impl Repertoires {
@@ -35,18 +32,13 @@ impl Repertoires {
         monitor: &mut dyn Monitor,
     ) -> Result<Repertoires, StudyError> {
         let mut reader = RepertoireReader::default();
-        let add = |file: &str, _, game: Game| {
-            reader.add(file, &game);
-            Ok(())
-        };
-        let all = Selection::default();
-        let read = each_game(batch, &all, BadFile::Unreadable, monitor, |game| game, add)?;
-        Ok(Repertoires { errors: read.errors, ..reader.finish(side)? })
+        read_games(batch, BadFile::Unreadable, monitor, |file, game| reader.add(file, &game))?;
+        reader.finish(side)
     }
 
     /// Takes in the lines of further files, each side's after its own.
     pub fn join(&mut self, other: Repertoires) {
-        (self.left_out, self.errors) = (self.left_out + other.left_out, self.errors + other.errors);
+        self.left_out += other.left_out;
         for added in other.sides {
             let joined = match self.sides.iter().position(|known| known.side() == added.side()) {
                 Some(known) => self.sides.remove(known).joined(added),
@@ -123,7 +115,7 @@ impl RepertoireReader {
         if sides.is_empty() {
             return Err(StudyError::EmptyRepertoire);
         }
-        Ok(Repertoires { sides, left_out, errors: 0 })
+        Ok(Repertoires { sides, left_out })
     }
 }
 
@@ -152,7 +144,7 @@ mod tests {
         for (name, text) in files {
             games_of(text).iter().for_each(|game| reader.add(name, game));
         }
-        let Repertoires { sides, left_out, .. } = reader.finish(side)?;
+        let Repertoires { sides, left_out } = reader.finish(side)?;
         let learnt = |it: &Repertoire| {
             let own = it.own_positions();
             let moves =

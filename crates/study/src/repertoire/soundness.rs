@@ -1,7 +1,5 @@
 //! An engine's opinion of the prepared moves.
 
-use std::collections::VecDeque;
-
 use plycheck_chess::Move;
 use plycheck_io::Monitor;
 use plycheck_pgn::comment::Evaluation;
@@ -34,17 +32,14 @@ impl Repertoire {
         monitor: &mut dyn Monitor,
     ) -> Result<Vec<UnsoundMove>, engine::EngineError> {
         let total = self.own_positions().count() as u64;
-        let mut questions = self.own_positions().map(|(position_id, _)| {
+        let questions = self.own_positions().map(|(position_id, _)| {
             let (line, moves) =
                 (self.line(position_id), self.moves(position_id).collect::<Vec<_>>());
             pool.submit(move |engine| judge(engine, position_id, &line, &moves))
         });
-        let mut asked: VecDeque<_> = questions.by_ref().take(4 * pool.size()).collect();
-        let (mut unsound, mut done) = (Vec::new(), 0);
-        while let Some(handle) = asked.pop_front() {
-            unsound.extend(handle.wait()?);
-            asked.extend(questions.next());
-            done += 1;
+        let mut unsound = Vec::new();
+        for (done, answer) in (1..).zip(pool.answers(questions)) {
+            unsound.extend(answer?);
             monitor.progress(done, Some(total), 0);
         }
         unsound.sort_by_key(|found| std::cmp::Reverse(found.verdict.grade));
@@ -64,15 +59,15 @@ fn judge(
         let mut longer = line.clone();
         longer.push(mv);
         let reached = PositionEval::new(&longer.end, engine.best(&longer)?);
-        if let Some(verdict) = MoveVerdict::of(&line.end, mv, &best, &reached) {
-            unsound.push(UnsoundMove {
-                position_id,
-                mv,
-                before: best.score,
-                after: reached.score,
-                verdict,
-            });
-        }
+        let (before, after) = (best.score, reached.score);
+        let verdict = MoveVerdict::of(&line.end, mv, &best, &reached);
+        unsound.extend(verdict.map(|verdict| UnsoundMove {
+            position_id,
+            mv,
+            before,
+            after,
+            verdict,
+        }));
     }
     Ok(unsound)
 }

@@ -9,13 +9,13 @@ use plycheck_pgn::finding::Finding;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::internal::RecordExt;
 use plycheck_pgn::reader::Record;
-use plycheck_query::Selection;
+use plycheck_query::{Selection, SelectionCounts};
 use plycheck_tablebase::Tablebases;
 
 use super::game::{GameReview, PendingReview};
 use super::marks;
+use crate::StudyError;
 use crate::engine::{self, EnginePool};
-use crate::{GamesRead, StudyError};
 
 /// Writes an engine's verdicts into games, in place of those that it wrote before.
 pub struct Annotator<'a> {
@@ -37,14 +37,6 @@ pub struct Annotated {
     pub as_written: Option<String>,
     /// `None` if the game cannot be played, or the run has been interrupted before it.
     pub review: Option<Result<GameReview, engine::EngineError>>,
-}
-
-/// A game that waits for its turn to be written.
-struct Queued {
-    number: u64,
-    game: Game,
-    as_written: Option<String>,
-    pending: Option<PendingReview>,
 }
 
 impl Annotator<'_> {
@@ -88,10 +80,10 @@ impl Annotator<'_> {
         selection: &Selection,
         monitor: &mut dyn Monitor,
         mut take: impl FnMut(Annotated) -> Result<(), StudyError>,
-    ) -> Result<GamesRead, StudyError> {
-        let (mut queue, mut errors) = (VecDeque::<Queued>::new(), 0);
-        let sifted = selection.each_record(batch, monitor, |file, record, hit, monitor| {
-            errors += report_errors(file, &record, monitor);
+    ) -> Result<SelectionCounts, StudyError> {
+        let mut queue = VecDeque::new();
+        let counts = selection.each_record(batch, monitor, |file, record, hit, monitor| {
+            report_errors(file, &record, monitor);
             let game = record.game();
             let hides_fault =
                 record.report().status == Status::Invalid && game.check().status == Status::Valid;
@@ -100,7 +92,10 @@ impl Annotator<'_> {
             let is_wanted =
                 game.is_playable(Game::START) && !hides_fault && !self.pool.is_interrupted();
             let pending = is_wanted.then(|| self.begin(&game, &record.report().findings));
-            queue.push_back(Queued { number: hit.number, game, as_written, pending });
+            queue.push_back((
+                Annotated { number: hit.number, game, as_written, review: None },
+                pending,
+            ));
             // The games behind the first keep every engine busy.
             if queue.len() > self.pool.size()
                 && let Some(first) = queue.pop_front()
@@ -110,33 +105,31 @@ impl Annotator<'_> {
             Ok::<_, StudyError>(ControlFlow::Continue(()))
         })?;
         queue.into_iter().try_for_each(|queued| take(self.conclude(queued, monitor)))?;
-        Ok(GamesRead { seen: sifted.read, games: sifted.matched, errors })
+        Ok(counts)
     }
 
     fn conclude(
         &self,
-        Queued { number, game, as_written, pending }: Queued,
+        (mut done, pending): (Annotated, Option<PendingReview>),
         monitor: &mut dyn Monitor,
     ) -> Annotated {
-        let progress = |done, all| monitor.progress(done, Some(all), number - 1);
+        let progress = |positions, all| monitor.progress(positions, Some(all), done.number - 1);
         match pending.map(|pending| self.finish(pending, progress)) {
-            Some(Ok((game, review))) => {
-                Annotated { number, game, as_written, review: Some(Ok(review)) }
-            }
-            Some(Err(error)) => Annotated { number, game, as_written, review: Some(Err(error)) },
-            None => Annotated { number, game, as_written, review: None },
+            Some(Ok((game, review))) => (done.game, done.review) = (game, Some(Ok(review))),
+            Some(Err(error)) => done.review = Some(Err(error)),
+            None => {}
         }
+        done
     }
 }
 
-/// Says why a game, or a part of it, cannot be reviewed, and returns the number of errors.
-pub(super) fn report_errors(file: &str, record: &Record, monitor: &mut dyn Monitor) -> u64 {
+/// Says why a game, or a part of it, cannot be reviewed.
+pub(super) fn report_errors(file: &str, record: &Record, monitor: &mut dyn Monitor) {
     for finding in &record.report().findings {
         if finding.is_error() || record.report().status == Status::Skipped {
             monitor.notice(Notice::finding(file, finding));
         }
     }
-    record.report().errors().count() as u64
 }
 
 #[cfg(test)]

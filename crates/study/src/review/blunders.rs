@@ -1,8 +1,10 @@
 //! A mistake or a blunder as a puzzle for the player who made it.
 
+use plycheck_chess::{Move, Position};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::internal::GameExt;
 use plycheck_pgn::replay::Line;
+use plycheck_tablebase::Tablebases;
 
 use super::player::BadMove;
 use super::verdict::Grade;
@@ -38,42 +40,58 @@ impl BadMove {
     }
 }
 
-/// Has the engine add every move that would have done to a [`BadMove::unanswered_puzzle`], to which
-/// `history` leads. There is no puzzle if on a closer look the move that was played is among them.
+/// Has the tables, or else the engine, add every move that would have done to a
+/// [`BadMove::unanswered_puzzle`], to which `history` leads. There is no puzzle if on a closer look
+/// the move that was played is among them.
 pub(crate) fn find_answers(
     pool: &EnginePool,
+    tablebases: &Tablebases,
     history: Line,
     puzzle: Puzzle,
 ) -> JobHandle<Option<Puzzle>> {
-    pool.submit(move |engine: &mut EngineHandle<'_>| -> Result<_, EngineError> {
-        let (position, game) = (&history.end, &puzzle.game);
-        let played = game.next(Game::START).and_then(|node| game.move_at(node));
-        let is_other = |line: &Variation| Some(line.moves[0]) != played;
-        let holding = |mut lines: Vec<Variation>| {
-            let best = lines.first().map(|best| best.score);
-            lines.retain(|line| {
-                best.is_some_and(|best| Grade::of(position, best, line.score).is_none())
-            });
-            lines
+    let exact = tablebases.answer(&history.end).ok().filter(|answer| answer.gap.is_none());
+    pool.submit(move |engine| {
+        let played = puzzle.game.next(Game::START).and_then(|node| puzzle.game.move_at(node));
+        let answers = match exact {
+            Some(exact) => exact.best_moves().map(|mv| vec![mv]).collect(),
+            None => searched_answers(engine, &history, played)?,
         };
-        let mut answers = holding(engine.lines(&history, CANDIDATES)?);
-        if answers.len() == CANDIDATES {
-            engine.limit = SHALLOW;
-            let others = holding(engine.lines(&history, position.legal_moves().len())?);
-            answers.extend(others.into_iter().filter(is_other));
-        }
-        let is_sound = !answers.is_empty() && answers.iter().all(is_other);
+        let is_sound = !answers.is_empty() && answers.iter().all(|line| Some(line[0]) != played);
         Ok(is_sound.then(|| with_answers(puzzle, &answers)))
     })
 }
 
-fn with_answers(Puzzle { mut game }: Puzzle, answers: &[Variation]) -> Puzzle {
-    let side = game.position(Game::START).turn();
-    let mate = mate_for(answers[0].score, side).filter(|&moves| moves <= LONGEST_MATE);
-    let solution = answers[0].moves.iter().take(mate.map_or(1, |moves| 2 * moves as usize));
-    solution.fold(Game::START, |node, &mv| game.follow(node, mv));
-    for other in answers.iter().skip(1).filter(|_| mate.is_none()) {
-        game.follow(Game::START, other.moves[0]);
+/// Each move that holds, the best first, or else the whole line of a short mate.
+fn searched_answers(
+    engine: &mut EngineHandle<'_>,
+    history: &Line,
+    played: Option<Move>,
+) -> Result<Vec<Vec<Move>>, EngineError> {
+    let position = &history.end;
+    let mut lines = holding(position, engine.lines(history, CANDIDATES)?);
+    let is_other = |line: &Variation| Some(line.moves[0]) != played;
+    if let Some(best) = lines.first().filter(|_| lines.iter().all(is_other))
+        && let Some(moves @ ..=LONGEST_MATE) = mate_for(best.score, position.turn())
+    {
+        return Ok(vec![best.moves.iter().copied().take(2 * moves as usize).collect()]);
+    }
+    if lines.len() == CANDIDATES {
+        engine.limit = SHALLOW;
+        let others = holding(position, engine.lines(history, position.legal_moves().len())?);
+        lines.extend(others.into_iter().filter(is_other));
+    }
+    Ok(lines.iter().map(|line| vec![line.moves[0]]).collect())
+}
+
+fn holding(position: &Position, mut lines: Vec<Variation>) -> Vec<Variation> {
+    let best = lines.first().map(|best| best.score);
+    lines.retain(|line| best.is_some_and(|best| Grade::of(position, best, line.score).is_none()));
+    lines
+}
+
+fn with_answers(Puzzle { mut game }: Puzzle, answers: &[Vec<Move>]) -> Puzzle {
+    for line in answers {
+        line.iter().fold(Game::START, |node, &mv| game.follow(node, mv));
     }
     let mut played_last: Vec<_> = game.children(Game::START).collect();
     played_last.rotate_left(1);

@@ -17,7 +17,7 @@ mod verdict;
 pub use annotate::{Annotated, Annotator};
 pub(crate) use blunders::find_answers;
 pub use game::{ClaimReview, GameReview, MoveReview};
-pub use player::{BadMove, Performance, PlayerReview, RepeatedMistake, TIME_LEFT};
+pub use player::{BadMove, Performance, PlayerReview, TIME_LEFT};
 pub use player_games::{PlayerReport, PlayerReviewer};
 pub(crate) use position_eval::PositionEval;
 pub use verdict::{Consequence, Grade, MoveVerdict};

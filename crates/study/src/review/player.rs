@@ -9,10 +9,11 @@ use plycheck_pgn::game::Game;
 use plycheck_pgn::internal::GameExt;
 use plycheck_pgn::replay::Line;
 use plycheck_query::openings;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::game::{GameReview, MoveReview, accuracy_of};
 use super::verdict::{Consequence, Grade};
+use crate::engine::{EngineError, EnginePool};
 use crate::puzzles::SOURCE_TAGS;
 use crate::score::score_for;
 use crate::{GamePhase, ReportRow};
@@ -115,6 +116,11 @@ impl BadMove {
         position.numbered_san(*mv) + self.reviewed.grade().map_or("", Grade::sign)
     }
 
+    /// The best move in its place, in SAN, if that is known.
+    pub fn better(&self) -> Option<String> {
+        Some(self.reviewed.position.san(*self.reviewed.verdict.as_ref()?.better.first()?))
+    }
+
     /// What it cost in mate or material.
     pub fn consequence(&self) -> Option<&Consequence> {
         self.reviewed.verdict.as_ref()?.consequence.as_ref()
@@ -144,12 +150,6 @@ impl BadMove {
         let note = format!("Game {}{against} went on {} {verdict}", self.game, self.label());
         ReportRow { line: self.history.clone(), side: position.turn(), note }
     }
-}
-
-/// A position in which the player went wrong in several games.
-pub struct RepeatedMistake<'a> {
-    /// One from each game.
-    pub bad_moves: Vec<&'a BadMove>,
 }
 
 /// A player's games, looked at together.
@@ -228,8 +228,34 @@ impl PlayerReview {
         worst
     }
 
-    /// The positions in which the player went wrong more than once, the commonest first.
-    pub fn repeated_mistakes(&self) -> Vec<RepeatedMistake<'_>> {
+    /// Has an engine name the better move in the first `rows` of [`PlayerReview::worst`] and of
+    /// [`PlayerReview::repeated_mistakes`], where an evaluation came without one.
+    pub fn find_better_moves(
+        &mut self,
+        rows: usize,
+        start_engine: impl FnOnce() -> Result<EnginePool, EngineError>,
+    ) -> Result<(), EngineError> {
+        let id = |it: &BadMove| (it.game, it.history.plies());
+        let repeated = self.repeated_mistakes().into_iter().take(rows).map(|it| it[0]);
+        let listed = repeated.chain(self.worst().into_iter().take(rows));
+        let open: FxHashSet<_> = listed.filter(|it| it.better().is_none()).map(id).collect();
+        if open.is_empty() {
+            return Ok(());
+        }
+        let open = Vec::from_iter(self.bad_moves.iter_mut().filter(|it| open.contains(&id(it))));
+        let found = start_engine()?.analyse_each(open.iter().map(|it| it.history.clone()), 1)?;
+        for (BadMove { reviewed, .. }, lines) in open.into_iter().zip(found) {
+            let better = lines.into_iter().next().filter(|best| best.moves[0] != reviewed.mv);
+            if let Some((verdict, better)) = reviewed.verdict.as_mut().zip(better) {
+                verdict.better = better.moves;
+            }
+        }
+        Ok(())
+    }
+
+    /// The positions in which the player went wrong more than once, the commonest first, each as
+    /// one move of each game.
+    pub fn repeated_mistakes(&self) -> Vec<Vec<&BadMove>> {
         let mut by_position: FxHashMap<Key, Vec<&BadMove>> = FxHashMap::default();
         for bad_move in &self.bad_moves {
             let there = by_position.entry(bad_move.reviewed.position.key()).or_default();
@@ -241,6 +267,6 @@ impl PlayerReview {
         repeated.sort_by_key(|it| {
             (Reverse(it.len()), it[0].game, it[0].reviewed.position.half_moves())
         });
-        repeated.into_iter().map(|bad_moves| RepeatedMistake { bad_moves }).collect()
+        repeated
     }
 }

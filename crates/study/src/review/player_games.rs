@@ -1,8 +1,7 @@
 //! Reviews all of one player's games.
 
 use std::collections::VecDeque;
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use plycheck_chess::{Color, Key};
@@ -16,25 +15,24 @@ use rustc_hash::FxHashSet;
 use super::annotate::report_errors;
 use super::game::PendingReview;
 use super::{BadMove, Grade, PlayerReview, find_answers};
-use crate::engine::{self, EnginePool, EngineSetup, JobHandle, Limit};
+use crate::StudyError;
+use crate::engine::{self, EnginePool, JobHandle};
+use crate::games::{name_of, note_variants};
 use crate::puzzles::Puzzle;
-use crate::{GamesRead, StudyError};
 
 /// A review of one player's games. No engine is started unless an evaluation is missing or puzzles
 /// are wanted.
-pub struct PlayerReviewer {
+pub struct PlayerReviewer<'a> {
     /// The names under which they play.
     pub player: Vec<Player>,
-    /// The engine.
-    pub setup: EngineSetup,
-    /// For each position; by default, a depth that suits the engine.
-    pub limit: Option<Limit>,
+    /// Called when an engine is first needed.
+    pub start_engine: &'a dyn Fn() -> Result<EnginePool, engine::EngineError>,
     /// Whether the evaluations in the games' comments are used.
     pub reuses_evaluations: bool,
     /// Whether their blunders are made into puzzles.
     pub makes_puzzles: bool,
     /// Set it to end with the games that are done.
-    pub interrupt: Arc<AtomicBool>,
+    pub interrupt: &'a AtomicBool,
 }
 
 /// What a [`PlayerReviewer`] found.
@@ -42,10 +40,8 @@ pub struct PlayerReviewer {
 pub struct PlayerReport {
     /// The games that were reviewed, together.
     pub review: PlayerReview,
-    /// The player's name as the first game spells it.
-    pub name: String,
-    /// What was read.
-    pub read: GamesRead,
+    /// The player's name in each way that the games spell it.
+    pub spellings: Vec<String>,
     /// How many games came with evaluations.
     pub reused: u64,
     /// The engine and its limit, if one was needed.
@@ -56,9 +52,16 @@ pub struct PlayerReport {
     pub puzzles: Vec<Puzzle>,
 }
 
+impl PlayerReport {
+    /// The player's name as the first game spells it.
+    pub fn name(&self) -> &str {
+        self.spellings.first().map_or("", String::as_str)
+    }
+}
+
 /// A review under way.
 struct ReviewRun<'a> {
-    reviewer: &'a PlayerReviewer,
+    reviewer: &'a PlayerReviewer<'a>,
     tablebases: &'a Tablebases,
     cores: usize,
     // The handles come before the pool, so that they are cancelled before it waits for its engines.
@@ -69,7 +72,7 @@ struct ReviewRun<'a> {
     report: PlayerReport,
 }
 
-impl PlayerReviewer {
+impl PlayerReviewer<'_> {
     /// Reviews the player's games among those selected.
     pub fn run(
         &self,
@@ -87,33 +90,26 @@ impl PlayerReviewer {
             blunders: FxHashSet::default(),
             report: PlayerReport::default(),
         };
-        let (mut errors, mut variants) = (0, 0);
-        let sifted = selection.each_record(batch, monitor, |file, record, hit, monitor| {
-            errors += report_errors(file, &record, monitor);
+        let mut variants = 0;
+        let counts = selection.each_record(batch, monitor, |file, record, hit, monitor| {
+            report_errors(file, &record, monitor);
             match record.report().final_position.is_some_and(|end| end.is_variant()) {
                 true => variants += 1,
                 false => run.add(hit.number, record.game(), monitor)?,
             }
             let is_over = self.interrupt.load(Ordering::Relaxed);
-            Ok::<_, StudyError>(if is_over {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
+            Ok::<_, StudyError>(if is_over { Break(()) } else { Continue(()) })
         })?;
-        crate::games::note_variants(variants, monitor);
+        note_variants(variants, monitor);
         let mut report = run.finish(monitor)?;
-        report.read = GamesRead { seen: sifted.read, games: sifted.matched, errors };
         if report.review.overall.games > 0 {
             return Ok(report);
         }
         Err(match (report.failures.pop(), self.player.first()) {
             (Some((_, error)), _) => error.into(),
-            (None, Some(player)) if sifted.read > 0 => StudyError::AbsentPlayer {
-                player: player.to_string(),
-                side: None,
-                games: sifted.read,
-            },
+            (None, Some(player)) if counts.read > 0 => {
+                StudyError::AbsentPlayer { player: player.to_string(), games: counts.read }
+            }
             (None, _) => StudyError::NoGames,
         })
     }
@@ -121,9 +117,7 @@ impl PlayerReviewer {
 
 impl ReviewRun<'_> {
     fn pool(&mut self) -> Result<&EnginePool, engine::EngineError> {
-        let PlayerReviewer { setup, limit, interrupt, .. } = self.reviewer;
-        let start = || EnginePool::start(setup, *limit, self.cores, interrupt.clone());
-        let pool = self.pool.take().map_or_else(start, Ok)?;
+        let pool = self.pool.take().map_or_else(self.reviewer.start_engine, Ok)?;
         Ok(self.pool.insert(pool))
     }
 
@@ -133,12 +127,10 @@ impl ReviewRun<'_> {
         game: Game,
         monitor: &mut dyn Monitor,
     ) -> Result<(), engine::EngineError> {
-        let is_theirs =
-            |name: &&str| self.reviewer.player.iter().any(|player| player.matches(name));
-        let named = |side: Color| Some((side, game.tag(&side.to_string()).filter(is_theirs)?));
+        let named = |side| Some((side, name_of(&self.reviewer.player, &game, side)?));
         let Some((side, name)) = Color::ALL.into_iter().find_map(named) else { return Ok(()) };
-        if self.report.name.is_empty() {
-            name.clone_into(&mut self.report.name);
+        if self.report.spellings.iter().all(|known| known != name) {
+            self.report.spellings.push(name.to_owned());
         }
         if game.end_of(Game::START) == Game::START {
             return Ok(());
@@ -171,7 +163,8 @@ impl ReviewRun<'_> {
         for (history, puzzle) in
             Vec::from_iter(found.map(|it| (it.history.clone(), it.unanswered_puzzle())))
         {
-            let handle = find_answers(self.pool()?, history, puzzle);
+            let tablebases = self.tablebases;
+            let handle = find_answers(self.pool()?, tablebases, history, puzzle);
             self.puzzles.push((number, handle));
         }
         Ok(())

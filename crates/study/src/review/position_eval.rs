@@ -44,14 +44,8 @@ impl PositionEval {
         match best {
             Some(Variation { score, tablebase_winner, mut moves, depth }) => {
                 moves.truncate(LONGEST_LINE);
-                PositionEval {
-                    score,
-                    tablebase_winner,
-                    depth: Some(depth.max(1)),
-                    line: moves,
-                    is_shown: false,
-                    is_exact: false,
-                }
+                let depth = Some(depth.max(1));
+                PositionEval { tablebase_winner, depth, line: moves, ..PositionEval::bare(score) }
             }
             None if let Some(winner) = position.winner() => {
                 PositionEval::bare(Evaluation::Mate(winner.pick(1, -1)))

@@ -5,12 +5,11 @@ use std::collections::VecDeque;
 use plycheck_io::{Batch, Monitor};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::replay::Line;
-use plycheck_query::Selection;
 
 use super::{ExerciseState, ProgressError, ProgressStore, PuzzleSet, Revision};
 use crate::engine::EngineError;
 use crate::engine::mate::LONGEST_MATE;
-use crate::games::{BadFile, each_game, games_of};
+use crate::games::{BadFile, games_of, read_games};
 use crate::puzzles::Puzzle;
 use crate::{ReportRow, StudyError};
 
@@ -57,35 +56,24 @@ impl ExerciseSession {
         }
     }
 
-    /// The built-in lesson.
-    pub fn first_lesson() -> ExerciseSession {
-        ExerciseSession::new(ExerciseSource::Lesson(games_of(crate::LESSON).into(), None))
-    }
-
-    /// The built-in lesson, whose place is kept in `store`. If it `resumes`, it starts there.
-    pub fn remembered_lesson(store: ProgressStore, resumes: bool) -> ExerciseSession {
+    /// The built-in lesson, whose place is kept in any `store`. If it `resumes`, it starts there.
+    pub fn first_lesson(store: Option<ProgressStore>, resumes: bool) -> ExerciseSession {
         let mut steps = VecDeque::from(games_of(crate::LESSON));
-        let kept = store.progress().lesson_steps;
+        let kept = store.as_ref().and_then(|store| store.progress().lesson_steps);
         let done_before = kept.filter(|&done| resumes && done < steps.len()).unwrap_or(0);
         steps.drain(..done_before);
         ExerciseSession {
             done_before,
-            ..ExerciseSession::new(ExerciseSource::Lesson(steps, Some(store)))
+            ..ExerciseSession::new(ExerciseSource::Lesson(steps, store))
         }
     }
 
     /// A lesson in which each game is a step.
     pub fn lesson(batch: &Batch, monitor: &mut dyn Monitor) -> Result<ExerciseSession, StudyError> {
         let mut steps = VecDeque::new();
-        let add = |_: &str, _, game| {
-            steps.push_back(game);
-            Ok(())
-        };
-        each_game(batch, &Selection::default(), BadFile::Error, monitor, |game| game, add)?;
-        if steps.is_empty() {
-            Err(StudyError::NoGames)
-        } else {
-            Ok(ExerciseSession::new(ExerciseSource::Lesson(steps, None)))
+        match read_games(batch, BadFile::Error, monitor, |_, game| steps.push_back(game))? {
+            0 => Err(StudyError::NoGames),
+            _ => Ok(ExerciseSession::new(ExerciseSource::Lesson(steps, None))),
         }
     }
 

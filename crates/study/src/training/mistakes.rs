@@ -32,7 +32,7 @@ impl ProgressStore {
     ) -> Result<KeptMistakes, crate::error::ProgressError> {
         let is_reviewed = |name: &str| {
             player.iter().any(|player| player.matches(name))
-                || name.parse().is_ok_and(|name: Player| name.matches(&report.name))
+                || name.parse().is_ok_and(|name: Player| name.matches(report.name()))
         };
         let is_named_user = own_name.is_some_and(is_reviewed);
         if self.pupil().is_none() && !is_named_user {
@@ -51,7 +51,7 @@ impl ProgressStore {
         let mut added = 0;
         self.update(|progress| {
             if own_name.is_none() && pupil.is_none() {
-                progress.assumed_name.get_or_insert_with(|| report.name.clone());
+                progress.assumed_name.get_or_insert_with(|| report.name().to_owned());
             } else if progress.assumed_name.take().is_some_and(|name| !is_reviewed(&name)) {
                 // Those were somebody else's.
                 progress.mistakes.clear();

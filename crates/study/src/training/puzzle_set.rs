@@ -8,11 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use plycheck_io::Monitor;
 use plycheck_pgn::check::Options;
 use plycheck_pgn::game::Game;
-use plycheck_query::Selection;
 
 use super::TrainingProgress;
 use crate::StudyError;
-use crate::games::{BadFile, each_game, games_of};
+use crate::games::{BadFile, games_of, read_games};
 use crate::puzzles::{Puzzle, PuzzleFilter, TableReport, each_table_row, is_table, solved_test};
 
 /// Ratings are kept in bands of this width, so many puzzles in each.
@@ -152,20 +151,9 @@ impl PuzzleSet {
     ) -> Result<PuzzleSet, StudyError> {
         let mut builder = PuzzleSetBuilder::new(filter, progress);
         if !is_table(path) {
-            let add = |_: &str, _, game| {
-                builder.add_game(game);
-                Ok(())
-            };
             let batch = plycheck_database::batch(vec![path.to_owned()], options);
-            let read = each_game(
-                &batch,
-                &Selection::default(),
-                BadFile::Error,
-                monitor,
-                |game| game,
-                add,
-            )?;
-            return if read.games == 0 { Err(StudyError::NoGames) } else { builder.finish() };
+            let games = read_games(&batch, BadFile::Error, monitor, |_, it| builder.add_game(it))?;
+            return if games == 0 { Err(StudyError::NoGames) } else { builder.finish() };
         }
         builder.set.follows_level = true;
         let needed = builder.needed_bands();

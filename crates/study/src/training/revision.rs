@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use plycheck_pgn::game::Game;
 use plycheck_pgn::replay::Line;
+use plycheck_tablebase::Tablebases;
 
 use super::progress::{Answers, TrainingProgress};
 use super::schedule::Card;
@@ -34,6 +35,7 @@ impl Revision {
     pub fn new(
         progress: &TrainingProgress,
         now: SystemTime,
+        tablebases: &Tablebases,
         start_engine: impl FnOnce() -> Result<EnginePool, EngineError>,
     ) -> Revision {
         let mistakes = progress.due_mistakes(now);
@@ -50,7 +52,10 @@ impl Revision {
                 return Some(Question::Ready(puzzle));
             }
             let line = Line::new(*puzzle.position(), []);
-            Some(Question::WithEngine(epd.clone(), find_answers(pool.as_ref()?, line, puzzle)))
+            Some(Question::WithEngine(
+                epd.clone(),
+                find_answers(pool.as_ref()?, tablebases, line, puzzle),
+            ))
         }));
         Revision { queue, _pool: pool, now, engine_error }
     }

@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::{Args, ValueEnum};
 use plycheck_chess::notation::count;
 use plycheck_database::explorer::{ExplorationJson, GameOrder};
-use plycheck_query::{openings, report_table_errors};
+use plycheck_query::openings;
 use plycheck_study::opening_tree::OpeningTree;
 
 use super::book::{self, BookJson};
@@ -26,22 +26,23 @@ pub struct ExploreArgs {
 }
 
 impl ExploreArgs {
-    pub fn run(self, console: &mut Console) -> Result<String, Failure> {
+    pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<(), Failure> {
         if let Some(mut book) = self.question.book()? {
             let line = self.question.line()?;
             let (found, opening) = (book.moves(&line.end)?, openings::along(&line));
             return Ok(match self.format {
-                AnswerFormat::Human => book::text(&found, opening, console.theme),
-                AnswerFormat::Json => serde_json::to_string(&BookJson::of(&found, opening))? + "\n",
-            });
+                AnswerFormat::Human => {
+                    write!(out, "{}", book::text(&found, opening, console.theme))
+                }
+                AnswerFormat::Json => write_line(out, &BookJson::of(&found, opening)),
+            }?);
         }
         let (line, mut explorer) = self.question.open(console)?;
         let found = explorer.explore(&line.end, openings::along(&line))?;
-        report_table_errors(&explorer.selection().tablebases, console);
         Ok(match self.format {
-            AnswerFormat::Human => show::exploration(&found, console.theme),
-            AnswerFormat::Json => serde_json::to_string(&ExplorationJson::of(&found))? + "\n",
-        })
+            AnswerFormat::Human => write!(out, "{}", show::exploration(&found, console.theme)),
+            AnswerFormat::Json => write_line(out, &ExplorationJson::of(&found)),
+        }?)
     }
 }
 
@@ -76,7 +77,6 @@ impl GamesArgs {
             SortFlag::Date => GameOrder::Date,
         };
         let all = explorer.games(&line.end, order)?;
-        report_table_errors(&explorer.selection().tablebases, console);
         let rows = all.len().min(self.limit.unwrap_or(usize::MAX));
         if self.format == AnswerFormat::Json {
             return Ok(write_line(out, &GameListJson::of(&line.end, &explorer, &all, rows))?);
@@ -98,11 +98,10 @@ pub struct TreeArgs {
 }
 
 impl TreeArgs {
-    pub fn run(self, console: &mut Console) -> Result<String, Failure> {
+    pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<(), Failure> {
         let (line, mut explorer) = self.question.open(console)?;
         let side = explorer.side().unwrap_or(line.end.turn());
         let tree = OpeningTree::grow(&mut explorer, &line.end, self.plies, side)?;
-        report_table_errors(&explorer.selection().tablebases, console);
-        Ok(show::tree(&tree, console.theme))
+        Ok(write!(out, "{}", show::tree(&tree, console.theme))?)
     }
 }

@@ -51,7 +51,7 @@ impl IndexArgs {
 }
 
 /// `3 invalid and 1 of another variant`, of the counts that are not 0.
-fn counts<const N: usize>(kinds: [(u64, &str); N]) -> Option<String> {
+pub fn counts<const N: usize>(kinds: [(u64, &str); N]) -> Option<String> {
     let some = kinds.into_iter().filter(|&(games, _)| games > 0);
     let words: Vec<String> =
         some.map(|(games, kind)| format!("{} {kind}", count(games, ""))).collect();

@@ -16,6 +16,7 @@ use plycheck_query::openings;
 
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
+pub use json::write_line;
 pub use source::GameSource;
 
 #[derive(Subcommand)]
@@ -42,17 +43,17 @@ pub enum OpeningCommand {
 
 impl OpeningCommand {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
-        let text = match self {
+        match self {
             OpeningCommand::Index(args) => return args.run(out, console),
-            OpeningCommand::Novelty(args) => return args.run(out, console),
-            OpeningCommand::Explore(args) => args.run(console)?,
-            OpeningCommand::Games(args) => args.run(out, console).map(|()| String::new())?,
-            OpeningCommand::Tree(args) => args.run(console)?,
-            OpeningCommand::Prepare(args) => args.run(out, console).map(|()| String::new())?,
-            OpeningCommand::Opening { words } => opening_list(&words.join(" "), console)?,
-        };
-        console.finish();
-        out.write_all(text.as_bytes())?;
+            OpeningCommand::Novelty(args) => args.run(out, console)?,
+            OpeningCommand::Explore(args) => args.run(out, console)?,
+            OpeningCommand::Games(args) => args.run(out, console)?,
+            OpeningCommand::Tree(args) => args.run(out, console)?,
+            OpeningCommand::Prepare(args) => args.run(out, console)?,
+            OpeningCommand::Opening { words } => {
+                out.write_all(opening_list(&words.join(" "), console)?.as_bytes())?
+            }
+        }
         Ok(Verdict::passed_if(!console.had_error_finding()))
     }
 }

@@ -7,27 +7,28 @@ use std::path::PathBuf;
 use clap::Args;
 use plycheck::Game;
 use plycheck_database::explorer::ExplorerError;
-use plycheck_io::{NoSuchGameError, Notice};
+use plycheck_io::Notice;
 use plycheck_pgn::grammar::printable;
 use plycheck_query::matching::Range;
 use plycheck_query::{Query, Selection};
+use plycheck_study::StudyError;
 use plycheck_study::novelty::Novelty;
 
 use super::json::{NoveltyJson, write_line};
 use super::show;
 use super::source::{GameSource, with_hint};
-use crate::args::{AnswerFormat, game_number};
+use crate::args::AnswerFormat;
 use crate::console::Console;
-use crate::failure::{Failure, Verdict};
+use crate::failure::Failure;
 
 #[derive(Args)]
 pub struct NoveltyArgs {
     /// The games to look at: files, folders, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Only the game with this number
-    #[arg(long, value_name = "N", value_parser = game_number)]
-    game: Option<u64>,
+    /// Only the games with these numbers, such as 3 or 1..10,25
+    #[arg(long, value_name = "NUMBERS", value_delimiter = ',')]
+    game: Vec<Range<u64>>,
     /// How the answer is printed; JSON has a line for each game
     #[arg(long, default_value = "human")]
     format: AnswerFormat,
@@ -36,18 +37,17 @@ pub struct NoveltyArgs {
 }
 
 impl NoveltyArgs {
-    pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
+    pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<(), Failure> {
         let batch = self.source.reading.batch_or_stdin(self.paths)?;
-        let mut explorer = self.source.explorer(Vec::new(), None, console)?;
+        let mut explorer = self.source.explorer(&self.source.batch(&[]), console)?;
         if !explorer.has_games() {
             return Err(with_hint(ExplorerError::NoGames));
         }
-        let (theme, mut is_sound, mut shown) = (console.theme, true, 0);
-        let selection = Selection::from(Query::numbered(self.game.map(Range::from)));
+        let (theme, mut shown) = (console.theme, 0);
+        let selection = Selection::from(Query::numbered(self.game));
         let counts = selection.each_record(&batch, console, |file, record, hit, monitor| {
             if let Some(error) = record.report().errors().next() {
                 monitor.notice(Notice::finding(file, error));
-                is_sound = false;
             }
             let game = record.game();
             if game.is_playable(Game::START) {
@@ -63,9 +63,9 @@ impl NoveltyArgs {
             }
             Ok::<_, Failure>(ControlFlow::Continue(()))
         })?;
-        match self.game.filter(|_| counts.matched == 0) {
-            Some(wanted) => Err(NoSuchGameError { wanted, games: counts.read }.into()),
-            None => Ok(Verdict::passed_if(is_sound)),
+        match counts.matched {
+            0 => Err(Failure::no_input(StudyError::none_of(counts.read))),
+            _ => Ok(()),
         }
     }
 }

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use plycheck_chess::notation::count;
-use plycheck_io::Batch;
-use plycheck_pgn::grammar::printable;
+use plycheck_io::shown;
 use plycheck_study::prepare::Preparation;
 
 use super::show;
@@ -15,6 +14,7 @@ use crate::console::Console;
 use crate::failure::Failure;
 use crate::numbered_rows::NumberedRows;
 use crate::output::PgnFile;
+use crate::study::spare_earlier_output;
 
 #[derive(Args)]
 pub struct PrepareArgs {
@@ -27,25 +27,18 @@ pub struct PrepareArgs {
 
 impl PrepareArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<(), Failure> {
-        let inputs = self.question.inputs();
-        let (line, mut explorer) = self.question.open(console)?;
+        let batch = self.question.batch();
+        let file = self.output.as_deref().map(|path| PgnFile::create(path, &batch)).transpose()?;
+        let (line, mut explorer) = self.question.open_on(&batch, console)?;
         let player = explorer.selection().query.player();
         let (player, _) = player.ok_or_else(|| Failure::usage("name one player with --player"))?;
         let report = Preparation::of(&explorer, player, &line)?;
-        if let Some(path) = &self.output {
+        if let Some((mut file, path)) = file.zip(self.output.as_deref()) {
             let games = report.to_games(&mut explorer)?;
-            let mut file = PgnFile::create(path, &Batch::new(inputs, Default::default()))?;
-            if console.had_unreadable() || console.had_error_finding() {
-                file.files.mark_incomplete();
-            }
+            spare_earlier_output(Some(path), games.len(), "no game fits")?;
             games.iter().try_for_each(|game| writeln!(file.output, "{game}"))?;
             file.commit()?;
-            let name = path.to_string_lossy();
-            console.remark(&format!(
-                "Wrote {} to {}.",
-                count(games.len(), "game"),
-                printable(&name)
-            ));
+            console.remark(&format!("Wrote {} to {}.", count(games.len(), "game"), shown(path)));
         }
         out.write_all(show::preparation(&report, console.theme).as_bytes())?;
         out.flush()?;

@@ -9,7 +9,7 @@ use plycheck_pgn::grammar::printable;
 use plycheck_query::openings::Opening;
 use plycheck_study::novelty::Novelty;
 use plycheck_study::opening_tree::{OpeningTree, TreeRow};
-use plycheck_study::prepare::{Preparation, SidePreparation, UsualMove};
+use plycheck_study::prepare::{Preparation, SidePreparation, UsualMove, record};
 
 use crate::terminal::{Table, Theme};
 
@@ -89,8 +89,11 @@ fn top_games(found: &Exploration, theme: Theme) -> String {
 
 /// A position's name and its first `most` moves.
 pub fn brief_exploration(found: &Exploration, most: usize, theme: Theme) -> String {
-    let side = found.position.turn();
-    let mut title = found.opening.map_or(format!("{side} to move"), |opening| opening.to_string());
+    let mut title = match (found.opening, &found.position) {
+        (Some(opening), _) => opening.to_string(),
+        (None, at) if at.is_variant() => format!("{}, {} to move", at.variant(), at.turn()),
+        (None, at) => format!("{} to move", at.turn()),
+    };
     if found.total.games > 0 {
         let noun = if found.counted == Counted::FilteredGames { "filtered game" } else { "game" };
         title += &format!(": {}", count(found.total.games, noun));
@@ -231,7 +234,8 @@ fn compact(start: &Position, moves: &[Move]) -> String {
     moves.iter().scan(*start, san).collect::<Vec<_>>().join(" ")
 }
 
-fn quoted_names(names: &[String]) -> String {
+/// The first few of some names, each in quotes.
+pub fn quoted_names(names: &[String]) -> String {
     let quoted = |name: &String| format!("\"{}\"", printable(name));
     let mut shown: Vec<String> = names.iter().take(MOST_SPELLINGS).map(quoted).collect();
     if names.len() > MOST_SPELLINGS {
@@ -248,9 +252,12 @@ pub fn preparation(report: &Preparation, theme: Theme) -> String {
         text += &format!("Not counted, as it may be somebody else: {}\n", quoted_names(doubtful));
     }
     let line = &report.line;
+    if line.start.is_variant() {
+        text += &format!("In {}\n", line.start.variant());
+    }
     if line.plies() > 0 {
         text += &format!("After {}\n", line.start.numbered_line(line.moves()));
-    } else if line.start != Position::default() {
+    } else if line.start != Position::start_of(line.start.variant()) {
         text += &format!("From {}\n", line.start.fen());
     }
     text.extend(report.opening.map(|opening| format!("{opening}\n")));
@@ -278,10 +285,7 @@ fn side_preparation(
     if total.games == 0 {
         return section(&format!("With {side}: no game"), "", theme);
     }
-    let (games_played, wins, losses) =
-        (count(total.games, "game"), total.wins(*side), total.wins(!*side));
-    let mut title = format!("With {side}: {games_played}, +{wins} ={} -{losses}", total.draws);
-    title.extend(total.score(*side).map(|score| format!(", {}", percent(score))));
+    let title = format!("With {side}: {}", record(total, *side));
     let mut parts = vec![section(&title, &tree_table(&report.tree, Some(last_row), theme), theme)];
     let start = &report.tree.start;
 

@@ -6,12 +6,15 @@ use clap::Args;
 use plycheck::{Game, Position, Variant};
 use plycheck_book::Book;
 use plycheck_chess::notation::{count, list};
+use plycheck_database::IndexReport;
 use plycheck_database::explorer::{Explorer, ExplorerError};
-use plycheck_database::{DatabaseError, DatabaseErrorKind};
-use plycheck_io::{Batch, Shard};
+use plycheck_io::Batch;
 use plycheck_pgn::internal::{FromMovetext, GameExt};
 use plycheck_pgn::replay::Line;
+use plycheck_query::report_table_errors;
 
+use super::index::counts;
+use super::show::quoted_names;
 use crate::args::{Reading, Sharing};
 use crate::console::Console;
 use crate::failure::Failure;
@@ -22,7 +25,7 @@ const OLD_FORMAT: &str = "This database has format 1, which is converted on each
 /// Where the explorer's games come from, and which of them count.
 #[derive(Args)]
 pub struct GameSource {
-    /// A database from `plycheck index`; for `explore`, also a Polyglot book
+    /// A database from `plycheck index`, or PGN; `explore` also reads a Polyglot book
     #[arg(long, value_name = "FILE")]
     db: Option<PathBuf>,
     #[command(flatten)]
@@ -36,40 +39,30 @@ fn is_book(path: &Path) -> bool {
 }
 
 impl GameSource {
-    /// `paths`, or else the database.
-    fn named<'a>(&'a self, paths: &'a [PathBuf]) -> &'a [PathBuf] {
-        if paths.is_empty() { self.db.as_slice() } else { paths }
+    /// `paths`, or else the database, if there is one.
+    pub fn batch(&self, paths: &[PathBuf]) -> Batch {
+        self.reading.batch(if paths.is_empty() { self.db.as_slice() } else { paths }.to_vec())
     }
 
-    /// Explores `paths`, or else the database, or else the named lines.
-    pub fn explorer(
-        &self,
-        paths: Vec<PathBuf>,
-        shard: Option<Shard>,
-        console: &mut Console,
-    ) -> Result<Explorer, Failure> {
-        let mut batch = Batch { shard, ..self.reading.batch(paths) };
+    /// Explores the games of `batch`, or the named lines if it has no path.
+    pub fn explorer(&self, batch: &Batch, console: &mut Console) -> Result<Explorer, Failure> {
         let selection = self.selecting.selection(batch.options.language)?;
-        if self.named(&batch.paths).iter().any(|path| is_book(path)) {
+        if batch.paths.iter().any(|path| is_book(path)) {
             return Err(Failure::usage(
                 "a Polyglot book has no games; `plycheck explore --db FILE` shows its moves",
             ));
         }
-        let explorer = match &self.db {
-            _ if !batch.paths.is_empty() => Explorer::of_games(&batch, selection, console),
-            Some(db) if Explorer::is_database(db) => {
-                batch.paths.push(db.clone());
-                Explorer::of_games(&batch, selection, console)
-            }
-            // This says what is wrong with it.
-            Some(db) => Explorer::open(db),
-            None => Explorer::default().narrowed(selection),
+        let explorer = match batch.paths.is_empty() {
+            true => Explorer::default().narrowed(selection),
+            false => Explorer::of_games(batch, selection, console),
         };
         let explorer = explorer.map_err(with_hint)?;
+        report_table_errors(&explorer.selection().tablebases, console);
         console.finish();
-        if let Some(report) = explorer.indexed().filter(|it| it.invalid + it.skipped > 0) {
-            let (invalid, skipped) = (count(report.invalid, "invalid game"), report.skipped);
-            console.remark(&format!("Left out {invalid} and {skipped} of other variants."));
+        let uncounted =
+            |it: &IndexReport| counts([(it.invalid, "invalid"), (it.skipped, "of other variants")]);
+        if let Some(games) = explorer.indexed().and_then(uncounted) {
+            console.remark(&format!("Games that are left out: {games}."));
         }
         if let Some(report) = explorer.indexed().filter(|it| it.has_many_copies()) {
             let copies = count(report.likely_copies, "game");
@@ -86,15 +79,11 @@ impl GameSource {
 
 /// The explorer's error, with what can be typed in the shell to mend it.
 pub fn with_hint(error: ExplorerError) -> Failure {
-    let hint = match &error {
-        ExplorerError::NoValidGame => return Failure::no_input(error),
-        ExplorerError::NoGames => "name one with --db, after making it with `plycheck index`",
-        ExplorerError::Database(DatabaseError { kind: DatabaseErrorKind::Foreign, .. }) => {
-            "`plycheck index` makes one, and PGN files are named without --db"
-        }
-        _ => return error.into(),
-    };
-    Failure::usage(format_args!("{error}; {hint}"))
+    match error {
+        ExplorerError::NoValidGame => Failure::no_input(error),
+        ExplorerError::NoGames => Failure::usage(format_args!("{error}; name one with --db")),
+        _ => error.into(),
+    }
 }
 
 /// A position, and the games to look for it in.
@@ -117,13 +106,13 @@ pub struct PositionQuestion {
 
 impl PositionQuestion {
     /// The files that it reads.
-    pub fn inputs(&self) -> Vec<PathBuf> {
-        self.paths.iter().chain(&self.source.db).cloned().collect()
+    pub fn batch(&self) -> Batch {
+        Batch { shard: self.sharing.shard, ..self.source.batch(&self.paths) }
     }
 
     /// The book that is asked, if it is one.
     pub fn book(&self) -> Result<Option<Book>, Failure> {
-        let [path] = self.source.named(&self.paths) else { return Ok(None) };
+        let [path] = &self.batch().paths[..] else { return Ok(None) };
         if !is_book(path) {
             return Ok(None);
         }
@@ -149,10 +138,28 @@ impl PositionQuestion {
         Ok(game.line_to(game.end_of(Game::START)))
     }
 
-    /// The way to the position, and the explorer to ask.
-    pub fn open(self, console: &mut Console) -> Result<(Line, Explorer), Failure> {
+    /// The way to the position, and the explorer to ask. It counts every name that fits the
+    /// player's, and says which of them `prepare` would leave out.
+    pub fn open(&self, console: &mut Console) -> Result<(Line, Explorer), Failure> {
+        let (line, explorer) = self.open_on(&self.batch(), console)?;
+        if let Some((player, _)) = explorer.selection().query.player()
+            && let Ok(spellings) = explorer.spellings(player)
+            && !spellings.doubtful.is_empty()
+        {
+            let names = quoted_names(&spellings.doubtful);
+            console.remark(&format!("Counted too, though it may be somebody else: {names}"));
+        }
+        Ok((line, explorer))
+    }
+
+    /// The way to the position, and the explorer of the games in `batch`.
+    pub fn open_on(
+        &self,
+        batch: &Batch,
+        console: &mut Console,
+    ) -> Result<(Line, Explorer), Failure> {
         let line = self.line()?;
-        let mut explorer = self.source.explorer(self.paths, self.sharing.shard, console)?;
+        let mut explorer = self.source.explorer(batch, console)?;
         if !line.start.is_variant() && explorer.selection().is_everything() {
             mention_variants(&mut explorer, console)?;
         }

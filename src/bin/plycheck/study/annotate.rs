@@ -1,24 +1,22 @@
 //! `annotate`.
 
-use plycheck_query::matching::Range;
 use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
 use plycheck_export::{DrawnGame, Picture};
-use plycheck_io::NoSuchGameError;
 use plycheck_pgn::grammar::printable;
-use plycheck_query::Query;
 use plycheck_study::StudyError;
 use plycheck_study::engine::EngineError::Interrupted;
 use plycheck_study::review::{Annotated, Annotator};
 
 use super::page::PageFile;
 use super::{Searching, failure, show, with_hint, write_to};
-use crate::args::{BulkReading, game_number};
+use crate::args::BulkReading;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
 use crate::selecting::Selecting;
+use crate::signals::catch_interrupt;
 
 #[derive(Args)]
 pub struct AnnotateArgs {
@@ -28,9 +26,6 @@ pub struct AnnotateArgs {
     /// The file to write: PGN, or a page with a board if it ends in .html [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Only this game, counted from 1
-    #[arg(long, value_name = "N", value_parser = game_number)]
-    game: Option<u64>,
     /// Judge the moves of the variations too
     #[arg(long)]
     variations: bool,
@@ -45,11 +40,8 @@ pub struct AnnotateArgs {
 impl AnnotateArgs {
     pub fn run(self, out: &mut dyn Write, console: &mut Console) -> Result<Verdict, Failure> {
         let batch = self.reading.batch_or_stdin(self.paths)?;
-        let mut selection = self.selecting.selection(batch.options.language)?;
-        if let Some(number) = self.game {
-            selection.query = selection.query.and(Query::numbered([Range::from(number)]));
-        }
-        let pool = self.searching.pool(batch.threads, crate::signals::catch_interrupt())?;
+        let selection = self.selecting.selection(batch.options.language)?;
+        let pool = self.searching.pool(batch.threads, catch_interrupt()).map_err(failure)?;
         let annotator = Annotator {
             pool: &pool,
             variations: self.variations,
@@ -61,7 +53,7 @@ impl AnnotateArgs {
         let page = page.map(|path| PageFile::create(path, &batch)).transpose()?;
         let (pgn, mut drawn_games) =
             (self.output.as_deref().filter(|_| page.is_none()), Vec::new());
-        let read = write_to(pgn, &batch, out, |out| {
+        let games = write_to(pgn, &batch, out, |out| {
             let take = |Annotated { number, game, as_written, review }| {
                 match review {
                     Some(Ok(review)) => {
@@ -88,25 +80,18 @@ impl AnnotateArgs {
                 let text = as_written.map_or_else(|| game.to_string(), |text| text + "\n");
                 Ok(writeln!(out, "{text}").and_then(|()| out.flush())?)
             };
-            let read = annotator.run(&batch, &selection, console, take).map_err(failure)?;
-            match self.game {
-                Some(wanted) if read.seen < wanted => {
-                    Err(NoSuchGameError { wanted, games: read.seen }.into())
-                }
-                _ if read.seen == 0 => Err(failure(StudyError::NoGames)),
-                _ if read.games == 0 => Err(Failure::usage("no game is selected")),
-                _ => Ok(read),
+            let counts = annotator.run(&batch, &selection, console, take).map_err(failure)?;
+            match counts.matched {
+                0 => Err(failure(StudyError::none_of(counts.read))),
+                games => Ok(games),
             }
         })?;
         page.map(|file| file.write(drawn_games, |content| Picture::Page(content))).transpose()?;
         let cause = match (pool.is_interrupted(), failed) {
             (true, _) => "the analysis was interrupted",
             (false, 1..) => "the engine failed",
-            (false, 0) => return Ok(Verdict::passed_if(read.errors == 0)),
+            (false, 0) => return Ok(Verdict::passed_if(!console.had_error_finding())),
         };
-        Err(Failure::usage(format_args!(
-            "{cause}; {reviewed} of {} games are annotated",
-            read.games
-        )))
+        Err(Failure::usage(format_args!("{cause}; {reviewed} of {games} games are annotated")))
     }
 }

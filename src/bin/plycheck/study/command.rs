@@ -18,6 +18,7 @@ pub enum StudyCommand {
     /// Merge a repertoire, and find its gaps, conflicts and unsound moves
     Repertoire(Box<repertoire::RepertoireArgs>),
     /// Find the mates and combinations in games, and write them as puzzles or a worksheet
+    #[command(mut_arg(crate::selecting::flag_id("player"), |player| player.help("Only the chances that this player had").help_heading(None)))]
     Puzzles(puzzles::PuzzlesArgs),
 }
 

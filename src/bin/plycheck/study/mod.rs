@@ -13,12 +13,13 @@ mod verdict_json;
 pub use command::StudyCommand;
 pub use learner::{PupilChoice, pupil_name};
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use clap::Args;
+use plycheck_io::shown;
 use plycheck_study::StudyError;
 use plycheck_study::engine::{
     EngineError, EngineErrorKind, EngineOption, EnginePool, EngineSetup, Limit, parse_seconds,
@@ -26,6 +27,8 @@ use plycheck_study::engine::{
 
 use crate::failure::Failure;
 use crate::output::write_to;
+
+const NO_PLAYER: &str = "say whose games they are with --player, or with the setting `name`";
 
 /// Which engine runs, and how.
 #[derive(Args)]
@@ -71,8 +74,8 @@ impl Searching {
     }
 
     /// Setting `interrupt` stops the engines.
-    fn pool(&self, cores: usize, interrupt: Arc<AtomicBool>) -> Result<EnginePool, Failure> {
-        EnginePool::start(&self.engine.setup(), self.limit(), cores, interrupt).map_err(failure)
+    fn pool(&self, cores: usize, interrupt: Arc<AtomicBool>) -> Result<EnginePool, EngineError> {
+        EnginePool::start(&self.engine.setup(), self.limit(), cores, interrupt)
     }
 }
 
@@ -82,7 +85,9 @@ fn failure(error: impl Into<StudyError>) -> Failure {
     match error {
         StudyError::Engine(error) => Failure::usage(with_hint(&error)),
         StudyError::Io(error) => error.into(),
-        StudyError::NoGames | StudyError::EmptyRepertoire => Failure::no_input(error),
+        StudyError::NoGames | StudyError::NoneSelected(_) | StudyError::EmptyRepertoire => {
+            Failure::no_input(error)
+        }
         StudyError::UnknownSide => Failure::usage(format_args!("{error} with --side")),
         _ => error.into(),
     }
@@ -104,4 +109,18 @@ fn with_hint(error: &EngineError) -> String {
         _ => "",
     };
     format!("{error}{hint}")
+}
+
+/// An earlier output is worth more than one with no games. `cause` says why there are none.
+pub fn spare_earlier_output(
+    output: Option<&Path>,
+    games: usize,
+    cause: &str,
+) -> Result<(), Failure> {
+    match output.filter(|path| games == 0 && path.metadata().is_ok_and(|file| file.len() > 0)) {
+        Some(path) => {
+            Err(Failure::usage(format_args!("{cause}, so {} is left as it was", shown(path))))
+        }
+        None => Ok(()),
+    }
 }

@@ -1,6 +1,5 @@
 //! `puzzles`.
 
-use plycheck_io::shown;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,16 +7,16 @@ use std::sync::Arc;
 use clap::Args;
 use plycheck_chess::notation::{count, list};
 use plycheck_export::{DrawnGame, Picture};
-use plycheck_io::Batch;
-use plycheck_query::matching::{Player, Range};
+use plycheck_io::{Batch, shown};
+use plycheck_query::matching::Range;
 use plycheck_study::StudyError;
 use plycheck_study::puzzles::{
     MINED_THEMES, MiningReport, ONLY_MOVE, Puzzle, PuzzleFilter, PuzzleMiner, copy_table, is_table,
-    same_theme, spread_by_difficulty,
+    same_words, spread_by_difficulty,
 };
 
 use super::page::PageFile;
-use super::{Searching, failure, write_to};
+use super::{Searching, failure, spare_earlier_output, write_to};
 use crate::args::BulkReading;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
@@ -48,9 +47,6 @@ pub struct PuzzlesArgs {
     /// Only what was missed in the game
     #[arg(long)]
     missed: bool,
-    /// Only the chances that this player had
-    #[arg(long, value_name = "NAME")]
-    player: Option<Player>,
     #[command(flatten)]
     searching: Searching,
     #[command(flatten)]
@@ -64,7 +60,7 @@ impl PuzzlesArgs {
         if let Some(table) = self.paths.iter().find(|path| is_table(path)) {
             return self.take_from(table, out, console);
         }
-        let is_known = |theme: &&String| MINED_THEMES.iter().any(|known| same_theme(known, theme));
+        let is_known = |theme: &&String| MINED_THEMES.iter().any(|known| same_words(known, theme));
         if let Some(theme) = self.themes.iter().find(|theme| !is_known(theme)) {
             let known = MINED_THEMES.join(", ");
             return Err(Failure::usage(format_args!(
@@ -74,18 +70,18 @@ impl PuzzlesArgs {
         let batch = self.reading.batch_or_stdin(self.paths.clone())?;
         let mut selection = self.selecting.selection(batch.options.language)?;
         let diagrams = self.worksheet().and_then(|_| selection.limit.take());
-        let needs_tables = self.themes.iter().any(|theme| same_theme(theme, ONLY_MOVE));
+        let needs_tables = self.themes.iter().any(|theme| same_words(theme, ONLY_MOVE));
         if needs_tables && selection.tablebases.is_empty() {
             return Err(Failure::usage("only-moves come from tablebases; add --syzygy DIR"));
         }
-        let pool = self.searching.pool(batch.threads, Arc::default())?;
-        let (mate_in, player) = (self.mate_in.clone(), self.player.clone());
+        let pool = self.searching.pool(batch.threads, Arc::default()).map_err(failure)?;
+        let (mate_in, player) = (self.mate_in.clone(), self.selecting.players());
         let miner = PuzzleMiner { mate_in, missed: self.missed, player, filter: self.filter() };
-        let (MiningReport { read, puzzles, mates, only_moves, missed, refuted }, sheet) = self
+        let (MiningReport { games, puzzles, mates, only_moves, missed, refuted }, sheet) = self
             .write(&batch, diagrams, out, |keep| {
                 miner.run(&batch, &selection, &pool, keep, console)
             })?;
-        let (found, games) = (count(puzzles, "puzzle"), count(read.games, "game"));
+        let (found, games) = (count(puzzles, "puzzle"), count(games, "game"));
         let kinds = [count(mates, "mate"), count(puzzles - mates - only_moves, "combination")];
         let endings = (only_moves > 0).then(|| count(only_moves, "only-move"));
         let kinds = list(kinds.into_iter().chain(endings), "and");
@@ -101,7 +97,7 @@ impl PuzzlesArgs {
             ));
         }
         sheet.iter().for_each(|sheet| console.remark(sheet));
-        Ok(Verdict::passed_if(read.errors == 0))
+        Ok(Verdict::passed_if(!console.had_error_finding()))
     }
 
     fn filter(&self) -> PuzzleFilter {
@@ -129,7 +125,8 @@ impl PuzzlesArgs {
                     writeln!(out, "{}", puzzle.game)
                 });
                 let report = found.map_err(failure)?;
-                spare_earlier_output(self.output.as_deref(), written).map(|()| (report, None))
+                spare_earlier_output(self.output.as_deref(), written, "no puzzle fits")
+                    .map(|()| (report, None))
             });
         };
         let (page, mut found) = (PageFile::create(path, batch)?, Vec::new());
@@ -161,7 +158,7 @@ impl PuzzlesArgs {
         console: &mut Console,
     ) -> Result<Verdict, Failure> {
         let selection = self.selecting.selection(self.reading.options().language)?;
-        let is_about_games = self.mate_in.is_some() || self.missed || self.player.is_some();
+        let is_about_games = self.mate_in.is_some() || self.missed;
         if self.paths.len() > 1 || is_about_games || !selection.query.is_empty() {
             return Err(Failure::usage(
                 "a CSV file is read on its own, with --theme, --rating and --limit",
@@ -184,17 +181,5 @@ impl PuzzlesArgs {
             ));
         }
         Ok(Verdict::passed_if(report.bad_rows == 0))
-    }
-}
-
-/// An earlier output is worth more than an empty one.
-fn spare_earlier_output(output: Option<&Path>, puzzles: u64) -> Result<(), Failure> {
-    let has_text = |path: &&Path| path.metadata().is_ok_and(|file| file.len() > 0);
-    match output.filter(has_text).filter(|_| puzzles == 0) {
-        Some(path) => Err(Failure::usage(format_args!(
-            "no puzzle fits, so {} is left as it was",
-            shown(path)
-        ))),
-        None => Ok(()),
     }
 }

@@ -66,6 +66,12 @@ impl ListCommand {
             ListCommand::Add { files, side, .. } => {
                 for file in files.into_iter().map(|path| RepertoireFile { path, side }) {
                     read(&file, reading, console)?;
+                    if console.had_unreadable() {
+                        return Err(Failure::usage(format_args!(
+                            "{} is not added",
+                            shown(&file.path)
+                        )));
+                    }
                     store.add_repertoire(&file);
                 }
             }

@@ -15,17 +15,16 @@ use plycheck_book::Book;
 use plycheck_chess::notation::count;
 use plycheck_io::{Batch, OutputSet};
 use plycheck_pgn::grammar::printable;
-use plycheck_query::Selection;
 use plycheck_query::matching::Player;
 use plycheck_study::StudyError;
-use plycheck_study::repertoire::{Repertoire, Repertoires, write_book};
+use plycheck_study::repertoire::{Departures, Repertoire, Repertoires, write_book};
 
-use super::{PupilChoice, Searching, failure, write_to};
+use super::{NO_PLAYER, PupilChoice, Searching, failure, write_to};
 use crate::args::AnswerFormat;
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
 use crate::numbered_rows::NumberedRows;
-use crate::openings::GameSource;
+use crate::openings::{GameSource, write_line};
 use report::RepertoireReport;
 
 #[derive(Args)]
@@ -80,22 +79,21 @@ impl RepertoireArgs {
         }
         if !self.games.is_empty() && self.player.is_none() {
             let name = self.learner.pupil.as_deref().or(name).and_then(|name| name.parse().ok());
-            let unknown = || {
-                Failure::usage("say whose games they are with --player, or with the setting `name`")
-            };
-            self.player = Some(name.ok_or_else(unknown)?);
+            self.player = Some(name.ok_or_else(|| Failure::usage(NO_PLAYER))?);
         }
-        let Repertoires { sides, left_out, errors } = self.read(console)?;
+        let Repertoires { sides, left_out } = self.read(console)?;
+        if console.had_error_finding() {
+            console.remark("A line with an error counts only up to it.");
+        }
         if let Some(side) = self.side.filter(|_| left_out > 0) {
             console.remark(&format!("Left out {} for {}.", count(left_out, "game"), !side));
         }
         if self.merge {
             self.write_merged(&sides, out, console)?;
         } else {
-            let (has_both_sides, mut numbered) = (sides.len() > 1, NumberedRows::default());
-            for (index, repertoire) in sides.into_iter().enumerate() {
-                let report = self.examine(repertoire, has_both_sides, console)?;
-                console.finish();
+            let (reports, mut numbered) = (self.examine(sides, console)?, NumberedRows::default());
+            console.finish();
+            for (index, report) in reports.iter().enumerate() {
                 match self.format {
                     AnswerFormat::Human => write!(
                         out,
@@ -103,10 +101,7 @@ impl RepertoireArgs {
                         "\n".repeat(index),
                         report.text(self.rows, &mut numbered, console.theme)
                     )?,
-                    AnswerFormat::Json => {
-                        serde_json::to_writer(&mut *out, &report).map_err(std::io::Error::from)?;
-                        writeln!(out)?
-                    }
+                    AnswerFormat::Json => write_line(out, report)?,
                 }
             }
             out.flush()?;
@@ -114,10 +109,7 @@ impl RepertoireArgs {
                 numbered.offer(console);
             }
         }
-        if errors > 0 {
-            console.remark("What follows a move that cannot be played is left out.");
-        }
-        Ok(Verdict::passed_if(errors == 0))
+        Ok(Verdict::passed_if(!console.had_error_finding()))
     }
 
     /// The files that are named, or else all on the learner's list, which then count as named.
@@ -182,33 +174,42 @@ impl RepertoireArgs {
 
     fn examine(
         &self,
-        repertoire: Repertoire,
-        has_both_sides: bool,
+        sides: Vec<Repertoire>,
         console: &mut Console,
-    ) -> Result<RepertoireReport, Failure> {
+    ) -> Result<Vec<RepertoireReport>, Failure> {
         let games = self.source.reading.batch(self.games.clone());
-        let mut explorer = self.source.explorer(Vec::new(), None, console)?;
-        let coverage = explorer.has_games().then(|| repertoire.coverage(&mut explorer));
-        let coverage = coverage.transpose().map_err(failure)?;
-        let follow = |player| repertoire.departures(&games, &Selection::default(), player, console);
-        let departures = match self.player.as_ref().map(follow) {
-            Some(Err(StudyError::AbsentPlayer { .. })) if has_both_sides => Some(Vec::new()),
-            found => found.transpose().map_err(failure)?,
-        };
-        let mut unsound = None;
-        // Naming a depth asks for the engine as plainly as --check does.
-        if self.check || self.searching.limit().is_some() {
-            let pool = self.searching.pool(games.threads, crate::signals::catch_interrupt())?;
-            unsound = Some((
-                pool.description(),
-                repertoire.unsound_moves(&pool, console).map_err(failure)?,
+        let mut explorer = self.source.explorer(&self.source.batch(&[]), console)?;
+        let follow = |player| Departures::of(&sides, &games, player, console);
+        let followed = self.player.as_ref().map(follow).transpose().map_err(failure)?;
+        if let Some(Departures { elsewhere: games @ 1.., .. }) = followed {
+            console.remark(&format!(
+                "Passed over {} from another start position.",
+                count(games, "game")
             ));
         }
+        let mut departures = followed.into_iter().flat_map(|it| it.by_repertoire);
+        // Naming a depth asks for the engine as plainly as --check does.
+        let is_checked = self.check || self.searching.limit().is_some();
+        let start_engine = || self.searching.pool(games.threads, crate::signals::catch_interrupt());
+        let pool = is_checked.then(start_engine).transpose().map_err(failure)?;
         let store = self.learner.store();
         let store = store.inspect_err(|error| console.remark(&printable(&error.to_string()))).ok();
-        let workload = store.map(|store| {
-            store.progress().workload(std::slice::from_ref(&repertoire), SystemTime::now())
-        });
-        Ok(RepertoireReport { repertoire, workload, coverage, departures, unsound })
+        let report = |repertoire: Repertoire| {
+            let (own, now) = (std::slice::from_ref(&repertoire), SystemTime::now());
+            let unsound = pool.as_ref().map(|pool| {
+                repertoire.unsound_moves(pool, console).map(|moves| (pool.description(), moves))
+            });
+            Ok(RepertoireReport {
+                workload: store.as_ref().map(|store| store.progress().workload(own, now)),
+                coverage: explorer
+                    .has_games()
+                    .then(|| repertoire.coverage(&mut explorer))
+                    .transpose()?,
+                departures: departures.next(),
+                unsound: unsound.transpose()?,
+                repertoire,
+            })
+        };
+        sides.into_iter().map(report).collect::<Result<_, StudyError>>().map_err(failure)
     }
 }

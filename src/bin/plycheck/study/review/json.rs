@@ -2,7 +2,7 @@
 
 use plycheck::Color;
 use plycheck_study::GamePhase;
-use plycheck_study::review::{BadMove, Performance, PlayerReport, RepeatedMistake, TIME_LEFT};
+use plycheck_study::review::{BadMove, Performance, PlayerReport, TIME_LEFT};
 use serde::Serialize;
 
 use crate::study::verdict_json::VerdictJson;
@@ -73,7 +73,7 @@ pub fn report(report: &PlayerReport) -> ReviewJson<'_> {
         row(RowKey::Opening { opening, side: side.name() }, it)
     };
     ReviewJson {
-        overall: row(RowKey::Player { player: &report.name }, &review.overall),
+        overall: row(RowKey::Player { player: report.name() }, &review.overall),
         engine: report.engine.as_deref(),
         games_with_evaluations: report.reused,
         by_colour: rows(colours, &review.by_colour).collect(),
@@ -100,7 +100,7 @@ fn row<'a>(key: RowKey<'a>, of: &Performance) -> Row<'a> {
     Row { key, games, moves, score: of.score(), accuracy, inaccuracies, mistakes, blunders }
 }
 
-fn repeated(RepeatedMistake { bad_moves }: RepeatedMistake<'_>) -> RepeatedJson<'_> {
+fn repeated(bad_moves: Vec<&BadMove>) -> RepeatedJson<'_> {
     RepeatedJson {
         fen: bad_moves[0].reviewed.position.fen(),
         line: bad_moves[0].opening().map(crate::study::show::moves),

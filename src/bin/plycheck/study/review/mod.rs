@@ -4,7 +4,7 @@ mod json;
 mod text;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use plycheck_chess::notation::count;
@@ -14,11 +14,13 @@ use plycheck_query::matching::Player;
 use plycheck_study::review::{PlayerReport, PlayerReviewer};
 use plycheck_study::training::KeptMistakes;
 
-use super::{PupilChoice, Searching, failure, with_hint};
+use super::{NO_PLAYER, PupilChoice, Searching, failure, spare_earlier_output, with_hint};
 use crate::args::{AnswerFormat, BulkReading};
 use crate::console::Console;
 use crate::failure::{Failure, Verdict};
 use crate::numbered_rows::NumberedRows;
+use crate::openings::show::quoted_names;
+use crate::openings::write_line;
 use crate::output::PgnFile;
 use crate::selecting::Selecting;
 use crate::signals::catch_interrupt;
@@ -61,54 +63,65 @@ impl ReviewArgs {
         let batch = self.reading.batch_or_stdin(self.paths)?;
         let selection = selecting.selection(batch.options.language)?;
         if selecting.players().is_empty() {
-            return Err(Failure::usage(
-                "say whose games they are with --player, or with the setting `name`",
-            ));
+            return Err(Failure::usage(NO_PLAYER));
         }
+        let interrupt = catch_interrupt();
+        let start_engine = || self.searching.pool(batch.threads, interrupt.clone());
         let reviewer = PlayerReviewer {
             player: selecting.players(),
-            setup: self.searching.engine.setup(),
-            limit: self.searching.limit(),
+            start_engine: &start_engine,
             reuses_evaluations: !self.fresh,
             makes_puzzles: self.puzzles.is_some(),
-            interrupt: catch_interrupt(),
+            interrupt: &interrupt,
         };
         // It is opened first, so that a wrong name does not cost the analysis.
         let file = self.puzzles.as_deref().map(|path| PgnFile::create(path, &batch)).transpose()?;
-        let report = reviewer.run(&batch, &selection, console).map_err(failure)?;
+        let mut report = reviewer.run(&batch, &selection, console).map_err(failure)?;
         console.finish();
-        if let Some((mut file, path)) = file.zip(self.puzzles.as_deref()) {
-            report
-                .puzzles
-                .iter()
-                .try_for_each(|puzzle| writeln!(file.output, "{}", puzzle.game))?;
-            file.commit()?;
-            let (puzzles, path) = (count(report.puzzles.len(), "puzzle"), shown(path));
-            console.remark(&format!("Wrote {puzzles}; `plycheck solve {path}` serves them."));
+        // A file that cannot be written does not cost the report.
+        let file = file.zip(self.puzzles.as_deref());
+        let written =
+            file.map_or(Ok(()), |(file, path)| write_puzzles(&report, file, path, console));
+        if report.spellings.len() > 1 {
+            console.remark(&format!("Counted as one player: {}", quoted_names(&report.spellings)));
         }
-        let mut numbered = NumberedRows::default();
-        match self.format {
-            AnswerFormat::Human => out.write_all(
-                text::report(&report, self.rows, &mut numbered, console.theme).as_bytes(),
-            )?,
-            AnswerFormat::Json => {
-                writeln!(out, "{}", serde_json::to_string(&json::report(&report))?)?
+        if self.format == AnswerFormat::Json {
+            // A script that asks for figures changes nobody's training.
+            write_line(out, &json::report(&report))?;
+        } else {
+            if let Err(error) = report.review.find_better_moves(self.rows, start_engine) {
+                let cause = with_hint(&error);
+                console.remark(&printable(&format!("Some better moves are not named: {cause}.")));
             }
-        }
-        out.flush()?;
-        // A script that asks for figures changes nobody's training.
-        if matches!(self.format, AnswerFormat::Human) {
+            let mut numbered = NumberedRows::default();
+            write!(out, "{}", text::report(&report, self.rows, &mut numbered, console.theme))?;
+            out.flush()?;
             numbered.offer(console);
             keep_mistakes(&report, &reviewer.player, &self.learner, name, console);
         }
         for (game, error) in &report.failures {
             console.remark(&printable(&format!("Game {game}: {}.", with_hint(error))));
         }
+        written?;
         match report.failures.is_empty() {
-            true => Ok(Verdict::passed_if(report.read.errors == 0)),
+            true => Ok(Verdict::passed_if(!console.had_error_finding())),
             false => Err(Failure::usage("the review is not whole")),
         }
     }
+}
+
+fn write_puzzles(
+    PlayerReport { puzzles, .. }: &PlayerReport,
+    mut file: PgnFile,
+    path: &Path,
+    console: &mut Console,
+) -> Result<(), Failure> {
+    spare_earlier_output(Some(path), puzzles.len(), "there is no blunder")?;
+    puzzles.iter().try_for_each(|puzzle| writeln!(file.output, "{}", puzzle.game))?;
+    file.commit()?;
+    let (puzzles, path) = (count(puzzles.len(), "puzzle"), shown(path));
+    console.remark(&format!("Wrote {puzzles}; `plycheck solve {path}` serves them."));
+    Ok(())
 }
 
 fn keep_mistakes(

@@ -6,9 +6,7 @@ use plycheck::Color;
 use plycheck_chess::notation::{count, list};
 use plycheck_pgn::grammar::printable;
 use plycheck_study::GamePhase;
-use plycheck_study::review::{
-    BadMove, Performance, PlayerReport, PlayerReview, RepeatedMistake, TIME_LEFT,
-};
+use plycheck_study::review::{BadMove, Performance, PlayerReport, PlayerReview, TIME_LEFT};
 
 use crate::numbered_rows::NumberedRows;
 use crate::openings::show::percent;
@@ -28,7 +26,7 @@ pub fn report(
     let reused =
         (report.reused > 0).then(|| format!("the evaluations in {}", count(report.reused, "game")));
     let judges = list(reused.into_iter().chain(report.engine.clone()), "and");
-    let heading = format!("{}: {}", printable(&report.name), count(review.overall.games, "game"));
+    let heading = format!("{}: {}", printable(report.name()), count(review.overall.games, "game"));
     [
         format!("{}, judged by {judges}\n", theme.bold(heading)),
         overview(review, theme),
@@ -120,19 +118,15 @@ fn kinds(review: &PlayerReview, theme: Theme) -> String {
     section("What the mistakes and blunders did", &table, (1, 1), theme)
 }
 
-fn better(BadMove { reviewed, .. }: &BadMove) -> Option<String> {
-    Some(reviewed.position.san(*reviewed.verdict.as_ref()?.better.first()?))
-}
-
 fn repeated_mistakes(
-    repeated_mistakes: &[RepeatedMistake<'_>],
+    repeated_mistakes: &[Vec<&BadMove>],
     rows: usize,
     numbered: &mut NumberedRows,
     theme: Theme,
 ) -> String {
     let mut table =
         Table::new(&[">Row", ">Times", "Games", "Played", "Better", "After"]).wrapping();
-    for RepeatedMistake { bad_moves } in repeated_mistakes.iter().take(rows) {
+    for bad_moves in repeated_mistakes.iter().take(rows) {
         let mut played = bad_moves.clone();
         played.sort_by_key(|bad_move| bad_move.reviewed.mv.code());
         played.dedup_by_key(|bad_move| bad_move.reviewed.mv);
@@ -142,7 +136,7 @@ fn repeated_mistakes(
             count(bad_moves.len(), ""),
             game_numbers(bad_moves.iter().map(|bad_move| bad_move.game)),
             list(played.into_iter().map(BadMove::label), "or"),
-            bad_moves.iter().copied().find_map(better).unwrap_or_default(),
+            bad_moves.iter().copied().find_map(BadMove::better).unwrap_or_default(),
             first.opening().map_or_else(|| first.reviewed.position.fen(), place),
         ]);
     }
@@ -176,7 +170,7 @@ fn worst(worst: &[&BadMove], rows: usize, numbered: &mut NumberedRows, theme: Th
             format!("{:+}", reviewed.before),
             format!("{:+}", reviewed.after),
             bad_move.clock.map(clock).unwrap_or_default(),
-            better(bad_move).unwrap_or_default(),
+            bad_move.better().unwrap_or_default(),
             bad_move.consequence().map(ToString::to_string).unwrap_or_default(),
         ]);
     }
