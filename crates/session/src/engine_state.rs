@@ -5,7 +5,6 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use plycheck_chess::Position;
-use plycheck_pgn::internal::GameExt;
 use plycheck_study::engine::{self, BackgroundAnalysis, Engine, EngineLines, EngineSetup, Limit};
 
 use crate::current_game::CurrentGame;
@@ -98,12 +97,7 @@ impl EngineState {
             return Err(CommandError::NoLegalMove(current.status()));
         }
         let mut engine = self.take_engine(setup)?;
-        let lines = engine.analyse(
-            &current.game.line_to(current.cursor),
-            Limit::Time(time),
-            lines,
-            stop,
-        )?;
+        let lines = engine.analyse(&current.line(), Limit::Time(time), lines, stop)?;
         let engine = self.engine.insert(engine).name().to_owned();
         let found = shortened(EngineLines { engine, position: *current.position(), lines });
         // The numbers that `add` takes are those that were shown last.
@@ -152,7 +146,7 @@ impl EngineState {
         if std::mem::replace(&mut self.shown, position) != position {
             let mut results = self.shared.results();
             (results.unread, results.is_expected) = (None, position.is_some());
-            background.show(current.map(|current| current.game.line_to(current.cursor)));
+            background.show(current.map(|current| current.line()));
         }
     }
 

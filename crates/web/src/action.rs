@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
-use plycheck_chess::{Color, Move, Position, Role, Square, Variant};
+use plycheck_chess::{Color, Move, Position, Role, Variant};
 use plycheck_session::GivenMove;
 use plycheck_study::engine::Level;
 use serde::{Deserialize, Deserializer};
@@ -130,28 +130,23 @@ fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(text: D) -> Resul
 }
 
 /// A move as UCI writes it: `e7e8q` or `N@f3`. It need not be legal.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Deserialize)]
 #[serde(try_from = "String")]
-pub(super) enum Coordinates {
-    Squares(Square, Square, Option<Role>),
-    Drop(Role, Square),
-}
+pub(super) struct Coordinates(GivenMove);
 
 impl Coordinates {
-    pub fn given(self) -> GivenMove {
-        match self {
-            Coordinates::Squares(from, to, promotion) => GivenMove::Squares(from, to, promotion),
-            Coordinates::Drop(role, to) => GivenMove::Drop(role, to),
-        }
+    pub fn given(&self) -> GivenMove {
+        self.0.clone()
     }
 
-    pub fn legal_in(self, position: &Position) -> Option<Move> {
-        let fits = |mv: &Move| match self {
-            Coordinates::Squares(from, to, promotion) => {
+    pub fn legal_in(&self, position: &Position) -> Option<Move> {
+        let fits = |mv: &Move| match self.0 {
+            GivenMove::Squares(from, to, promotion) => {
                 let named = if position.is_chess960() { mv.target() } else { mv.to() };
                 !mv.is_drop() && (mv.from(), named, mv.promotion()) == (from, to, promotion)
             }
-            Coordinates::Drop(role, to) => mv.is_drop() && (mv.role(), mv.to()) == (role, to),
+            GivenMove::Drop(role, to) => mv.is_drop() && (mv.role(), mv.to()) == (role, to),
+            GivenMove::Typed(_) => false,
         };
         position.legal_moves().into_iter().find(fits)
     }
@@ -167,12 +162,14 @@ impl TryFrom<String> for Coordinates {
         let square = |at: usize| text.get(at..at + 2)?.parse().ok();
         let read = || {
             Some(match *text.as_bytes() {
-                [letter, b'@', _, _] => Coordinates::Drop(role(letter)?, square(2)?),
-                [_, _, _, _] => Coordinates::Squares(square(0)?, square(2)?, None),
-                [_, _, _, _, new] => Coordinates::Squares(square(0)?, square(2)?, Some(role(new)?)),
+                [letter, b'@', _, _] => GivenMove::Drop(role(letter)?, square(2)?),
+                [_, _, _, _] => GivenMove::Squares(square(0)?, square(2)?, None),
+                [_, _, _, _, new] => GivenMove::Squares(square(0)?, square(2)?, Some(role(new)?)),
                 _ => return None,
             })
         };
-        read().ok_or("a move is two squares, as in e2e4 or e7e8q, or a drop, as in N@f3")
+        read()
+            .map(Coordinates)
+            .ok_or("a move is two squares, as in e2e4 or e7e8q, or a drop, as in N@f3")
     }
 }

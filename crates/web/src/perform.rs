@@ -104,7 +104,7 @@ fn commands(
         }
         PageAction::Move(mv) => Command::Enter(play(mv, session, consent)?),
         PageAction::Claim(declared) => {
-            Player(PlayerCommand::Claim(declared.map(Coordinates::given)))
+            Player(PlayerCommand::Claim(declared.as_ref().map(Coordinates::given)))
         }
         PageAction::Resign => Player(PlayerCommand::Resign),
         PageAction::Draw => Player(PlayerCommand::Offer),

@@ -11,6 +11,19 @@ fn a_learner_sees_each_task_and_each_answer(browser: Browser) {
     browser.assert_quiet_console();
 }
 
+#[test]
+#[ignore = "needs Chromium"]
+fn a_phone_shows_a_chapter_s_name_and_all_buttons_beside_a_long_pupil_s() {
+    let browser = Browser::chromium();
+    browser.resize(360, 640);
+    let mut terminal = board_with(&browser, "[Event \"Lucena\"]\n\n1. d4 *");
+    terminal.type_line("pupil Maximiliane");
+    browser.expect_text("#train", "Maximiliane");
+    browser.expect_text("#event", "Lucena");
+    let edges = "document.querySelector('header .buttons').getBoundingClientRect()";
+    browser.expect(&format!("{edges}.left >= 0 && {edges}.right <= innerWidth"), "true");
+}
+
 fn the_lesson_waits_and_is_resumed(browser: &Browser) {
     let terminal = board_with(browser, "1. d4 *");
     press(browser, "#train");

@@ -11,6 +11,7 @@ use plycheck_pgn::check::{Options, Status, Verifier};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::{Decoder, Encoding, MAX_GAME_BYTES, Parser, Tag, TagName};
 use plycheck_pgn::input::{Content, WideEncoding};
+use plycheck_study::StudyError::{EmptyRepertoire, NoGames};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::current_game::{FileLocation, Fingerprint, StoredVersion, as_saved};
@@ -82,6 +83,21 @@ impl<'a> GameTags<'a> {
 /// The session's own input is the user's typing.
 pub(crate) fn require_named_file(path: &Path) -> Result<(), CommandError> {
     if path.as_os_str() == "-" { Err(CommandError::StandardInput) } else { Ok(()) }
+}
+
+/// Runs `read`, and returns what came up with its result. If it fails after input was lost, or finds
+/// nothing because of faults, those are the better cause.
+pub(crate) fn reading<T, E: Into<CommandError>>(
+    read: impl FnOnce(&mut Notices) -> Result<T, E>,
+) -> Result<(T, Vec<Notice>), CommandError> {
+    let mut notices = Notices::default();
+    let error = match read(&mut notices) {
+        Ok(found) => return Ok((found, notices.0)),
+        Err(error) => error.into(),
+    };
+    let is_empty = matches!(error, CommandError::Study(NoGames | EmptyRepertoire));
+    let is_cause = |it: &Notice| it.is_failure() || (is_empty && matches!(it, Notice::Finding(_)));
+    Err(if notices.0.iter().any(is_cause) { CommandError::Unreadable(notices.0) } else { error })
 }
 
 impl GameFile {

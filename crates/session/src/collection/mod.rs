@@ -14,7 +14,7 @@ use std::sync::atomic::AtomicBool;
 use crate::current_game::{CurrentGame, is_same_file};
 use crate::reply::{CollectionPlace, CommandError};
 pub(crate) use edited_file::EditedFile;
-pub(crate) use file::{GameFile, GameLookup, require_named_file};
+pub(crate) use file::{GameFile, GameLookup, reading, require_named_file};
 pub(crate) use folder::free_pgn_name;
 pub(crate) use listing::{GameList, PAGE};
 pub(crate) use source::Collection;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use plycheck_chess::Position;
 use plycheck_chess::notation::Language;
-use plycheck_chess::{Position, Role};
 use plycheck_pgn::game::Game;
 use plycheck_pgn::internal::FromMovetext;
 use plycheck_query::matching::fold;
@@ -67,13 +67,11 @@ impl Completer {
     }
 
     fn moves(&self, position: Position) -> Vec<String> {
-        let local = |letter: char| match Role::ALL.into_iter().find(|role| role.letter() == letter)
-        {
-            Some(role) => self.language.letter(role).to_owned(),
-            None => letter.to_string(),
-        };
-        let moves = position.legal_moves().into_iter();
-        moves.map(|mv| position.san(mv).chars().map(local).collect()).collect()
+        position
+            .legal_moves()
+            .into_iter()
+            .map(|mv| self.language.spell(&position.san(mv)))
+            .collect()
     }
 
     /// Moves earlier on the line have been played by the time that the last one is.

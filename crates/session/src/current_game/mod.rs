@@ -14,6 +14,8 @@ use std::sync::Arc;
 use plycheck_chess::{Color, Outcome, Position};
 use plycheck_pgn::finding::{Code, Finding};
 use plycheck_pgn::game::{Game, NodeId};
+use plycheck_pgn::internal::GameExt;
+use plycheck_pgn::replay::Line;
 use plycheck_query::openings;
 
 use crate::reply::{BoardView, CommandError, CursorView, FileMessage, Reply, Termination};
@@ -55,6 +57,11 @@ pub(crate) struct CurrentGame {
     saved: Option<String>,
 }
 
+/// Whether `node` is the end of the main line.
+pub(crate) fn ends_game(game: &Game, node: NodeId) -> bool {
+    game.next(node).is_none() && game.branch_of(node).is_none()
+}
+
 impl CurrentGame {
     /// The game counts as saved.
     pub fn new(game: Game, side: Color) -> CurrentGame {
@@ -85,6 +92,11 @@ impl CurrentGame {
         self.game.position(self.cursor)
     }
 
+    /// The moves up to the cursor.
+    pub fn line(&self) -> Line {
+        self.game.line_to(self.cursor)
+    }
+
     pub fn is_unsaved(&self) -> bool {
         self.saved.as_ref().is_none_or(|saved| *saved != as_saved(&self.game))
     }
@@ -103,7 +115,7 @@ impl CurrentGame {
 
     /// Whether the cursor is at the end of the main line.
     pub fn is_at_end(&self) -> bool {
-        self.game.next(self.cursor).is_none() && self.game.branch_of(self.cursor).is_none()
+        ends_game(&self.game, self.cursor)
     }
 
     /// The game's findings that have one of these codes.

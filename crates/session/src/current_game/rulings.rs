@@ -1,7 +1,6 @@
 //! What the Laws say about the position: endings, claims and their announcement.
 
 use plycheck_chess::{Color, DrawRule, Move, Outcome, Position, Role};
-use plycheck_pgn::internal::GameExt;
 use plycheck_pgn::replay::DrawClaim;
 
 use super::{ChangeScope, CurrentGame};
@@ -123,7 +122,7 @@ impl CurrentGame {
     }
 
     fn examine(&self, claimant: Color, declared: bool) -> ClaimRuling {
-        let (line, position) = (self.game.line_to(self.cursor), self.position());
+        let (line, position) = (self.line(), self.position());
         let stood = line.occurrences(position, line.plies()).into_iter().chain([line.plies()]);
         let counts_moves = position.variant().has_irreversible_captures();
         let quiet_plies = counts_moves.then(|| position.halfmove_clock());

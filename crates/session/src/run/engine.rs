@@ -7,7 +7,6 @@ use std::time::Duration;
 use plycheck_chess::{Color, Move};
 use plycheck_pgn::finding::Code;
 use plycheck_pgn::game::{Game, NodeId};
-use plycheck_pgn::internal::GameExt;
 use plycheck_study::engine::{
     Decision, EngineLines, EngineOption, EngineSetup, Level, Limit, OfferedOption,
 };
@@ -16,7 +15,7 @@ use plycheck_study::review::Annotator;
 use super::{CommandResult, train};
 use crate::activity::Activity;
 use crate::command::EngineCommand;
-use crate::current_game::{ChangeScope, CurrentGame};
+use crate::current_game::{ChangeScope, CurrentGame, ends_game};
 use crate::reply::{
     Change, CommandError, EngineOverview, Message, Question, Reply, ReplyPart, ReviewedGame,
 };
@@ -108,7 +107,7 @@ pub(super) fn let_opponent_answer(session: &mut Session) -> Reply {
     };
     let Some((level, _)) = session.opponent().filter(is_due) else { return Reply::default() };
     let Session { current, random, settings, lookup_state, .. } = session;
-    let line = current.game.line_to(current.cursor);
+    let line = current.line();
     match lookup_state
         .decide(&line, random)
         .or_else(|| level.decide(&line, random, &settings.interrupt))
@@ -166,10 +165,6 @@ pub(super) fn add_variation(
         });
     }
     (new.len(), repeated.is_some())
-}
-
-fn ends_game(game: &Game, node: NodeId) -> bool {
-    game.next(node).is_none() && game.branch_of(node).is_none()
 }
 
 /// Where `moves` leave those that the game has after `node`, and the rest of them. A variation that

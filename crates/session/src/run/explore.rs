@@ -4,9 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use plycheck_database::explorer::{Explorer, GamesReaching, ListedGame};
-use plycheck_io::Notices;
 use plycheck_pgn::game::Game;
-use plycheck_pgn::internal::GameExt;
 use plycheck_query::{Selection, openings};
 use plycheck_study::novelty::Novelty;
 use plycheck_study::opening_tree::OpeningTree;
@@ -14,7 +12,7 @@ use plycheck_study::prepare::Preparation;
 
 use super::enter::present;
 use super::{CommandResult, own_game};
-use crate::collection::{Collection, CollectionState};
+use crate::collection::{Collection, CollectionState, reading};
 use crate::command::ExploreCommand;
 use crate::current_game::CurrentGame;
 use crate::reply::{CommandError, ExplorerReply, Message, Question, Reply, StudyMessage};
@@ -77,8 +75,7 @@ pub(super) fn prepare(
     let Session { current, explorer_state, .. } = session;
     current.require_position()?;
     let (player, side) = games.query.player().ok_or(CommandError::NoPlayer)?;
-    let (line, filter) =
-        (current.game.line_to(current.cursor), explorer_state.explorer.selection());
+    let (line, filter) = (current.line(), explorer_state.explorer.selection());
     let query = filter.query.for_player(player, side.or(explorer_state.explorer.side()));
     let (query, limit) = (query.and(games.query.clone()), games.limit.or(filter.limit));
     let theirs = explorer_state.explorer.narrowed(Selection { query, limit, ..filter.clone() })?;
@@ -89,19 +86,14 @@ pub(super) fn prepare(
 }
 
 pub(super) fn use_database(session: &mut Session, path: &Path) -> CommandResult {
-    let mut notices = Notices::default();
-    let explorer = match Explorer::of_path(path, session.file_options(), &mut notices) {
-        Err(_) if notices.0.iter().any(|notice| notice.is_failure()) => {
-            return Err(CommandError::Unreadable(notices.0));
-        }
-        explorer => explorer?,
-    };
+    let (explorer, notices) =
+        reading(|notices| Explorer::of_path(path, session.file_options(), notices))?;
     // With no file open, `find` and `game` go to the database.
     if session.collection.file().is_none() && Explorer::is_database(path) {
         session.collection = CollectionState::of(Collection::load(path, session.file_options())?.0);
     }
     session.explorer_state.use_games(path, explorer);
-    Ok(Reply::default().and_each(notices.0).and(Message::ExplorerSource(path.to_owned())))
+    Ok(Reply::default().and_each(notices).and(Message::ExplorerSource(path.to_owned())))
 }
 
 fn top(session: &mut Session, row: NonZeroUsize) -> CommandResult {

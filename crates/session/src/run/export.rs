@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use plycheck_export::{self, DrawnGame, Export, Painter, Target};
+use plycheck_export::{DrawnGame, Export, Painter, Target};
 use plycheck_io::{Notices, replace_file};
 use plycheck_pgn::game::Game;
 use plycheck_query::Selection;
@@ -12,7 +12,6 @@ use super::CommandResult;
 use super::save::require_not_open;
 use crate::collection::{GameList, holds_bytes, require_pgn_name};
 use crate::command::ExportScope;
-use crate::current_game::is_same_file;
 use crate::reply::{CommandError, ExplorerReply, FileMessage, Question, Reply, ReplyPart};
 use crate::session::Session;
 
@@ -58,9 +57,7 @@ pub(super) fn preparation(session: &mut Session, games: Selection, path: &Path) 
 }
 
 fn require_free(session: &Session, path: &Path) -> Result<(), CommandError> {
-    let is_open =
-        session.collection.open.as_ref().is_some_and(|open| is_same_file(open.path(), path));
-    if is_open || session.current.location_in(path).is_some() {
+    if session.collection.file_at(path).is_some() || session.current.location_in(path).is_some() {
         return Err(CommandError::IsOpen(path.to_owned()));
     }
     require_not_open(session, path)?;

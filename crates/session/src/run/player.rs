@@ -86,7 +86,7 @@ fn require_undecided(session: &Session) -> Result<(), CommandError> {
 /// Laws have made it a draw already, noticed or not.
 fn lose(session: &mut Session, loser: Color, change: Change, how: Termination) -> CommandResult {
     session.current.require_game_in_progress()?;
-    let line = session.game().line_to(session.cursor());
+    let line = session.current.line();
     let earlier = line.first_ending(session.game().laws(), 0);
     let is_drawn = earlier.is_some() || winnable::cannot_mate(session.position(), !loser);
     let result = if is_drawn { Outcome::Draw } else { Outcome::Win(!loser) };
@@ -116,7 +116,7 @@ fn offer(session: &mut Session) -> CommandResult {
             .change(Change::DrawOffer, ChangeScope::Result, |current| current.offer = offer);
         return Ok(Reply::of(session.status()));
     }
-    Ok(match Level::accepts_draw(&current.game.line_to(current.cursor), session.tablebases()) {
+    Ok(match Level::accepts_draw(&current.line(), session.tablebases()) {
         true => {
             session.current.end_game(Change::Agreement, Termination::ComputerAgreed, Outcome::Draw)
         }

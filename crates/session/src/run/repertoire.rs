@@ -9,7 +9,7 @@ use plycheck_study::training::{
     Drill, DueCounts, ExerciseSession, ProgressStore, RepertoireFile, Revision,
 };
 
-use super::repertoire_files::{self, is_just, line_on_board, read, read_listed};
+use super::repertoire_files::{self, is_just, read, read_listed};
 use super::{CommandResult, train};
 use crate::activity::{DAY, DailyTraining, DrillTraining, ExerciseTraining};
 use crate::collection::require_named_file;
@@ -104,7 +104,7 @@ fn show(
     path: Option<&Path>,
     sides: Vec<Repertoire>,
 ) -> CommandResult {
-    let (position, way) = (*session.position(), line_on_board(&session.current));
+    let (position, way) = (*session.position(), session.current.line());
     let (mut reply, mut rows) = (Reply::default(), Vec::new());
     for mut repertoire in sides {
         let due = store.progress().workload(std::slice::from_ref(&repertoire), SystemTime::now());
@@ -141,7 +141,7 @@ fn drill(
     if repertoires.is_empty() {
         return Err(side.map_or(CommandError::NoRepertoire, CommandError::NoRepertoireFor));
     }
-    let lead_in = from_here.then(|| line_on_board(&session.current));
+    let lead_in = from_here.then(|| session.current.line());
     repertoires.retain_mut(|repertoire| !from_here || repertoire.keep_from(session.position()));
     let side = repertoires.first().ok_or(CommandError::OutOfRepertoire)?.side();
     if repertoires.iter().all(|repertoire| repertoire.own_positions().next().is_none()) {

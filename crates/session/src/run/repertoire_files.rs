@@ -3,16 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use plycheck_chess::{Color, Move, Position};
-use plycheck_io::Notices;
 use plycheck_pgn::game::{Game, NodeId};
 use plycheck_pgn::internal::GameExt;
-use plycheck_pgn::replay::Line;
 use plycheck_study::StudyError;
 use plycheck_study::repertoire::{Repertoire, Repertoires, SIDE_TAG, remove_move};
 use plycheck_study::training::{ProgressStore, RepertoireFile};
 
-use super::{CommandResult, train};
-use crate::collection::{EditedFile, SaveMode, store};
+use super::CommandResult;
+use crate::collection::{EditedFile, SaveMode, reading, store};
 use crate::current_game::CurrentGame;
 use crate::reply::{CommandError, Question, RepertoireMessage, Reply};
 use crate::session::Session;
@@ -23,8 +21,7 @@ pub(super) fn read(
     file: &RepertoireFile,
 ) -> Result<(Vec<Repertoire>, Reply), CommandError> {
     let batch = plycheck_database::batch(vec![file.path.clone()], session.file_options());
-    let (read, notices) =
-        train::reading(|notices: &mut Notices| Repertoires::read(&batch, file.side, notices))?;
+    let (read, notices) = reading(|notices| Repertoires::read(&batch, file.side, notices))?;
     Ok((read.sides, Reply::default().and_each(notices)))
 }
 
@@ -51,12 +48,7 @@ pub(super) fn read_listed(
     (all.sides, reply)
 }
 
-/// The moves up to the cursor.
-pub(super) fn line_on_board(current: &CurrentGame) -> Line {
-    current.game.line_to(current.cursor)
-}
-
-/// The same as a game with no tags.
+/// The moves up to the cursor, as a game with no tags.
 fn game_on_board(current: &CurrentGame, with_notes: bool) -> Game {
     let (source, mut line) = (&current.game, Game::new(*current.game.position(Game::START)));
     source.path(current.cursor).into_iter().fold(Game::START, |parent, node: NodeId| {
@@ -91,7 +83,7 @@ fn destination(
         None => read_listed(session, progress, Some(side)).0,
     };
     let known = sides.into_iter().max_by_key(|it| it.side() == side);
-    let nearest = known.as_ref().and_then(|it| it.file_for(&line_on_board(&session.current)));
+    let nearest = known.as_ref().and_then(|it| it.file_for(&session.current.line()));
     let one_file = named.map(|file| &*file.path).filter(|path| !path.is_dir());
     let path = one_file.or(nearest.map(Path::new)).ok_or(CommandError::NoRepertoireFor(side))?;
     Ok((path.to_owned(), known.as_ref().map_or(side, Repertoire::side), known))

@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use plycheck_chess::Move;
-use plycheck_io::{Notice, Notices};
 use plycheck_study::puzzles::PuzzleFilter;
 use plycheck_study::training::{ExerciseSession, PuzzleSet};
 
 use super::CommandResult;
 use crate::activity::{Activity, ExerciseTraining, Training, TrainingContext};
-use crate::collection::require_named_file;
+use crate::collection::{reading, require_named_file};
 use crate::command::Surface;
 use crate::reply::{CommandError, Message, Reply, TrainingMessage};
 use crate::session::Session;
@@ -46,23 +45,6 @@ pub(super) fn stop(session: &mut Session) -> CommandResult {
         Activity::Playing(..) => Reply::of(Message::StoppedPlaying),
         Activity::Training(mut training) => training.summary(),
     })
-}
-
-/// Reads a file of exercises. If that fails, what came up on the way is the better cause.
-pub(super) fn reading<T>(
-    read: impl FnOnce(&mut Notices) -> Result<T, plycheck_study::StudyError>,
-) -> Result<(T, Vec<Notice>), CommandError> {
-    use plycheck_study::StudyError::{EmptyRepertoire, NoGames};
-    let mut notices = Notices::default();
-    match read(&mut notices) {
-        Err(NoGames | EmptyRepertoire) if !notices.0.is_empty() => {
-            Err(CommandError::Unreadable(notices.0))
-        }
-        Err(_) if notices.0.iter().any(Notice::is_failure) => {
-            Err(CommandError::Unreadable(notices.0))
-        }
-        read => Ok((read?, notices.0)),
-    }
 }
 
 pub(super) fn lesson(session: &mut Session, path: &Path) -> CommandResult {

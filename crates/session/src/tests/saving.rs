@@ -226,3 +226,18 @@ fn a_copy_in_utf8_has_every_game_of_a_joined_file_and_replaces_nothing() {
     assert!(copy.ends_with(&format!("; between\n{new}")), "{copy}");
     assert_eq!((test.bytes("a.pgn"), &*test.read("a-utf8.pgn")), (original, "taken"));
 }
+
+#[test]
+fn of_several_saves_under_one_new_name_only_the_first_goes_unasked() {
+    let folder = TempDir::new().unwrap();
+    let (path, start) = (folder.path().join("a.pgn"), std::sync::Barrier::new(6));
+    let save = || {
+        let mut session = Session::new(Settings::default());
+        start.wait();
+        session.run(Command::Path(PathCommand::Save(path.clone())), Consent::Unasked).is_ok()
+    };
+    let saved = std::thread::scope(|scope| {
+        [(); 6].map(|()| scope.spawn(save)).map(|thread| thread.join().unwrap())
+    });
+    assert_eq!(saved.iter().filter(|&&is_saved| is_saved).count(), 1);
+}

@@ -2,7 +2,7 @@
 
 /** @import { GameTree } from "../common/game-tree.js" */
 /** @import { State } from "./types.js" */
-import { byId, fill } from "../common/dom.js";
+import { byId, element, fill } from "../common/dom.js";
 import { capitalized, resultText } from "../common/words.js";
 import { opposite } from "../common/board.js";
 import { display, enable } from "./controls.js";
@@ -24,7 +24,7 @@ export function showPanel(state, tree) {
   // A game without players, such as a study's chapter, is known by its Event.
   fill(byId("event"), !task && state.game.tags.some(([name, value]) => name === "Event" && value === state.game.title) && state.game.title);
   fill(byId("opening"), !task && tree.opening(cursor));
-  fill(byId("train"), state.pupil ? `Train: ${state.pupil}` : "Train");
+  fill(byId("train"), state.pupil ? [element("span", "", "Train: "), state.pupil] : "Train");
   fill(byId("draw"), `${capitalized(offerer)} offers a draw`);
   fill(byId("claim"), declared ? `Claim with ${declared.san}` : "Claim draw");
   byId("claim").classList.toggle("primary", Boolean(claim));
