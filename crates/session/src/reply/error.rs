@@ -161,8 +161,8 @@ pub enum CommandError {
     #[error("{0}")]
     SheetMisfit(SheetNote),
     /// The file of a scoresheet cannot be read.
-    #[error("cannot read {}: {}", .0.display(), .1)]
-    SheetFile(PathBuf, io::Error),
+    #[error(transparent)]
+    SheetFile(#[from] plycheck_verify::transcribe::SheetFileError),
     /// An answer was given where no move of a scoresheet comes next.
     #[error("no scoresheet is being checked here")]
     NoSheet,

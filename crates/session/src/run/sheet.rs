@@ -1,6 +1,5 @@
 //! Reading a scoresheet, and going from one doubtful move to the next.
 
-use std::io::Read;
 use std::path::Path;
 
 use plycheck_chess::{Outcome, Position};
@@ -8,9 +7,11 @@ use plycheck_pgn::beam::Answer;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::is_known;
 use plycheck_pgn::model::Cell;
-use plycheck_pgn::scoresheet::{MAX_SHEET_BYTES, Sheet, Transcriber, Transcription};
+use plycheck_pgn::scoresheet::{Sheet, Transcriber, Transcription};
+use plycheck_verify::transcribe::SheetFile;
 
 use super::CommandResult;
+use crate::collection::require_named_file;
 use crate::command::{EnterCommand, GivenMove, SheetCommand, Verb};
 use crate::current_game::{ChangeScope, OpenSheet, read_move};
 use crate::reply::{Change, CommandError, Reply, ReplyPart, SheetQuestion, SheetReply};
@@ -102,11 +103,8 @@ pub(super) fn read_files(
     other: Option<&Path>,
 ) -> CommandResult {
     let load = |path: &Path| -> Result<Sheet, CommandError> {
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_SHEET_BYTES as u64 + 1).read_to_end(&mut bytes));
-        read.map_err(|error| CommandError::SheetFile(path.into(), error))?;
-        Ok(Sheet::from_bytes(&bytes, session.options())?)
+        require_named_file(path)?;
+        Ok(SheetFile::read(path, session.options())?.sheet?)
     };
     let (sheet, other) = (load(sheet)?, other.map(load).transpose()?);
     read(session, sheet, other)
