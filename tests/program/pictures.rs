@@ -169,5 +169,5 @@ fn a_worksheet_passes_over_whole_games() {
     let export = |pgn: &str| Sandbox::new().feed(&["export", "--to", "worksheet"], pgn);
     let (whole, puzzle) = ("1. e4 *\n\n", "[FEN \"k7/8/1K6/8/8/8/8/7R w - - 0 1\"] 1. Rh8# *");
     export(&[whole, puzzle].concat()).reports(0, &["start from a FEN", "1 written, 1 filtered"]);
-    export(whole).reports(2, &["no selected game is a puzzle", "`plycheck puzzles"]);
+    export(whole).reports(2, &["needs games that start from a FEN", "`plycheck puzzles"]);
 }

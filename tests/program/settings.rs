@@ -86,6 +86,8 @@ fn a_mistake_is_named_with_its_line() {
         let sandbox = with_settings(&format!("name = 'A'\n\n{line}\n"));
         sandbox.run(&["verify", "mine.pgn"]).reports(2, &["settings.toml:3: ", cause]);
     }
+    let gone = with_settings("tablebases = 'gone'").run(&["verify", "mine.pgn"]);
+    gone.reports(2, &["the setting `tablebases`: cannot read"]);
     let sandbox = Sandbox::new();
     sandbox.write(FILE, b"name = 'M\xFCller'").run(&["settings"]).reports(2, &["save it as UTF-8"]);
     sandbox.run(&["verify", "--help"]).prints(0, &["--strict"]);

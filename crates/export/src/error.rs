@@ -84,12 +84,9 @@ pub enum ExportError {
     /// More than one game was selected for a diagram or an animation.
     #[error("a picture shows one game, and there are several")]
     SeveralGames,
-    /// The game of this number was selected for a worksheet, and does not start from a FEN.
-    #[error("game {0} is no puzzle, since it has no FEN tag")]
-    NoPuzzle(u64),
-    /// All the games for a worksheet start from the usual array.
-    #[error("no selected game is a puzzle, since none starts from a FEN")]
-    NoPuzzles,
+    /// No game was left for a worksheet, or one that has no FEN tag.
+    #[error("a worksheet needs games that start from a FEN")]
+    NoPuzzle,
     /// No game was selected for a picture.
     #[error("there is nothing to draw: no selected game has a position")]
     NothingToDraw,

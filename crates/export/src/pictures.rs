@@ -74,23 +74,21 @@ impl PictureGames {
     ) -> Result<Vec<u8>, ExportError> {
         let PictureGames { mut page_content, selected, fitting, .. } = self;
         match fitting {
-            _ if selected == 0 && export.target == Target::Worksheet => {
-                return Err(ExportError::NoPuzzles);
-            }
             _ if fitting == selected => {}
             0 => return Err(ExportError::GameTooLong),
             _ => return Err(ExportError::PageFull { selected, fitting }),
+        }
+        let is_whole = |drawn: &DrawnGame| drawn.game.tag("FEN").is_none();
+        if export.target == Target::Worksheet
+            && (selected == 0 || page_content.drawn_games.iter().any(is_whole))
+        {
+            return Err(ExportError::NoPuzzle);
         }
         let game = &page_content.drawn_games.first().ok_or(ExportError::NothingToDraw)?.game;
         let picture = match export.target {
             Target::Svg => Picture::Diagram(game, diagram_node(game, export.ply)?),
             Target::Gif => Picture::Animation(game),
             Target::Worksheet => {
-                if let Some(whole) =
-                    page_content.drawn_games.iter().find(|it| it.game.tag("FEN").is_none())
-                {
-                    return Err(ExportError::NoPuzzle(whole.number));
-                }
                 let name =
                     export.output.as_deref().and_then(Path::file_stem).filter(|&name| name != "-");
                 page_content.title =

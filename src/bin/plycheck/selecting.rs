@@ -4,7 +4,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use plycheck::Language;
 use plycheck_pgn::grammar::printable;
 use plycheck_query::matching::Player;
-use plycheck_query::{CRITERIA, Criterion, QueryError, Selection, SelectionErrorKind};
+use plycheck_query::{CRITERIA, Criterion, QueryError, SYZYGY, Selection, SelectionErrorKind};
 use unicode_width::UnicodeWidthStr;
 
 use crate::failure::Failure;
@@ -51,7 +51,9 @@ impl Selecting {
     pub fn selection(&self, language: Language) -> Result<Selection, Failure> {
         let criteria = self.0.iter().map(|(flag, value)| (*flag, value.as_str()));
         Selection::parse(criteria, language).map_err(|error| {
-            let message = format!("--{}: {}", error.criterion, printable(&error.to_string()));
+            let (flag, cause) = (&error.criterion, error.to_string());
+            let setting = if *flag == SYZYGY { ", or the setting `tablebases`" } else { "" };
+            let message = format!("--{flag}{setting}: {}", printable(&cause));
             Failure::Stopped(match &error.kind {
                 SelectionErrorKind::Query(error) => format!("{message}\n{}", caret(error)),
                 _ => message,
@@ -77,7 +79,7 @@ impl Args for Selecting {
                 .help_heading(HEADING)
                 .action(ArgAction::Append);
             match criterion.name {
-                plycheck_query::SYZYGY => flag.help_heading("Reading"),
+                SYZYGY => flag.help_heading("Reading"),
                 "where" => flag.long_help(QUERY_HELP),
                 "game" if is_free("games") => flag.visible_alias("games"),
                 _ => flag,

@@ -191,9 +191,7 @@ fn with_hint(error: ExportError) -> Failure {
         ExportError::NoBook => "add -o book.bin",
         ExportError::Columns(ColumnError::NoTablebases(_)) => "add --syzygy DIR",
         ExportError::SeveralGames => "pick one with --game N",
-        ExportError::NoPuzzle(_) | ExportError::NoPuzzles => {
-            "`plycheck puzzles GAMES -o FILE` makes puzzles from games"
-        }
+        ExportError::NoPuzzle => "`plycheck puzzles GAMES -o FILE` makes puzzles from games",
         ExportError::PageFull { fitting, .. } => {
             &format!("select fewer, as with --limit {fitting}")
         }
