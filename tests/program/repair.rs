@@ -50,7 +50,7 @@ fn every_game_is_counted_and_the_others_keep_their_bytes() {
     let variant = b"\n[Variant \"Bughouse\"]\n\n1. e5 *\r\n\x1A";
     let run = fix_with(&[&between[..], SLIPS.as_bytes(), variant].concat(), &[], "");
     let mended = SLIPS
-        .replacen("Bc5", "Bc4 {plycheck: was Bc5}", 1)
+        .replacen("Bb4", "Bc4 {plycheck: was Bb4}", 1)
         .replace(" c5 ", " c6 {plycheck: was c5} ")
         .replace("d4 4.", "d4 Bg4 {plycheck: was missing} 4.")
         .replace("ed5", "exd5")
@@ -58,13 +58,13 @@ fn every_game_is_counted_and_the_others_keep_their_bytes() {
     assert_eq!(run.written, [&between[..], mended.as_bytes(), variant].concat());
     let count = "7 games: 3 repaired, 1 tidied, 1 still broken, 1 needed nothing, 1 of another";
     assert!(run.said.contains(count), "{}", run.said);
-    assert!(run.said.contains("in.pgn:6: game 1: 6. Bc5 is now Bc4\n"), "{}", run.said);
+    assert!(run.said.contains("in.pgn:6: game 1: 6. Bb4 is now Bc4\n"), "{}", run.said);
     assert_eq!(run.status, 1);
 }
 
 #[test]
 fn a_game_that_stays_broken_is_not_touched_at_all() {
-    let broken = OPERA.replace("Bc4", "Bc5").replace("Bxb5+", "Bxb5").replace("e5 2.", "e5 ) 2.");
+    let broken = OPERA.replace("Bc4", "Bb4").replace("Bxb5+", "Bxb5").replace("e5 2.", "e5 ) 2.");
     assert_eq!(fixed(&broken, &[]), broken);
 }
 
@@ -111,15 +111,15 @@ fn utf_16_is_written_back_as_it_came() {
                 .flat_map(order)
                 .collect()
         };
-        assert_eq!(fix_with(&wide("Bc5"), flags, "").written, wide("Bc4 {plycheck: was Bc5}"));
+        assert_eq!(fix_with(&wide("Bb4"), flags, "").written, wide("Bc4 {plycheck: was Bb4}"));
     }
 }
 
 #[test]
 fn nothing_is_written_on_a_dry_run_or_from_unreadable_input() {
-    let dry = fix_with(OPERA.replace("Bc4", "Bc5").as_bytes(), &["--dry-run"], "");
+    let dry = fix_with(OPERA.replace("Bc4", "Bb4").as_bytes(), &["--dry-run"], "");
     assert_eq!((dry.status, &dry.written[..]), (0, &b"old"[..]));
-    assert!(dry.said.contains("6. Bc5 is now Bc4"), "{}", dry.said);
+    assert!(dry.said.contains("6. Bb4 is now Bc4"), "{}", dry.said);
     let binary = fix_with(b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0", &[], "");
     assert_eq!((binary.status, &binary.written[..]), (2, &b"old"[..]));
 }

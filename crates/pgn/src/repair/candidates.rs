@@ -28,7 +28,7 @@ const FILE_SEARCH: BeamSettings = BeamSettings {
 };
 /// How many readings are looked at, and how many repairs are offered.
 const MOST_READINGS: usize = 48;
-const MOST_SHOWN: usize = 5;
+pub(super) const MOST_SHOWN: usize = 5;
 /// An edit that does not get to the end must get so far past the failure to be shown.
 const LEAST_PROGRESS: usize = 6;
 /// An illegal move that ends a record may really have been played, with no earlier one to blame.
@@ -77,7 +77,7 @@ impl Edit {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Repair {
     pub edits: Vec<Edit>,
     pub moves: Vec<Move>,
@@ -93,6 +93,10 @@ pub(super) struct Repair {
 impl Repair {
     fn loses_a_move(&self) -> bool {
         self.edits.iter().any(|edit| edit.slip == Slip::MissingPair)
+    }
+
+    pub fn has_large_edit(&self) -> bool {
+        self.edits.iter().any(|edit| matches!(edit.slip, Slip::Garbled | Slip::MissingPair))
     }
 
     /// Whether it comes to the moves of `other`, or makes all its edits.
@@ -134,10 +138,8 @@ impl StoppedLine<'_> {
                 let readings = readings.map(|path| self.repair(&entries, &path, lattice.reach));
                 found = self.rank(readings.collect(), lattice.total_cost());
             }
-            let is_large = |edit: &Edit| matches!(edit.slip, Slip::Garbled | Slip::MissingPair);
-            let explains = |best: &Repair| {
-                best.wrong_marks == 0 && (most_slips > 1 || !best.edits.iter().any(is_large))
-            };
+            let explains =
+                |best: &Repair| best.wrong_marks == 0 && (most_slips > 1 || !best.has_large_edit());
             if is_whole
                 && (self.later() < LEAST_PROGRESS || found.ranked.first().is_some_and(explains))
                 || *budget == 0

@@ -12,12 +12,10 @@ use super::written::ReplayedLine;
 
 /// The odds that all its rivals together may have against a certain repair.
 const MOST_ODDS_AGAINST: f32 = 0.008;
-/// How many times a rival counts if it supposes a whole move that was lost without a trace, which is
-/// what a small edit most often passes for; and if it supposes a word that is wrong in several parts.
-const LOST_MOVE_WEIGHT: f32 = 20.0;
-const GARBLED_WEIGHT: f32 = 25.0;
-/// The latter for a repair that ends in a mate or stalemate, which shows that the last position is right.
-const GARBLED_WEIGHT_AT_END: f32 = 4.0;
+/// How many times a rival counts if it supposes a whole move lost without a trace, or a word that is
+/// wrong in several parts. Pens seldom do that, so the model fitted to scoresheets gives it little
+/// chance; but a file can be damaged in any way, and such damage is what a small edit passes for.
+const LARGE_DAMAGE_WEIGHT: f32 = 25.0;
 /// How many half-moves must replay after the failure to confirm a guess, short of a mate.
 const LEAST_CONFIRMATION: usize = 3;
 /// A certain repair may leave one wrong mark, and another for so many half-moves.
@@ -56,14 +54,11 @@ fn fills_the_gaps(played: &ReplayedLine<'_>, repair: &Repair) -> bool {
 /// unseen as it would be in a game that replays.
 fn odds_against(repair: &Repair, found: &RepairsFound) -> f32 {
     let share = |reading: &Repair| (found.total_cost - reading.cost).exp();
-    let garbled_weight = if repair.ends_play { GARBLED_WEIGHT_AT_END } else { GARBLED_WEIGHT };
     let (mut own, mut rivals) = (0.0, 0.0);
     for reading in &found.readings {
-        let has = |slip| reading.edits.iter().any(|edit| edit.slip == slip);
         match reading.includes(repair) {
             true => own += share(reading),
-            false if has(Slip::MissingPair) => rivals += share(reading) * LOST_MOVE_WEIGHT,
-            false if has(Slip::Garbled) => rivals += share(reading) * garbled_weight,
+            false if reading.has_large_edit() => rivals += share(reading) * LARGE_DAMAGE_WEIGHT,
             false => rivals += share(reading),
         }
     }

@@ -35,8 +35,8 @@ pub(crate) fn diagnose(
     let game = WrittenGame::collect(text, &report.tags, options, |collector| {
         moves.show(parser, text, collector);
     });
-    let (Some(game), findings) = (game, &mut report.findings) else { return };
-    let mut has_gap = false;
+    let Some(game) = game.filter(|game| !game.start.is_variant()) else { return };
+    let (findings, mut has_gap) = (&mut report.findings, false);
     for played in game.played_lines() {
         findings.extend(move_that_stood(&played));
         if !has_gap && let Some(gap) = gaps(&played).next() {

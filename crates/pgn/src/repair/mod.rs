@@ -2,7 +2,7 @@
 //!
 //! The move that fails is often not the one that is wrong, so the whole line is read by the beam that
 //! reads scoresheets, with slips taken to be rarer. Its likeliest readings are the repairs
-//! (`candidates`).
+//! (`candidates`). A variant has no model of its moves, so its repairs come from `single_edit`.
 //!
 //! A repair is made unasked only if it also beats the explanations that no small edit stands for
 //! (`certainty`): lost moves (`gaps`), an illegal move that was really played (`overlooked`), and
@@ -72,9 +72,6 @@ pub(crate) fn suggest_from(
     options: Options,
     report: &mut Report,
 ) {
-    if report.final_position.is_some_and(|end| end.is_variant()) {
-        return single_edit::suggest(text, source, parser, options, report);
-    }
     if report.findings.iter().any(stops_line)
         && let Some(game) = WrittenGame::collect(text, &report.tags, options, |words| {
             source.show(parser, text, words);
@@ -92,7 +89,10 @@ fn suggest_in(game: &WrittenGame<'_>, report: &mut Report) {
         let from = report.findings.partition_point(|finding| finding.span.start < start);
         let mut here = report.findings[from..].iter_mut().take_while(|at| at.span.start == start);
         if let Some(finding) = here.find(|finding| stops_line(finding)) {
-            finding.suggestions = broken.propose(&broken.repairs(&mut budget).ranked);
+            finding.suggestions = broken.propose(&match game.start.is_variant() {
+                true => single_edit::repairs(&played, broken.failure, &mut budget),
+                false => broken.repairs(&mut budget).ranked,
+            });
         }
         if budget == 0 {
             break;
@@ -102,18 +102,18 @@ fn suggest_in(game: &WrittenGame<'_>, report: &mut Report) {
 
 /// The first broken line of the game `text` that an edit of its moves might mend.
 pub fn first_break(text: &[u8], parser: &mut Parser, options: Options) -> Option<Break> {
-    if let Some((span, suggestions)) = single_edit::first_break(text, parser, options) {
-        return Some(Break { span, suggestions, is_certain: false });
-    }
     let game = WrittenGame::read(text, parser, options)?;
     game.played_lines().find_map(|played| {
         let broken = searchable(&played)?;
-        let found = broken.repairs(&mut { MOST_POSITIONS });
-        Some(Break {
-            span: broken.line.words[broken.failure].span,
-            suggestions: broken.propose(&found.ranked),
-            is_certain: certainty::is_certain(&played, &broken, &found),
-        })
+        let mut budget = MOST_POSITIONS;
+        let (is_certain, ranked) = if game.start.is_variant() {
+            (false, single_edit::repairs(&played, broken.failure, &mut budget))
+        } else {
+            let found = broken.repairs(&mut budget);
+            (certainty::is_certain(&played, &broken, &found), found.ranked)
+        };
+        let span = broken.line.words[broken.failure].span;
+        Some(Break { span, suggestions: broken.propose(&ranked), is_certain })
     })
 }
 

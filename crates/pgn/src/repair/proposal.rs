@@ -105,6 +105,7 @@ impl StoppedLine<'_> {
         let evidence = match (others, candidate.stop) {
             (0, _) => "No later move can confirm it".to_owned(),
             (1, None) => "The other half-move then replays".to_owned(),
+            (1, Some(_)) => "The next half-move then replays, but not the rest".to_owned(),
             (_, None) => format!("The other {} then replay", count(others, "half-move")),
             (_, Some(_)) => {
                 format!("The next {} then replay, but not the rest", count(others, "half-move"))

@@ -53,7 +53,7 @@ pub(super) struct WrittenGame<'a> {
 }
 
 impl<'a> WrittenGame<'a> {
-    /// `None` if the game is too long, is of a variant, or has no position to start from.
+    /// `None` if the game is too long, or has no position to start from.
     pub fn read(text: &'a [u8], parser: &mut Parser, options: Options) -> Option<WrittenGame<'a>> {
         let mut tags = Vec::new();
         let head = parser.head(text, &mut tags);
@@ -69,9 +69,7 @@ impl<'a> WrittenGame<'a> {
         options: Options,
         visit: impl FnOnce(&mut WordCollector<'a>),
     ) -> Option<WrittenGame<'a>> {
-        let start = *Start::of(text, tags)
-            .position()
-            .filter(|it| !it.is_variant() && text.len() <= MOST_BYTES)?;
+        let start = *Start::of(text, tags).position().filter(|_| text.len() <= MOST_BYTES)?;
         let mut collector = WordCollector {
             text,
             lines: vec![WrittenLine::default()],

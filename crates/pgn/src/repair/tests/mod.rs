@@ -49,7 +49,9 @@ pub(super) fn main_line(text: &str) -> Vec<String> {
 fn each_kind_of_slip_is_named_and_mended() {
     #[rustfmt::skip]
     let cases = [
-        ("Bc4", "Bc5", "did you mean 6. Bc4? The other 22 half-moves then replay", "Bc4 {plycheck: was Bc5}"),
+        ("Bc4", "Bb4", "did you mean 6. Bc4? The other 22 half-moves then replay", "Bc4 {plycheck: was Bb4}"),
+        // 6. Be2 leads to the same mate, and this slip is not likely enough to rule it out.
+        ("Bc4", "Bc5", "did you mean 6. Bc4?", "Bc5"),
         ("c6", "c5", "did you mean 8... c6 instead of c5?", "c6 {plycheck: was c5}"),
         ("Qb3", "Rb3", "did you mean 7. Qb3?", "Qb3 {plycheck: was Rb3}"),
         ("Nbd7", "Nd7", "did you mean 11... Nbd7?", "Nbd7 {plycheck: was Nd7}"),
@@ -100,10 +102,10 @@ fn moves_numbered_after_one_was_lost_are_numbered_anew() {
 
 #[test]
 fn two_slips_make_one_repair() {
-    let broken = OPERA.replace("Bc4", "Bc5").replace("Qe6", "Ne6");
+    let broken = OPERA.replace("Bc4", "Rc4").replace("Nbd7", "Nd7");
     let first = &suggestions(&broken)[0];
     let edits: Vec<_> = links(first).map(|link| (link.ply, &*link.san, remark(link))).collect();
-    let expected = [(10, "Bc4", "plycheck: was Bc5"), (27, "Qe6", "plycheck: was Ne6")];
+    let expected = [(10, "Bc4", "plycheck: was Rc4"), (21, "Nbd7", "plycheck: was Nd7")];
     assert_eq!(edits, expected.map(|(ply, san, remark)| (ply, san, remark.to_owned())));
     assert_eq!(main_line(&mended(&broken)), main_line(OPERA));
 }
