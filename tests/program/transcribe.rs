@@ -54,7 +54,7 @@ fn no_file_is_lost_to_a_failed_run() {
     let sheets = ["transcribe", "round/board1-white.txt"];
     sandbox
         .run(&[&sheets[..], &["round/board2.txt", "-o", "out.pgn"]].concat())
-        .prints(1, &["not of one game"]);
+        .reports(1, &["not of one game"]);
     sandbox
         .run(&[&sheets[..], &["absent.txt", "-o", "out.pgn"]].concat())
         .reports(2, &["absent.txt"]);

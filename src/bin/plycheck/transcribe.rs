@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use plycheck::Language;
 use plycheck_chess::notation::{count, list, move_label};
-use plycheck_io::shown;
+use plycheck_io::{Monitor, Notice, shown};
 use plycheck_pgn::grammar::printable;
 use plycheck_pgn::scoresheet::{ReadMove, SheetError, Transcription};
 use plycheck_verify::transcribe::{
@@ -50,11 +50,14 @@ impl TranscribeArgs {
         let batch = self.reading.batch(paths.clone());
         let output = self.output.filter(|path| path.as_os_str() != "-");
         let file = output.as_ref().map(|path| PgnFile::create(path, &batch)).transpose()?;
-        let mut files = paths
-            .iter()
-            .map(|path| SheetFile::read(path, options))
-            .collect::<Result<Vec<_>, _>>()?
-            .into_iter();
+        let files = paths.iter().map(|path| SheetFile::read(path, options));
+        let files = files.collect::<Result<Vec<_>, _>>()?;
+        for SheetFile { path, sheet } in &files {
+            if let Some(guess) = sheet.as_ref().ok().and_then(|sheet| sheet.guess.clone()) {
+                console.notice(Notice::GuessedEncoding { file: shown(path), guess });
+            }
+        }
+        let mut files = files.into_iter();
         let sheets = match is_folder {
             true => games_of_folder(files.collect()),
             false => Vec::from_iter(files.next().map(|first| GameSheets(first, files.next()))),
@@ -96,7 +99,7 @@ impl TranscribeArgs {
             for game in &games {
                 writeln!(out, "{}", serde_json::to_string(&TranscriptionJson::new(game))?)?;
             }
-        } else if output.is_some() {
+        } else if output.is_some() && !read.is_empty() {
             out.write_all(report.as_bytes())?;
         } else {
             Escaping::new(out).write_all(pgn.as_bytes())?;
@@ -121,10 +124,10 @@ fn checklist(game: &TranscribedGame, language: Language, theme: Theme) -> String
         }
         Err(error) => return format!("{name}: not read: {}\n", printable(&error.to_string())),
     };
-    let notes = reading.notes.iter().map(|note| printable(&note.to_string()).into_owned());
-    if !reading.fits() {
-        return format!("{name}: not read: {}\n", notes.collect::<Vec<_>>().join("; "));
+    if let Some(misfit) = reading.misfit() {
+        return format!("{name}: not read: {misfit}\n");
     }
+    let notes = reading.notes.iter().map(|note| printable(&note.to_string()).into_owned());
     let mut table = Table::new(&["Move", "Written", ">Sure", "Or", "Why"]);
     let listed: Vec<&ReadMove> =
         reading.moves.iter().filter(|it| it.is_doubtful() || it.is_disputed).collect();

@@ -40,7 +40,7 @@ pub(crate) use move_source::MoveSource;
 pub use place::{Locator, Place, line_breaks};
 pub(crate) use tag::{Quoting, unescape};
 pub use tag::{Tag, TagName, meant_tag_name, without_tags};
-pub use text::{Decoder, EncodeError, Encoding, EncodingGuess, printable, quote};
+pub use text::{Decoder, EncodeError, Encoding, EncodingGuess, decode_file, printable, quote};
 pub use token::MoveNumber;
 pub(crate) use value::strict_date;
 pub use value::{Date, is_known, is_placeholder, outcome_value, rating_value, title};

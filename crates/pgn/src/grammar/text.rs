@@ -104,6 +104,22 @@ impl EncodingGuess {
     }
 }
 
+/// The text of a whole file that is not PGN, and the guess that it took. A byte order mark overrules
+/// `encoding`.
+pub fn decode_file(
+    bytes: &[u8],
+    encoding: Option<Encoding>,
+) -> (Cow<'_, str>, Option<EncodingGuess>) {
+    let marked = encoding_rs::Encoding::for_bom(bytes).map(|(marked, _)| marked);
+    if let Some(unicode) = marked.or(encoding.map(|it| it.0).filter(|it| !it.is_ascii_compatible()))
+    {
+        return (unicode.decode(bytes).0, None);
+    }
+    let guess = if encoding.is_none() { EncodingGuess::of(bytes) } else { None };
+    let encoding = encoding.or(guess.as_ref().map(|guess| guess.encoding));
+    (Decoder::new(bytes, encoding).decode(bytes), guess)
+}
+
 fn as_utf8(bytes: &[u8]) -> Option<Cow<'_, str>> {
     encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(bytes)
 }

@@ -54,9 +54,20 @@ pub struct Cell {
 impl Cell {
     /// The box that holds `text`.
     pub fn new(text: &str, language: Language) -> Cell {
-        let bare = text.trim_end_matches(['!', '?']);
-        let written = written(language, bare.as_bytes()).ok().filter(|(rest, _)| rest.is_empty());
-        Cell::parsed(text, written.map(|(_, mv)| mv), language)
+        let read = |text: &str| {
+            written(language, text.as_bytes()).ok().filter(|it| it.0.is_empty()).map(|it| it.1)
+        };
+        let (bare, unstopped) =
+            (text.trim_end_matches(['!', '?']), text.trim_end_matches(['!', '?', '.']));
+        // Some people type all in capitals: `NF3`, `DXE5`.
+        let recased = || {
+            let second = unstopped.char_indices().nth(1)?.0;
+            let lower =
+                Some(unstopped.to_lowercase()).filter(|_| !text.contains(char::is_lowercase))?;
+            read(&(unstopped[..second].to_owned() + &unstopped[second..].to_lowercase()))
+                .or_else(|| read(&lower))
+        };
+        Cell::parsed(text, read(bare).or_else(|| read(unstopped)).or_else(recased), language)
     }
 
     /// A box with several readings, each with its likelihood. Its text is the likeliest.
@@ -162,8 +173,12 @@ impl Parts {
 
     /// The ways to take apart a word that the grammar refuses, such as `Ng+6`, `xh6` or `exdf`.
     fn guessed(text: &str, language: Language) -> Vec<Parts> {
-        let is_word =
-            text.len() > 3 && text.chars().skip(1).all(|it| it.is_lowercase() && it != 'x');
+        let letters = text.trim_end_matches(['.', ':', '!']);
+        let is_in = |case: fn(char) -> bool| {
+            letters.chars().skip(1).all(|it| case(it) && !"xX".contains(it))
+        };
+        let is_word = letters.len() > 3 && is_in(char::is_lowercase)
+            || letters.len() > 4 && is_in(char::is_uppercase);
         let role_at = |rest: &str| {
             let fits =
                 |role: &Role| *role != Role::Pawn && rest.starts_with(language.letter(*role));
@@ -276,6 +291,9 @@ mod tests {
         ] {
             assert_eq!(parts(text).as_deref(), Some(expected), "{text}");
         }
-        assert_eq!(["", "?", "resigns", "--"].map(parts), [None, None, None, None]);
+        assert_eq!(
+            ["", "?", "resigns", "Resigns.", "RESIGNS", "--"].map(parts),
+            [const { None }; 6]
+        );
     }
 }

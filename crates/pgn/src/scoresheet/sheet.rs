@@ -1,15 +1,13 @@
 //! A scoresheet as a person types it, or as a program that reads images lists it.
 
-use std::borrow::Cow;
-
 use plycheck_chess::notation::{Language, Shape};
 use plycheck_chess::{Color, Outcome};
 
 use super::error::{MAX_CELLS, MAX_SHEET_BYTES, SheetError};
+use super::head::head_of;
 use super::tokens::{Token, tokens};
-use crate::check::Verifier;
-use crate::game::{Game, read_game};
-use crate::grammar::{Decoder, EncodingGuess, TagName};
+use crate::game::Game;
+use crate::grammar::{EncodingGuess, decode_file};
 use crate::model::Cell;
 use crate::options::Options;
 
@@ -31,6 +29,8 @@ pub(super) struct SheetBox {
 pub struct Sheet {
     /// Its tags, its result, its starting position and any title, as a game without moves.
     pub head: Game,
+    /// What its file was read as, if that is not Unicode and nobody said.
+    pub guess: Option<EncodingGuess>,
     pub(super) boxes: Vec<SheetBox>,
     /// The number of its first row, if that is far into the game.
     pub(super) late_start: Option<u32>,
@@ -43,24 +43,33 @@ struct Row {
     boxes: Vec<(SheetBox, bool)>,
 }
 
+impl Row {
+    /// Joins a row that is split round a remark, as `5. Qxf3 ...` and `5. ... dxe5`.
+    fn take_rest(&mut self, later: &mut Row) -> bool {
+        let is_empty = |(it, _): &(SheetBox, bool)| it.cell.text.is_empty();
+        if self.number != later.number
+            || self.boxes.is_empty()
+            || !later.boxes.first().is_some_and(is_empty)
+        {
+            return false;
+        }
+        let has_dots = matches!(&self.boxes[..], [_, last] if is_empty(last));
+        let dots =
+            has_dots.then(|| self.boxes.remove(1)).into_iter().chain([later.boxes.remove(0)]);
+        self.boxes[0].0.comments.extend(dots.flat_map(|(it, _)| it.comments));
+        self.boxes.append(&mut later.boxes);
+        true
+    }
+}
+
 impl Sheet {
     /// Reads a file's bytes, in UTF-8, in UTF-16 with its mark, or in the encoding of `options`.
     pub fn from_bytes(bytes: &[u8], options: Options) -> Result<Sheet, SheetError> {
         if bytes.len() > MAX_SHEET_BYTES {
             return Err(SheetError::TooLong);
         }
-        let marked = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-        let named =
-            options.encoding.map(|encoding| encoding.0).filter(|it| !it.is_ascii_compatible());
-        let text: Cow<'_, str> = match marked.or(named) {
-            Some(encoding) => encoding.decode(bytes).0,
-            None => {
-                let encoding =
-                    options.encoding.or_else(|| Some(EncodingGuess::of(bytes)?.encoding));
-                Decoder::new(bytes, encoding).decode(bytes)
-            }
-        };
-        Sheet::parse(&text, options.language)
+        let (text, guess) = decode_file(bytes, options.encoding);
+        Ok(Sheet { guess, ..Sheet::parse(&text, options.language)? })
     }
 
     /// Reads tags, rows such as `12. Nf3 Bg4` with `?` for an empty box, and a result.
@@ -94,77 +103,13 @@ impl Sheet {
             boxes.iter_mut().for_each(|it| it.cell.disregard_capture_mark());
         }
         check_is_moves(&boxes, language, &body)?;
-        Ok(Sheet { head, boxes, late_start })
+        Ok(Sheet { head, guess: None, boxes, late_start })
     }
 
     /// Its cells in order, the empty ones among them.
     pub fn cells(&self) -> impl Iterator<Item = &Cell> {
         self.boxes.iter().map(|it| &it.cell)
     }
-}
-
-/// The game that the tags and any title make, and the text with their lines left empty.
-fn head_of(text: &str, language: Language) -> Result<(Game, String), SheetError> {
-    let (mut tags, mut fields, mut titles, mut body) =
-        (String::new(), Vec::new(), Vec::new(), String::new());
-    let is_row = |line: &str| {
-        let mut words = tokens(line, language).filter(|token| *token != Token::EmptyField).take(4);
-        let is_numbered = matches!(words.next(), Some(Token::Number(..) | Token::Digits(..)));
-        let is_move = |word: &str| Cell::new(word, language).written.is_some();
-        let first = line.split_whitespace().next().unwrap_or_default();
-        is_move(first) && first.len() > 1 && first.contains(|it: char| it.is_ascii_digit())
-            || is_numbered
-                && words.any(|token| match token {
-                    Token::Cell(word) => word.split(['|', '=']).any(is_move),
-                    token => token == Token::EmptyBox,
-                })
-    };
-    let first_row = text.lines().position(is_row).unwrap_or(0);
-    for (index, line) in text.lines().map(|line| line.trim_matches(' ')).enumerate() {
-        let field = line.split_once(':').map(|(name, value)| (name.trim(), value.trim()));
-        let is_known = |name: &str| {
-            TagName::of(name.as_bytes()).spelling().is_some() || name.eq_ignore_ascii_case("Board")
-        };
-        if line.starts_with('[') && line.contains('"') {
-            if index > first_row
-                && tags.contains(line.split(' ').next().unwrap_or(line))
-                && !body.trim().is_empty()
-            {
-                return Err(SheetError::SecondGame(index + 1));
-            }
-            let end = line.rfind(']').map_or(line.len(), |at| at + 1);
-            tags += &format!("{}\n", &line[..end]);
-            body += &line[end..];
-        } else if let Some(field) = field.filter(|(name, _)| is_known(name)) {
-            fields.push(field);
-        } else if index < first_row {
-            titles.push(line);
-        } else {
-            body += line;
-        }
-        body.push('\n');
-    }
-    let mut head = read_game(format!("{tags}\n").as_bytes(), &mut Verifier::new(Options::utf8()));
-    if !head.is_playable(Game::START) || head.position(Game::START).is_variant() {
-        return Err(SheetError::NoStart);
-    }
-    for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_empty()) {
-        let name = if name.eq_ignore_ascii_case("Board") { "Board" } else { name };
-        if !head.set_tag(name, value) {
-            head.add_comment(Game::START, &format!("{name}: {value}"));
-        }
-    }
-    let is_column_heads = |line: &str| {
-        let words = line.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
-        words
-            .map(str::to_lowercase)
-            .all(|word| ["white", "black", "move", "no", "number"].contains(&&*word))
-    };
-    titles
-        .iter()
-        .filter(|line| !is_column_heads(line))
-        .for_each(|line| head.add_comment(Game::START, line));
-    Ok((head, body))
 }
 
 /// The cell `word`, which may list alternatives: `Nf3|Nf5`, or `Nf3=0.8|Nf5=0.2`.
@@ -209,7 +154,6 @@ fn rows(body: &str, language: Language, head: &mut Game) -> Result<Vec<Row>, She
             }
             Token::EmptyBox => push(Cell::default(), false),
             Token::EmptyField => push(Cell::default(), true),
-            Token::Number(number, true) if row.number == Some(number) => {}
             Token::Number(number, is_blacks) => {
                 let boxes = is_blacks.then(|| (SheetBox::default(), false)).into_iter().collect();
                 rows.push(Row { number: Some(number), line, boxes });
@@ -247,6 +191,7 @@ fn rows(body: &str, language: Language, head: &mut Game) -> Result<Vec<Row>, She
         }
     }
     rows.retain(|row| row.number.is_some() || !row.boxes.is_empty());
+    rows.dedup_by(|later, row| row.take_rest(later));
     Ok(rows)
 }
 

@@ -4,7 +4,9 @@ use plycheck_chess::notation::Language;
 use plycheck_chess::{Color, Outcome};
 
 use super::*;
-use crate::beam::Answer;
+use crate::beam::{Answer, BeamSettings};
+use crate::game::Game;
+use crate::model::Model;
 use crate::options::Options;
 
 /// Morphy against the Duke of Brunswick and Count Isouard, Paris 1858.
@@ -149,6 +151,14 @@ fn a_sheet_reads_alike_however_it_is_typed() {
         "| 1 | e4 | e5 |\n| 2 | – | Nc6 |\n| 3 | Bb5 | a6 |\n| 4 | O-O | |\nResult: 1-0",
         "[Result \"1-0\"]\n\n1) e4 e5   3) Bb5 a6\n2) _ Nc6   4) O-O",
         "e4 e5\n? Nc6\nBb5 a6\nO-O 1-0",
+        "White,Black\ne4,e5\n,Nc6\nBb5,a6\nO-O,\n1-0,",
+        "Black;White;Nr.\ne5;e4;1\nNc6;;2\na6;Bb5;3\n;O-O;4\n1-0;;",
+        "No,White,Min,Black,Min\n1,e4,90,e5,89\n2,,,Nc6,85\n3,Bb5,88,a6,80\n4,O-O,87,,\n1-0",
+        "No,White,Black,No,White,Black\n1,e4,e5,3,Bb5,a6\n2,,Nc6,4,O-O,\nResult,1-0",
+        "1. e4 ....\nThe usual start.\n1. .... e5\n2. ? Nc6\n3. Bb5 {a pin} 3... a6\n4. O-O 1-0",
+        "1.0,e4,e5\n2.0,,Nc6\n3.0,Bb5,a6\n4.0,O-O,\n1-0",
+        "1. e4 1:30 e5 1:29:58\n2. ? Nc6 1:05\nWhite Black\n3. Bb5 a6\n4. O-O Resigns.\n1:0",
+        "1. e4 e5\n2. ? Nc6\n3. Bb5 a6\n4. O-O\nBlack resigned before b5 1-0\nSigned: P. Morphy",
     ] {
         let wide: Vec<u8> =
             format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -165,6 +175,56 @@ fn a_sheet_reads_alike_however_it_is_typed() {
         "e4 e5 ? ? Bb5 a6 O-O h6 d3"
     );
     assert_eq!(sans(&read("1. P-K4 P-KB3\n2. P-Q4 P-KN4\n3. Q-R5 mate")), "e4 f6 d4 g5 Qh5#");
+}
+
+#[test]
+fn the_tags_are_the_same_in_a_spreadsheet_or_side_by_side() {
+    for (head, rows) in [
+        ("White: Morphy, Paul    Black: Duke\nRound: 3 Result: draw", "1. e4 e5"),
+        ("Weiß: Morphy, Paul\nSchwarz: Duke\nRunde: 3\nErgebnis: ½:½", "1,e4,e5"),
+        ("\"White: Morphy, Paul\",,\nBlack: Duke,,\nRound: 3,,\nResult: 1/2,,\n,,", "1,e4,e5"),
+        ("White,\"Morphy, Paul\",,Black,Duke\nRound,3,,Result,1/2", "Move,White,Black\n1,e4,e5"),
+        ("sep=;\nWhite:;Morphy, Paul;\nBlack:;Duke;\nRound:;3;", "1;e4;e5\nResult:;1/2;"),
+        ("White\tMorphy, Paul\t\nBlack\tDuke\nRound\t3\nResult\t1/2", "1\te4\te5"),
+        ("Round,White,Black,Result\n3,\"Morphy, Paul\",Duke,1/2", "1,e4,e5,"),
+        ("\"[White \"\"Morphy, Paul\"\"]\",,\n[Black \"Duke\"]\nRound,3", "1,e4,e5\n1/2-1/2,,"),
+    ] {
+        let sheet = sheet(&format!("{head}\n{rows}\n"));
+        let tags = ["White", "Black", "Round", "Result"].map(|name| sheet.head.tag(name));
+        assert_eq!(tags, ["Morphy, Paul", "Duke", "3", "1/2-1/2"].map(Some), "{head}");
+        assert_eq!(
+            (&*cells(&sheet), sheet.head.comments(Game::START).count()),
+            ("e4 e5", 0),
+            "{head}"
+        );
+    }
+    assert_eq!(sans(&read("FEN: 4k3/8/8/8/8/8/8/R3K3 w - - 0 1\n1. Ra7 Kd8")), "Ra7 Kd8");
+}
+
+#[test]
+fn capitals_and_full_stops_are_no_slips() {
+    for text in [rows(&OPERA.to_uppercase()), rows(OPERA).replace('\n', ".\n")] {
+        let reading = read(&text);
+        assert_eq!((sans(&reading), reading.doubts().count()), (OPERA.into(), 0), "{text}");
+    }
+}
+
+#[test]
+fn taking_the_first_choice_settles_a_badly_shifted_sheet() {
+    // Black's column has lost two moves, and stays two rows ahead.
+    let moves: Vec<&str> = OPERA.split_whitespace().collect();
+    let shifted = (0..24).map(|ply| moves[if ply % 2 == 1 && ply > 10 { ply + 4 } else { ply }]);
+    let mut transcriber =
+        Transcriber::new(&sheet(&rows(&shifted.collect::<Vec<_>>().join(" "))), None).unwrap();
+    let settings = BeamSettings { width: 20, ..SHEET_SEARCH };
+    let mut answer = || {
+        let reading = transcriber.read_with(Model::fitted(), settings);
+        let doubt = &reading.moves[reading.doubts().next()?];
+        transcriber.answer(doubt.step, Answer::Move(doubt.mv));
+        Some(())
+    };
+    let answers = std::iter::from_fn(&mut answer).take(40).count();
+    assert!((1..=28).contains(&answers), "{answers}");
 }
 
 #[test]

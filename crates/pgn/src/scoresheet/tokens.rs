@@ -6,9 +6,10 @@ use plycheck_chess::notation::typography::{dash, skip_spaces};
 use plycheck_chess::notation::written::{en_passant_suffix, written};
 
 use crate::grammar::token::marker;
+use crate::model::Cell;
 
 /// What parts the cells of a table.
-const DELIMITERS: [char; 3] = [',', ';', '\t'];
+pub(super) const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Token<'a> {
@@ -29,7 +30,7 @@ pub(super) enum Token<'a> {
 }
 
 pub(super) fn tokens(mut rest: &str, language: Language) -> impl Iterator<Item = Token<'_>> {
-    let mut follows_delimiter = false;
+    let (mut follows_delimiter, mut opens_line, mut has_begun) = (false, false, false);
     std::iter::from_fn(move || {
         loop {
             let is_padding = |it: char| {
@@ -42,14 +43,41 @@ pub(super) fn tokens(mut rest: &str, language: Language) -> impl Iterator<Item =
             let is_second = std::mem::replace(&mut follows_delimiter, is_delimiter);
             let (length, token) = match is_delimiter {
                 true => (1, is_second.then_some(Token::EmptyField)),
+                false if opens_line && let Some(remark) = remark(rest, language) => {
+                    (remark.len(), Some(Token::Comment(remark)))
+                }
                 false => token(rest, language),
             };
+            // A text that has only prose is refused as that, and not taken for remarks.
+            has_begun |= rest[..length].contains(|it: char| it.is_ascii_digit());
+            opens_line = first == '\n' && has_begun || opens_line && is_delimiter;
             rest = &rest[length..];
             if token.is_some() {
                 return token;
             }
         }
     })
+}
+
+/// The line that `text` starts with, up to any result or comment, if it is prose such as
+/// `Black resigned after a4`.
+fn remark(text: &str, language: Language) -> Option<&str> {
+    let line = text.split(['\n', '{']).next().filter(|it| it.starts_with(char::is_alphabetic))?;
+    let is_gap = |it: char| it.is_whitespace() || it == '"' || DELIMITERS.contains(&it);
+    // A word counts twice as much for prose as a move does against it.
+    let (mut lead, mut end) = (0, 0);
+    for piece in line.split_inclusive(is_gap) {
+        let word = piece.trim_end_matches(is_gap);
+        if marker(&line.as_bytes()[end..]).is_ok() || end > 0 && lead <= 0 {
+            break;
+        } else if word.starts_with(char::is_alphabetic) {
+            let is_move =
+                word.contains(char::is_numeric) || Cell::new(word, language).written.is_some();
+            lead += if is_move { -1 } else { 2 };
+        }
+        end += piece.len();
+    }
+    (lead > 1).then(|| line[..end].trim_end_matches(is_gap))
 }
 
 /// The token that `text` starts with, if it means anything, and its length.
@@ -74,13 +102,21 @@ fn token(text: &str, language: Language) -> (usize, Option<Token<'_>>) {
         b'(' => return enclosed(')'),
         _ => {}
     }
+    let time =
+        &text[..text.find(|it: char| !it.is_ascii_digit() && it != ':').unwrap_or(text.len())];
+    if time.split_once(':').is_some_and(|(first, rest)| !first.is_empty() && rest.len() > 1) {
+        return (time.len(), Some(Token::Comment(time)));
+    }
     if let Ok((rest, result)) = marker(text.as_bytes())
         && let Some(length) = taken(rest)
     {
         return (length, Some(Token::Result(result)));
     }
     if let (Ok(number), 1..) = (text[..digits].parse(), dots) {
-        return (digits + dots, Some(Token::Number(number, dots > 1)));
+        // A program that has stored the numbers as fractions writes `12.0,`.
+        let is_fraction =
+            text[digits..].strip_prefix(".0").is_some_and(|it| it.starts_with(DELIMITERS));
+        return (digits + dots + usize::from(is_fraction), Some(Token::Number(number, dots > 1)));
     }
     // A move in descriptive notation may have spaces in it.
     let parsed =
