@@ -126,6 +126,19 @@ fn a_report_is_known_under_any_name_and_refused_with_a_cause() {
 }
 
 #[test]
+fn what_bears_on_the_standings_is_said_whatever_is_written() {
+    let (sandbox, report) =
+        (Sandbox::new(), std::fs::read_to_string(fixture("reports/swiss.trf")).unwrap());
+    sandbox.write("a.trf", format!("{report}299          -1.0    3    1\n"));
+    let slip = "a.trf:9:1: warning[inconsistent-report]: Player, A. has 4.0 points";
+    sandbox.run(&["event", "a.trf", "-o", "a.html"]).reports(0, &[slip]);
+    assert!(sandbox.read("a.html").contains("The report assigns -1.0 for Player, A."));
+    let latin = report.replace("Player, B.", "Müller, B.");
+    sandbox.write("b.trf", latin.chars().map(|letter| letter as u8).collect::<Vec<u8>>());
+    sandbox.run(&["event", "b.trf"]).prints(0, &["Müller, B."]).reports(0, &["which is a guess"]);
+}
+
+#[test]
 fn teams_knockouts_and_matches_have_their_own_tables() {
     let sandbox = Sandbox::new();
     let league = sandbox.run(&["event", &fixture("reports/league.trf"), "--show", "teams,matches"]);

@@ -32,6 +32,7 @@ mod report;
 mod report_file;
 mod results;
 mod roster;
+mod special_points;
 mod standings;
 mod swiss;
 mod system;

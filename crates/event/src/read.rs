@@ -7,7 +7,7 @@ use plycheck_pgn::reader::Record;
 use super::checks::check_game;
 use super::options::{EventError, EventOptions, MOST_GAMES};
 use super::{EventFinding, EventGame, Tournament};
-use plycheck_io::{Batch, ChunkResult, Monitor};
+use plycheck_io::{Batch, ChunkResult, Monitor, Notice};
 use plycheck_query::{ChunkSelector, SelectedItem, Selection};
 
 /// A game or a fault between games, in the order of a chunk.
@@ -24,6 +24,11 @@ impl Tournament {
         options: EventOptions,
         monitor: &mut dyn Monitor,
     ) -> Result<Tournament, EventError> {
+        if let Some(report) = &options.report
+            && let Some(guess) = report.guess.clone()
+        {
+            monitor.notice(Notice::GuessedEncoding { file: report.file.clone(), guess });
+        }
         let (mut games, mut findings) = (Vec::new(), Vec::new());
         let take = |done: ChunkResult<'_, Vec<EventPart>>, _: &mut dyn Monitor| {
             let located = |finding: &Finding, games: Vec<usize>| EventFinding {

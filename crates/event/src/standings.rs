@@ -16,6 +16,8 @@ pub struct StandingsLine {
     pub rank: usize,
     /// The score.
     pub points: Points,
+    /// What penalties and bonuses have added to that.
+    pub adjustment: Points,
     /// One for each of the tie-breaks.
     pub tie_breaks: Vec<TieBreakValue>,
     /// By round.
@@ -85,6 +87,7 @@ pub(crate) fn rank(
                 index,
                 rank,
                 points: table.points[index],
+                adjustment: table.adjustments[index],
                 tie_breaks: columns.iter_mut().map(|it| std::mem::take(&mut it[index])).collect(),
                 encounters: table.rows[index].clone(),
                 wins,

@@ -11,6 +11,7 @@ use crate::game::EventGame;
 use crate::names::name_words;
 use crate::points::{Points, Scoring};
 use crate::report::TeamRecords;
+use crate::special_points::SpecialPoints;
 use crate::standings::{self, StandingsLine};
 use crate::system::{Match, PairingSystem};
 use crate::tiebreak::{Scores, Scoretable, TeamScore, TieBreak, TieBreakRules};
@@ -71,7 +72,7 @@ impl TeamResults {
         if entries.len() < 2 {
             return None;
         }
-        let fixtures = fixtures(players, rows, games, &team_of);
+        let fixtures = fixtures(players, rows, games, records, &team_of);
         let boards = fixtures.values().map(Vec::len).max().unwrap_or(0);
         let times_boards = |points: Points| points.times(Points::whole(boards));
         let Scoring { win, draw, loss, .. } = game_scoring;
@@ -88,7 +89,7 @@ impl TeamResults {
             board_points: vec![Vec::new(); entries.len()],
             matches: Vec::new(),
             // Teams meet one opponent in a round, on several boards.
-            meet_as_teams: !records.entries.is_empty()
+            meet_as_teams: !records.entries.is_empty() && !records.are_clubs
                 || boards > 1
                     && (10 * paired.len() <= 11 * rounds || paired.iter().all(|it| it.0.is_none())),
             entries,
@@ -165,6 +166,7 @@ impl TeamResults {
 
     pub fn rank(
         mut self,
+        special: &[SpecialPoints; 2],
         system: PairingSystem,
         rules: TieBreakRules,
         ranked_by: TeamScore,
@@ -174,8 +176,14 @@ impl TeamResults {
             add_absences(&mut self.by_matches, &self.scorings[0]);
             add_absences(&mut self.by_games, &self.scorings[1]);
         }
-        let by_matches = Scoretable::new(&self.by_matches, self.scorings[0]);
-        let by_games = Scoretable::new(&self.by_games, self.scorings[1]);
+        for (rows, special) in [&mut self.by_matches, &mut self.by_games].into_iter().zip(special) {
+            for (team, row) in rows.iter_mut().enumerate() {
+                row.iter_mut()
+                    .for_each(|met| met.points = special.worth(team, met).unwrap_or(met.points));
+            }
+        }
+        let by_matches = Scoretable::new(&self.by_matches, self.scorings[0], &special[0]);
+        let by_games = Scoretable::new(&self.by_games, self.scorings[1], &special[1]);
         let team = |(at, (number, name)): (usize, (u32, String))| Team {
             number,
             name,
@@ -223,6 +231,7 @@ fn fixtures(
     players: &[Entrant],
     rows: &[Vec<Encounter>],
     games: &[EventGame],
+    records: &TeamRecords,
     team_of: &[Option<usize>],
 ) -> BTreeMap<Fixture, Vec<Encounter>> {
     let mut boards: Vec<(usize, usize, &Encounter)> = Vec::new();
@@ -231,19 +240,24 @@ fn fixtures(
             row.iter().filter(|met| met.result != RoundResult::Absent || met.game.is_some());
         boards.extend(present.filter_map(|met| Some((player, team_of[player]?, met))));
     }
+    let stated = |player, met: &Encounter| records.boards.get(&(met.round, player)).copied();
     boards.sort_by_key(|&(player, _, met)| {
-        (players[player].team_order, met.game.map(|game| (&games[game].round.board, game)))
+        let of_game = met.game.map(|game| (&games[game].round.board, game));
+        (stated(player, met).unwrap_or(usize::MAX), players[player].team_order, of_game)
     });
     let opposing = |met: &Encounter| team_of[met.opponent?];
     let paired =
         boards.iter().filter_map(|&(_, team, met)| Some(((met.round, team), opposing(met)?)));
     let opponents: FxHashMap<_, usize> = paired.collect();
     let mut fixtures = BTreeMap::<Fixture, Vec<Encounter>>::new();
-    for (_, team, met) in boards {
+    for (player, team, met) in boards {
         // A board that the other team left empty still belongs to the match.
         let opponent = opposing(met).or_else(|| opponents.get(&(met.round, team)).copied());
         if opponent != Some(team) && (opponent.is_some() || met.opponent.is_none()) {
-            fixtures.entry((met.round, team, opponent)).or_default().push(*met);
+            let boards = fixtures.entry((met.round, team, opponent)).or_default();
+            let empty = Encounter::new(met.round, RoundResult::Absent, &Scoring::GAMES);
+            boards.resize(boards.len().max(stated(player, met).unwrap_or(0)), empty);
+            boards.push(*met);
         }
     }
     fixtures

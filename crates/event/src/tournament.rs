@@ -8,9 +8,9 @@ use crate::finding::EventFinding;
 use crate::game::{EventGame, GameScore};
 use crate::match_statistics::MatchStatistics;
 use crate::options::{EventError, EventOptions};
-use crate::points::{Points, Scoring};
+use crate::points::Points;
 use crate::rating::RatingFigures;
-use crate::report::{TeamRecords, TournamentReport};
+use crate::report::TournamentReport;
 use crate::results::{self, Pairing};
 use crate::standings::{self, StandingsLine};
 use crate::system::{self, Match, PairingSystem};
@@ -103,9 +103,10 @@ impl Tournament {
             Some(report) => EventResults::of_report(report, &mut games, &options, &mut findings)?,
             None => EventResults::of_games(&mut games, &options, &mut findings)?,
         };
-        let (no_records, stated) = (TeamRecords::default(), report.as_ref());
-        let records = stated.map_or(&no_records, |report| &report.teams);
-        let scoring = stated.map_or(Scoring::GAMES, |report| report.scoring);
+        let (no_report, stated) = (TournamentReport::default(), report.as_ref());
+        let TournamentReport { teams: records, special, scoring, .. } =
+            stated.unwrap_or(&no_report);
+        let scoring = *scoring;
         let teams = TeamResults::of(&results.players, &results.rows, &games, records, scoring);
         let team_rows = teams.as_ref().filter(|it| it.meet_as_teams).map(|it| &it.by_matches);
         let is_team_event = team_rows.is_some();
@@ -144,12 +145,17 @@ impl Tournament {
             let ranked_by = ranked_by.unwrap_or(TeamScore::MatchPoints);
             let by_scores = TieBreak::recommended(PairingSystem::Match, true);
             match is_team_event {
-                true => teams.rank(system, rules, ranked_by, &tie_breaks),
-                false => teams.rank(PairingSystem::Match, rules, ranked_by, &by_scores),
+                true => teams.rank(&records.special, system, rules, ranked_by, &tie_breaks),
+                false => {
+                    teams.rank(&records.special, PairingSystem::Match, rules, ranked_by, &by_scores)
+                }
             }
         });
+        if let (Some(report), Some(teams), None) = (stated, &teams, options.last_round) {
+            findings.extend(report.check_teams(&teams.teams));
+        }
         let scores = Scores {
-            main: Scoretable::new(&rows, scoring),
+            main: Scoretable::new(&rows, scoring, special),
             other: None,
             rules,
             is_all_play_all: own_system != PairingSystem::Swiss,
@@ -239,13 +245,7 @@ impl EventResults {
         let mut rows = std::mem::take(&mut report.encounters);
         rows.iter_mut().for_each(|row| row.retain(|met| options.includes(met.round)));
         report.teams.unplayed.retain(|unplayed| options.includes(Some(unplayed.round)));
-        let located = |finding| EventFinding {
-            finding,
-            file: Some(report.file.clone()),
-            games: Vec::new(),
-            player: None,
-        };
-        findings.splice(..0, std::mem::take(&mut report.findings).into_iter().map(located));
+        findings.splice(..0, std::mem::take(&mut report.findings));
         if !games.is_empty() {
             findings.extend(entry_list::identify(games, &players, &rows));
             // Boards and typists name an event differently, so here its pairings decide.

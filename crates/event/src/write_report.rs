@@ -85,7 +85,7 @@ impl Tournament {
         let text = |value: &Option<String>| single_bytes(value.as_deref().unwrap_or_default());
         let figure =
             |value: Option<u64>| value.map(|it| it.to_string()).filter(|it| it.len() <= 11);
-        let points: Points = line.encounters.iter().map(|met| met.points).sum();
+        let points = line.encounters.iter().map(|met| met.points).sum::<Points>() + line.adjustment;
         let points = format!("{:.*}", usize::from(points.value() < 100.0), points.value());
         let mut written = format!(
             "001 {number:4} {:1.1}{:>3.3} {:NAME_WIDTH$.NAME_WIDTH$} {:>4} {:3.3} {:>11} {:10.10} {points:>4} {:4}",

@@ -175,12 +175,6 @@ impl Console {
         let _ = self.bar.suspend(|| writeln!(io::stderr(), "{message}"));
     }
 
-    /// Reports an input that could not be used. The run goes on, and exits with 2.
-    pub fn unreadable(&mut self, message: &str) {
-        self.had_unreadable = true;
-        self.error(message)
-    }
-
     /// Writes lines to standard error while the console itself is lent to a run.
     pub fn remarker(&self) -> impl Fn(&str) + use<> {
         let bar = self.bar.clone();

@@ -46,6 +46,9 @@ pub enum ReportErrorKind {
     /// More megabytes than this.
     #[error("a report has at most {0} MiB")]
     TooLarge(usize),
+    /// Every other byte is zero.
+    #[error("this seems to be UTF-16 without a byte order mark, so its encoding must be named")]
+    UnmarkedUtf16,
     /// No line starts with `001`.
     #[error("this is no tournament report, since no line starts with 001, as a player's does")]
     NoPlayers,

@@ -8,6 +8,7 @@ mod line;
 mod player_line;
 mod read;
 mod scoring;
+mod special_lines;
 mod team_lines;
 
 pub(crate) use data::TeamRecords;

@@ -1,13 +1,13 @@
 //! Reads a whole report, and holds its lines against each other.
 
 use plycheck_chess::notation::count;
-use plycheck_pgn::grammar::{Decoder, Encoding, EncodingGuess};
+use plycheck_pgn::grammar::{Encoding, decode_file};
 use rustc_hash::FxHashMap;
 
 use super::data::TournamentReport;
 use super::line::{Line, ReportError, ReportErrorKind};
 use super::player_line::{self, PlayerLine, round_column};
-use super::{date, scoring, team_lines};
+use super::{date, scoring, special_lines, team_lines};
 use crate::encounter::{Encounter, RoundResult};
 use crate::points::{Points, Scoring};
 use crate::system::PairingSystem;
@@ -22,7 +22,7 @@ impl TournamentReport {
 
     /// Whether a file that starts with `head` is a report.
     pub fn starts(head: &[u8]) -> bool {
-        let text = decode(head, Some(Encoding::UTF_8));
+        let (text, _) = decode_file(head, Some(Encoding::UTF_8));
         let is_record = |line: &str| {
             let codes = ["001 ", "012 ", "022 ", "032 ", "042 ", "062 ", "092 ", "XXR "];
             codes.iter().any(|code| line.starts_with(code))
@@ -40,8 +40,9 @@ impl TournamentReport {
         if bytes.len() > TournamentReport::MOST_BYTES {
             return Err(at_start(ReportErrorKind::TooLarge(TournamentReport::MOST_BYTES >> 20)));
         }
+        let (text, guess) = decode_file(bytes, encoding);
         // A report that was pasted from a web page has no-break spaces.
-        let text = decode(bytes, encoding).replace('\u{a0}', " ");
+        let text = text.replace('\u{a0}', " ");
         if let Some((number, line)) = lines(&text).find(|(_, line)| line.starts_with('\u{1b}')) {
             let kind =
                 ReportErrorKind::Field(line.chars().take(8).collect(), "the code of a record");
@@ -59,18 +60,22 @@ impl TournamentReport {
 
         let mut players: Vec<PlayerLine> =
             all("001").map(player_line::read).collect::<Result<_, _>>()?;
-        if players.is_empty() {
+        if text.contains("0\x000\x001\0") {
+            return Err(at_start(ReportErrorKind::UnmarkedUtf16));
+        } else if players.is_empty() {
             return Err(at_start(ReportErrorKind::NoPlayers));
         }
-        let mut report = TournamentReport { file: file.to_owned(), ..TournamentReport::default() };
+        let mut report = TournamentReport { file: file.to_owned(), guess, ..Default::default() };
         let indices = report.link(&mut players)?;
         report.players = players.iter().map(|line| line.player.clone()).collect();
-        team_lines::read(&mut report, &lines, |number| indices.get(&number).copied())?;
+        let player = |number| indices.get(&number).copied();
+        team_lines::read(&mut report, &lines, player)?;
+        all("299").try_for_each(|line| special_lines::read(&mut report, line, player))?;
         for line in all("240").filter(|_| report.teams.entries.is_empty()) {
             let (round, result) = team_lines::bye(line)?;
             for (column, number) in line.numbers(11, 4)? {
                 let unknown = || line.error(column, ReportErrorKind::UnknownNumber(number));
-                let rounds = &mut players[*indices.get(&number).ok_or_else(unknown)?].rounds;
+                let rounds = &mut players[player(number).ok_or_else(unknown)?].rounds;
                 // A bye that is booked for a later round counts once that round is there.
                 let cell = rounds.get_mut(round as usize - 1);
                 cell.filter(|it| it.result == RoundResult::Absent)
@@ -88,7 +93,7 @@ impl TournamentReport {
         report.first_day =
             report.first_day.or_else(|| date::day(&all("132").next()?.field(92..=99)));
         report.score(players, stated);
-        report.findings.sort_by_key(|finding| finding.line);
+        report.findings.sort_by_key(|found| found.finding.line);
         Ok(report)
     }
 
@@ -134,10 +139,6 @@ impl TournamentReport {
                 self.planned_rounds = line.number(4..=line.letters.len(), "a number of rounds")?
             }
             "202" | "212" => self.tie_breaks = Some((line.number, value.to_owned())),
-            "299" | "300" => {
-                let what = if code == "299" { "special points" } else { "changed order of boards" };
-                self.warn(line.number, format!("the standings leave out the {what} in this line"));
-            }
             _ => {}
         }
         self.kept_lines.extend(is_kept.then(|| line.text.to_owned()));
@@ -199,14 +200,17 @@ impl TournamentReport {
         Ok(indices)
     }
 
-    fn score(&mut self, lines: Vec<PlayerLine>, stated: Option<Scoring>) {
+    fn score(&mut self, mut lines: Vec<PlayerLine>, stated: Option<Scoring>) {
         let is_scored = |met: &Encounter| met.opponent.is_some() && met.result != RoundResult::Open;
         let last = lines.iter().filter_map(|line| line.rounds.iter().rposition(is_scored)).max();
-        let played = last.map_or(0, |last| last + 1);
-        self.scoring = stated.unwrap_or_else(|| scoring::shown(&lines, played));
-        let has_totals = lines.iter().any(|line| line.points > Some(Points::ZERO));
-        for mut line in lines {
-            let total = scoring::other_total(&line, &self.scoring, played).filter(|_| has_totals);
+        let played = last.map_or(0, |last| last as u32 + 1);
+        // Some programs leave all the totals at nought.
+        if lines.iter().all(|line| line.points <= Some(Points::ZERO)) {
+            lines.iter_mut().for_each(|line| line.points = None);
+        }
+        self.scoring = stated.unwrap_or_else(|| scoring::shown(&lines, &self.special, played));
+        for (player, mut line) in lines.into_iter().enumerate() {
+            let total = scoring::other_total((player, &line), &self.scoring, &self.special, played);
             if let Some((total, stated)) = total.zip(line.points) {
                 let name = &line.player.name;
                 self.warn(
@@ -216,7 +220,10 @@ impl TournamentReport {
                     ),
                 );
             }
-            line.rounds.iter_mut().for_each(|met| met.points = met.result.points(&self.scoring));
+            for met in &mut line.rounds {
+                let usual = met.result.points(&self.scoring);
+                met.points = self.special.worth(player, met).unwrap_or(usual);
+            }
             self.encounters.push(line.rounds);
         }
     }
@@ -239,19 +246,6 @@ fn system(description: &str) -> Option<PairingSystem> {
     let description = description.to_ascii_lowercase().replace("swiss-manager", "");
     let is_named = |words: &str| words.split(' ').any(|word| description.contains(word));
     systems.into_iter().find(|(words, _)| is_named(words)).map(|(_, system)| system)
-}
-
-fn decode(bytes: &[u8], encoding: Option<Encoding>) -> String {
-    let unmarked = match bytes {
-        [1..=255, 0, 1..=255, 0, ..] => Some((encoding_rs::UTF_16LE, 0)),
-        [0, 1..=255, 0, 1..=255, ..] => Some((encoding_rs::UTF_16BE, 0)),
-        _ => None,
-    };
-    if let Some((unicode, mark)) = encoding_rs::Encoding::for_bom(bytes).or(unmarked) {
-        return unicode.decode_without_bom_handling(&bytes[mark..]).0.into_owned();
-    }
-    let encoding = encoding.or_else(|| Some(EncodingGuess::of(bytes)?.encoding));
-    Decoder::new(bytes, encoding).decode(bytes).into_owned()
 }
 
 /// With their numbers, and without blanks or a DOS end of file round them. The format ends a line

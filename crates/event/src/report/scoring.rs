@@ -4,6 +4,7 @@ use super::line::{Line, ReportError, ReportErrorKind};
 use super::player_line::PlayerLine;
 use crate::encounter::RoundResult;
 use crate::points::{Points, Scoring};
+use crate::special_points::SpecialPoints;
 
 /// Reads the records 162 and 362, as `W 3.0    D 1.0`, and XXS, as `WW=3 BW=3 PAB=1`.
 pub(super) fn stated(line: &Line<'_>, usual: Scoring) -> Result<Scoring, ReportError> {
@@ -34,29 +35,36 @@ pub(super) fn stated(line: &Line<'_>, usual: Scoring) -> Result<Scoring, ReportE
     Ok(Scoring { pairing_bye: pairing_bye.unwrap_or(usual_bye), ..scoring })
 }
 
-/// The points of a line's results, if its total is neither that nor what they were after
+/// The points of a player's results, if the line's total is neither that nor what they were after
 /// `played` rounds.
-pub(super) fn other_total(line: &PlayerLine, scoring: &Scoring, played: usize) -> Option<Points> {
-    let after = |rounds| line.rounds.iter().take(rounds).map(|it| it.result.points(scoring)).sum();
-    let totals: [Points; 2] = [after(played), after(usize::MAX)];
+pub(super) fn other_total(
+    (player, line): (usize, &PlayerLine),
+    scoring: &Scoring,
+    special: &SpecialPoints,
+    played: u32,
+) -> Option<Points> {
+    let worth = |met| special.worth(player, met).unwrap_or(met.result.points(scoring));
+    let totals = [played, u32::MAX].map(|rounds| {
+        let earned: Points = line.rounds.iter().take(rounds as usize).map(worth).sum();
+        earned + special.adjustment(player, Some(rounds))
+    });
     (!totals.contains(&line.points?)).then_some(totals[0])
 }
 
 /// The usual way of scoring that most totals agree with. A tie goes to the Laws' own.
-pub(super) fn shown(lines: &[PlayerLine], played: usize) -> Scoring {
+pub(super) fn shown(lines: &[PlayerLine], special: &SpecialPoints, played: u32) -> Scoring {
     let halves = |count: i32| Points::HALF.times(Points::whole(count));
     let systems = [[2, 1, 0], [6, 2, 0], [4, 2, 0], [6, 4, 2], [6, 3, 0]].map(|it| it.map(halves));
     let with_byes = |[win, draw, loss]: [Points; 3]| {
         [win, draw, loss]
             .map(|pairing_bye| Scoring { pairing_bye, ..Scoring::new(win, draw, loss) })
     };
-    // Some programs leave all the totals at nought.
-    let has_totals = lines.iter().any(|line| line.points > Some(Points::ZERO));
-    let has_results =
-        |line: &&PlayerLine| line.rounds.iter().any(|it| it.result != RoundResult::Absent);
+    let has_results = |(_, line): &(_, &PlayerLine)| {
+        line.rounds.iter().any(|it| it.result != RoundResult::Absent)
+    };
     let misfits = |scoring: &Scoring| {
-        let lines = lines.iter().filter(has_results);
-        lines.filter(|line| has_totals && other_total(line, scoring, played).is_some()).count()
+        let lines = lines.iter().enumerate().filter(has_results);
+        lines.filter_map(|line| other_total(line, scoring, special, played)).count()
     };
     systems.into_iter().flat_map(with_byes).min_by_key(misfits).unwrap_or_default()
 }

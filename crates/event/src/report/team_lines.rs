@@ -1,4 +1,4 @@
-//! The records about teams: who plays for them, and their byes and forfeits.
+//! The records about teams: who plays for them on which board, and their byes and forfeits.
 
 use super::data::{TeamRecords, TournamentReport, UnplayedMatch};
 use super::line::{Line, ReportError, ReportErrorKind};
@@ -6,6 +6,9 @@ use super::player_line::MOST_ROUNDS;
 use super::scoring;
 use crate::encounter::RoundResult;
 use crate::points::Scoring;
+
+/// A later board is left in the order of the team's list.
+const MOST_BOARDS: usize = 200;
 
 /// `player` finds a player's index by the start number.
 pub(super) fn read(
@@ -19,8 +22,10 @@ pub(super) fn read(
     for (nth, line) in (1..).zip(all(if is_new { "310" } else { "013" })) {
         let (name, first) = if is_new { (9..=40, 74) } else { (5..=36, 37) };
         let number = if is_new { line.number(5..=7, "a team's number")? } else { None };
-        let (name, members) =
-            line.read_around(name, |line, name| Ok((name, line.numbers(first, 4)?)))?;
+        let (name, totals, members) = line.read_around(name, |line, name| {
+            let total = |columns| if is_new { line.points(columns) } else { Ok(None) };
+            Ok((name, [total(55..=60)?, total(62..=67)?], line.numbers(first, 4)?))
+        })?;
         for (order, (column, number)) in members.into_iter().enumerate() {
             let unknown = || line.error(column, ReportErrorKind::UnknownNumber(number));
             let member = &mut report.players[player(number).ok_or_else(unknown)?];
@@ -29,11 +34,23 @@ pub(super) fn read(
             }
             member.team_order = Some(order);
         }
+        report.teams.totals.push((line.number, totals));
         report.teams.entries.push((number.unwrap_or(nth), name));
     }
     let teams = &mut report.teams;
     if teams.entries.is_empty() {
         return Ok(());
+    }
+    let is_individual = |line: &Line<'_>| line.rest().to_lowercase().starts_with("individual");
+    teams.are_clubs = !is_new && all("092").any(is_individual);
+    for line in all("300") {
+        let round = round(line, 5)?;
+        for (column, number) in line.numbers(17, 4)? {
+            let unknown = || line.error(column, ReportErrorKind::UnknownNumber(number));
+            let board = Some((column - 17) / 5).filter(|&board| board < MOST_BOARDS);
+            let seat = (Some(round), player(number).ok_or_else(unknown)?);
+            teams.boards.extend(board.map(|board| (seat, board)));
+        }
     }
     for line in all("362") {
         teams.scoring = Some(scoring::stated(line, Scoring::MATCHES)?);
@@ -78,8 +95,7 @@ fn team(
     column: usize,
     number: u32,
 ) -> Result<usize, ReportError> {
-    let found = teams.entries.iter().position(|entry| entry.0 == number);
-    found.ok_or_else(|| line.error(column, ReportErrorKind::UnknownNumber(number)))
+    teams.index(number).ok_or_else(|| line.error(column, ReportErrorKind::UnknownNumber(number)))
 }
 
 fn round(line: &Line<'_>, column: usize) -> Result<u32, ReportError> {

@@ -76,6 +76,7 @@ fn a_bad_line_is_named_with_its_place() {
         ("Player, B.", "Player, Bo.", "a.trf:10:53: this column must be blank"),
         ("001    2", "001    1", "a.trf:10:5: the start number 1 is given twice"),
         ("142 5", "162  W one", "a.trf:7:6: `W one` is not a result and its points"),
+        ("001 ", "0\x000\x001\0 \0", "a.trf:1:1: this seems to be UTF-16"),
         ("001 ", "", "a.trf:1:1: this is no tournament report"),
     ] {
         let error =
@@ -156,4 +157,57 @@ fn a_written_report_reads_back_the_same() {
         assert_eq!(written(&again), written(&event));
     }
     assert!(event("1|A|B|1-0\n1|A|C|1-0").to_report(None).is_err());
+}
+
+#[test]
+fn a_penalty_counts_from_its_round_and_leaves_the_opponents_tie_breaks() {
+    for record in ["299          -1.0    3    1", "299        -1.0   3    1"] {
+        let report = format!("{}{record}\n", SWISS.replace(" 4.0 ", " 3.0 "));
+        let event = ranked(&report);
+        let due = [("Player, B.", 3.5), ("Player, C.", 3.5), ("Player, A.", 3.0)];
+        assert_eq!((&scores(&event)[..3], event.findings.len()), (&due[..], 0), "{record}");
+        assert_eq!(event.figures[1].buchholz, ranked(SWISS).figures[1].buchholz);
+        let again = ranked(written(&event));
+        assert_eq!((scores(&again), again.findings.len()), (scores(&event), 0));
+        let earlier = EventOptions { last_round: Some(2), ..options(&report) };
+        let earlier = Tournament::new(Vec::new(), Vec::new(), earlier).unwrap();
+        assert!(scores(&earlier).contains(&("Player, A.", 1.5)));
+    }
+    let cheaper_forfeits = ranked(format!("{SWISS}299 +         0.5\n"));
+    assert!(scores(&cheaper_forfeits).contains(&("Player, B.", 3.0)));
+}
+
+#[test]
+fn teams_get_their_special_points_and_are_held_against_their_totals() {
+    let totals = |event: &Tournament| {
+        let teams = event.teams.iter().flat_map(|it| &it.teams);
+        teams.map(|it| [it.match_points, it.game_points].map(Points::value)).collect::<Vec<_>>()
+    };
+    assert_eq!(totals(&ranked(LEAGUE)), [[5.0, 4.0], [7.0, 4.5], [4.0, 3.0], [0.0, 0.5]]);
+    let north = format!("North{:41}", "");
+    let stated = LEAGUE.replace(&format!("{north}{:6}", ""), &format!("{north}   3.0"));
+    let message = "North has 3.0 match points, but the results give 5.0, and those count";
+    assert_eq!(messages(&ranked(&stated), Code::InconsistentReport), [message]);
+    let event = ranked(stated + "299    -2.0  -0.5  000    1\n299 +   2.0   1.5\n");
+    assert_eq!(totals(&event), [[3.0, 3.5], [6.0, 4.0], [4.0, 3.0], [0.0, 0.5]]);
+    assert!(event.findings.is_empty(), "{:?}", event.findings);
+}
+
+#[test]
+fn a_changed_order_of_boards_moves_the_points_between_them() {
+    let boards = |report: &str| {
+        let north = &ranked(report).teams.unwrap().teams[0];
+        north.board_points.iter().map(|points| points.value()).collect::<Vec<_>>()
+    };
+    assert_eq!(boards(LEAGUE), [1.5, 2.5]);
+    assert_eq!(boards(&format!("{LEAGUE}300   3   1   3    2    1\n")), [2.5, 1.5]);
+    assert_eq!(boards(&format!("{LEAGUE}300   1   1   4 0000    1    2\n")), [0.5, 2.5, 1.0]);
+}
+
+#[test]
+fn the_clubs_of_an_individual_event_make_no_team_event() {
+    let clubs =
+        format!("013 {:32}   1    4    7\n013 {:32}   2    5\n013 {:32}   3    6\n", "X", "Y", "Z");
+    let event = ranked(format!("{SWISS}{clubs}"));
+    assert!(!event.is_team_event && event.tie_breaks == ranked(SWISS).tie_breaks);
 }

@@ -3,6 +3,7 @@
 use super::code::TeamScore;
 use crate::encounter::{Encounter, RoundResult};
 use crate::points::{Points, Scoring};
+use crate::special_points::SpecialPoints;
 
 /// An edition of C.07.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +85,10 @@ impl TermBasis {
 pub(crate) struct Scoretable<'a> {
     pub rows: &'a [Vec<Encounter>],
     pub scoring: Scoring,
+    /// With the adjustments.
     pub points: Vec<Points>,
+    /// Penalties and bonuses.
+    pub adjustments: Vec<Points>,
     /// The last round in which a game has a result. Byes that are booked for later do not count yet.
     pub last_round: Option<u32>,
     /// How many rounds there are up to that one.
@@ -106,12 +110,20 @@ pub(crate) struct Scores<'a> {
 }
 
 impl<'a> Scoretable<'a> {
-    pub fn new(rows: &'a [Vec<Encounter>], scoring: Scoring) -> Scoretable<'a> {
+    pub fn new(
+        rows: &'a [Vec<Encounter>],
+        scoring: Scoring,
+        special: &SpecialPoints,
+    ) -> Scoretable<'a> {
         let is_scored =
             |met: &&Encounter| met.opponent.is_some() && met.result != RoundResult::Open;
         let last_round = rows.iter().flatten().filter(is_scored).filter_map(|met| met.round).max();
-        let mut table = Scoretable { rows, scoring, points: Vec::new(), last_round, rounds: 0 };
-        let score = |side| table.counted(side).map(|(_, met)| met.points).sum();
+        let adjustments =
+            (0..rows.len()).map(|side| special.adjustment(side, last_round)).collect();
+        let mut table =
+            Scoretable { rows, scoring, points: Vec::new(), adjustments, last_round, rounds: 0 };
+        let earned = |side| table.counted(side).map(|(_, met)| met.points).sum::<Points>();
+        let score = |side| earned(side) + table.adjustments[side];
         table.points = (0..rows.len()).map(score).collect();
         // The median, since a wrong pairing may give someone a game too many.
         let length = |row: &Vec<Encounter>| row.iter().filter(|met| table.is_due(met)).count();

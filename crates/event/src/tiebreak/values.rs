@@ -73,7 +73,8 @@ fn sum(terms: Vec<Term>) -> TieBreakValue {
 }
 
 fn points(table: &Scoretable<'_>, side: usize) -> TieBreakValue {
-    sum(table.counted(side).map(|(at, met)| Term::new(at, met.points)).collect())
+    let terms = table.counted(side).map(|(at, met)| Term::new(at, met.points)).collect();
+    TieBreakValue { total: Some(table.points[side]), terms }
 }
 
 fn progressive(table: &Scoretable<'_>, side: usize, cut: usize) -> TieBreakValue {
@@ -95,7 +96,8 @@ fn koya(scores: &Scores<'_>, by: &TieBreak) -> Vec<TieBreakValue> {
     };
     let limit = table.scoring.win.times(Points::whole(games)).times(Points::HALF) + by.limit;
     let term = |(at, met): (usize, &Encounter)| {
-        Some(Term { is_cut: table.points[met.opponent?] < limit, ..Term::new(at, met.points) })
+        let earned = table.points[met.opponent?] - table.adjustments[met.opponent?];
+        Some(Term { is_cut: earned < limit, ..Term::new(at, met.points) })
     };
     sides.map(|side| sum(table.counted(side).filter_map(term).collect())).collect()
 }

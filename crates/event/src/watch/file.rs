@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use plycheck_chess::notation::count;
 use plycheck_pgn::check::Options;
@@ -14,7 +14,8 @@ use plycheck_pgn::replay::{Location, Observer};
 
 use super::board::{BoardKey, LiveBoard};
 use plycheck_io::{
-    Batch, ChunkResult, InputFindings, Monitor, Notice, Notices, ReadError, ReadErrorKind,
+    Batch, ChunkResult, FileVersion, InputFindings, Monitor, Notice, Notices, ReadError,
+    ReadErrorKind,
 };
 
 /// Some file systems keep times to two seconds, so a file that has just changed may change again
@@ -40,8 +41,8 @@ pub(super) struct WatchedFile {
     pub boards: BTreeMap<BoardKey, TrackedBoard>,
     /// Why the last reading failed.
     pub trouble: Option<Notice>,
-    /// The size and time that it had at the last reading.
-    stamp: Option<(u64, Option<SystemTime>)>,
+    /// What it was at the last reading.
+    version: Option<FileVersion>,
     /// It is read at every poll up to the first after this moment.
     unsettled_until: Option<Instant>,
 }
@@ -85,12 +86,12 @@ impl WatchedFile {
         options: Options,
         now: Instant,
     ) -> Result<(), TooManyBoardsError> {
-        let stamp = std::fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()));
-        if stamp != self.stamp || stamp.is_none() {
-            (self.stamp, self.unsettled_until) = (stamp, Some(now + SETTLING));
+        let version = FileVersion::of(path);
+        if version != self.version || version.is_none() {
+            (self.version, self.unsettled_until) = (version, Some(now + SETTLING));
         }
         let Some(until) = self.unsettled_until else { return Ok(()) };
-        let (snapshots, trouble) = read(path, options, stamp.map_or(0, |(size, _)| size))?;
+        let (snapshots, trouble) = read(path, options)?;
         // A file that its writer has locked must be tried again.
         let is_unreadable = matches!(trouble, Some(Notice::Unreadable(_)));
         self.unsettled_until = Some(until).filter(|&until| now < until || is_unreadable);
@@ -101,7 +102,7 @@ impl WatchedFile {
 
     /// Notes that the file is no longer in its folder.
     pub fn lose(&mut self, now: Instant) {
-        (self.stamp, self.trouble) = (None, None);
+        (self.version, self.trouble) = (None, None);
         self.boards.values_mut().for_each(|board| _ = board.absent_since.get_or_insert(now));
     }
 
@@ -175,11 +176,10 @@ impl TrackedBoard {
 fn read(
     path: &Path,
     options: Options,
-    size: u64,
 ) -> Result<(Vec<BoardSnapshot>, Option<Notice>), TooManyBoardsError> {
     let mut batch = Batch { threads: 1, ..Batch::new(vec![path.to_owned()], options) };
     // All of it is taken in at once, before its writer can get between two chunks.
-    batch.chunk_bytes += size.min(MOST_AT_ONCE) as usize;
+    batch.chunk_bytes += path.metadata().map_or(0, |file| file.len().min(MOST_AT_ONCE)) as usize;
     let (mut snapshots, mut notices) = (Vec::new(), Notices::default());
     let take = |mut done: ChunkResult<'_, (Vec<BoardSnapshot>, InputFindings)>,
                 monitor: &mut dyn Monitor| {

@@ -154,6 +154,11 @@ impl Watcher {
         self.lost_paths.iter().chain(self.files.values().filter_map(|file| file.trouble.as_ref()))
     }
 
+    /// The same, at the end of a watch.
+    pub fn into_troubles(self) -> impl Iterator<Item = Notice> {
+        self.lost_paths.into_iter().chain(self.files.into_values().filter_map(|file| file.trouble))
+    }
+
     fn new_alerts(&mut self) -> Vec<Alert> {
         let mut alerts = Vec::new();
         for (key, tracked) in self.files.values().flat_map(|file| &file.boards) {

@@ -1,12 +1,12 @@
 //! How one player's or team's tie-breaks come about, opponent by opponent.
 
 use plycheck_chess::notation::list;
-use plycheck_event::{Encounter, StandingsLine, Term, TermBasis, TieBreak, Tournament};
+use plycheck_event::{Encounter, Points, StandingsLine, Term, TermBasis, TieBreak, Tournament};
 use plycheck_export::PageTable;
 use plycheck_query::matching::{Player, fold};
 
 use super::cells::{cell, known, table, tie_break_text};
-use super::standings::order;
+use super::standings::{adjustments, order};
 use crate::failure::Failure;
 
 /// A longer list of those whom a name fits is cut short.
@@ -86,6 +86,7 @@ impl<'a> Explained<'a> {
         let mut headings = vec!["Round", "Opponent", "Result", "Points"];
         headings.extend(codes.iter().map(String::as_str).chain(["Note"]));
         let mut notes = Vec::from_iter(order(event));
+        notes.extend(adjustments(event).filter(|_| line.adjustment != Points::ZERO));
         let terms = || line.tie_breaks.iter().flat_map(|value| &value.terms);
         notes.extend(
             terms().any(|term| term.is_cut).then(|| "A value in brackets is left out.".into()),

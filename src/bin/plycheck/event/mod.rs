@@ -12,32 +12,34 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use plycheck::{Finding, Severity};
+use plycheck::{Code, Finding, Severity};
 use plycheck_chess::notation::count;
 use plycheck_event::{
     EventError, EventJson, EventOptions, PairingSystem, TieBreak, Tournament, take_report,
 };
 use plycheck_export::PageTable;
 use plycheck_export::table::FormulaGuard;
-use plycheck_io::{OutputSet, Packing, shown};
+use plycheck_io::{OutputSet, Packing, one_line, shown};
 use plycheck_pgn::grammar::printable;
 
 use crate::args::BulkReading;
 use crate::console::{Console, Escaping};
 use crate::failure::{Failure, Verdict};
 use crate::selecting::Selecting;
+use crate::terminal::Theme;
 use crate::verify::FindingFilter;
 use cells::EventCells;
 use explain::Explained;
 use tables::EventSection;
 
-use crate::terminal::Theme;
+/// How many faults in the files are told where no list of findings shows them.
+const MOST_TOLD: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum EventFormat {
     /// Tables for a terminal
-    #[value(alias = "human", alias = "txt")]
-    Text,
+    #[value(alias = "text", alias = "txt")]
+    Human,
     /// One object with the standings, the rounds and the findings
     Json,
     /// One table for a spreadsheet
@@ -65,7 +67,7 @@ pub struct EventArgs {
     /// A FIDE report (.trf), games, or both: files (also .zst, .gz, .bz2, .zip), folders, databases, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// How it is written [default: by the extension of -o, else text]
+    /// How it is written [default: by the extension of -o, else human]
     #[arg(long)]
     format: Option<EventFormat>,
     /// A file to write, in place of standard output
@@ -165,18 +167,23 @@ impl EventArgs {
             console.theme
         };
         let bytes = self.render(&event, format, theme)?;
+        let lists_findings = format == EventFormat::Json
+            || self.sections(&event, format).contains(&EventSection::Findings);
+        if !lists_findings || file.is_some() {
+            tell_faults_of_files(&event, console);
+        }
         match (file, path) {
             (Some(mut file), Some(path)) => {
                 file.write_all(&bytes)?;
                 outputs.commit_with(file)?;
                 console.remark(&format!("Wrote {}: {}", shown(path), summary(&event, format)));
             }
-            _ if matches!(format, EventFormat::Text | EventFormat::Trf) => out.write_all(&bytes)?,
+            _ if matches!(format, EventFormat::Human | EventFormat::Trf) => {
+                out.write_all(&bytes)?
+            }
             _ => Escaping::new(out).write_all(&bytes)?,
         }
         let errors = event.findings.iter().filter(|found| found.finding.is_error()).count();
-        let lists_findings = format == EventFormat::Json
-            || self.sections(&event, format).contains(&EventSection::Findings);
         if errors > 0 && !lists_findings {
             console.remark(&format!(
                 "The event has {}; --show findings lists them",
@@ -190,7 +197,7 @@ impl EventArgs {
     fn format(&self) -> Result<EventFormat, Failure> {
         match (self.format, self.output.as_deref().and_then(Packing::inner_extension)) {
             (Some(format), _) => Ok(format),
-            (None, None) => Ok(EventFormat::Text),
+            (None, None) => Ok(EventFormat::Human),
             (None, Some(extension)) => EventFormat::from_str(&extension, true).map_err(|_| {
                 Failure::usage(format!("`.{extension}` is not written here; name the file .html, .csv, .json, .trf, .pgn or .txt, or give --format"))
             }),
@@ -199,7 +206,7 @@ impl EventArgs {
 
     fn sections(&self, event: &Tournament, format: EventFormat) -> Vec<EventSection> {
         let is_usual = |section: &EventSection| match format {
-            EventFormat::Text => true,
+            EventFormat::Human => true,
             EventFormat::Csv => matches!(section, EventSection::Teams | EventSection::Standings),
             // A bulletin is for the public, and the findings are for the arbiter.
             EventFormat::Html => *section != EventSection::Findings,
@@ -227,7 +234,7 @@ impl EventArgs {
         let explained = self.explain.as_ref().map(|who| Explained::find(event, who)).transpose()?;
         let explanation = explained.as_ref().map(|explained| explained.table(event));
         Ok(match format {
-            EventFormat::Text => {
+            EventFormat::Human => {
                 text::report(event, title, explanation, &sections, self.show_all, theme)
                     .into_bytes()
             }
@@ -268,6 +275,21 @@ impl EventArgs {
                 .collect::<String>()
                 .into_bytes(),
         })
+    }
+}
+
+/// Names what may have made the standings wrong: lost games, or a report that contradicts itself.
+fn tell_faults_of_files(event: &Tournament, console: &mut Console) {
+    let mut faults = event.findings.iter().filter_map(|found| {
+        let finding = &found.finding;
+        let is_loss =
+            finding.is_error() && found.games.is_empty() || finding.code == Code::TruncatedInput;
+        let is_told = is_loss || finding.code == Code::InconsistentReport;
+        found.file.as_ref().filter(|_| is_told).map(|file| one_line(file, finding))
+    });
+    faults.by_ref().take(MOST_TOLD).for_each(|line| console.remark(&line));
+    if let more @ 1.. = faults.count() {
+        console.remark(&format!("And {} more; --show findings lists them", count(more, "")));
     }
 }
 

@@ -6,6 +6,7 @@ use plycheck_event::{
     TieBreakRules, TieBreakSource, Tournament,
 };
 use plycheck_export::{PageCell, PageTable};
+use plycheck_pgn::grammar::printable;
 
 use super::cells::{EventCells, cell, known, table, tie_break_text};
 
@@ -102,7 +103,24 @@ fn note(event: &Tournament) -> String {
     let dropped = event.tie_breaks.iter().filter(|by| by.needs_ratings() && !has_ratings);
     let dropped = Some(list(dropped, "and")).filter(|codes| !codes.is_empty());
     let dropped = dropped.map(|codes| format!("Since not all have a rating, C.07 drops {codes}."));
-    [caution, knockout, order(event), dropped].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    [caution, knockout, adjustments(event), order(event), dropped]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// The penalties and bonuses, without which the results would not add up to the score that ranks.
+pub fn adjustments(event: &Tournament) -> Option<String> {
+    let teams = event.teams.as_ref().filter(|_| event.is_team_event);
+    let named = |line: &StandingsLine| {
+        let at = line.index;
+        let name = teams.map_or_else(|| &event.players[at].name, |it| &it.teams[at].name);
+        format!("{:+.1} for {}", line.adjustment.value(), printable(name))
+    };
+    let lines = teams.map_or(&event.standings, |teams| &teams.standings).iter();
+    let all = list(lines.filter(|line| line.adjustment != Points::ZERO).map(named), "and");
+    (!all.is_empty()).then(|| format!("The report assigns {all}, which the points include."))
 }
 
 /// Which tie-breaks are used, why, and by which rules.

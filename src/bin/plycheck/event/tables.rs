@@ -82,7 +82,8 @@ fn results(cells: EventCells<'_>, caption: &str, pairings: &[Pairing]) -> PageTa
             known(game.map(|game| game.number)),
         ]
     };
-    let headings = ["Board", "White", "WhiteElo", "Result", "Black", "BlackElo", "Moves", "Game"];
+    let label = if event.players.len() == 2 { "Round" } else { "Board" };
+    let headings = [label, "White", "WhiteElo", "Result", "Black", "BlackElo", "Moves", "Game"];
     table(caption, &headings, pairings.iter().map(row).collect())
 }
 

@@ -62,12 +62,13 @@ pub fn report(
         for table in section.tables(cells) {
             text += &captioned(&table, section == EventSection::Crosstable, theme);
         }
-        if let (EventSection::Standings, Some(figures)) = (section, &event.match_statistics) {
-            text += &format!("\n{}\n", theme.bold("Match"));
-            text.extend(
-                match_lines(event, figures).iter().map(|line| format!("{}\n", printable(line))),
-            );
-        }
+    }
+    // The figures come last, since thousands of results would push them off the screen.
+    if let Some(figures) = &event.match_statistics
+        && sections.contains(&EventSection::Standings)
+    {
+        text += &format!("\n{}\n", theme.bold("Match"));
+        text.extend(match_lines(event, figures).iter().map(|it| format!("{}\n", printable(it))));
     }
     text
 }

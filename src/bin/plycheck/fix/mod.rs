@@ -67,12 +67,13 @@ impl FixArgs {
             console
                 .remark(&format!("warning: bytes that are not valid {name} are written as U+FFFD"));
         }
+        if summary.has_lost_input && summary.games() == 0 {
+            console.remark("Nothing was written: the input could not all be read");
+            return Ok(Verdict::passed_if(false));
+        }
         let changed =
             summary.games_with(FixStatus::Repaired) + summary.games_with(FixStatus::Tidied);
         let ending = match &fix.output {
-            _ if summary.has_lost_input && summary.games() == 0 => {
-                "Nothing was written: the input could not all be read".into()
-            }
             Some(path) => format!("Wrote {}", shown(path)),
             None if !self.check => "Nothing was written: this is a dry run".into(),
             None if changed == 0 => "Nothing would change".into(),

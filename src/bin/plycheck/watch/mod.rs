@@ -10,7 +10,7 @@ use chrono::{DateTime, Local, SecondsFormat};
 use clap::{Args, ValueEnum};
 use plycheck::{Code, Severity};
 use plycheck_event::watch::{Alert, Watcher};
-use plycheck_io::{Notice, shown};
+use plycheck_io::{Monitor, Notice, shown};
 use plycheck_verify::FindingJson;
 use serde::Serialize;
 
@@ -82,7 +82,10 @@ impl WatchArgs {
             alerts.extend(poll(&mut watcher, Instant::now() + LONG_ENOUGH)?);
             alerts.sort_by_key(|alert| (alert.board.label.number, alert.board.label.board.clone()));
             self.list(out, &screen, Some(&watcher), &alerts)?;
-            watcher.troubles().for_each(|trouble| console.unreadable(&trouble.to_string()));
+            if watcher.boards().is_empty() && watcher.troubles().next().is_none() {
+                console.remark("There is no game yet");
+            }
+            watcher.into_troubles().for_each(|trouble| console.notice(trouble));
             return Ok(Verdict::passed_if(!alerts.iter().any(|alert| alert.finding.is_error())));
         }
 

@@ -18,7 +18,7 @@ use crate::verify::FindingFilter;
 const MOST_KEPT: usize = 100;
 /// Below this width only the family names are shown.
 const FULL_NAMES: usize = 92;
-/// Below this one no names are, so that the clocks and the move stay whole.
+/// Below this one no names are, so that the clocks and the state stay whole.
 const ANY_NAMES: usize = 68;
 const HOME: &str = "\x1b[H";
 const CLEAR_LINE: &str = "\x1b[2K";
@@ -133,7 +133,7 @@ impl<'a> WatchScreen<'a> {
         let has_names = width >= ANY_NAMES;
         let mut table = Table::new(match has_names {
             true => &[">Board", "White", ">Clock", "Black", ">Clock", ">Last move", "State"],
-            false => &[">Board", ">White", ">Black", ">Last move", "State"],
+            false => &[">Board", ">White", ">Black", ">Last move~", "State"],
         });
         let name = |name: &String| {
             let family = name.split(',').next().filter(|_| width < FULL_NAMES);
