@@ -59,13 +59,13 @@ impl Cell {
         };
         let (bare, unstopped) =
             (text.trim_end_matches(['!', '?']), text.trim_end_matches(['!', '?', '.']));
-        // Some people type all in capitals: `NF3`, `DXE5`.
+        // Some people type all in capitals: `NF3`, `DXE5`. `B6` may as well be a bishop's move.
         let recased = || {
             let second = unstopped.char_indices().nth(1)?.0;
             let lower =
                 Some(unstopped.to_lowercase()).filter(|_| !text.contains(char::is_lowercase))?;
             read(&(unstopped[..second].to_owned() + &unstopped[second..].to_lowercase()))
-                .or_else(|| read(&lower))
+                .or_else(|| read(&lower).filter(|_| !text.starts_with('B')))
         };
         Cell::parsed(text, read(bare).or_else(|| read(unstopped)).or_else(recased), language)
     }

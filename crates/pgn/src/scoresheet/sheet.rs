@@ -99,6 +99,15 @@ impl Sheet {
                 None => remarks.for_each(|text| head.add_comment(Game::START, &text)),
             }
         }
+        // Where all is in capitals, `B6` is a pawn's move.
+        if !boxes.iter().any(|it| it.cell.text.contains(char::is_lowercase)) {
+            for cell in boxes.iter_mut().map(|it| &mut it.cell).filter(|it| it.written.is_none()) {
+                let lower = Cell::new(&cell.text.to_lowercase(), language);
+                if lower.written.is_some() {
+                    *cell = Cell { text: std::mem::take(&mut cell.text), ..lower };
+                }
+            }
+        }
         if !boxes.iter().any(|it| it.cell.written.is_some_and(|mv| mv.has_capture_mark())) {
             boxes.iter_mut().for_each(|it| it.cell.disregard_capture_mark());
         }
