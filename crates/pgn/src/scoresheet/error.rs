@@ -29,6 +29,9 @@ pub enum SheetError {
     /// Another game starts on this line.
     #[error("a second game starts on line {0}; a sheet holds one")]
     SecondGame(usize),
+    /// This line starts as a tag does, and is none.
+    #[error("line {0} is no tag like [Round \"3.1\"]")]
+    Tag(usize),
     /// The likelihood in this cell is no number from 0 to 1.
     #[error("line {0}: the likelihood in `{1}` is not a number from 0 to 1")]
     Likelihood(usize, String),

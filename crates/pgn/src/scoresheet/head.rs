@@ -16,7 +16,7 @@ pub(super) fn head_of(text: &str, language: Language) -> Result<(Game, String), 
     let lines = typed_lines(text, text.lines().find(|it| is_row(it, language)).unwrap_or_default());
     let first_row = lines.iter().position(|line| is_row(line, language)).unwrap_or(0);
     let (mut tags, mut typed, mut titles) = (String::new(), Vec::new(), Vec::new());
-    let mut body = String::new();
+    let (mut body, mut verifier) = (String::new(), Verifier::new(Options::utf8()));
     for (index, line) in lines.iter().map(|line| line.trim_matches(' ')).enumerate() {
         let words = line.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
         let is_heads = words.clone().all(|word| column(word).is_some());
@@ -28,6 +28,9 @@ pub(super) fn head_of(text: &str, language: Language) -> Result<(Game, String), 
                 return Err(SheetError::SecondGame(index + 1));
             }
             let end = line.rfind(']').map_or(line.len(), |at| at + 1);
+            if read_game(&line.as_bytes()[..end], &mut verifier).next(Game::START).is_some() {
+                return Err(SheetError::Tag(index + 1));
+            }
             tags += &format!("{}\n", &line[..end]);
             body += &line[end..];
         } else if let Some(fields) = fields(line) {
@@ -43,8 +46,11 @@ pub(super) fn head_of(text: &str, language: Language) -> Result<(Game, String), 
     tags.extend(
         typed.extract_if(.., |it| it.0 == "FEN").map(|(_, it)| format!("[FEN \"{it}\"]\n")),
     );
-    let mut head = read_game(format!("{tags}\n").as_bytes(), &mut Verifier::new(Options::utf8()));
-    if !head.is_playable(Game::START) || head.position(Game::START).is_variant() {
+    let mut head = read_game(format!("{tags}\n").as_bytes(), &mut verifier);
+    if head.next(Game::START).is_some()
+        || !head.is_playable(Game::START)
+        || head.position(Game::START).is_variant()
+    {
         return Err(SheetError::NoStart);
     }
     for (name, value) in typed {

@@ -242,5 +242,6 @@ fn what_is_no_sheet_is_refused_with_its_cause() {
         refusal(&rows(&Language::German.spell(OPERA))),
         SheetError::OtherLanguage(Language::German)
     );
+    assert_eq!(refusal("[White \"A\"]\n[R;und \"3.1\"]\n1. f3 e5"), SheetError::Tag(2));
     assert_eq!(refusal("1. e4=1.5 e5"), SheetError::Likelihood(1, "e4=1.5".into()));
 }
