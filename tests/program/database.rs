@@ -137,7 +137,8 @@ fn damage_costs_only_its_block() {
     let games = (1..=300).map(|round| format!("[Round \"{round}\"] 1. e4 *\n\n"));
     sandbox.write("a.pgn", games.collect::<String>()).run(&["index", "a.pgn", "--db", "a.db"]);
     let mut bytes = sandbox.bytes("a.db");
-    bytes[100] ^= 4;
+    // In the facts of the first block, which every question reads.
+    bytes[50] ^= 4;
     sandbox.write("a.db", bytes);
     sandbox.run(&["export", "a.db", "--game", "300"]).prints(2, &["[Round \"300\"]"]);
     sandbox

@@ -11,12 +11,11 @@ use crate::error::{DatabaseError, DatabasePart};
 use crate::facts::GameFacts;
 use crate::line::StoredLine;
 use crate::record::{GameDigest, GameRecord};
-use crate::skeleton;
 use crate::tags::StoredTags;
+use crate::{rows, skeleton};
 use plycheck_pgn::check::{Options, Status, Verifier};
 use plycheck_pgn::grammar::{Decoder, Encoding};
-use plycheck_query::CodeSet;
-use plycheck_query::openings;
+use plycheck_query::{CodeSet, openings};
 
 pub(crate) struct StoredBlock<'a> {
     database: &'a Database,
@@ -33,14 +32,7 @@ pub(crate) struct StoredBlock<'a> {
 impl BlockCore {
     /// The edition of the opening names, and then the sets of findings as names and commas.
     fn after_rows(&self, entry: &BlockEntry) -> ByteReader<'_> {
-        let rows = (entry.games.end - entry.games.start) as usize * GameFacts::BYTES;
-        ByteReader(self.facts.get(rows..).unwrap_or_default())
-    }
-}
-
-impl BlockEntry {
-    pub(crate) fn part(&self) -> DatabasePart {
-        DatabasePart::Games { first: self.games.start + 1, last: self.games.end }
+        ByteReader(self.facts.get(entry.count() * GameFacts::BYTES..).unwrap_or_default())
     }
 }
 
@@ -51,7 +43,7 @@ impl Database {
         let core = match kept.and_then(|kept| kept.get()) {
             Some(core) => Arc::clone(core),
             None => {
-                let facts = self.read(entry.columns[BlockColumn::Facts as usize], entry.part())?;
+                let facts = self.facts(entry)?;
                 let core = Arc::new(BlockCore { facts, moves: std::sync::OnceLock::new() });
                 kept.map_or(&core, |kept| kept.get_or_init(|| core.clone())).clone()
             }
@@ -66,6 +58,15 @@ impl Database {
             tags: OnceCell::new(),
             skeletons: OnceCell::new(),
         })
+    }
+
+    /// A block's rows of facts and what follows them. Format 2 has the rows whole.
+    fn facts(&self, entry: &BlockEntry) -> Result<Vec<u8>, DatabaseError> {
+        let record = self.read(entry.columns[BlockColumn::Facts as usize], entry.part())?;
+        match self.container.format {
+            2 => Ok(record),
+            _ => rows::unpack(&record, entry.count()).ok_or_else(|| self.damaged(entry.part())),
+        }
     }
 
     /// The block that holds `game`, which the database must have.
@@ -131,8 +132,7 @@ impl StoredBlock<'_> {
             BlockColumn::Moves => self.database.read(extent, part)?,
             _ => self.database.unpack(extent, part)?,
         };
-        Strings::new(bytes, self.entry.games.end - self.entry.games.start)
-            .ok_or_else(|| self.damaged())
+        Strings::new(bytes, self.entry.count()).ok_or_else(|| self.damaged())
     }
 
     fn packed_string<'s>(

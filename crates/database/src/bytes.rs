@@ -75,10 +75,10 @@ pub(crate) struct Strings {
 
 impl Strings {
     /// It is `None` if there are over `most`.
-    pub fn new(bytes: Vec<u8>, most: u64) -> Option<Strings> {
+    pub fn new(bytes: Vec<u8>, most: usize) -> Option<Strings> {
         let (mut reader, mut places) = (ByteReader(&bytes), Vec::with_capacity(256));
         while !reader.0.is_empty() {
-            let length = reader.string().filter(|_| (places.len() as u64) < most)?.len();
+            let length = reader.string().filter(|_| places.len() < most)?.len();
             let end = bytes.len() - reader.0.len();
             places.push(end - length..end);
         }

@@ -40,6 +40,15 @@ pub(crate) struct BlockEntry {
 }
 
 impl BlockEntry {
+    /// How many games it has.
+    pub fn count(&self) -> usize {
+        (self.games.end - self.games.start) as usize
+    }
+
+    pub fn part(&self) -> DatabasePart {
+        DatabasePart::Games { first: self.games.start + 1, last: self.games.end }
+    }
+
     /// Whether the user has `named` another encoding than the one that its tags were stored by.
     pub fn is_reread(&self, named: Option<Encoding>) -> bool {
         self.encoding.zip(named).is_some_and(|(stored, named)| stored != named)
@@ -140,7 +149,7 @@ impl Contents {
     pub fn listing_of(&self, segment: &Segment) -> Vec<u8> {
         let mut out = Vec::new();
         push_list(&mut out, &self.blocks[segment.blocks.clone()], |block, out| {
-            push_number(out, block.games.end - block.games.start);
+            push_number(out, block.count() as u64);
             push_number(out, block.lines.end - block.lines.start);
             block.columns.iter().for_each(|column| column.push(out));
             push_string(out, block.encoding.map_or("", Encoding::name).as_bytes());

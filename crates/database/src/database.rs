@@ -61,7 +61,7 @@ impl Database {
     /// For each segment, the names of its players in the order of their numbers.
     pub fn players(&self) -> Result<Vec<Vec<String>>, DatabaseError> {
         let names = |segment: &Segment| {
-            let most = 2 * (segment.games.end - segment.games.start);
+            let most = 2 * (segment.games.end - segment.games.start) as usize;
             let names = Strings::new(self.unpack(segment.players, DatabasePart::Index)?, most)
                 .ok_or_else(|| self.damaged(DatabasePart::Index))?;
             Ok(names.iter().map(|name| String::from_utf8_lossy(name).into_owned()).collect())

@@ -88,7 +88,8 @@ impl IndexReport {
         self.likely_copies >= (self.games / 100).max(10)
     }
 
-    fn stored(&self) -> u64 {
+    /// How many games the database has gained.
+    pub fn stored(&self) -> u64 {
         self.added + self.versions + self.invalid + self.skipped
     }
 

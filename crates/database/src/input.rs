@@ -47,21 +47,14 @@ impl GameStore for DatabaseStore {
     }
 }
 
-impl PendingBlock {
-    /// How many games it has.
-    fn games(&self) -> u64 {
-        let games = &self.database.contents.blocks[self.index].games;
-        games.end - games.start
-    }
-}
-
 impl StoredBlock for PendingBlock {
     fn bytes(&self) -> u64 {
         self.database.container.length / self.database.contents.blocks.len() as u64
     }
 
     fn without_text(&self) -> Chunk {
-        let games = ListedGames { bounds: vec![0..0; self.games() as usize], ..Default::default() };
+        let count = self.database.contents.blocks[self.index].count();
+        let games = ListedGames { bounds: vec![0..0; count], ..Default::default() };
         Chunk::of_listed(Vec::new(), games, Place::START, self.index == 0)
     }
 
@@ -85,7 +78,7 @@ impl StoredBlock for PendingBlock {
         let block = self.database.block(self.index)?;
         // Stored tags that were read in another encoding cannot rule a game out.
         let preselection = preselection.filter(|_| !block.entry.is_reread(self.named));
-        let mut wanted = vec![preselection.is_none(); self.games() as usize];
+        let mut wanted = vec![preselection.is_none(); block.entry.count()];
         if let Some(preselection) = preselection {
             each_match(preselection, &block, |game| wanted[block.index(game.game)] = true)?;
             for game in block.games() {

@@ -32,6 +32,7 @@ mod positions;
 mod preselection;
 mod reaching;
 mod record;
+mod rows;
 mod search;
 mod skeleton;
 mod summary;

@@ -36,13 +36,13 @@ const LEAST_GAMES_A_PART: usize = 256;
 
 /// How exactly a posting names its key and its game.
 struct Precision {
-    /// Keys are scaled to slots. With as many as postings, a key finds one posting in vain.
+    /// Keys are scaled to slots. With half as many as postings, a key finds two postings in vain.
     slots_a_page: u64,
     /// It names a group of this many neighbours. Replaying them costs less than reading their block.
     group_games: u64,
 }
 
-const PRECISION: Precision = Precision { slots_a_page: 4096, group_games: 4 };
+const PRECISION: Precision = Precision { slots_a_page: 2048, group_games: 4 };
 const FORMAT_2_PRECISION: Precision = Precision { slots_a_page: 8192, group_games: 1 };
 
 fn changes_structure(mv: Move) -> bool {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::bytes::push_string;
 use crate::container::{Appender, Extent, with_header};
-use crate::contents::{BLOCK_GAMES, BlockColumn, Contents, Segment};
+use crate::contents::{BLOCK_GAMES, Contents, Segment};
 use crate::copies::{Admission, GAME_KEY_BYTES, GameRegister, LINE_KEY_BYTES};
 use crate::database::Database;
 use crate::error::{DatabaseError, DatabaseErrorKind, DatabasePart};
@@ -19,8 +19,8 @@ use crate::facts::PlayerId;
 use crate::keys::write_keys;
 use crate::positions::PositionIndexer;
 use crate::record::GameRecord;
-use plycheck_query::CodeSet;
-use plycheck_query::openings;
+use crate::rows;
+use plycheck_query::{CodeSet, openings};
 
 /// A block ends early at this size.
 const BLOCK_BYTES: usize = 1 << 20;
@@ -52,7 +52,7 @@ impl WriteError {
 struct OpenBlock {
     games: u64,
     lines: u64,
-    /// In the order of [`BlockColumn`].
+    /// In the order of [`BlockColumn`](crate::contents::BlockColumn).
     columns: [Vec<u8>; 5],
     finding_sets: Vec<CodeSet>,
     encoding: Option<Encoding>,
@@ -201,19 +201,20 @@ impl<W: Write> DatabaseWriter<W> {
     }
 
     fn close_block(&mut self) -> io::Result<()> {
-        let OpenBlock { games, lines, mut columns, finding_sets, encoding } =
+        let OpenBlock { games, lines, columns, finding_sets, encoding } =
             std::mem::take(&mut self.block);
         if games == 0 {
             return Ok(());
         }
-        columns[BlockColumn::Facts as usize].extend(openings::edition().to_le_bytes());
+        let [facts, moves, tags, skeletons, notes] = &columns;
+        let mut facts = rows::pack(facts.as_chunks().0);
+        facts.extend(openings::edition().to_le_bytes());
         for set in finding_sets {
             let codes: Vec<&str> = set.codes().map(|code| code.name()).collect();
-            push_string(&mut columns[BlockColumn::Facts as usize], codes.join(",").as_bytes());
+            push_string(&mut facts, codes.join(",").as_bytes());
         }
-        let [facts, moves, tags, skeletons, notes] = &columns;
         let extents = [
-            self.out.append(facts)?,
+            self.out.append(&facts)?,
             self.out.append(moves)?,
             self.out.append_packed(tags)?,
             self.out.append_packed(skeletons)?,

@@ -35,7 +35,7 @@ pub fn write(py: Python<'_>, pgn: PyStream, path: PathBuf, append: bool) -> PyRe
             let report = Indexing { path, ..Indexing::default() }
                 .run(&batch, monitor)
                 .map_err(not_indexed)?;
-            return Ok(report.added + report.versions + report.invalid + report.skipped);
+            return Ok(report.stored());
         }
         let target = Target::of_path(&path).unwrap_or_default();
         let export = Export { target, output: Some(path), append, ..Export::default() };
