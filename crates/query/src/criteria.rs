@@ -103,7 +103,7 @@ pub const CRITERIA: &[Criterion] = &[
 ];
 
 /// A criterion that cannot be used. It prints without the criterion's name, which each front end
-/// streaks in its own way.
+/// spells in its own way.
 #[derive(Debug, thiserror::Error)]
 #[error("{kind}")]
 pub struct SelectionError {
@@ -134,6 +134,10 @@ pub enum SelectionErrorKind {
     /// It is needed, and was not given.
     #[error(transparent)]
     NoTablebases(#[from] NoTablebasesError),
+}
+
+fn whole_number(text: &str) -> Result<u64, QueryErrorKind> {
+    text.trim().parse().map_err(|_| QueryErrorKind::WholeNumber)
 }
 
 /// Names of criteria with their values.
@@ -221,10 +225,10 @@ impl Selection {
         parts.push(shorthand::tags(&given.each("tag", str::parse)?));
         let queries = given.each("where", |text| Query::read(text, notation))?;
         parts.extend(queries.into_iter().map(|query| query.0));
-        let seed = given.each("seed", parsed)?.pop().unwrap_or(0);
+        let seed = given.each("seed", whole_number)?.pop().unwrap_or(0);
         let sample = given.each("sample", str::parse)?.pop().map(|share| Sample { share, seed });
         parts.extend(sample.map(|sample| Logic::Test(GameTest::Sampled(sample))));
-        let limit = given.each("limit", parsed)?.pop();
+        let limit = given.each("limit", whole_number)?.pop();
         Ok(Selection { limit, ..Query(Logic::all(parts)).into() })
     }
 }

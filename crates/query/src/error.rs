@@ -6,11 +6,11 @@ use plycheck_chess::notation::FenError;
 use plycheck_pgn::grammar::printable;
 
 /// The longest query, in bytes.
-pub const LONGEST_QUERY: usize = 1 << 16;
+pub(crate) const LONGEST_QUERY: usize = 1 << 16;
 /// How deep brackets, calls and `not` may nest.
-pub const DEEPEST_NESTING: usize = 32;
+pub(crate) const DEEPEST_NESTING: usize = 32;
 /// How deep `either` may nest. Each level doubles the tests inside it.
-pub const DEEPEST_EITHER: usize = 3;
+pub(crate) const DEEPEST_EITHER: usize = 3;
 
 /// A mistake and the bytes of the query that it is in.
 pub(crate) type SpannedError = (Range<usize>, QueryErrorKind);
@@ -153,6 +153,8 @@ pub enum QueryErrorKind {
     TimeControl,
     #[error("a share is from 0 to 1, such as 0.01 or 1%, or a range such as 0.9..")]
     Share,
+    #[error("write a whole number in digits alone, such as 1000")]
+    WholeNumber,
     #[error(
         "that finding is made after the games are selected; ask for its like, as in reaches(final and wdl = 0)"
     )]

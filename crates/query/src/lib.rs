@@ -48,7 +48,7 @@ mod variants;
 pub use candidate::{Candidate, CodeSet, GameSummary};
 pub use checked::CheckedGame;
 pub use criteria::{CRITERIA, Criterion, SYZYGY, SelectionError, SelectionErrorKind};
-pub use error::{DEEPEST_EITHER, DEEPEST_NESTING, LONGEST_QUERY, QueryError, QueryErrorKind};
+pub use error::{QueryError, QueryErrorKind};
 pub use game_id::GameId;
 pub use line_bounds::LineBounds;
 pub use matcher::{EarlyVerdict, Hit, Matcher};

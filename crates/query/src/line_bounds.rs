@@ -11,8 +11,6 @@ use crate::position_test::{PieceSet, PositionSequence, PositionTest};
 pub struct LineBounds {
     /// The fewest pieces of each kind.
     pub fewest: [[u8; 6]; 2],
-    /// The most.
-    pub most: [[u8; 6]; 2],
     /// The squares on which a piece of that kind ever stands.
     pub squares: [[Bitboard; 6]; 2],
 }
@@ -20,7 +18,7 @@ pub struct LineBounds {
 impl LineBounds {
     /// The bounds that every game keeps.
     pub const ANY: LineBounds =
-        LineBounds { fewest: [[0; 6]; 2], most: [[64; 6]; 2], squares: [[Bitboard::ALL; 6]; 2] };
+        LineBounds { fewest: [[0; 6]; 2], squares: [[Bitboard::ALL; 6]; 2] };
 
     pub(crate) fn rules_out(&self, sequence: &PositionSequence) -> bool {
         let truth = |test: &PositionTest| self.truth(test);
@@ -38,12 +36,11 @@ impl LineBounds {
                 fewest <= *range.end() && *range.start() <= most
             }
             PositionTest::Exactly(kind) => {
-                let (fewest, most, visited) = self.bounds(kind.piece);
-                (kind.squares & !visited).is_empty()
-                    && (fewest..=most).contains(&kind.squares.len())
+                let (fewest, visited) = self.bounds(kind.piece);
+                (kind.squares & !visited).is_empty() && fewest <= kind.squares.len()
             }
             PositionTest::Played(pattern) => pattern.destination().is_none_or(|(role, to)| {
-                let lands = |color| (self.bounds(Piece { color, role }).2 & to).has_any();
+                let lands = |color| (self.bounds(Piece { color, role }).1 & to).has_any();
                 Color::ALL.into_iter().any(lands)
             }),
             _ => true,
@@ -54,15 +51,15 @@ impl LineBounds {
     fn count(&self, pieces: &PieceSet) -> (u32, u32) {
         let (mut low, mut high) = (0, 0);
         for kind in &pieces.0 {
-            let (fewest, most, visited) = self.bounds(kind.piece);
+            let (fewest, visited) = self.bounds(kind.piece);
             low += if (visited & !kind.squares).is_empty() { fewest } else { 0 };
-            high += most.min((visited & kind.squares).len());
+            high += (visited & kind.squares).len();
         }
         (low, high)
     }
 
     #[inline]
-    fn bounds(&self, piece: Piece) -> (u32, u32, Bitboard) {
+    fn bounds(&self, piece: Piece) -> (u32, Bitboard) {
         let side = piece.color as usize;
         let kind = match piece.role {
             Role::Pawn => 0,
@@ -72,6 +69,6 @@ impl LineBounds {
             Role::Queen => 4,
             Role::King => 5,
         };
-        (self.fewest[side][kind].into(), self.most[side][kind].into(), self.squares[side][kind])
+        (self.fewest[side][kind].into(), self.squares[side][kind])
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! sequence   = streak ("then" streak)*
-//! streak      = any ("for" number)?
+//! streak     = any ("for" number)?
 //! any        = all ("or" all)*
 //! all        = negation ("and" negation)*
 //! negation   = "not" negation | comparison

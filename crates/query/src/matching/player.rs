@@ -1,4 +1,4 @@
-//! Players' names, which every source streaks its own way.
+//! Players' names, which every source spells its own way.
 
 use std::str::FromStr;
 

@@ -6,8 +6,8 @@ use plycheck_pgn::grammar::{Date, outcome_value};
 use plycheck_pgn::time_control::Speed;
 
 use super::interpreter::{
-    GAME_FUNCTIONS, Interpreted, Interpreter, POSITION_FUNCTIONS, POSITION_WORDS, choice, term,
-    usage,
+    GAME_FUNCTIONS, Interpreted, Interpreter, POSITION_FUNCTIONS, POSITION_WORDS, choice, is_among,
+    term, usage,
 };
 use crate::condition::{Annotation, GameTest};
 use crate::error::QueryErrorKind;
@@ -112,8 +112,6 @@ fn has(call: &Clause<'_>) -> Interpreted<GameTest> {
 }
 
 fn property(clause: &Clause<'_>) -> Interpreted<Property> {
-    let is_among =
-        |functions: &[(&str, &str)], word| functions.iter().any(|(name, _)| *name == word);
     match clause.form {
         ClauseForm::Word(word) if POSITION_WORDS.contains(&word) => {
             clause.wrong(QueryErrorKind::OutsideReaches)
@@ -168,6 +166,13 @@ fn comparison(left: &Clause<'_>, relation: Relation, right: &Clause<'_>) -> Inte
             if property.to_string().eq_ignore_ascii_case("result") && value.atoms().is_empty() =>
         {
             return right.wrong(QueryErrorKind::Usage("result = \"1-0\""));
+        }
+        // No number equals a text, and as texts 900 would be more than 2000.
+        (_, Term::Text(_))
+            if property.is_number()
+                && (property.tag_name().is_none() || relation.is_ordering()) =>
+        {
+            return right.wrong(QueryErrorKind::NotANumber);
         }
         (Property::Field(field), Term::Text(text)) => {
             value = Term::Text(right.blame(field_value(*field, text))?.to_owned());

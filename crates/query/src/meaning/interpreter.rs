@@ -103,6 +103,10 @@ fn functions() -> impl Iterator<Item = (&'static str, &'static str)> {
     GAME_FUNCTIONS.into_iter().chain(POSITION_FUNCTIONS).chain(COMMON_FUNCTIONS)
 }
 
+pub(super) fn is_among(functions: &[(&str, &str)], word: &str) -> bool {
+    functions.iter().any(|(name, _)| *name == word)
+}
+
 pub(super) fn usage(name: &str) -> Option<QueryErrorKind> {
     functions().find(|(known, _)| *known == name).map(|(_, usage)| QueryErrorKind::Usage(usage))
 }

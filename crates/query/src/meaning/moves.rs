@@ -5,7 +5,9 @@ use std::ops::Range;
 use plycheck_chess::Variant;
 use plycheck_chess::notation::Language;
 
-use super::interpreter::{GAME_FUNCTIONS, Interpreted, Interpreter, POSITION_WORDS, term, usage};
+use super::interpreter::{
+    GAME_FUNCTIONS, Interpreted, Interpreter, POSITION_WORDS, is_among, term, usage,
+};
 use crate::error::QueryErrorKind;
 use crate::logic::Logic;
 use crate::move_test::{MoveField, MoveTest};
@@ -32,7 +34,7 @@ impl Interpreter {
         let value = |clause| field_term(clause, fields);
         Ok(match &clause.form {
             ClauseForm::Call("has", _) => MoveTest::Known(value(clause.argument()?)?),
-            ClauseForm::Call(name, _) if GAME_FUNCTIONS.iter().any(|known| known.0 == *name) => {
+            ClauseForm::Call(name, _) if is_among(&GAME_FUNCTIONS, name) => {
                 return clause.wrong(QueryErrorKind::AboutGame);
             }
             ClauseForm::Call("move", _) | ClauseForm::Word("final") => {

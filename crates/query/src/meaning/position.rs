@@ -4,8 +4,8 @@ use plycheck_chess::Color;
 use plycheck_tablebase::Tablebases;
 
 use super::interpreter::{
-    GAME_FUNCTIONS, Interpreted, Interpreter, POSITION_FUNCTIONS, POSITION_WORDS, choice, term,
-    usage,
+    GAME_FUNCTIONS, Interpreted, Interpreter, POSITION_FUNCTIONS, POSITION_WORDS, choice, is_among,
+    term, usage,
 };
 use crate::error::QueryErrorKind;
 use crate::logic::Logic;
@@ -85,8 +85,6 @@ fn piece_words(call: &Clause<'_>) -> Interpreted<Vec<PieceOn>> {
 }
 
 fn measure(clause: &Clause<'_>) -> Interpreted<Measure> {
-    let is_among =
-        |functions: &[(&str, &str)], word| functions.iter().any(|(name, _)| *name == word);
     match clause.form {
         ClauseForm::Word("ply") => Ok(Measure::Ply),
         ClauseForm::Word("wdl") => Ok(Measure::Stored(TableMetric::Wdl, Tablebases::default())),

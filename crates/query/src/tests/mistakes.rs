@@ -1,6 +1,7 @@
 //! Each mistake is named and placed.
 
 use super::*;
+use crate::error::{DEEPEST_EITHER, DEEPEST_NESTING, LONGEST_QUERY};
 
 fn refusal(text: &str) -> QueryError {
     Query::parse(text, Language::English).expect_err(text)
@@ -30,6 +31,8 @@ fn a_mistake_has_its_place_and_its_cause() {
         ("Event ~ \"(\"", "\"(\"", "regular expression"),
         ("WhiteElo", "WhiteElo", "compare it"),
         ("WhiteElo + \"3\" > 1", "\"3\"", "a number is needed"),
+        ("WhiteElo >= \"2000\"", "\"2000\"", "a number is needed"),
+        ("\"2020\" = year", "\"2020\"", "a number is needed"),
         ("reach(check)", "reach", "did you mean `reaches`?"),
         ("on(\"Nd5\")", "on(\"Nd5\")", "inside reaches"),
         ("reaches(plies > 3)", "plies", "outside reaches"),

@@ -62,7 +62,7 @@ fn a_missing_tag_or_a_mixed_comparison_meets_only_unequal() {
             assert_answers(TAGGED, &[&format!("{left} != 5")], &[&format!("{left} {sign} 5")]);
         }
     }
-    assert_answers(TAGGED, &["plies != \"2\""], &["Annotator ~ \"\"", "Site >= \"\""]);
+    assert_answers(TAGGED, &["plies + 0 != \"2\""], &["Annotator ~ \"\"", "Site >= \"\""]);
 }
 
 #[test]
