@@ -8,9 +8,13 @@ at a time, so memory does not grow with the file. It needs plycheck, pyarrow and
     class Positions(torch.utils.data.IterableDataset):
         def __iter__(self):
             worker = torch.utils.data.get_worker_info()
-            return batches("lichess.pgn.zst", worker.id, worker.num_workers)
+            if worker is None:
+                return batches("lichess.pgn.zst", 0, 1, int(torch.randint(1 << 31, ())))
+            return batches("lichess.pgn.zst", worker.id, worker.num_workers, worker.seed)
 
     loader = torch.utils.data.DataLoader(Positions(), batch_size=None, num_workers=4)
+
+PyTorch gives another seed in each epoch, and the same ones after `torch.manual_seed`.
 """
 
 from __future__ import annotations
@@ -18,6 +22,7 @@ from __future__ import annotations
 import multiprocessing
 import sys
 from collections.abc import Iterator
+from queue import Empty
 from typing import Any
 
 import numpy
@@ -49,7 +54,7 @@ def move_index(uci: str) -> int:
     return 64 * origin + target
 
 
-def batches(path: str, worker: int, workers: int, epoch: int = 0) -> Iterator[Batch]:
+def batches(path: str, worker: int, workers: int, seed: int = 0) -> Iterator[Batch]:
     """The training positions of one worker, counted from 0. `sample="0.9.."` has the test set."""
     rows = plycheck.moves(
         path,
@@ -61,7 +66,7 @@ def batches(path: str, worker: int, workers: int, epoch: int = 0) -> Iterator[Ba
         shard=(worker + 1, workers),
         threads=1,
     )
-    random = numpy.random.default_rng([epoch, worker])
+    random = numpy.random.default_rng([seed, worker])
     for buffer in buffers(rows):
         shuffled = buffer.take(random.permutation(len(buffer)))
         for start in range(0, len(shuffled), BATCH_ROWS):
@@ -76,26 +81,31 @@ def batches(path: str, worker: int, workers: int, epoch: int = 0) -> Iterator[Ba
             }
 
 
-def work(path: str, worker: int, workers: int, queue: multiprocessing.Queue[Any]) -> None:
-    try:
-        for batch in batches(path, worker, workers):
-            queue.put(batch)
-        queue.put(None)
-    except Exception as error:
-        queue.put(error)
-        raise
+def work(path: str, worker: int, workers: int, queue: multiprocessing.Queue[Batch | None]) -> None:
+    for batch in batches(path, worker, workers):
+        queue.put(batch)
+    queue.put(None)
 
 
 def load(path: str, workers: int) -> Iterator[Batch]:
     """The batches of all the workers, as they come."""
-    queue: multiprocessing.Queue[Any] = multiprocessing.Queue(2 * workers)
-    for worker in range(workers):
-        arguments = (path, worker, workers, queue)
-        multiprocessing.Process(target=work, args=arguments, daemon=True).start()
-    for _ in range(workers):
-        while (batch := queue.get()) is not None:
-            if isinstance(batch, Exception):
-                raise batch
+    queue: multiprocessing.Queue[Batch | None] = multiprocessing.Queue(2 * workers)
+    processes = [
+        multiprocessing.Process(target=work, args=(path, worker, workers, queue), daemon=True)
+        for worker in range(workers)
+    ]
+    for process in processes:
+        process.start()
+    while workers:
+        if any(process.exitcode for process in processes):
+            raise RuntimeError("a worker has failed or was killed")
+        try:
+            batch = queue.get(timeout=1)
+        except Empty:
+            continue
+        if batch is None:
+            workers -= 1
+        else:
             yield batch
 
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import datetime
+import difflib
+import numbers
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypedDict
 
 from . import _streams
-from ._native import Request
+from ._native import Position, Request
 from ._streams import Openable, Readable, Stream
 
 Path = str | os.PathLike[str]
@@ -16,7 +19,7 @@ Paths = Path | Iterable[Path]
 Source = Paths | Readable | Openable | Iterable[Readable | Openable] | bytes
 Names = str | Iterable[str] | None
 # As on the command line. A list is met by any of its values.
-Criterion = str | int | list[str] | list[int] | None
+Criterion = str | int | Iterable[str] | Iterable[int] | None
 
 
 class Options(TypedDict, total=False):
@@ -40,7 +43,7 @@ class Options(TypedDict, total=False):
     time_control: Criterion
     ending: Criterion
     finding: Criterion
-    position: Criterion
+    position: Criterion | Position | Iterable[Position]
     material: Criterion
     eco: Criterion
     opening: Criterion
@@ -95,8 +98,11 @@ class Cleaning(NamedTuple):
     add_fen: str | None = None
 
 
-# The other keywords select games.
+# The other `Options` select games.
 READING_OPTIONS = {"shard", "threads", "language", "encoding"}
+TABLE_OPTIONS = {"columns", "row_where", "row_sample", "row_seed"}
+
+_NO_LISTS = (str, bytes, tuple, range, dict)
 
 # A line break, a tag or a first move: a string like that is PGN unless it names a file.
 _PGN = re.compile(r'\n|^\s*\[\w+ +"|^\s*1\. ?(?:[a-h][34]|N[acfh]3)\b')
@@ -138,15 +144,38 @@ def cleaning(options: Mapping[str, Any]) -> tuple[Cleaning, dict[str, Any]]:
     return Cleaning(duplicates=others.pop("_duplicates", ()), **found), others
 
 
+def _spelled(name: str, value: object) -> str:
+    """A value as it is written on the command line."""
+    if isinstance(value, Position):
+        return value.fen
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, os.PathLike):
+        return os.path.expanduser(os.fsdecode(value))
+    if isinstance(value, (str, numbers.Real, datetime.date)):
+        return str(value)
+    raise TypeError(f'`{name}` takes a text such as "1..9", a number, or a list of them')
+
+
 def _criteria(keywords: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for name, given in keywords.items():
-        if isinstance(given, (tuple, range, set, dict)):
-            raise TypeError(f'`{name}` takes a text such as "1..9", a number, or a list of them')
-        if given is not None and (name != "seed" or keywords.get("sample") is not None):
-            values = given if isinstance(given, list) else [given]
-            if not values:
-                raise ValueError(f"`{name}` is an empty list")
-            yield from ((name.replace("_", "-"), str(value)) for value in values)
+        if given is None or (name == "seed" and keywords.get("sample") is None):
+            continue
+        # A tuple or a range may be meant as the two ends.
+        is_list = isinstance(given, Iterable) and not isinstance(given, _NO_LISTS)
+        values = list(given) if is_list else [given]
+        if not values:
+            raise ValueError(f"`{name}` is an empty list")
+        yield from ((name.replace("_", "-"), _spelled(name, value)) for value in values)
+
+
+def _check_names(keywords: Iterable[str]) -> None:
+    known = {*ExportOptions.__annotations__, *TABLE_OPTIONS, "where"}
+    for name in keywords:
+        if name not in Options.__annotations__:
+            near = [] if name in known else difflib.get_close_matches(name, known, 1)
+            hints = (f"; did you mean `{meant}`?" for meant in near)
+            raise TypeError(f"there is no keyword `{name}`{''.join(hints)}")
 
 
 def _stream(source: object) -> Stream | None:
@@ -173,6 +202,7 @@ def _inputs(source: Any) -> tuple[list[str], list[Stream]]:
 
 def request(source: Source | None, where: str | None, options: Mapping[str, Any]) -> Request:
     """Checks the arguments, so that a mistake is raised by the call that made it."""
+    _check_names(options)
     keywords: dict[str, Any] = dict(options)
     text: str | bytes | None = keywords.pop("text", None)
     if (source is None) == (text is None):
@@ -180,7 +210,7 @@ def request(source: Source | None, where: str | None, options: Mapping[str, Any]
     paths, streams = _inputs(source) if text is None else ([], [_streams.of_text(text)])
     if streams and all(stream.is_text for stream in streams):
         keywords["encoding"] = "utf-8"
-    if isinstance(keywords.get("shard"), tuple):
+    if isinstance(keywords.get("shard"), (tuple, list)):
         keywords["shard"] = "/".join(map(str, keywords["shard"]))
     reading = {name: keywords.pop(name) for name in keywords.keys() & READING_OPTIONS}
     return Request(paths, streams, list(_criteria({"where": where, **keywords})), **reading)

@@ -53,13 +53,22 @@ class Table:
 
     def to_pandas(self) -> pandas.DataFrame:
         """All its rows, in a frame whose columns keep Arrow's buffers and nulls."""
-        import pandas
-
-        frame: pandas.DataFrame = self.to_arrow().to_pandas(types_mapper=pandas.ArrowDtype)
-        return frame
+        return frame_of(self.to_arrow())
 
     def __repr__(self) -> str:
         return f"<Table of {', '.join(self.columns)}>"
+
+
+def frame_of(rows: pyarrow.Table) -> pandas.DataFrame:
+    """Bytes lose their fixed size, with which pandas could not read back a file that it wrote."""
+    import pandas
+    import pyarrow
+
+    for at, field in enumerate(rows.schema):
+        if pyarrow.types.is_fixed_size_binary(field.type):
+            rows = rows.set_column(at, field.name, rows[at].cast(pyarrow.large_binary()))
+    frame: pandas.DataFrame = rows.to_pandas(types_mapper=pandas.ArrowDtype)
+    return frame
 
 
 def _bytes(rows: Any, column: str, width: int) -> numpy.typing.NDArray[numpy.uint8]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import os
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar, cast
@@ -22,15 +23,21 @@ from dask.delayed import delayed
 import plycheck
 
 from . import _warnings
-from ._input import READING_OPTIONS, Options, Paths, cleaning, listed, names, request
+from ._input import READING_OPTIONS, TABLE_OPTIONS, Options, Paths, cleaning, listed, names, request
 from ._native import inputs
+from ._table import frame_of
 
 __all__ = ["games", "moves", "verify"]
 
 # How many bytes on disk make a partition: about 50,000 Lichess games when packed with zstd.
 _PARTITION_BYTES = 16 << 20
-
-_TABLE_OPTIONS = {"columns", "row_where", "row_sample", "row_seed"}
+# A partition of wide rows is smaller, so that it takes about this much memory at most.
+_PARTITION_MEMORY = 512 << 20
+# Bare moves, packed with zstd, take the least room on disk.
+_LEAST_BYTES_A_MOVE = 2
+_BYTES_A_TEXT = 40
+# Where a shard cannot seek, each unpacks the whole file.
+_MOST_SHARDS_WITHOUT_SEEKING = 64
 
 _T = TypeVar("_T")
 _Versions = list[tuple[int, int]]
@@ -45,12 +52,34 @@ class _Input(NamedTuple):
     names: list[str]
 
 
-def _inputs(paths: Paths, shards: int | None, options: dict[str, Any]) -> list[_Input]:
-    """By default a file in which a shard cannot seek stays whole: each would unpack all of it."""
+def _bytes_for_moves(schema: pyarrow.Schema) -> int:
+    """How many bytes on disk make a partition of moves with these columns."""
+    widths = (
+        _BYTES_A_TEXT if it == pyarrow.large_string() else it.byte_width for it in schema.types
+    )
+    return min(_PARTITION_BYTES, _PARTITION_MEMORY * _LEAST_BYTES_A_MOVE // sum(widths))
+
+
+def _shards(path: str, can_seek: bool, partition_bytes: int | None) -> int:
+    """`partition_bytes` is None for a job without rows, which gains only where a shard can seek."""
+    if partition_bytes is None and not can_seek:
+        return 1
+    shards = math.ceil(os.path.getsize(path) / (partition_bytes or _PARTITION_BYTES))
+    if can_seek or shards <= _MOST_SHARDS_WITHOUT_SEEKING:
+        return shards
+    advice = "repack it with pzstd, split it, or pass `shards`"
+    message = f"a shard cannot seek in {path}, so its partitions may not fit in memory; {advice}"
+    warnings.warn(message, plycheck.InputWarning, stacklevel=5)
+    return _MOST_SHARDS_WITHOUT_SEEKING
+
+
+def _inputs(
+    paths: Paths, shards: int | None, options: dict[str, Any], partition_bytes: int | None = None
+) -> list[_Input]:
     files = []
     for path, can_seek in inputs(listed(paths)):
-        by_size = math.ceil(os.path.getsize(path) / _PARTITION_BYTES) if can_seek else 1
-        files.append(_Input([os.path.abspath(path)], max(1, shards or by_size), [path]))
+        count = shards or _shards(path, can_seek, partition_bytes)
+        files.append(_Input([os.path.abspath(path)], max(1, count), [path]))
     selecting = {name: value for name, value in options.items() if name in Options.__annotations__}
     if files and request([], options["where"], selecting).needs_numbers:
         # A query about `game` has to count through all the files itself.
@@ -96,9 +125,8 @@ def _tasks(job: Callable[..., Any], source: _Input, versions: Any, **options: An
     return [run(job, source.paths, versions, shard, **options) for shard in shards]
 
 
-def _renamed(file: str, names: dict[str, str], shard: str) -> str:
+def _renamed(file: str, names: dict[str, str]) -> str:
     """The name of a file, or of a member of an archive, as a single run has it."""
-    file = file.removesuffix(f" (shard {shard})")
     path = next(path for path in names if file == path or file.startswith(f"{path}/"))
     return names[path] + file.removeprefix(path)
 
@@ -109,13 +137,12 @@ def _rows(
     rows = table(paths, **options).to_arrow()
     if "file" in rows.column_names:
         files, names = rows["file"].unique(), dict(zip(paths, named, strict=True))
-        renamed = [_renamed(file, names, options["shard"]) for file in files.to_pylist()]
+        renamed = [_renamed(file, names) for file in files.to_pylist()]
         cells = pyarrow.array(renamed, files.type).take(
             pyarrow.compute.index_in(rows["file"], files)
         )
         rows = rows.set_column(rows.column_names.index("file"), "file", cells)
-    frame: pandas.DataFrame = rows.to_pandas(types_mapper=pandas.ArrowDtype)
-    return frame
+    return frame_of(rows)
 
 
 def _duplicates(paths: list[str], where: str | None, **options: Any) -> list[int]:
@@ -140,12 +167,13 @@ def _frame(
 ) -> dask.dataframe.DataFrame:
     options = _for_workers(options)
     schema = pyarrow.schema(table(text="", **options))
-    meta = schema.empty_table().to_pandas(types_mapper=pandas.ArrowDtype)
+    meta = frame_of(schema.empty_table())
+    partition_bytes = _bytes_for_moves(schema) if table is plycheck.moves else _PARTITION_BYTES
     reading = {name: options[name] for name in options.keys() & READING_OPTIONS}
-    sources, duplicates = _inputs(paths, shards, options), None
+    sources, duplicates = _inputs(paths, shards, options, partition_bytes), None
     if options.get("dedupe") or options.get("master"):
         # A copy may be in any file, so one task seeks them all.
-        selecting = {name: options[name] for name in options.keys() - _TABLE_OPTIONS}
+        selecting = {name: options[name] for name in options.keys() - TABLE_OPTIONS}
         every_path = [path for source in sources for path in source.paths]
         duplicates = delayed(_duplicates, pure=False)(every_path, **selecting)
         options |= {"dedupe": False, "master": None}

@@ -6,6 +6,7 @@ import time
 import zipfile
 from pathlib import Path
 
+import pandas
 import pyarrow
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
@@ -96,7 +97,8 @@ def test_every_column_is_as_on_one_machine_and_is_exported_through_a_loss(
     frame = getattr(plycheck.dask, kind)("in", columns, shards=2, **options)
     frame.to_parquet(tmp_path / "out", write_index=False)
     assert (tmp_path / "killed").exists() and len(columns) > 20
-    for table in [parquet.read_table(tmp_path / "out"), pyarrow.Table.from_pandas(frame.compute())]:
+    frames = [frame.compute(), pandas.read_parquet(tmp_path / "out")]
+    for table in [parquet.read_table(tmp_path / "out"), *map(pyarrow.Table.from_pandas, frames)]:
         assert in_order(table, columns) == in_order(expected, columns)
 
 
@@ -104,6 +106,18 @@ def test_a_shard_that_seeks_names_its_file_as_it_was_given(client, tmp_path):
     path = tmp_path / "large.pgn"
     path.write_text(f'[Event "{"x" * 200}"]\n\n1. e4 {{{"word " * 20_000}}} *\n\n' * 50)
     assert list(plycheck.dask.games(path, "file", shards=2).compute()["file"]) == [str(path)] * 50
+
+
+def test_wide_rows_make_more_partitions_also_where_a_shard_cannot_seek(tmp_path):
+    path = tmp_path / "a.pgn.gz"
+    path.touch()
+    os.truncate(path, 20 << 20)
+    assert plycheck.dask.games(path).npartitions == 2
+    assert plycheck.dask.moves(path, "ply").npartitions == 2
+    assert plycheck.dask.moves(path, "board,legal").npartitions == 12
+    os.truncate(path, 200 << 20)
+    with pytest.warns(plycheck.InputWarning, match="repack it with pzstd"):
+        assert plycheck.dask.moves(path, "board,legal").npartitions == 64
 
 
 def test_copies_are_sought_in_all_the_files(client, fixtures, pgn):

@@ -35,6 +35,32 @@ def test_boards_are_an_array_and_a_batch_is_not_copied(pgn):
     assert plycheck.boards(moves).shape == (sum(map(len, batches)), 64)
 
 
+def test_pandas_reads_back_the_boards_that_it_wrote(pgn, tmp_path):
+    moves = plycheck.moves(pgn, "board,legal", limit=2)
+    moves.to_pandas().to_parquet(tmp_path / "a.parquet")
+    frame = pandas.read_parquet(tmp_path / "a.parquet")
+    assert numpy.array_equal(plycheck.boards(frame), plycheck.boards(moves))
+    assert numpy.array_equal(plycheck.legal_masks(frame), plycheck.legal_masks(moves))
+
+
+def test_a_criterion_takes_the_values_that_a_frame_gives(fixtures):
+    def whites(**options):
+        rows = plycheck.games(fixtures / "sample.pgn", "White", **options)
+        return rows.to_arrow()["White"].to_pylist()
+
+    names = pandas.Series(["Morphy", "Nobody"])
+    for given in [names, names.unique(), names.to_numpy(), iter(names), set(names)]:
+        assert whites(player=given) == ["Morphy, Paul"]
+    assert whites(position=plycheck.Game("e4 e5 Nf3 d6").end.position) == ["Morphy, Paul"]
+    assert len(whites(limit=2.0)) == len(whites(limit=numpy.int64(2))) == 2
+    with pytest.raises(TypeError, match="`player` takes a text"):
+        whites(player=object())
+    with pytest.raises(ValueError, match="`limit`: write a whole number"):
+        whites(limit=-1)
+    with pytest.raises(TypeError, match="did you mean `valid_only`"):
+        whites(valid_onyl=True)
+
+
 def test_no_match_is_an_empty_table_with_its_columns(pgn):
     nothing = plycheck.moves(pgn, "ply,board", "plies > 999")
     assert nothing.to_arrow().schema.types == [pyarrow.int64(), pyarrow.binary(64)]
@@ -116,3 +142,9 @@ def test_the_loader_of_the_examples_gives_each_game_to_one_worker(pgn, fixtures,
     count = len(rows.to_arrow())
     assert count > 3000
     assert said == f"{count} positions from 3 workers, and {count} moves are in their masks\n"
+
+
+def test_the_loader_ends_when_a_worker_fails(fixtures, tmp_path):
+    command = [sys.executable, fixtures.parent / "examples/loader.py", tmp_path / "missing.pgn"]
+    done = subprocess.run(command, check=False, capture_output=True, text=True)
+    assert done.returncode == 1 and "No such file or directory" in done.stderr

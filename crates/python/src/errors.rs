@@ -10,7 +10,7 @@ use plycheck_io::{Notice, ReadError, ReadErrorKind};
 use plycheck_query::{SelectionError, SelectionErrorKind};
 use plycheck_tablebase::{TableError, TableErrorKind};
 use pyo3::create_exception;
-use pyo3::exceptions::{PyOSError, PyRuntimeError, PyTypeError, PyUserWarning, PyValueError};
+use pyo3::exceptions::{PyOSError, PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
 create_exception!(plycheck, QueryError, PyValueError, "A mistake in a query.");
@@ -81,13 +81,6 @@ pub fn bad_selection(SelectionError { criterion, kind }: SelectionError) -> PyEr
     match kind {
         SelectionErrorKind::Query(error) => bad_query(error),
         SelectionErrorKind::Tables(error) => bad_table(error),
-        SelectionErrorKind::Unknown(meant) => {
-            let hint = meant.map(|name| format!("; did you mean `{}`?", name.replace('-', "_")));
-            PyTypeError::new_err(format!(
-                "there is no keyword `{keyword}`{}",
-                hint.unwrap_or_default()
-            ))
-        }
         kind => bad_value(format_args!("`{keyword}`: {kind}")),
     }
 }
@@ -110,7 +103,9 @@ pub fn unreadable(error: ReadError) -> PyErr {
             if cfg!(unix)
                 && let Some(number) = cause.raw_os_error() =>
         {
-            PyOSError::new_err((number, cause.kind().to_string(), error.path.into_os_string()))
+            // Python shows the number itself.
+            let words = cause.to_string().replace(&format!(" (os error {number})"), "");
+            PyOSError::new_err((number, words, error.path.into_os_string()))
         }
         ReadErrorKind::Io(ref cause) => io::Error::new(cause.kind(), error.to_string()).into(),
         _ => InputError::new_err(error.to_string()),
