@@ -274,6 +274,7 @@ mod tests {
         for (fen, fault) in [
             ("", "it is empty"),
             ("8/8/8/8/8/8/8 w", "it has 7 ranks, not 8"),
+            ("k7/8/8/8/8/8/8/8/RNBQKBNR w", "it has 9 ranks, not 8"),
             ("k7/9/8/8/8/8/8/K7 w", "rank 7 has 9 squares, not 8"),
             ("k7/8/8/8/8/8/8/K7", "it does not say whose move it is (w or b)"),
             ("k7/8/8/8/8/8/8/8 w", "White has no king"),

@@ -23,6 +23,7 @@ pub use language::Language;
 pub use messages::{count, list, move_label, piece_on};
 pub use move_error::MoveError;
 pub use reason::Reason;
+pub use variant_fen::implied_variant;
 pub use written_move::{CheckMark, Shape, WrittenMove};
 
 /// Why a text is not the name of a square, a side, a language, an encoding or a code. It prints as a

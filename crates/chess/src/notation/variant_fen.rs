@@ -10,7 +10,7 @@ use nom::combinator::{all_consuming, verify};
 use crate::{Color, Piece, Pocket, Position, Role, Square, Variant, WINNING_CHECKS};
 
 /// The variant that a FEN shows by its form alone.
-pub(super) fn implied_variant(fen: &[u8]) -> Option<Variant> {
+pub fn implied_variant(fen: &[u8]) -> Option<Variant> {
     let placement = fen.trim_ascii().split(u8::is_ascii_whitespace).next()?;
     let has_pockets = placement.ends_with(b"]") || !split_pockets(placement).1.is_empty();
     let mut fields = fen.split(u8::is_ascii_whitespace);
@@ -23,11 +23,13 @@ pub(super) fn implied_variant(fen: &[u8]) -> Option<Variant> {
 
 /// The ranks of a FEN's first field, and its pockets: in brackets, or as Lichess's ninth rank.
 pub(super) fn split_pockets(field: &[u8]) -> (&[u8], &[u8]) {
-    let slashes = (0..field.len()).filter(|&at| field[at] == b'/');
+    let mut slashes = (0..field.len()).filter(|&at| field[at] == b'/');
+    // With a gap or a king in it, a ninth rank is one rank too many.
+    let is_of_board = |byte: &u8| byte.is_ascii_digit() || byte.eq_ignore_ascii_case(&b'k');
     let bracket = field.iter().position(|&byte| byte == b'[');
-    match (bracket.zip(field.strip_suffix(b"]")), slashes.clone().nth(7)) {
+    match (bracket.zip(field.strip_suffix(b"]")), slashes.nth(7)) {
         (Some((at, field)), _) => (&field[..at], &field[at + 1..]),
-        (None, Some(at)) if !field[at..].iter().any(u8::is_ascii_digit) => {
+        (None, Some(at)) if !field[at..].iter().any(is_of_board) => {
             (&field[..at], &field[at + 1..])
         }
         _ => (field, b""),
