@@ -4,17 +4,18 @@ use super::{CheckMark, WrittenMove};
 use crate::{Color, File, Move, Position, Rank, Role, Square, Wing};
 
 /// How surely the piece on `square` began on the queen's wing, or if negative on the king's. A
-/// position keeps no history, so this goes by where such a piece usually stands.
+/// position keeps no history, so this goes by where such a piece usually stands. A difference of one
+/// tells nothing.
 fn queenside_likeness(role: Role, color: Color, square: Square) -> i8 {
     match (role, square.file(), color.relative_rank(square.rank())) {
         (Role::Bishop, ..) => 1 - 2 * i8::from(square.is_light() == color.pick(true, false)),
-        (Role::Rook, file, _) => -(file as i8),
-        (_, File::B, Rank::First) => 3,
-        (_, File::A | File::C, Rank::Third) => 2,
+        (Role::Rook, file, _) => -2 * file as i8,
+        (_, File::B, Rank::First) => 5,
+        (_, File::A | File::C, Rank::Third) => 3,
         (_, File::D, Rank::Second) => 1,
         (_, File::E, Rank::Second) => -1,
-        (_, File::F | File::H, Rank::Third) => -2,
-        (_, File::G, Rank::First) => -3,
+        (_, File::F | File::H, Rank::Third) => -3,
+        (_, File::G, Rank::First) => -5,
         _ => 0,
     }
 }
@@ -22,11 +23,11 @@ fn queenside_likeness(role: Role, color: Color, square: Square) -> i8 {
 /// Keeps the moves whose piece on `square` is likeliest to have begun on `wing`.
 fn keep_wing(moves: &mut Vec<Move>, position: &Position, wing: Wing, square: fn(Move) -> Square) {
     let likeness = |&mv: &Move| {
-        let piece = position.piece_at(square(mv))?;
-        Some(queenside_likeness(piece.role, piece.color, square(mv)) * wing.pick(-1, 1))
+        let piece = position.piece_at(square(mv));
+        piece.map_or(0, |it| queenside_likeness(it.role, it.color, square(mv)) * wing.pick(-1, 1))
     };
-    let most = moves.iter().map(likeness).max();
-    moves.retain(|mv| Some(likeness(mv)) == most);
+    let most = moves.iter().map(likeness).max().unwrap_or(0);
+    moves.retain(|mv| likeness(mv) + 1 >= most);
 }
 
 impl WrittenMove {
@@ -48,9 +49,10 @@ impl WrittenMove {
         if let Some(wing) = description.target.wing.filter(|_| !description.castles) {
             keep_wing(&mut moves, position, wing, Move::to);
         }
-        let checks = |mv: &Move| position.after(*mv).is_check();
-        if self.check != CheckMark::None && moves.len() > 1 && moves.iter().any(checks) {
-            moves.retain(checks);
+        if self.check != CheckMark::None && moves.len() > 1 {
+            let fit = |&mv: &Move| (position.after(mv).check_mark() as u8).min(self.check as u8);
+            let best = moves.iter().map(fit).max();
+            moves.retain(|mv| Some(fit(mv)) == best);
         }
         moves
     }

@@ -1,8 +1,12 @@
 //! The syntax of English descriptive notation: `P-K4`, `QKt-Q2`, `BxNPch`, `R(1)-Qsq`, `Castles KR`.
+//!
+//! Old books set the letters apart, as in `Q Kt - Q 2`. A piece's name may have a `gap` in it only
+//! if the dash or the `x` has one on each side, so the `R` of `QxQ R-K1` opens the reply.
 
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case};
+use nom::character::complete::one_of;
 use nom::combinator::{not, opt, peek, value};
 use nom::sequence::{delimited, preceded, terminated};
 
@@ -16,18 +20,26 @@ pub(super) fn descriptive(input: &[u8]) -> Parsed<'_, WrittenMove> {
     alt((castles, piece_move)).parse(input)
 }
 
-/// `ch`, `dis. ch.` or `mate`, attached or after one space.
+/// `ch`, `dis. ch.`, `(ch)` or `mate`, attached or after one space.
 pub(super) fn check_word(input: &[u8]) -> Parsed<'_, CheckMark> {
-    let space = || opt(tag(" "));
-    let kind = opt((any_of(&[b"dis", b"dbl"]), opt(tag(".")), space()));
-    let check = value(CheckMark::Check, (kind, tag("ch"), word_end, opt(tag("."))));
-    preceded(space(), alt((check, value(CheckMark::Mate, (tag("mate"), word_end))))).parse(input)
+    let word = || {
+        let kind = opt((any_of(&[b"dis", b"dbl"]), opt(tag(".")), space));
+        let check = value(CheckMark::Check, (kind, tag("ch"), word_end, opt(tag("."))));
+        alt((check, value(CheckMark::Mate, (tag_no_case("mate"), word_end))))
+    };
+    preceded(space, alt((word(), delimited(tag("("), word(), tag(")"))))).parse(input)
+}
+
+/// One space, if there is one.
+fn space(input: &[u8]) -> Parsed<'_, ()> {
+    Ok((input.strip_prefix(b" ").unwrap_or(input), ()))
 }
 
 fn castles(input: &[u8]) -> Parsed<'_, WrittenMove> {
     // In `Castles K-R1` the letter opens the reply.
-    let apart = |rest| (word_end, not(alt((dash, any_of(&[b"(", b"/"]))))).parse(rest);
-    let side = delimited(tag(" "), terminated(wing, opt(tag("R"))), apart);
+    let rook = || opt((space, not(piece_move), tag("R"), word_end));
+    let side = || delimited(not(piece_move), wing, (rook(), word_end));
+    let side = alt((preceded(tag(" "), side()), delimited((space, tag("(")), side(), tag(")"))));
     let (rest, wing) = preceded(tag_no_case("castles"), opt(side)).parse(input)?;
     let mover = Designation { role: Some(Role::King), ..Designation::default() };
     let target = Designation { wing, ..Designation::default() };
@@ -36,13 +48,12 @@ fn castles(input: &[u8]) -> Parsed<'_, WrittenMove> {
 }
 
 fn piece_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
-    let step = preceded(dash, square).map(|place| Designation { place, ..Designation::default() });
-    let capture = preceded(capture_mark, designation);
-    let (rest, (mover, target)) = (designation, alt((step, capture))).parse(input)?;
+    let (rest, (mover, target)) =
+        mover_and_target("", input).or_else(|_| mover_and_target(" ", input))?;
     let description = Description { mover, target, is_descriptive: true, castles: false };
     let mv = WrittenMove::described(description, target.role.is_some());
     let promotion = alt((
-        delimited(tag("("), role, tag(")")),
+        delimited((space, tag("(")), role, tag(")")),
         preceded(any_of(&[b"=", b"/"]), role),
         terminated(role, alt((word_end, value((), peek(check_word))))),
     ));
@@ -53,25 +64,42 @@ fn piece_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
     Ok((rest, WrittenMove { promotion, ..mv }))
 }
 
+fn mover_and_target<'a>(gap: &str, input: &'a [u8]) -> Parsed<'a, (Designation, Designation)> {
+    let (rest, mover) = designation(gap, input)?;
+    // Only a step may have a bare rank, since `R1xR` is algebraic.
+    let step = (opt(rank_digit), tag(gap), dash, tag(gap), square).map(|(rank, .., place)| {
+        let from = Place { rank: rank.or(mover.place.rank), ..mover.place };
+        (Designation { place: from, ..mover }, Designation { place, ..Designation::default() })
+    });
+    // In `Q x Q R - K 1` the victim is not the queen's rook.
+    let rest_of_reply = (space, alt((dash, capture_mark)), space, one_of("KQRBNP"));
+    let whole = terminated(|input| designation(gap, input), (word_end, not(rest_of_reply)));
+    let victim = alt((whole, |input| designation("", input)));
+    let capture = preceded((tag(gap), capture_mark, tag(gap)), victim);
+    alt((step, capture.map(|victim| (mover, victim)))).parse(rest)
+}
+
 /// `P`, `QBP`, `KR` or `N`, and perhaps where it stands: `R(1)`, `N/K5`.
-fn designation(input: &[u8]) -> Parsed<'_, Designation> {
+fn designation<'a>(gap: &str, input: &'a [u8]) -> Parsed<'a, Designation> {
     let piece = |wing, role| Designation { role: Some(role), wing, place: Place::default() };
-    let pawn = terminated(opt(file), tag("P"))
+    let pawn = terminated(opt(terminated(|input| file(gap, input), opt(tag(gap)))), tag("P"))
         .map(|place| Designation { place: place.unwrap_or_default(), ..piece(None, Role::Pawn) });
-    let of_wing = (wing, paired_role).map(|(wing, role)| piece(Some(wing), role));
+    let of_wing = (wing, opt(tag(gap)), paired_role).map(|(wing, _, role)| piece(Some(wing), role));
     let (rest, named) = alt((pawn, of_wing, role.map(|role| piece(None, role)))).parse(input)?;
     let place = || alt((square, rank.map(|rank| Place { rank: Some(rank), ..named.place })));
-    let (rest, place) =
-        opt(alt((delimited(tag("("), place(), tag(")")), preceded(tag("/"), place()))))
-            .parse(rest)?;
+    let in_brackets = delimited((space, tag("(")), place(), tag(")"));
+    let (rest, place) = opt(alt((in_brackets, preceded(tag("/"), place())))).parse(rest)?;
     Ok((rest, Designation { place: place.unwrap_or(named.place), ..named }))
 }
 
 fn square(input: &[u8]) -> Parsed<'_, Place> {
-    (file, rank).map(|(place, rank)| Place { rank: Some(rank), ..place }).parse(input)
+    // A typewriter or a scanner has a letter for the digit 1.
+    let rank = alt((preceded(space, rank), value(Rank::First, one_of("lI"))));
+    let (rest, (place, rank)) = (|input| file(" ", input), rank).parse(input)?;
+    Ok((rest, Place { rank: Some(rank), ..place }))
 }
 
-fn file(input: &[u8]) -> Parsed<'_, Place> {
+fn file<'a>(gap: &str, input: &'a [u8]) -> Parsed<'a, Place> {
     let of = |wing: Wing, role| {
         let from_edge = [Role::Rook, Role::Knight, Role::Bishop].iter().position(|&it| it == role);
         let from_edge = from_edge.unwrap_or(3);
@@ -79,7 +107,8 @@ fn file(input: &[u8]) -> Parsed<'_, Place> {
     };
     let (rest, (file, on_either_wing)) = alt((
         paired_role.map(|role| (of(Wing::Queen, role), true)),
-        (wing, opt(paired_role)).map(|(wing, role)| (of(wing, role.unwrap_or(Role::King)), false)),
+        (wing, opt(preceded(opt(tag(gap)), paired_role)))
+            .map(|(wing, role)| (of(wing, role.unwrap_or(Role::King)), false)),
     ))
     .parse(input)?;
     Ok((rest, Place { file, on_either_wing, rank: None }))
@@ -90,7 +119,7 @@ fn rank(input: &[u8]) -> Parsed<'_, Rank> {
 }
 
 fn wing(input: &[u8]) -> Parsed<'_, Wing> {
-    let king = (tag("K"), not(tag("t")));
+    let king = (tag("K"), not(one_of("tT")));
     alt((value(Wing::Queen, tag("Q")), value(Wing::King, king))).parse(input)
 }
 
@@ -98,7 +127,7 @@ fn wing(input: &[u8]) -> Parsed<'_, Wing> {
 fn paired_role(input: &[u8]) -> Parsed<'_, Role> {
     alt((
         value(Role::Rook, tag("R")),
-        value(Role::Knight, any_of(&[b"N", b"Kt"])),
+        value(Role::Knight, any_of(&[b"N", b"Kt", b"KT"])),
         value(Role::Bishop, tag("B")),
     ))
     .parse(input)
@@ -164,10 +193,52 @@ mod tests {
             ("RxKR dis. ch", "Rxh8+"),
             ("Rxh", "Rxh8+"),
             ("bxR=B", "bxa8=B"),
+            ("Castles (Q)", "O-O-O"),
+            ("Castles K R", "O-O"),
+            ("O - O - O", "O-O-O"),
+            ("K R - K B sq", "Rf1"),
+            ("KT3-Kt5", "Ng5"),
+            ("R-Ql", "Rd1"),
+            ("P x R (Q) (ch)", "bxa8=Q+"),
+            ("Kt × P (K 5)", "Nxe5"),
         ] {
             let read = position.parse_move(text).map(|mv| position.san(mv));
             assert_eq!(read.unwrap_or_default(), san, "{text}");
         }
+    }
+
+    #[test]
+    fn a_move_with_spaces_ends_where_the_reply_starts() {
+        for (text, first, reply) in [
+            ("Kt - K B 3 Kt - Q B 3", "N-KB3", " Kt - Q B 3"),
+            ("P-Q 4 P-Q 4", "P-Q4", " P-Q 4"),
+            ("B x Kt P ch Q Kt - Q 2", "BxNP+", " Q Kt - Q 2"),
+            ("B x Kt Q P x B", "BxN", " Q P x B"),
+            ("P x B P - K 4", "PxB", " P - K 4"),
+            ("Q x Q R (1) x Q", "QxQ", " R (1) x Q"),
+            ("Q x Q Resigns", "QxQ", " Resigns"),
+            ("QxQ N", "QxQ", " N"),
+            ("BxN (P-K4)", "BxN", " (P-K4)"),
+            ("Castles K - R 1", "Castles", " K - R 1"),
+            ("Castles Q R-K1", "Castles QR", " R-K1"),
+        ] {
+            let (rest, read) = written(Language::English, text.as_bytes()).expect(text);
+            assert_eq!((&read.to_string()[..], rest), (first, reply.as_bytes()), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_sign_or_a_wing_chooses_only_where_it_can_tell() {
+        let read = |fen: &str, text| {
+            let position: Position = fen.parse().unwrap();
+            position.parse_move(text).map(|mv| position.san(mv)).map_err(|it| it.candidates().len())
+        };
+        let scholars = "r1bqkb1r/pppp1ppp/2n2n2/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQkq - 4 4";
+        assert_eq!(read(scholars, "QxP Mate"), Ok("Qxf7#".into()));
+        assert_eq!(read(scholars, "QxP ch"), Err(2));
+        // Either knight may have come to d2.
+        assert_eq!(read("7k/8/8/4N3/8/8/3N4/K7 w", "QN-KB3"), Err(2));
+        assert_eq!(read("7k/8/8/8/8/2N5/3N4/K7 w", "KN-K4"), Ok("Nde4".into()));
     }
 
     #[test]

@@ -92,7 +92,9 @@ fn castling(input: &[u8]) -> Parsed<'_, WrittenMove> {
     let circle = || any_of(&[b"O", b"0", b"o", b"\xD0\x9E", b"\xCE"]);
     let dashed = (circle(), dash, circle(), opt((dash, circle()))).map(|(.., long)| long.is_some());
     let bare = (tag("OO"), opt(tag("O"))).map(|(_, long)| long.is_some());
-    let (rest, long) = alt((dashed, bare)).parse(input)?;
+    let further = || (tag(" "), dash, tag(" O"));
+    let spaced = (tag("O"), further(), opt(further())).map(|(.., long)| long.is_some());
+    let (rest, long) = alt((dashed, bare, spaced)).parse(input)?;
     let wing = if long { Wing::Queen } else { Wing::King };
     Ok((rest, WrittenMove { shape: Shape::Castling(wing), ..WrittenMove::NULL }))
 }

@@ -5,6 +5,7 @@ use crate::finding::FindingExt;
 use crate::finding::{Code, Finding, Span};
 use crate::grammar::NonstandardForm;
 use crate::replay::Location;
+use plycheck_chess::notation::typography::skip_spaces;
 use plycheck_chess::notation::{CheckMark, Language, Shape, WrittenMove, move_label};
 use plycheck_chess::{Ending, Move, Position, Role};
 
@@ -24,6 +25,9 @@ impl MoveChecks<'_> {
         let at = Location { span, ply, variation };
         if mv.is_null() {
             return self.null_move(before, at);
+        }
+        if written.is_descriptive() {
+            self.check_semicolon(after, at);
         }
         if let Some(fault) = mark_fault(written, mv, after)
             && self.is_first(Code::WrongMark)
@@ -46,6 +50,21 @@ impl MoveChecks<'_> {
                 "says more than is needed about which piece moves"
             };
             self.respell(Code::NonstandardNotation, fault, before, &before.san(mv), at);
+        }
+    }
+
+    /// Old books part their moves as in `1. P-K4, P-K4; 2. P-Q4`, which would pass for a comment.
+    fn check_semicolon(&mut self, after: &Position, at: Location) {
+        let rest = &self.text[at.span.range().end..];
+        let start = rest.iter().position(|byte| !b"!?.".contains(byte)).unwrap_or(0);
+        let Some(comment) = rest[start..].strip_prefix(b";").map(skip_spaces) else { return };
+        let digits = comment.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        if comment[..digits] == *after.move_number().to_string().as_bytes()
+            && self.is_first(Code::Syntax)
+        {
+            let span = Span::between(self.text, &rest[start..], &rest[start + 1..]);
+            let message = "this ; makes a comment of the moves after it; take each such ; out";
+            self.add_at(at, Finding::new(Code::Syntax, span, message));
         }
     }
 

@@ -97,6 +97,8 @@ pub fn likely_cause(word: &[u8], language: Language, spelling: OptionSpelling) -
         format!(": for piece letters of another language, {}", spelling.advice("language", &codes))
     } else if reads(language, &files_lowered) || reads(language, &word.to_ascii_lowercase()) {
         ": the files a to h are written in lower case".into()
+    } else if word.contains(&b'-') && reads(language, &word.to_ascii_uppercase()) {
+        ": descriptive notation is written in capitals".into()
     } else if matches!(word, [b'K' | b'Q' | b'R' | b'B' | b'N']) {
         ": a piece's letter and its square are written without a space".into()
     } else if word.starts_with(b">") {

@@ -126,6 +126,23 @@ fn scoresheet_forms_replay_with_a_note() {
 }
 
 #[test]
+fn an_old_books_moves_are_read_or_refused_with_the_cause() {
+    let spaced = "1. P - K 4 P - K 4 2. Kt - K B 3 Kt - Q B 3 3. B - Kt 5 P - Q R 3 \
+        4. B × Kt Q P × B 5. O - O B - Q 3 *";
+    let clean = one("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6 dxc6 O-O Bd6 *");
+    assert_eq!(one(spaced).report.final_position, clean.report.final_position);
+    for (text, cause) in [
+        ("1. P-K4, P-K4!; 2. Kt-KB3, Kt-QB3.", Some("take each such ; out")),
+        ("1. P-K4 P-K4; 25 years ago\n*", None),
+        ("[Event \"?\"] 1. p-k4 p-k4 *", Some("written in capitals")),
+    ] {
+        let error = one(text).report.findings.into_iter().find(Finding::is_error);
+        assert_eq!(error.is_some(), cause.is_some(), "{text}");
+        assert!(error.zip(cause).is_none_or(|(it, cause)| it.message.ends_with(cause)), "{text}");
+    }
+}
+
+#[test]
 fn dots_announce_black_wherever_they_stand() {
     for dots in ["2...", "2. ...", "2 ...", "2.\n...", "2. …"] {
         assert!(one(&format!("1. e4 e5 {dots} Nf3 *")).report.has(Code::WrongMoveNumber), "{dots}");
