@@ -8,8 +8,7 @@ mod reader;
 mod tests;
 
 pub use moves::playable_moves;
-pub(crate) use moves::read_moves;
-pub(crate) use moves::{MOVE_OPCODES, OperandError};
+pub(crate) use moves::{MOVE_OPCODES, OperandError, read_moves};
 pub(crate) use operations::operation;
 pub use operations::{REST_TAG, opcode_of, push_line, tag_of};
 pub use reader::{EpdReader, looks_like_epd};

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use plycheck_chess::notation::MoveError;
+use plycheck_chess::notation::written::en_passant_suffix;
 use plycheck_chess::{Move, Position};
 
 /// Best moves, moves to avoid, the predicted variation, and a predicted and a supplied move.
@@ -23,11 +24,11 @@ pub(crate) fn read_moves(
     operands: &str,
 ) -> Vec<Result<Move, OperandError>> {
     let (mut position, mut moves) = (*start, Vec::new());
-    for word in operands.split(|letter: char| letter.is_whitespace() || letter == ',') {
+    for word in operands.split(|letter: char| letter.is_whitespace() || ",\\\"".contains(letter)) {
         let after_number = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
         let word = after_number.strip_prefix('.').map_or(word, |it| it.trim_start_matches('.'));
         let word = word.trim_end_matches(['!', '?']);
-        if word.is_empty() {
+        if word.is_empty() || matches!(en_passant_suffix(word.as_bytes()), Ok(([], ()))) {
             continue;
         }
         let at = nom::Offset::offset(operands, word);

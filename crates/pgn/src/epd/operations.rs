@@ -11,13 +11,14 @@ use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded};
 use plycheck_chess::Position;
 use plycheck_chess::notation::Parsed;
+use plycheck_chess::notation::typography::{blank, skip_blanks};
 
 /// What stands before an opcode in a tag's name.
 pub(super) const PREFIX: &str = "EPD_";
 /// The tag for what a line has beside its operations: unreadable text, and repeated opcodes.
 pub const REST_TAG: &str = "EPD";
 
-/// The opcode that stands for the Variant tag. Without it a line is one of standard chess.
+/// The opcode that stands for the Variant tag. Without it a line has the rules that its FEN shows.
 pub(super) const VARIANT: &str = "variant";
 
 /// The opcode that a tag stands for, if it is an operation.
@@ -49,15 +50,16 @@ fn operands(input: &[u8]) -> Parsed<'_, &[u8]> {
 /// An opcode and its operands. The last of a line may lack its semicolon.
 pub(crate) fn operation(input: &[u8]) -> Parsed<'_, (&[u8], &[u8])> {
     let gap = || take_till(|byte: u8| byte > b' ' && byte != b';');
-    let apart = peek(alt((tag(" "), tag("\t"), tag(";"), tag("\""), eof)));
+    let apart = peek(alt((recognize(blank), tag(";"), tag("\""), eof)));
     let (rest, (_, opcode, _, operands, _, _)) =
         (gap(), opcode, apart, operands, alt((tag(";"), eof)), gap()).parse(input)?;
-    Ok((rest, (opcode, operands.trim_ascii())))
+    Ok((rest, (opcode, skip_blanks(operands).trim_ascii_end())))
 }
 
-/// Whether the standard gives the opcode one string, whose quotes a tag can do without.
+/// Whether the opcode takes one string, whose quotes a tag can do without. Other programs take a
+/// word without quotes for a move.
 fn takes_string(opcode: &[u8]) -> bool {
-    matches!(opcode, b"id" | b"eco" | b"nic" | [b'c' | b'v', b'0'..=b'9'])
+    matches!(opcode, b"id" | b"eco" | b"nic" | b"variant" | [b'c' | b'v', b'0'..=b'9'])
 }
 
 /// The operands as their tag's value.

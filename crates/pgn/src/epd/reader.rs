@@ -3,8 +3,9 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-use plycheck_chess::notation::Fen;
+use plycheck_chess::Variant;
 use plycheck_chess::notation::typography::{blank, skip_blanks};
+use plycheck_chess::notation::{Fen, implied_variant};
 
 use super::operations::{PREFIX, REST_TAG, VARIANT, operation, tag_value};
 use crate::grammar::{MAX_GAME_BYTES, MAX_TAGS, is_placeholder};
@@ -89,6 +90,14 @@ fn push_tag(name: &[&[u8]], value: &[u8], game: &mut Vec<u8>) {
     game.extend(b"\"] ");
 }
 
+/// The Variant tag under which a FEN with these `castling` flags means what it does by itself.
+fn implied_label(fen: &[u8], castling: &[u8]) -> Option<&'static [u8]> {
+    let read = || Fen::parse_unlabelled(fen, Variant::Standard);
+    let is_chess960 = || castling != b"-" && read().is_ok_and(|fen| fen.position.is_chess960());
+    let label = implied_variant(fen).map(Variant::label);
+    label.or_else(|| is_chess960().then_some("Chess960")).map(str::as_bytes)
+}
+
 fn push_game(line: &[u8], game: &mut Vec<u8>) {
     let line = &line[..line.iter().rposition(|&byte| byte > b' ').map_or(0, |last| last + 1)];
     if line.is_empty() {
@@ -97,20 +106,24 @@ fn push_game(line: &[u8], game: &mut Vec<u8>) {
     if is_comment(line) {
         return game.extend(b";".iter().chain(line.strip_prefix(b";").unwrap_or(line)));
     }
-    // Many suites have whole FENs, with the two counters after the four fields.
     let (mut fields, mut rest): ([&[u8]; 6], _) = ([b"", b"", b"-", b"-", b"0", b"1"], line);
-    let mut checks = None;
-    for (place, field) in fields.iter_mut().enumerate() {
-        // Three-check has a fifth field.
-        if place == 4 && matches!(split_field(rest).0, [b'0'..=b'9', b'+', b'0'..=b'9']) {
-            let (text, after) = split_field(rest);
-            (checks, rest) = (Some(text), after);
-        }
+    let (mut place, mut checks) = (0, None);
+    loop {
         let (text, after) = split_field(rest);
-        if text.is_empty() || place >= 4 && !text.iter().all(u8::is_ascii_digit) {
-            break;
+        match (place, text) {
+            (_, []) => break,
+            (4.., [b'0'..=b'9', b'+', b'0'..=b'9'] | [b'+', _, b'+', _]) if checks.is_none() => {
+                checks = Some(text);
+            }
+            (4..6, b"-") => place += 1,
+            // Many suites have whole FENs, with the two counters after the four fields.
+            _ if place < 4 || place < 6 && text.iter().all(u8::is_ascii_digit) => {
+                fields[place] = text;
+                place += 1;
+            }
+            _ => break,
         }
-        (*field, rest) = (text, after);
+        rest = after;
     }
     let (mut operations, mut others) = (Vec::<(&[u8], &[u8])>::new(), Vec::new());
     while operations.len() <= MAX_TAGS
@@ -135,11 +148,11 @@ fn push_game(line: &[u8], game: &mut Vec<u8>) {
         fen.push(b'/');
     }
     push_tag(&[b"FEN"], &fen, game);
-    for (opcode, value) in &operations {
-        match *opcode == VARIANT.as_bytes() {
-            true => push_tag(&[b"Variant"], value, game),
-            false => push_tag(&[PREFIX.as_bytes(), opcode], value, game),
-        }
+    if let Some(label) = value(VARIANT.as_bytes()).or_else(|| implied_label(&fen, fields[2])) {
+        push_tag(&[b"Variant"], label, game);
+    }
+    for (opcode, value) in operations.iter().filter(|it| it.0 != VARIANT.as_bytes()) {
+        push_tag(&[PREFIX.as_bytes(), opcode], value, game);
     }
     if !others.is_empty() {
         push_tag(&[REST_TAG.as_bytes()], others.trim_ascii_end(), game);

@@ -72,6 +72,26 @@ fn moves_and_positions_are_checked() {
 }
 
 #[test]
+fn the_forms_of_published_suites_are_read() {
+    assert_eq!(again("- bm Ra8#;"), "bm Ra8#;");
+    assert_eq!(findings(r#"4k3/8/8/3pP3/8/8/8/4K3 w - d6 bm exd6 e.p.; pv "e6 Ke7";"#), [""; 0]);
+}
+
+#[test]
+fn a_line_has_the_rules_that_its_fen_shows() {
+    for (line, expected) in [
+        ("k7/8/8/8/8/8/8/K7[N] w - - bm N@c7;", r#"[N] w - - variant "crazyhouse"; bm N@c7;"#),
+        ("k7/8/8/8/8/8/8/K7 w - - 0 1 +2+0 noop;", r#" w - - 1+3 variant "3check"; noop;"#),
+        ("k7/8/8/8/8/8/8/K7 w - - 0 1;variant atomic;noop", r#" w - - variant "atomic"; noop;"#),
+        ("k7/8/8/8/8/8/8/1K5R w K - bm O-O;", "1K5R w K - bm O-O;"),
+    ] {
+        let written = line_of(&records(line.as_bytes())[0].game());
+        assert!(written.ends_with(expected), "{written}");
+        assert_eq!((findings(line), findings(&written)), (vec![], vec![]), "{line}");
+    }
+}
+
+#[test]
 fn lines_keep_their_numbers_however_the_file_is_saved() {
     let plain = format!("# Mates\n\n{KINGS} bm Ra8#;\n{KINGS} id \"é\";\n");
     let utf16 = "\u{FEFF}".encode_utf16().chain(plain.encode_utf16()).flat_map(u16::to_le_bytes);
@@ -83,6 +103,7 @@ fn lines_keep_their_numbers_however_the_file_is_saved() {
         plain.replace('\n', "\r\n").into_bytes(),
         plain.replace('\n', "\r").into_bytes(),
         format!("\u{FEFF}{}\x1A", plain.replace(" w ", "\u{A0}w\t")).into_bytes(),
+        plain.replace("bm ", "bm\u{A0}").replace("id ", "id\0 ").into_bytes(),
         utf16.collect(),
     ] {
         assert_eq!(seen(&saved), seen(plain.as_bytes()));
