@@ -1,26 +1,40 @@
 //! What must hold for any input. Shared by the fuzzers and the seeded tests.
 #![allow(dead_code, reason = "each fuzzer uses one claim")]
 
+use std::io::{Read, Write};
 use std::num::NonZeroUsize;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use plycheck::{Code, Entry, Options, Position, Reader, Report, Status};
+use plycheck::{
+    Code, Entry, Game, HeaderEntry, Key, Options, Position, Reader, Record, Report, Status, Variant,
+};
+use plycheck_book::Book;
+use plycheck_chess::notation::written::written;
+use plycheck_chess::notation::{Language, Shape};
+use plycheck_chess::packed;
 use plycheck_event::{EventOptions, Tournament, TournamentReport};
 use plycheck_export::Export;
 use plycheck_export::table::MoveFilter;
 use plycheck_io::{Batch, GivenInput, Notices, Stream};
+use plycheck_pgn::beam::BeamSettings;
 use plycheck_pgn::check::Verifier;
+use plycheck_pgn::epd::{EpdReader, push_line};
 use plycheck_pgn::input::{Item, Walk};
 use plycheck_pgn::internal::GameExt;
+use plycheck_pgn::model::Model;
+use plycheck_pgn::scoresheet::{SHEET_SEARCH, Sheet, Transcriber};
 use plycheck_query::Query;
 use plycheck_session::{
     Access, Command, Consent, EditCommand, PlayerCommand, Session, Settings, Statements,
 };
 
+fn records(input: impl Read) -> Vec<Record> {
+    let record = |entry| if let Entry::Game(record) = entry { Some(*record) } else { None };
+    Reader::new(input).map(Result::unwrap).filter_map(record).collect()
+}
+
 fn reports(bytes: &[u8]) -> Vec<Report> {
-    let report =
-        |entry| if let Entry::Game(record) = entry { Some(record.report().clone()) } else { None };
-    Reader::new(bytes).map(Result::unwrap).filter_map(report).collect()
+    records(bytes).iter().map(|record| record.report().clone()).collect()
 }
 
 #[derive(Debug)]
@@ -75,6 +89,7 @@ fn export(bytes: &[u8]) -> Vec<u8> {
 
 /// Chunks and `threads` change nothing, no game vanishes in an export, and a second changes no byte.
 pub fn pgn(bytes: &[u8], threads: usize) {
+    reader(bytes);
     let shown = || String::from_utf8_lossy(bytes);
     assert_eq!(verify(bytes, 1, 1 << 14), verify(bytes, threads, 64), "{:?}", shown());
 
@@ -109,44 +124,110 @@ pub fn pgn(bytes: &[u8], threads: usize) {
     assert_eq!(String::from_utf8(export(&once)), String::from_utf8(once), "{:?}", shown());
 }
 
-/// A position that is read can be written, read again and played from.
-pub fn fen(bytes: &[u8]) {
-    let Ok(position) = String::from_utf8_lossy(bytes).parse::<Position>() else { return };
-    let again: Position = position.fen().parse().unwrap();
-    assert!(
-        position.is_chess960()
-            || (again.fen(), again.perft(2)) == (position.fen(), position.perft(2))
-    );
-    for mv in position.legal_moves() {
-        assert_eq!(position.parse_move(&position.san(mv)), Ok(mv));
-        assert!(position.play(mv).unwrap().fen().parse::<Position>().is_ok(), "{}", position.fen());
+/// Passing over moves finds the same games as reading them, and a valid game reads back from its tree.
+pub fn reader(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let header = |entry| if let HeaderEntry::Game(header) = entry { Some(header) } else { None };
+    let headers = Reader::new(text.as_bytes()).headers().map(Result::unwrap).filter_map(header);
+    let records = records(text.as_bytes());
+    let skimmed = Vec::from_iter(headers.map(|header| header.bytes().to_vec()));
+    assert_eq!(skimmed, Vec::from_iter(records.iter().map(Record::bytes)), "{text:?}");
+    for record in records.iter().filter(|record| record.report().status == Status::Valid) {
+        let again: Game = record.game().to_string().parse().expect(&text);
+        assert!(again.positions().eq(record.game().positions()), "{text:?}");
     }
 }
 
-/// A move that is read is legal, and a refusal has a cause.
-pub fn san(bytes: &[u8]) {
-    for fen in [
-        "r3k2r/p1ppqpb1/bn2pnp1/3PN3/Pp2P3/2N2Q1p/1PPBBPPP/R3K2R b KQkq a3 0 1",
-        "n1n3k1/1P6/8/8/Q2Q4/8/8/Q3K2R w K - 0 1",
-    ] {
-        let position: Position = fen.parse().unwrap();
-        match position.parse_move(&String::from_utf8_lossy(bytes)) {
-            Ok(mv) => assert!(position.legal_moves().contains(&mv)),
-            Err(error) => assert!(!error.to_string().is_empty() && error.candidates().len() != 1),
+/// A position that is read, by the rules of any game, can be written, read again and played from.
+pub fn fen(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let read = Variant::ALL.iter().map(|&variant| Position::from_fen(&text, variant));
+    let read: Vec<Position> = read.flatten().collect();
+    assert!(text.parse().ok().is_none_or(|position| read.contains(&position)), "{text:?}");
+    for position in read {
+        let place = format!("{} {}", position.variant(), position.fen());
+        let moves = position.legal_moves();
+        assert_eq!(reread(&position).legal_moves(), moves, "{place}");
+        assert_eq!(position.mate_or_stalemate().is_some(), moves.is_empty(), "{place}");
+        for mv in moves {
+            let (san, after) = (position.san(mv), position.play(mv).unwrap());
+            let (_, named) = written(Language::English, san.as_bytes()).unwrap();
+            assert_eq!(named.resolve(&position), Some((mv, after)), "{san} in {place}");
+            assert_eq!(position.parse_move(&position.uci(mv)), Ok(mv), "{san} in {place}");
+            assert_eq!(packed::unpack(packed::pack(mv)), mv, "{san} in {place}");
+            assert_eq!(reread(&after).key(), after.key(), "{san} in {place}");
         }
     }
 }
 
-/// A sheet is refused, or gives a game that reads back as itself.
+fn reread(position: &Position) -> Position {
+    let (fen, variant) = (position.fen(), position.variant());
+    Position::from_fen(&fen, variant).unwrap_or_else(|error| panic!("{variant} {fen}: {error}"))
+}
+
+/// In any language and any game, a move that is read is legal and prints as the same move, and a
+/// refusal has a cause.
+pub fn san(bytes: &[u8]) {
+    static POSITIONS: LazyLock<Vec<Position>> = LazyLock::new(|| {
+        let fens = [
+            "r3k2r/p1ppqpb1/bn2pnp1/3PN3/Pp2P3/2N2Q1p/1PPBBPPP/R3K2R b KQkq a3 0 1",
+            "n1n3k1/1P6/8/8/Q2Q4/8/8/Q3K2R w K - 0 1",
+            "1r4kr/8/8/2pPp3/7b/5NN1/8/RR2K1R1 w GBh c6 0 1",
+            "r3k2r/1P6/8/8/8/8/4q3/R2N~K2R[PNp] w KQkq - 0 1",
+            "4k3/pp4q1/3P2p1/8/P3PP2/1PP2r2/1PP5/PPPP4 w - - 0 1",
+            "8/1k4K1/8/8/8/8/1rbnNBR1/qrbnNBRQ w - - 0 1",
+        ];
+        let in_each_game = |fen| Variant::ALL.iter().map(move |&it| Position::from_fen(fen, it));
+        fens.into_iter().flat_map(in_each_game).flatten().collect()
+    });
+    let read = Language::ALL.iter().flat_map(|&language| written(language, bytes));
+    let mut read: Vec<_> = read.map(|(_, mv)| mv).filter(|mv| mv.shape != Shape::Null).collect();
+    read.dedup();
+    for (named, position) in read.iter().flat_map(|it| POSITIONS.iter().map(move |at| (it, at))) {
+        let place = || format!("{named} in {} {}", position.variant(), position.fen());
+        if let Some((mv, after)) = named.resolve(position) {
+            assert_eq!(position.play(mv), Some(after), "{}", place());
+            assert_eq!(position.parse_move(&named.to_string()), Ok(mv), "{}", place());
+        } else {
+            let error = named.refusal(position);
+            assert_ne!(error.reason().is_some(), error.candidates().len() > 1, "{}", place());
+        }
+    }
+}
+
+/// A sheet, or two with a form feed between them, is refused or gives a game that reads back as itself.
 pub fn sheet(bytes: &[u8]) {
-    use plycheck_pgn::scoresheet::{Sheet, Transcriber};
-    let Ok(sheet) = Sheet::from_bytes(bytes, Options::default()) else { return };
-    let reading = Transcriber::new(&sheet, None).unwrap().read();
+    let sheets = bytes.splitn(2, |&byte| byte == 0x0C);
+    let sheets: Vec<_> = sheets.flat_map(|it| Sheet::from_bytes(it, Options::default())).collect();
+    let Some(Ok(transcriber)) = sheets.first().map(|it| Transcriber::new(it, sheets.get(1))) else {
+        return;
+    };
+    // A narrow beam takes the same paths, and leaves more time for the parser.
+    let reading = transcriber.read_with(Model::fitted(), BeamSettings { width: 8, ..SHEET_SEARCH });
     assert!(reading.moves.iter().all(|read| (0.0..=1.0).contains(&read.confidence)));
-    let mut verifier = plycheck_pgn::check::Verifier::new(Options::utf8());
-    let game = plycheck_pgn::game::read_game(reading.game().to_string().as_bytes(), &mut verifier);
+    let pgn = reading.game().to_string();
+    let [record] = &records(pgn.as_bytes())[..] else { panic!("{pgn}") };
+    let game = record.game();
     let moves = game.main_line().map(|node| game.move_at(node));
-    assert!(moves.eq(reading.moves.iter().map(|read| Some(read.mv))));
+    assert!(moves.eq(reading.moves.iter().map(|read| Some(read.mv))), "{pgn}");
+}
+
+/// A book is refused, or else offers only legal moves, each once and the heaviest first.
+pub fn book(bytes: &[u8]) {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(bytes).unwrap();
+    let Ok(mut book) = Book::open(file.path()) else { return };
+    let (mut position, mut random) = (Position::default(), fastrand::Rng::with_seed(1));
+    // A book may lead round in a circle.
+    for _ in 0..40 {
+        let found = book.moves(&position).unwrap();
+        assert!(found.moves.is_sorted_by(|a, b| a.weight >= b.weight && a.mv != b.mv));
+        assert!(found.moves.iter().all(|it| (0.0..=1.0).contains(&found.share(it.weight))));
+        let chosen = found.choose(&mut random);
+        assert_eq!(chosen.is_some(), found.moves.iter().any(|it| it.weight > 0));
+        let Some(mv) = chosen else { return };
+        position = position.play(mv).expect("it is legal");
+    }
 }
 
 /// A query is refused at a place that can be shown, or it and its negation share out the games.
@@ -226,23 +307,19 @@ pub fn report(bytes: &[u8]) {
     assert_eq!(points(&again), points(&event));
 }
 
-/// A sound line of EPD is written as one that is sound, and writing what was written changes nothing.
+/// A sound line of EPD is written as a sound one with the same position, which is then written alike.
 pub fn epd(bytes: &[u8]) {
-    let lines = |bytes: &[u8]| -> Vec<String> {
-        let line = |entry| {
-            let Entry::Game(record) = entry else { return None };
+    let lines = |bytes: &[u8]| -> (Vec<String>, Vec<Key>) {
+        let line = |record: &Record| {
             let (game, mut line) = (record.game(), String::new());
-            let start = game
-                .is_playable(plycheck::Game::START)
-                .then(|| game.position(plycheck::Game::START))?;
-            plycheck_pgn::epd::push_line(start, game.tags(), &mut line);
-            (record.report().status == Status::Valid).then_some(line)
+            push_line(game.position(Game::START), game.tags(), &mut line);
+            (line, game.position(Game::START).key())
         };
-        let reader = Reader::new(plycheck_pgn::epd::EpdReader::new(bytes));
-        reader.map(Result::unwrap).filter_map(line).collect()
+        let records = records(EpdReader::new(bytes));
+        records.iter().filter(|record| record.report().status == Status::Valid).map(line).unzip()
     };
     let once = lines(bytes);
-    let twice = lines(once.join("\n").as_bytes());
-    assert_eq!(twice.len(), once.len());
-    assert_eq!(lines(twice.join("\n").as_bytes()), twice);
+    let twice = lines(once.0.join("\n").as_bytes());
+    assert_eq!(twice.1, once.1, "{:?}", once.0);
+    assert_eq!(lines(twice.0.join("\n").as_bytes()), twice);
 }

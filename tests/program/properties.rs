@@ -3,6 +3,8 @@
 #[path = "../../fuzz/claims.rs"]
 mod claims;
 
+use plycheck_book::WeightedMove;
+
 use crate::common::games::random_file;
 
 const SPLINTERS: [&str; 33] = [
@@ -90,6 +92,20 @@ fn a_damaged_suite_loses_no_sound_line() {
 }
 
 #[test]
+fn a_damaged_book_is_refused_or_offers_legal_moves() {
+    let game: plycheck::Game = "1. e4 e5 (1... c5) 2. Nf3 (2. f4) Nc6 *".parse().unwrap();
+    let entry = |node| WeightedMove::new(game.before(node), game.move_at(node)?, 3);
+    let mut entries = Vec::from_iter(game.nodes().filter_map(entry).map(WeightedMove::to_bytes));
+    entries.sort_unstable();
+    let mut random = fastrand::Rng::with_seed(9);
+    for _ in 0..300 {
+        let mut book = entries.concat();
+        *random.choice(book.iter_mut()).unwrap() = random.u8(..);
+        claims::book(&book);
+    }
+}
+
+#[test]
 fn a_damaged_scoresheet_is_refused_or_gives_a_legal_game() {
     const SHEET: &str = "White: É\n1. f3 e5=0.9|e6=0.1\n2, g4, ?\n3… QxP ch {late} ½-½";
     let mut random = fastrand::Rng::with_seed(9);
@@ -98,13 +114,14 @@ fn a_damaged_scoresheet_is_refused_or_gives_a_legal_game() {
 
 #[test]
 fn damaged_moves_positions_and_engine_replies_are_survived() {
+    const MOVES: [&str; 7] = ["Nxe4", "b4a3", "O-O-O", "hxg2", "N@f3", "PxR(Q)ch", "K R - K B 1"];
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..3000 {
         claims::fen(&mutate(
             "r3k2r/p1ppqpb1/bn2pnp1/3PN3/Pp2P3/2N2Q1p/1PPBBPPP/R3K2R b KQkq a3 0 1",
             &mut random,
         ));
-        claims::san(&mutate(["Nxe4", "b4a3", "O-O-O", "hxg2"][random.usize(..4)], &mut random));
+        claims::san(&mutate(random.choice(MOVES).unwrap(), &mut random));
         claims::engine_reply(&mutate(
             "info depth 3 multipv 1 score cp 12 lowerbound pv e2e4 e7e5",
             &mut random,
@@ -197,6 +214,8 @@ fn any_series_of_commands_keeps_the_game_sound() {
 
 #[test]
 fn what_the_fuzzers_found_stays_mended() {
+    claims::san(b"bxb4");
+    claims::epd(b"k7/8/8/8/8/8/8/K7 w - - bm\0 Kb8;");
     for file in [
         "1. d4 d5 2. Nf3 N[Site \"x\"] *",
         "[Event \"a\"] * [Site \"b\"]\nWhite \" 8*\n3. h3 *",

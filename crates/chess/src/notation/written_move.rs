@@ -229,7 +229,7 @@ impl fmt::Display for WrittenMove {
             Shape::Files => letters(&[file, capture, to_file, promotes, promotion])?,
             Shape::Piece if self.role == Role::Pawn => {
                 let file = file.filter(|_| file != to_file);
-                letters(&[file, capture, to_file, to_rank, promotes, promotion])?;
+                letters(&[file, file.and(capture), to_file, to_rank, promotes, promotion])?;
             }
             Shape::Piece => {
                 let role = Some(self.role.letter());
