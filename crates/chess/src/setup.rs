@@ -72,7 +72,7 @@ impl Setup {
     }
 
     /// Whether the pieces stand as before the first move of a Chess960 game, and not of standard chess.
-    pub fn is_shuffled_start(&self) -> bool {
+    pub(crate) fn is_shuffled_start(&self) -> bool {
         const STANDARD: usize = 518;
         if self.board.iter().flatten().count() != 32
             || self.board[16..48].iter().any(Option::is_some)

@@ -51,6 +51,17 @@ fn by_variant((reason, squares, cause): Refusal) -> MoveError {
     illegal(reason, squares, cause)
 }
 
+fn ambiguous(
+    position: &Position,
+    candidates: Vec<Move>,
+    squares: Bitboard,
+    why: String,
+) -> MoveError {
+    let cause =
+        format!("{why}; write {}", list(candidates.iter().map(|&mv| position.san(mv)), "or"));
+    MoveError { cause, reason: None, candidates, squares }
+}
+
 impl WrittenMove {
     /// Why [`WrittenMove::resolve`] found nothing. The tests run from the plainest fault to the
     /// subtlest, and each keeps only the pieces that passed the one before.
@@ -93,10 +104,9 @@ impl WrittenMove {
         let (movers, targets) = (description.movers(position), description.targets(position));
         let candidates = self.described_moves(position);
         if !candidates.is_empty() {
-            let names = list(candidates.iter().map(|&mv| position.san(mv)), "or");
-            let cause = format!("it fits {} moves; write {names}", candidates.len());
+            let why = format!("it fits {} moves", candidates.len());
             let squares = candidates.iter().flat_map(|mv| [mv.from(), mv.to()]).collect();
-            return MoveError { cause, reason: None, candidates, squares };
+            return ambiguous(position, candidates, squares, why);
         }
         if movers.is_empty() {
             let there = if position.pieces(us, self.role).is_empty() { "" } else { " there" };
@@ -158,9 +168,8 @@ impl WrittenMove {
             (first.shape, first.to) = (Shape::Piece, targets.lowest());
             first.king_or_promotion_error(position)
         } else {
-            let names = list(candidates.iter().map(|&mv| position.san(mv)), "or");
-            let cause = format!("pawns can capture on {}; write {names}", list(targets, "and"));
-            MoveError { cause, reason: None, candidates, squares: pawns | targets }
+            let why = format!("pawns can capture on {}", list(targets, "and"));
+            ambiguous(position, candidates, pawns | targets, why)
         }
     }
 
@@ -261,15 +270,9 @@ impl WrittenMove {
                 format!("a pawn becomes a {}, never a {}", promotions(), new.name()),
             ),
             _ => {
-                let candidates: Vec<Move> =
-                    legal.map(|from| position.move_between(role, from, to)).collect();
-                let names = list(candidates.iter().map(|&mv| position.san(mv)), "or");
-                let cause = format!(
-                    "the {}s on {} can go to {to}; write {names}",
-                    role.name(),
-                    list(legal, "and")
-                );
-                return MoveError { cause, reason: None, candidates, squares: legal | to.bit() };
+                let candidates = legal.map(|from| position.move_between(role, from, to));
+                let why = format!("the {}s on {} can go to {to}", role.name(), list(legal, "and"));
+                return ambiguous(position, candidates.collect(), legal | to.bit(), why);
             }
         };
         illegal(reason, legal | to.bit(), cause)

@@ -87,9 +87,6 @@ impl Game {
         let (children, plies): (Vec<NodeId>, _) = (self.children(node).collect(), self.ply(node));
         self.node_mut(Game::START).position = *self.position(node);
         self.set_children(Game::START, &children);
-        for child in children {
-            self.node_mut(child).parent = Game::START;
-        }
         for node in &mut self.nodes {
             node.ply = node.ply.saturating_sub(plies);
         }
