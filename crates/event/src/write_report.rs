@@ -6,7 +6,7 @@ use crate::encounter::{Encounter, RoundResult};
 use crate::entrant::Entrant;
 use crate::names::name_words;
 use crate::points::{Points, Scoring};
-use crate::report::{NAME_WIDTH, result_code};
+use crate::report::{NAME_WIDTH, TEAM_WIDTH, result_code};
 use crate::standings::StandingsLine;
 use crate::tournament::Tournament;
 
@@ -38,7 +38,7 @@ impl Tournament {
             |line: &String| line.starts_with("013") || line.starts_with(['3', '8']);
         let (teams, head): (Vec<String>, Vec<String>) =
             records.into_iter().partition(is_about_teams);
-        let lines = head.into_iter().chain(players).chain(teams);
+        let lines = head.into_iter().chain(players).chain(teams.iter().map(|it| in_columns(it)));
         let text: String = lines.map(|line| single_bytes(line.trim_end()) + "\r\n").collect();
         Ok(encoding_rs::WINDOWS_1252.encode(&text).0.into_owned())
     }
@@ -171,8 +171,23 @@ impl Tournament {
             (boards.clone().min(), boards.max(), line.index)
         });
         let numbers = members.iter().map(|line| format!("{:4} ", self.players[line.index].number));
-        format!("013 {:32.32}{}", single_bytes(name), numbers.collect::<String>())
+        format!("013 {:TEAM_WIDTH$.TEAM_WIDTH$}{}", single_bytes(name), numbers.collect::<String>())
     }
+}
+
+/// A team's line in single bytes, with its fields where they were, though a letter may become several.
+fn in_columns(line: &str) -> String {
+    let start = match line.get(..3) {
+        Some("013") => 4,
+        Some("310") => 8,
+        _ => return line.to_owned(),
+    };
+    let letters: Vec<char> = line.chars().collect();
+    let name = single_bytes(&String::from_iter(letters.iter().skip(start).take(TEAM_WIDTH)));
+    let narrow = |letter: &char| format!("{:1.1}", single_bytes(&letter.to_string()));
+    let before: String = letters.iter().take(start).map(narrow).collect();
+    let after: String = letters.iter().skip(start + TEAM_WIDTH).map(narrow).collect();
+    format!("{before}{name:TEAM_WIDTH$.TEAM_WIDTH$}{after}")
 }
 
 /// `text` on one line, in the letters that Latin-1 has.

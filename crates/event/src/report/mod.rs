@@ -15,3 +15,4 @@ pub(crate) use data::TeamRecords;
 pub use data::TournamentReport;
 pub use line::{ReportError, ReportErrorKind};
 pub(crate) use player_line::{NAME_WIDTH, result_code};
+pub(crate) use team_lines::TEAM_WIDTH;

@@ -103,6 +103,10 @@ impl TournamentReport {
         let mut is_kept = !REWRITTEN.contains(&code);
         match code {
             _ if value.is_empty() => is_kept = false,
+            // The lines that the teams were read from come first among those kept.
+            "013" | "310" => {
+                is_kept = self.kept_lines.first().is_some_and(|it| !it.starts_with(code))
+            }
             "012" => self.name = Some(value.to_owned()),
             "042" | "052" => {
                 let day = date::day(value);

@@ -7,6 +7,7 @@ use super::scoring;
 use crate::encounter::RoundResult;
 use crate::points::Scoring;
 
+pub(crate) const TEAM_WIDTH: usize = 32;
 /// A later board is left in the order of the team's list.
 const MOST_BOARDS: usize = 200;
 
@@ -22,10 +23,20 @@ pub(super) fn read(
     for (nth, line) in (1..).zip(all(if is_new { "310" } else { "013" })) {
         let (name, first) = if is_new { (9..=40, 74) } else { (5..=36, 37) };
         let number = if is_new { line.number(5..=7, "a team's number")? } else { None };
-        let (name, totals, members) = line.read_around(name, |line, name| {
+        let columns = name.start() - 1..*name.end();
+        let (name, totals, members, mut letters) = line.read_around(name, |line, name| {
             let total = |columns| if is_new { line.points(columns) } else { Ok(None) };
-            Ok((name, [total(55..=60)?, total(62..=67)?], line.numbers(first, 4)?))
+            Ok((
+                name,
+                [total(55..=60)?, total(62..=67)?],
+                line.numbers(first, 4)?,
+                line.letters.clone(),
+            ))
         })?;
+        // It is kept with a column for each letter, however it was padded.
+        letters.resize(letters.len().max(columns.end), ' ');
+        letters.splice(columns, format!("{name:TEAM_WIDTH$.TEAM_WIDTH$}").chars());
+        report.kept_lines.push(letters.into_iter().collect());
         for (order, (column, number)) in members.into_iter().enumerate() {
             let unknown = || line.error(column, ReportErrorKind::UnknownNumber(number));
             let member = &mut report.players[player(number).ok_or_else(unknown)?];

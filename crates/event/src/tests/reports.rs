@@ -211,3 +211,18 @@ fn the_clubs_of_an_individual_event_make_no_team_event() {
     let event = ranked(format!("{SWISS}{clubs}"));
     assert!(!event.is_team_event && event.tie_breaks == ranked(SWISS).tie_breaks);
 }
+
+#[test]
+fn a_teams_name_in_any_script_leaves_the_written_columns_in_place() {
+    let nicknamed =
+        LEAGUE.replace(&format!("{:38}", "South"), &format!("{:33}ΘΨΧΦΘ", "ΘΕΟΔΩΡΑΚΗΣ"));
+    for (report, name) in [(nicknamed, "ThEODORAKES"), (LEAGUE.replace("South ", "Søuth"), "Søuth")]
+    {
+        let again = ranked(written(&ranked(report)));
+        let team = &again.teams.as_ref().unwrap().teams[2];
+        assert_eq!(
+            (team.name.to_uppercase(), team.game_points.value()),
+            (name.to_uppercase(), 3.0)
+        );
+    }
+}
