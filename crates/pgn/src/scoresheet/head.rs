@@ -8,6 +8,7 @@ use super::table::typed_lines;
 use super::tokens::{Token, tokens};
 use crate::check::Verifier;
 use crate::game::{Game, read_game};
+use crate::grammar::strict_date;
 use crate::model::Cell;
 use crate::options::Options;
 
@@ -54,13 +55,34 @@ pub(super) fn head_of(text: &str, language: Language) -> Result<(Game, String), 
         return Err(SheetError::NoStart);
     }
     for (name, value) in typed {
-        let is_draw = name == "Result" && ["draw", "remis"].contains(&&*value.to_lowercase());
-        if !head.set_tag(name, if is_draw { "1/2-1/2" } else { value }) {
+        let strict = match name {
+            "Result" if ["draw", "remis"].contains(&&*value.to_lowercase()) => {
+                Some("1/2-1/2".into())
+            }
+            "Date" => year_first(value),
+            _ => None,
+        };
+        if !head.set_tag(name, strict.as_deref().unwrap_or(value)) {
             head.add_comment(Game::START, &format!("{name}: {value}"));
         }
     }
     titles.iter().for_each(|line| head.add_comment(Game::START, line));
     Ok((head, body))
+}
+
+/// `14.3.2026` or `3/14/2026` as PGN has it. `3/4/2026` could be either of two days, and is left for
+/// `verify` to point out.
+fn year_first(date: &str) -> Option<String> {
+    let [first, second, year] = Vec::from_iter(date.split(['.', '/', '-']).map(str::trim))[..]
+    else {
+        return None;
+    };
+    let strict =
+        |month, day| strict_date(&format!("{year}.{month}.{day}")).filter(|_| year.len() == 4);
+    match (strict(second, first), strict(first, second).filter(|_| !date.contains('.'))) {
+        (Some(one), Some(other)) => (one == other).then_some(one),
+        (one, other) => one.or(other),
+    }
 }
 
 /// Whether a line starts with a move, or with a number that a move or an empty box follows.

@@ -178,6 +178,17 @@ fn a_sheet_reads_alike_however_it_is_typed() {
 }
 
 #[test]
+fn a_typed_date_is_put_in_order_where_that_is_certain() {
+    let date =
+        |typed| sheet(&format!("Date: {typed}\n1. e4 e5\n")).head.tag("Date").map(str::to_owned);
+    for typed in ["14.3.2026", "14. 03. 2026", "14/03/2026", "3/14/2026", "14-3-2026", "2026.03.14"]
+    {
+        assert_eq!(date(typed).unwrap(), "2026.03.14", "{typed}");
+    }
+    assert_eq!(["3.4.2026", "3/4/2026"].map(|it| date(it).unwrap()), ["2026.04.03", "3/4/2026"]);
+}
+
+#[test]
 fn the_tags_are_the_same_in_a_spreadsheet_or_side_by_side() {
     for (head, rows) in [
         ("White: Morphy, Paul    Black: Duke\nRound: 3 Result: draw", "1. e4 e5"),

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use plycheck_chess::{Outcome, Position};
+use plycheck_io::Notice;
 use plycheck_pgn::beam::Answer;
 use plycheck_pgn::game::Game;
 use plycheck_pgn::grammar::is_known;
@@ -102,12 +103,16 @@ pub(super) fn read_files(
     sheet: &Path,
     other: Option<&Path>,
 ) -> CommandResult {
-    let load = |path: &Path| -> Result<Sheet, CommandError> {
+    let mut guesses = Vec::new();
+    let mut load = |path: &Path| -> Result<Sheet, CommandError> {
         require_named_file(path)?;
-        Ok(SheetFile::read(path, session.options())?.sheet?)
+        let (file, sheet) =
+            (path.display().to_string(), SheetFile::read(path, session.options())?.sheet?);
+        guesses.extend(sheet.guess.clone().map(|guess| Notice::GuessedEncoding { file, guess }));
+        Ok(sheet)
     };
     let (sheet, other) = (load(sheet)?, other.map(load).transpose()?);
-    read(session, sheet, other)
+    Ok(Reply::default().and_each(guesses).then(read(session, sheet, other)?))
 }
 
 /// A game that has only been headed, as by a pairing, takes the moves; any other makes way.
