@@ -16,7 +16,7 @@ use crate::matching::Player;
 use crate::pattern::Notation;
 use crate::property::{Field, Property};
 use crate::syntax::{Clause, ClauseForm, Sign};
-use crate::term::{Relation, Term};
+use crate::term::{Reduction, Relation, Term, Value};
 use crate::text_pattern::TextPattern;
 use crate::variants;
 
@@ -167,13 +167,15 @@ fn comparison(left: &Clause<'_>, relation: Relation, right: &Clause<'_>) -> Inte
         {
             return right.wrong(QueryErrorKind::Usage("result = \"1-0\""));
         }
-        // No number equals a text, and as texts 900 would be more than 2000.
-        (_, Term::Text(_))
-            if property.is_number()
-                && (property.tag_name().is_none() || relation.is_ordering()) =>
-        {
-            return right.wrong(QueryErrorKind::NotANumber);
-        }
+        // As texts, 900 would be more than 2000. Other text is in no order with a number.
+        (_, Term::Text(text)) if property.is_number() => match Value::Tag(text.into()).number() {
+            Some(number) => value = Term::Number(number),
+            None if relation.is_ordering() => {
+                let number = Term::Reduced(Reduction::Sum, vec![subject]);
+                return Ok(GameTest::Compare(number, relation, value));
+            }
+            None => {}
+        },
         (Property::Field(field), Term::Text(text)) => {
             value = Term::Text(right.blame(field_value(*field, text))?.to_owned());
         }

@@ -31,8 +31,6 @@ fn a_mistake_has_its_place_and_its_cause() {
         ("Event ~ \"(\"", "\"(\"", "regular expression"),
         ("WhiteElo", "WhiteElo", "compare it"),
         ("WhiteElo + \"3\" > 1", "\"3\"", "a number is needed"),
-        ("WhiteElo >= \"2000\"", "\"2000\"", "a number is needed"),
-        ("\"2020\" = year", "\"2020\"", "a number is needed"),
         ("reach(check)", "reach", "did you mean `reaches`?"),
         ("on(\"Nd5\")", "on(\"Nd5\")", "inside reaches"),
         ("reaches(plies > 3)", "plies", "outside reaches"),

@@ -42,6 +42,8 @@ fn tags_compare_as_numbers_or_as_text() {
         "2500 < WhiteElo",
         "WhiteElo = \"2600\"",
         "WHITEELO = 2600",
+        "WhiteElo > \"900\" and \"0\" < game",
+        "not (WhiteElo < \"abc\" or game >= \"x\" or game = \"x\") and game != \"x\"",
         "White = \"HÜBNER, robert\"",
         r#"Event = "zürich \"blitz\"""#,
         r#"Event ~ "^ZÜRICH\s.blitz""#,
