@@ -319,6 +319,10 @@ pub fn epd(bytes: &[u8]) {
         records.iter().filter(|record| record.report().status == Status::Valid).map(line).unzip()
     };
     let once = lines(bytes);
+    // Control bytes are copied as written, and may make the new file pass for binary.
+    if once.0.concat().contains(|letter: char| letter.is_control() && letter != '\t') {
+        return;
+    }
     let twice = lines(once.0.join("\n").as_bytes());
     assert_eq!(twice.1, once.1, "{:?}", once.0);
     assert_eq!(lines(twice.0.join("\n").as_bytes()), twice);

@@ -215,6 +215,7 @@ fn any_series_of_commands_keeps_the_game_sound() {
 #[test]
 fn what_the_fuzzers_found_stays_mended() {
     claims::san(b"bxb4");
+    claims::san(b"Pd5xP");
     claims::epd(b"k7/8/8/8/8/8/8/K7 w - - bm\0 Kb8;");
     for file in [
         "1. d4 d5 2. Nf3 N[Site \"x\"] *",

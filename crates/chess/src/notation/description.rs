@@ -87,7 +87,8 @@ impl Description {
 
 impl Designation {
     fn write_algebraic(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_lettered = self.role != Some(Role::Pawn) || self.place.file.is_none();
+        let has_only_file = self.place.file.is_some() && self.place.rank.is_none();
+        let is_lettered = self.role != Some(Role::Pawn) || !has_only_file;
         let letter = self.role.filter(|_| is_lettered).map(Role::letter);
         [letter, self.place.file.map(File::letter), self.place.rank.map(Rank::digit)]
             .into_iter()
