@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::thread::JoinHandle;
 
+use crossbeam_channel::{Receiver, Sender, bounded, select_biased, unbounded};
 use memmap2::MmapMut;
 
 use super::Stream;
@@ -15,14 +15,14 @@ const MAGIC: u32 = 0xFD2F_B528;
 /// With any value in the low four bits, it starts a frame that holds no data.
 const SKIPPABLE: u32 = 0x184D_2A50;
 
-/// Smaller frames are joined, since each run costs a thread and a decoder.
+/// Smaller frames are joined, since each run costs a decoder.
 const LEAST_RUN: u64 = 512 << 10;
 /// The end of a longer frame is not looked for: the file is then read as one stream.
 const LONGEST_FRAME: u64 = 32 << 20;
 /// The most that a run may unpack to, to be done ahead. pzstd's frames at level 19 hold 32 MiB.
 const ROOM: usize = 40 << 20;
 /// How many runs are held beyond one a thread, so that no core waits for the slowest of them.
-const SPARE_RUNS: usize = 2;
+const SPARE_RUNS: usize = 1;
 
 /// Where the frame at `start` ends, or `None` if it is damaged or too long.
 fn frame_end(file: &FileSlice, start: u64) -> Option<u64> {
@@ -109,6 +109,45 @@ impl Read for RunBuffer {
     }
 }
 
+/// A run to unpack, memory for it if there is some to use again, and where it is to go.
+type Order = (FileSlice, Option<RunBuffer>, Sender<RunBuffer>);
+
+/// The runs that wait to be unpacked. The pipeline's workers take them, since threads of their own
+/// would be more than the cores, and the system then leaves a core idle for a seventh of the time.
+#[derive(Clone)]
+pub(crate) struct WaitingRuns(Sender<Order>, Receiver<Order>);
+
+impl Default for WaitingRuns {
+    fn default() -> WaitingRuns {
+        let (sender, receiver) = unbounded();
+        WaitingRuns(sender, receiver)
+    }
+}
+
+impl WaitingRuns {
+    /// Unpacks the first, and says whether there was one.
+    pub fn unpack_one(&self) -> bool {
+        self.1.try_recv().map(carry_out).is_ok()
+    }
+
+    /// Unpacks runs until `result` is there. It is `None` if that run must be read as a stream.
+    fn unpack_until(&self, result: &Receiver<RunBuffer>) -> Option<RunBuffer> {
+        loop {
+            select_biased! {
+                recv(result) -> buffer => return buffer.ok(),
+                recv(self.1) -> order => order.map(carry_out).ok()?,
+            }
+        }
+    }
+}
+
+fn carry_out((run, spare, result): Order) {
+    if let Some(buffer) = spare.or_else(RunBuffer::new).and_then(|it| it.filled_from(run)) {
+        // The reader may have stopped.
+        let _ = result.send(buffer);
+    }
+}
+
 /// The run that is being read.
 enum CurrentRun {
     Unpacked(RunBuffer),
@@ -120,33 +159,40 @@ pub(crate) struct ParallelFrames {
     rest: FileSlice,
     threads: usize,
     read: BytesRead,
-    running: VecDeque<(FileSlice, JoinHandle<Option<RunBuffer>>)>,
+    waiting: WaitingRuns,
+    ahead: VecDeque<(FileSlice, Receiver<RunBuffer>)>,
     current: Option<CurrentRun>,
 }
 
 impl ParallelFrames {
-    pub fn new(file: FileSlice, threads: usize, read: BytesRead) -> ParallelFrames {
-        ParallelFrames { rest: file, threads, read, running: VecDeque::new(), current: None }
+    pub fn new(
+        file: FileSlice,
+        threads: usize,
+        read: BytesRead,
+        waiting: WaitingRuns,
+    ) -> ParallelFrames {
+        ParallelFrames { rest: file, threads, read, waiting, ahead: VecDeque::new(), current: None }
     }
 
     /// Goes on to the next run, and says whether there is one.
     fn advance(&mut self) -> io::Result<bool> {
+        let mut is_first = self.current.is_none();
         let mut spare = match self.current.take() {
             Some(CurrentRun::Unpacked(buffer)) => Some(buffer),
             _ => None,
         };
-        while self.running.len() < self.threads + SPARE_RUNS && !self.rest.range.is_empty() {
+        while self.ahead.len() < self.threads + SPARE_RUNS && !self.rest.range.is_empty() {
             let start = self.rest.range.start;
             self.rest.range.start = frame_start_from(&self.rest, start + LEAST_RUN);
-            let run = self.rest.at(start..self.rest.range.start);
-            let unpacking = std::thread::Builder::new().spawn({
-                let (run, spare) = (run.clone(), spare.take());
-                move || spare.or_else(RunBuffer::new)?.filled_from(run)
-            })?;
-            self.running.push_back((run, unpacking));
+            let (run, (sender, result)) = (self.rest.at(start..self.rest.range.start), bounded(1));
+            // The first is read as a stream, so that the other workers need not wait for all of it.
+            if !std::mem::take(&mut is_first) {
+                let _ = self.waiting.0.send((run.clone(), spare.take(), sender));
+            }
+            self.ahead.push_back((run, result));
         }
-        let Some((run, unpacking)) = self.running.pop_front() else { return Ok(false) };
-        self.current = Some(match unpacking.join().ok().flatten() {
+        let Some((run, result)) = self.ahead.pop_front() else { return Ok(false) };
+        self.current = Some(match self.waiting.unpack_until(&result) {
             Some(buffer) => {
                 self.read.add(run.range.end - run.range.start);
                 CurrentRun::Unpacked(buffer)

@@ -11,6 +11,7 @@ use plycheck_pgn::input::Walk;
 
 use super::feed::{Feed, Task};
 use super::file_chunk::FileChunk;
+use super::frames::WaitingRuns;
 use super::pace::Pace;
 use super::slice::BytesRead;
 use super::source::Opener;
@@ -97,6 +98,7 @@ impl Batch {
         let mut delivery = Delivery::new(self, opener.read.clone(), total);
         let pool = ThreadPool {
             batch: self,
+            runs: opener.runs.clone(),
             tasks: Mutex::new(TaskQueue {
                 feed: Feed::new(self, inputs, opener),
                 last_count: None,
@@ -140,6 +142,7 @@ struct Assignment {
 /// What the workers share.
 struct ThreadPool<'a, T> {
     batch: &'a Batch,
+    runs: WaitingRuns,
     tasks: Mutex<TaskQueue>,
     pace: Pace,
     work: &'a (dyn Fn(&mut Walk<'_>, Option<GamesBefore>) -> T + Sync),
@@ -190,11 +193,15 @@ impl<T: Send> ThreadPool<'_, T> {
 
     fn serve(&self, queue: &Sender<Slot<T>>, woken: &Receiver<()>) {
         let mut worker = Worker::new(self.batch);
-        while match self.take_turn(queue, &mut worker) {
-            Turn::Worked => true,
-            Turn::QueueIsFull => woken.recv().is_ok(),
-            Turn::Finished => false,
-        } {}
+        loop {
+            // The calling thread leaves this to the others, since they would wait for its deliveries.
+            while self.runs.unpack_one() {}
+            match self.take_turn(queue, &mut worker) {
+                Turn::Worked => {}
+                Turn::QueueIsFull if woken.recv().is_ok() => {}
+                Turn::QueueIsFull | Turn::Finished => return,
+            }
+        }
     }
 
     /// A worker queues a slot for its result before it lets go of the feed. That keeps the order,

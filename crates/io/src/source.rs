@@ -12,7 +12,7 @@ use super::ahead::SpareBlocks;
 use super::archive::Archive;
 use super::epd::{as_pgn, has_pgn_extension, is_named_epd};
 use super::file_chunk::FileName;
-use super::frames::{ParallelFrames, frame_start_from, has_several_runs};
+use super::frames::{ParallelFrames, WaitingRuns, frame_start_from, has_several_runs};
 use super::given::{self, GivenInput};
 use super::packing::{unpack, unpack_zstd};
 use super::paths::Input;
@@ -52,6 +52,7 @@ pub(crate) struct Opener {
     given: Vec<Arc<dyn GivenInput>>,
     spare: SpareBlocks,
     pub read: BytesRead,
+    pub runs: WaitingRuns,
 }
 
 /// Whether an input is opened before its turn, to be unpacked meanwhile.
@@ -71,6 +72,7 @@ impl Opener {
             given: batch.given.clone(),
             spare: SpareBlocks::default(),
             read: BytesRead::default(),
+            runs: WaitingRuns::default(),
         }
     }
 
@@ -152,7 +154,9 @@ impl Opener {
             _ if part.range.is_empty() => Box::new(io::empty()),
             (None, _) => Box::new(read.counting(part)),
             (Some(_), ..=1) => Box::new(unpack_zstd(Box::new(read.counting(part)))?),
-            (Some(_), threads) => Box::new(ParallelFrames::new(part, threads, read)),
+            (Some(_), threads) => {
+                Box::new(ParallelFrames::new(part, threads, read, self.runs.clone()))
+            }
         })
     }
 
