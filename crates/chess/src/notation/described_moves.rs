@@ -4,18 +4,14 @@ use super::{CheckMark, WrittenMove};
 use crate::{Color, File, Move, Position, Rank, Role, Square, Wing};
 
 /// How surely the piece on `square` began on the queen's wing, or if negative on the king's. A
-/// position keeps no history, so this goes by where such a piece usually stands. A difference of one
-/// tells nothing.
+/// position keeps no history, so this goes by where it stands. Knights change wings too often for any
+/// square but their first to tell.
 fn queenside_likeness(role: Role, color: Color, square: Square) -> i8 {
     match (role, square.file(), color.relative_rank(square.rank())) {
         (Role::Bishop, ..) => 1 - 2 * i8::from(square.is_light() == color.pick(true, false)),
-        (Role::Rook, file, _) => -2 * file as i8,
-        (_, File::B, Rank::First) => 5,
-        (_, File::A | File::C, Rank::Third) => 3,
-        (_, File::D, Rank::Second) => 1,
-        (_, File::E, Rank::Second) => -1,
-        (_, File::F | File::H, Rank::Third) => -3,
-        (_, File::G, Rank::First) => -5,
+        (Role::Rook, file, _) => -(file as i8),
+        (_, File::B, Rank::First) => 1,
+        (_, File::G, Rank::First) => -1,
         _ => 0,
     }
 }
@@ -27,7 +23,7 @@ fn keep_wing(moves: &mut Vec<Move>, position: &Position, wing: Wing, square: fn(
         piece.map_or(0, |it| queenside_likeness(it.role, it.color, square(mv)) * wing.pick(-1, 1))
     };
     let most = moves.iter().map(likeness).max().unwrap_or(0);
-    moves.retain(|mv| likeness(mv) + 1 >= most);
+    moves.retain(|mv| likeness(mv) == most);
 }
 
 impl WrittenMove {

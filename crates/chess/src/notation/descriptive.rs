@@ -185,7 +185,6 @@ mod tests {
             ("Castles QR", "O-O-O"),
             ("Castles K", "O-O"),
             ("KR-KB1", "Rf1"),
-            ("QN-B1", "Nf1"),
             ("PxP e.p.", "dxc6"),
             ("PxR(Q) ch", "bxa8=Q+"),
             ("P-N8=N", "b8=N"),
@@ -238,7 +237,9 @@ mod tests {
         assert_eq!(read(scholars, "QxP ch"), Err(2));
         // Either knight may have come to d2.
         assert_eq!(read("7k/8/8/4N3/8/8/3N4/K7 w", "QN-KB3"), Err(2));
-        assert_eq!(read("7k/8/8/8/8/2N5/3N4/K7 w", "KN-K4"), Ok("Nde4".into()));
+        assert_eq!(read("7k/8/8/8/8/2N5/3N4/K7 w", "KN-K4"), Err(2));
+        assert_eq!(read("7k/8/8/8/8/5N2/8/KN6 w", "KN-Q2"), Ok("Nfd2".into()));
+        assert_eq!(read("7k/8/8/8/8/6N1/8/K7 w", "QN-B1"), Ok("Nf1".into()));
     }
 
     #[test]
