@@ -17,7 +17,7 @@ const POSITIONS: [(&str, &str, u32, u64); 3] = [
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let baseline = common::baseline();
+    let baseline = common::baseline("perft");
     println!("Millions of leaves a second");
     println!("{:<12}{:>6}{:>10}{:>10}{:>8}", "", "depth", "shakmaty", "plycheck", "ratio");
     for (name, fen, depth, leaves) in POSITIONS {

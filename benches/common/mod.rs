@@ -20,14 +20,15 @@ pub fn best_times(contestants: &[impl Fn()]) -> Vec<f64> {
     best
 }
 
-/// Builds `benches/baseline`, and returns the program.
-pub fn baseline() -> PathBuf {
+/// Builds one of the programs of `benches/baseline`, and returns it.
+pub fn baseline(name: &str) -> PathBuf {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("baseline");
     let built = Command::new(env!("CARGO"))
         .args(["build", "--quiet", "--release", "--locked", "--target-dir"])
         .arg(&target)
+        .args(["--bin", name, "--features", if name == "variant" { name } else { "" }])
         .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baseline"))
         .status();
     assert!(built.is_ok_and(|status| status.success()), "the baseline does not build");
-    target.join("release/baseline")
+    target.join("release").join(name)
 }

@@ -86,12 +86,12 @@ fn main() -> io::Result<()> {
             .map(|()| file(name)),
     };
     let (bare, clocks) = (input("bare.pgn", false)?, input("clocks.pgn", true)?);
-    let baseline = common::baseline();
+    let baseline = common::baseline("standard");
 
     println!("| Job | Seconds | The rival's | Ratio |\n|---|--:|--:|--:|");
     bare_moves(&Trial::new(&baseline, &[&bare]), &bare, &file);
     with_clocks(&Trial::new(&baseline, &[&clocks]), &clocks, &file("rows.parquet"));
-    variants(&baseline, &file("variant.pgn"))?;
+    variants(&common::baseline("variant"), &file("variant.pgn"))?;
     unpacking(&clocks, &file)?;
     other_programs(&bare, &file);
     ranking(&file("open.trf"))
@@ -171,10 +171,7 @@ fn variants(baseline: &Path, games: &str) -> io::Result<()> {
     for &variant in &Variant::ALL[1..] {
         games::generate(Path::new(games), variant, false)?;
         let ours = Trial::ours(&["verify", "--quiet", games], 1);
-        race(
-            &Trial::new(baseline, &["--variant", variant.name(), games]),
-            &[(variant.label(), ours)],
-        );
+        race(&Trial::new(baseline, &[variant.name(), games]), &[(variant.label(), ours)]);
     }
     Ok(())
 }
