@@ -108,7 +108,6 @@ impl FlatGame {
                 }
             }
         }
-        let mut name_start = self.keep("EventSiteDateRoundWhiteBlackResult").range().start;
         for (place, (known, value)) in TagName::ROSTER.into_iter().zip(roster).enumerate() {
             let unknown = match known {
                 TagName::Date => "????.??.??",
@@ -116,8 +115,7 @@ impl FlatGame {
                 _ => "?",
             };
             let value = value.unwrap_or_else(|| self.keep(unknown));
-            let name = Span::new(name_start, name_start + known.spelling().map_or(0, str::len));
-            (self.tags[place], name_start) = ((name, value), name.range().end);
+            self.tags[place] = (self.keep(known.spelling().unwrap_or_default()), value);
         }
         // The writer copies a name at a fixed size, for which the last one needs room too.
         self.text.push_str("                ");

@@ -55,27 +55,12 @@ impl FlatGame {
 
     /// Appends the moves of the main line with a space between them, and nothing else.
     pub fn write_bare_moves(&self, language: Language, out: &mut Vec<u8>) {
-        let (start, source) = (out.len(), self.text.as_bytes());
-        if language != Language::English {
-            self.main_spans().for_each(|(_, san)| {
-                write_local_san(san.of(source), language, out);
+        for (index, (_, san)) in self.main_spans().enumerate() {
+            if index > 0 {
                 out.push(b' ');
-            });
-        } else {
-            out.resize(start + self.slots.len() * (LONGEST_SAN + 1), 0);
-            let (room, mut at) = (&mut out[start..], 0);
-            for (_, san) in self.main_spans() {
-                let length = san.range().len();
-                match window::<LONGEST_SAN>(source, san) {
-                    Some((_, window)) => room[at..][..LONGEST_SAN].copy_from_slice(window),
-                    None => room[at..][..length].copy_from_slice(san.of(source)),
-                }
-                room[at + length] = b' ';
-                at += length + 1;
             }
-            out.truncate(start + at);
+            write_san(&self.text, san, language, out);
         }
-        out.truncate(out.len().saturating_sub(1).max(start));
     }
 
     fn write_movetext(&self, style: &Style, out: &mut Vec<u8>) {
